@@ -1,0 +1,1 @@
+"""An offline desktop assistant that remembers."""

@@ -1,0 +1,95 @@
+"""The entry point of a worker process: `python -m desktop_agent.inference.worker ROLE`.
+
+A role is a service class that takes a `Caller`. Its methods are what `Worker.call` can run.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO, Any
+
+from desktop_agent.errors import DesktopAgentError, ModelError
+
+
+class Caller:
+    """The other end of the pipe, as a service sees it."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self.cancelled = threading.Event()
+
+    def tell(self, event: Any) -> None:
+        """Send progress or partial output to the call's `on_event`."""
+        self.send("event", event)
+
+    def send(self, outcome: str, value: Any) -> None:
+        self._pipe.write(pickle.dumps((outcome, value)))
+        self._pipe.flush()
+
+
+def _service(role: str) -> Callable[[Caller], object]:
+    # Each role imports only its own libraries: torch alone takes seconds and hundreds of megabytes.
+    if role == "chat":
+        from desktop_agent.inference.llama_service import LlamaService
+
+        return LlamaService
+    if role == "encoders":
+        from desktop_agent.inference.encoder_service import EncoderService
+
+        return EncoderService
+    if role == "convert":
+        from desktop_agent.inference.convert_service import ConvertService
+
+        return ConvertService
+    raise ValueError(f"no worker role is called {role!r}")
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the conversation off descriptors 0 and 1, which native libraries write to and redirect."""
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return incoming, outgoing
+
+
+def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Any], caller: Caller) -> None:
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            if (request := pickle.load(incoming)) is None:
+                caller.cancelled.set()
+            else:
+                caller.cancelled.clear()
+                requests.put(request)
+    # The main thread may be deep in native code, and nobody is left to hear its answer.
+    os._exit(0)
+
+
+def main(role: str) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        # A core dump would put the prompt on the disk.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    incoming, outgoing = _take_pipes()
+    caller = Caller(outgoing)
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, requests, caller), daemon=True).start()
+    service = None
+    while True:
+        method, arguments = requests.get()
+        try:
+            service = service or _service(role)(caller)
+            caller.send("result", getattr(service, method)(*arguments))
+        except DesktopAgentError as error:
+            caller.send("error", error)
+        except Exception as error:  # noqa: BLE001 - whatever a library raises is reported to the caller
+            caller.send("error", ModelError(f"The model's software failed ({type(error).__name__}: {error})."))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

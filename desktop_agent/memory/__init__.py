@@ -1,0 +1,1 @@
+"""What is learned, recalled and forgotten."""

@@ -1,0 +1,170 @@
+"""Plain records passed between the layers.
+
+Conversations, messages and memories draw their ids from one counter, so an id names one thing and is never reused.
+"""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal
+
+Role = Literal["user", "assistant"]
+MemoryStatus = Literal["current", "past", "suggested"]
+MessageStatus = Literal["complete", "writing", "stopped", "cut_off", "interrupted"]
+"""A reply is `stopped` by the user, `cut_off` by its length limit, or `interrupted` by a crash."""
+
+MEMORY_KINDS = ("fact", "preference", "decision", "note", "episode", "lesson", "document")
+KINDS = (*MEMORY_KINDS, "message")
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: int
+    space_id: int
+    title: str
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class Message:
+    id: int
+    conversation: int
+    space_id: int
+    role: Role
+    text: str
+    said_at: datetime
+    """In the time zone it was said in."""
+    status: MessageStatus = "complete"
+    reply_to: int | None = None
+    name: str | None = None
+    source_id: str | None = None
+    imported: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    """The words a memory came from. The message and conversation are None once the conversation is deleted."""
+
+    quote: str
+    message: int | None
+    conversation: int | None
+
+
+@dataclass(frozen=True)
+class Memory:
+    id: int
+    kind: str
+    text: str
+    status: MemoryStatus
+    quote: str | None
+    """The user's words it was first learned from; None if it was typed in."""
+    event_date: date | None
+    said_at: datetime
+    space_id: int
+    sources: tuple[Source, ...] = ()
+    subject: str = ""
+    attribute: str = ""
+    by_user: bool = False
+    """Typed in or edited, so learning never overwrites it."""
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A memory or a passage of a message, found for some text."""
+
+    id: int
+    kind: str
+    text: str
+    score: float
+    source_id: str | None
+    said_at: datetime
+    role: Role | None = None
+    """Who wrote it, if it is a message."""
+    name: str | None = None
+    conversation: int | None = None
+    """Where it was said, if it is a message."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    conversation: int
+    recalled: list[Hit]
+    """What was recalled for this message, beside the profile."""
+    prompt_tokens: int
+    evaluated_tokens: int
+    """Prompt tokens that were not served from the cache."""
+    id: int
+    status: MessageStatus
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a reply had in front of it, as those memories read now."""
+
+    profile: list[Hit]
+    recalled: list[Hit]
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    conversations: int = 0
+    messages: int = 0
+    skipped: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ForgetPreview:
+    """What goes with a memory when it is forgotten."""
+
+    memory: Memory
+    passages: list[tuple[Role, str]]
+    """The words that will be blanked out of conversations, and who wrote them."""
+    titles: list[str]
+    backups: int
+    unreadable_backups: list[str]
+    """Files in the backups folder that cannot be cleaned, and so will be deleted."""
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """Background work that is still to do."""
+
+    to_index: int
+    to_learn: int
+    set_aside: list[str]
+    """Why each job that kept failing was given up on."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """Announced after a write, so that each view can decide whether to refresh."""
+
+    topic: Literal["conversations", "messages", "memories", "backlog"]
+    conversation: int | None = None
+    """For messages: where. None means anywhere."""
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """A chat model of the catalogue, as it stands on this computer."""
+
+    id: str
+    name: str
+    description: str
+    size_bytes: int
+    path: str | None
+    """Where it is installed, if it is."""
+    recommended: bool
+    fits: bool
+    """Whether this computer has the RAM it is meant for."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A step in getting models. `total` is 0 when the step's length is unknown."""
+
+    step: str
+    done: int = 0
+    total: int = 0
+    notice: bool = False
+    """True for news that should stay on the screen, such as a failure and what is tried next."""
