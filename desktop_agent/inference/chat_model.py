@@ -1,0 +1,119 @@
+"""The chat model, as the rest of the program uses it. It loads on first need, and again after a crash."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from desktop_agent.inference import model_file
+from desktop_agent.inference.chat_format import read_format
+from desktop_agent.inference.generation import Generation, Lane, Request
+from desktop_agent.inference.process import Worker
+
+BACKGROUND_TOKENS = 2048
+"""The most that background lanes hold between them."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A model's `ChatFormat` as tokens, and its limits. Tokens from one `Loaded` mean nothing to another."""
+
+    path: Path
+    context_tokens: int
+    opening: list[int]
+    before_first: list[int]
+    before_reply: list[int]
+    before_next: list[int]
+
+
+class ChatModel(Protocol):
+    @property
+    def ready(self) -> bool: ...
+
+    def load(self) -> Loaded: ...
+
+    def tokenize(self, text: str) -> list[int]:
+        """Whatever the text holds, it yields no control tokens."""
+
+    def prepare(self, lane: Lane, prompt: list[int], stop: threading.Event | None = None) -> None:
+        """Read a prompt into the cache ahead of need."""
+
+    def generate(
+        self, request: Request, on_text: Callable[[str], None] | None = None, stop: threading.Event | None = None
+    ) -> Generation: ...
+
+    def weigh(self, lane: Lane, prompt: list[int], options: list[int], stop: threading.Event | None) -> list[float]:
+        """How likely each of these tokens is to come next, among themselves."""
+
+    def clear(self) -> None:
+        """Empty every cache."""
+
+    def close(self) -> None: ...
+
+
+class LlamaModel:
+    def __init__(self, locate: Callable[[], Path], context_tokens: int) -> None:
+        self._locate = locate
+        self._context_tokens = context_tokens
+        self._loading = threading.Lock()
+        self._worker: Worker | None = None
+        self._loaded: Loaded | None = None
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._loaded and self._worker and self._worker.alive)
+
+    def load(self) -> Loaded:
+        with self._loading:
+            path = self._locate()
+            if not (self.ready and self._loaded and self._loaded.path == path):
+                self.close()
+                try:
+                    self._loaded = self._start(path)
+                except BaseException:
+                    self.close()
+                    raise
+            return self._loaded
+
+    def _start(self, path: Path) -> Loaded:
+        facts = model_file.inspect_chat_model(path)
+        size = min(self._context_tokens, facts.trained_context or self._context_tokens) // 256 * 256
+        model_file.check_ram(facts, size + BACKGROUND_TOKENS)
+        self._worker = worker = Worker("chat", "The chat model")
+        form = read_format(facts.chat_template, worker.call("load", str(path)), path.name)
+        pieces = (form.opening, form.before_first, form.before_reply, form.before_next)
+        return Loaded(path, size, *(worker.call("tokenize", piece, True) for piece in pieces))
+
+    def _running(self) -> Worker:
+        """The worker that `load` started, even if it has died: the caller should hear of that."""
+        if not self._worker:
+            self.load()
+        assert self._worker
+        return self._worker
+
+    def tokenize(self, text: str) -> list[int]:
+        tokens: list[int] = self._running().call("tokenize", text, False)
+        return tokens
+
+    def prepare(self, lane: Lane, prompt: list[int], stop: threading.Event | None = None) -> None:
+        self._running().call("prepare", lane, prompt, stop=stop)
+
+    def generate(
+        self, request: Request, on_text: Callable[[str], None] | None = None, stop: threading.Event | None = None
+    ) -> Generation:
+        generation: Generation = self._running().call("generate", request, on_event=on_text, stop=stop)
+        return generation
+
+    def weigh(self, lane: Lane, prompt: list[int], options: list[int], stop: threading.Event | None) -> list[float]:
+        weights: list[float] = self._running().call("weigh", lane, prompt, options, stop=stop)
+        return weights
+
+    def clear(self) -> None:
+        if self.ready:
+            self._running().call("clear")
+
+    def close(self) -> None:
+        worker, self._worker, self._loaded = self._worker, None, None
+        if worker:
+            worker.close()

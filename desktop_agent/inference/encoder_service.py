@@ -1,0 +1,30 @@
+"""The embedder and the reranker, inside their worker. They are loaded from folders, so nothing goes online."""
+
+from typing import Any
+
+import numpy as np
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from desktop_agent.errors import ModelError
+from desktop_agent.inference.worker import Caller
+
+
+class EncoderService:
+    def __init__(self, _caller: Caller) -> None:
+        self._embedder: Any = None
+        self._reranker: Any = None
+
+    def load(self, embedder: str, reranker: str) -> None:
+        self._embedder = SentenceTransformer(embedder, device="cpu", local_files_only=True)
+        self._reranker = CrossEncoder(reranker, device="cpu", local_files_only=True, max_length=256)
+
+    def embed(self, texts: list[str]) -> list[bytes]:
+        vectors = self._embedder.encode(texts, normalize_embeddings=True, show_progress_bar=False)
+        # One such vector in the index would spoil every ranking.
+        if not (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
+            raise ModelError("The search model gave a meaningless answer. Its files may be damaged.")
+        return [vector.astype(np.float32).tobytes() for vector in vectors]
+
+    def rerank(self, query: str, texts: list[str]) -> list[float]:
+        scores = self._reranker.predict([(query, text) for text in texts], show_progress_bar=False)
+        return [float(score) for score in scores]

@@ -1,0 +1,66 @@
+"""The embedder and the reranker, as the rest of the program uses them. They load on first need."""
+
+import math
+import threading
+from array import array
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from desktop_agent.inference.process import Worker
+
+
+class Encoders(Protocol):
+    @property
+    def ready(self) -> bool: ...
+
+    def load(self) -> None: ...
+
+    def embed(self, texts: Sequence[str]) -> list[bytes]:
+        """A vector of length 1 for each text, as 32-bit floats."""
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        """How well each text answers the query, as log-odds."""
+
+    def close(self) -> None: ...
+
+
+def similarity(a: bytes, b: bytes) -> float:
+    return math.fsum(x * y for x, y in zip(array("f", a), array("f", b), strict=True))
+
+
+class LocalEncoders:
+    def __init__(self, locate: Callable[[], tuple[Path, Path]]) -> None:
+        self._locate = locate
+        self._loading = threading.Lock()
+        self._worker: Worker | None = None
+        self._loaded = False
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._loaded and self._worker and self._worker.alive)
+
+    def load(self) -> None:
+        self._running()
+
+    def _running(self) -> Worker:
+        with self._loading:
+            if self.ready and self._worker:
+                return self._worker
+            self.close()
+            folders = [str(folder) for folder in self._locate()]
+            self._worker = worker = Worker("encoders", "The search model")
+            worker.call("load", *folders)
+            self._loaded = True
+            return worker
+
+    def embed(self, texts: Sequence[str]) -> list[bytes]:
+        return self._running().call("embed", list(texts)) if texts else []
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        return self._running().call("rerank", query, list(texts)) if texts else []
+
+    def close(self) -> None:
+        worker, self._worker, self._loaded = self._worker, None, False
+        if worker:
+            worker.close()

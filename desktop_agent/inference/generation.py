@@ -1,0 +1,41 @@
+"""What is asked of the chat model's worker, and what comes back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A context with a cache of its own, so that one kind of work never evicts another's."""
+
+    name: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Request:
+    lane: Lane
+    prompt: list[int]
+    max_tokens: int
+    temperature: float = 0.0
+    repeat_penalty: float = 1.0
+    until: tuple[str, ...] = ()
+    """Ends the text as soon as it contains one of these."""
+    likely: tuple[int, ...] = ()
+    """Tokens that the text will probably copy from. Checking several at once is faster than writing each."""
+
+
+@dataclass(frozen=True)
+class Generation:
+    text: str
+    tokens: list[int]
+    evaluated: int
+    """Prompt tokens that were not in the cache."""
+    finish: Literal["end", "length", "stopped"]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    bos: str
+    eos: str
+    starts_with_bos: bool

@@ -1,0 +1,85 @@
+"""A llama.cpp context that knows which tokens it holds. Runs only in the worker."""
+
+import threading
+from collections.abc import Sequence
+
+import llama_cpp as llama
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from desktop_agent.errors import ModelError
+
+SLICE = 32
+"""An evaluation cannot be cancelled, so this many tokens is the longest that Stop waits."""
+
+
+def _threads() -> int:
+    """Physical cores, within what this process may use: a thread too many slows llama.cpp down severely."""
+    process = psutil.Process()
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    return max(1, min(psutil.cpu_count(logical=False) or 1, allowed or 1))
+
+
+class Context:
+    def __init__(self, model: llama.llama_model_p, size: int) -> None:
+        params = llama.llama_context_default_params()
+        params.n_ctx = size
+        params.n_batch = params.n_ubatch = SLICE
+        params.n_threads = params.n_threads_batch = _threads()
+        handle = llama.llama_init_from_model(model, params)
+        if not handle:
+            raise ModelError(
+                f"There is not enough free memory (RAM) to run this model with a context of {size:,} tokens."
+                " Close other programs, or choose a smaller model."
+            )
+        self.handle = handle
+        self.size = size
+        self.tokens: list[int] = []
+        self._batch = llama.llama_batch_init(SLICE, 0, 1)
+        vocab = llama.llama_model_get_vocab(model)
+        assert vocab
+        self._vocabulary_size = llama.llama_vocab_n_tokens(vocab)
+
+    def free(self) -> None:
+        llama.llama_batch_free(self._batch)
+        llama.llama_free(self.handle)
+
+    def read(self, prompt: Sequence[int], cancelled: threading.Event, *, need_logits: bool) -> int:
+        """Make the context hold the prompt, or as much as time allows. Returns how many tokens that took."""
+        shared = next((i for i, (a, b) in enumerate(zip(self.tokens, prompt, strict=False)) if a != b), None)
+        shared = min(len(self.tokens), len(prompt)) if shared is None else shared
+        self.keep(min(shared, len(prompt) - need_logits))
+        cached = len(self.tokens)
+        while len(self.tokens) < len(prompt) and not cancelled.is_set():
+            self.append(prompt[len(self.tokens) : len(self.tokens) + SLICE])
+        return len(self.tokens) - cached
+
+    def keep(self, count: int) -> None:
+        """Drop all but the first tokens. A hybrid model cannot, and starts again from none."""
+        if count >= len(self.tokens):
+            return
+        memory = llama.llama_get_memory(self.handle)
+        assert memory
+        if not count or not llama.llama_memory_seq_rm(memory, 0, count, -1):
+            llama.llama_memory_clear(memory, True)
+            count = 0
+        del self.tokens[count:]
+
+    def append(self, tokens: Sequence[int], *, all_logits: bool = False) -> None:
+        batch = self._batch
+        batch.n_tokens = len(tokens)
+        for i, token in enumerate(tokens):
+            batch.token[i] = token
+            batch.pos[i] = len(self.tokens) + i
+            batch.n_seq_id[i] = 1
+            batch.seq_id[i][0] = 0
+            batch.logits[i] = all_logits or i == len(tokens) - 1
+        if code := llama.llama_decode(self.handle, batch):
+            self.keep(0)
+            raise ModelError(f"The model could not read its prompt (llama.cpp code {code}). Try again.")
+        self.tokens += tokens
+
+    def logits(self) -> NDArray[np.float32]:
+        """For the token after the last. A view that the next evaluation overwrites."""
+        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self.handle, -1), (self._vocabulary_size,))

@@ -1,0 +1,165 @@
+"""The chat model, inside its worker. Calls arrive one at a time, which llama.cpp needs."""
+
+import codecs
+import ctypes
+import os
+import secrets
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Literal
+
+import llama_cpp as llama
+import numpy as np
+
+from desktop_agent.errors import ModelError, StoppedError
+from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
+from desktop_agent.inference.llama_context import Context
+from desktop_agent.inference.worker import Caller
+
+_GUESS_LENGTH = 4
+"""On a CPU, about this many tokens can be read in the time it takes to write one."""
+
+_log: list[str] = []
+
+
+@llama.llama_log_callback
+def _keep_errors(_level: int, text: bytes, _data: Any) -> None:
+    if b"error" in text.lower() and not _log:
+        _log.append(text.decode(errors="replace").split(":", 1)[-1].strip())
+
+
+def guess(written: Sequence[int], likely: Sequence[int]) -> list[int]:
+    """What followed, in `likely`, the longest ending of what has been written."""
+    for length in range(min(3, len(written)), 0, -1):
+        for start in range(len(likely) - length):
+            if list(likely[start : start + length]) == list(written[-length:]):
+                return list(likely[start + length : start + length + _GUESS_LENGTH])
+    return []
+
+
+class LlamaService:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self._contexts: dict[str, Context] = {}
+        llama.llama_log_set(_keep_errors, ctypes.c_void_p())
+        llama.llama_backend_init()
+
+    def load(self, path: str) -> Vocabulary:
+        params = llama.llama_model_default_params()
+        params.n_gpu_layers = 0
+        model = llama.llama_model_load_from_file(os.fsencode(path), params)
+        vocab = model and llama.llama_model_get_vocab(model)
+        if not model or not vocab:
+            raise ModelError(
+                f"{Path(path).name} could not be loaded ({_log[0] if _log else 'no reason was given'})."
+                " It may be damaged, too large for this computer, or newer than this program. Choose another model."
+            )
+        self._model, self._vocab = model, vocab
+        self._rewinds = not (llama.llama_model_is_hybrid(model) or llama.llama_model_is_recurrent(model))
+        # Thinking aloud would take minutes on a CPU, and be shown as the reply.
+        self._banned = tokens if len(tokens := self.tokenize("<think>", True)) == 1 else []
+        bos, eos = llama.llama_vocab_bos(vocab), llama.llama_vocab_eos(vocab)
+        bos_text, eos_text = (self._piece(t, True).decode(errors="replace") if t >= 0 else "" for t in (bos, eos))
+        return Vocabulary(bos_text, eos_text, llama.llama_vocab_get_add_bos(vocab))
+
+    def tokenize(self, text: str, markup: bool) -> list[int]:
+        """Only `markup` may yield control tokens."""
+        data = text.encode()
+        room = len(data) + 8
+        tokens = (llama.llama_token * room)()
+        return list(tokens[: llama.llama_tokenize(self._vocab, data, len(data), tokens, room, False, markup)])
+
+    def prepare(self, lane: Lane, prompt: list[int]) -> int:
+        return self._context(lane, len(prompt)).read(prompt, self._caller.cancelled, need_logits=False)
+
+    def clear(self) -> None:
+        for context in self._contexts.values():
+            context.keep(0)
+
+    def weigh(self, lane: Lane, prompt: list[int], options: list[int]) -> list[float]:
+        """How likely each of these tokens is to come next, among themselves."""
+        context = self._context(lane, len(prompt))
+        context.read(prompt, self._caller.cancelled, need_logits=True)
+        if len(context.tokens) < len(prompt):
+            raise StoppedError("Stopped.")
+        logits = context.logits()[options]
+        weights = np.exp(logits - logits.max())
+        return [float(weight) for weight in weights / weights.sum()]
+
+    def generate(self, request: Request) -> Generation:
+        context = self._context(request.lane, len(request.prompt) + request.max_tokens)
+        evaluated = context.read(request.prompt, self._caller.cancelled, need_logits=True)
+        if self._caller.cancelled.is_set():
+            return Generation("", [], evaluated, "stopped")
+        # A character can span tokens.
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        text, tokens = "", []
+        finish: Literal["end", "length", "stopped"] | None = None
+        with closing(self._write(context, request)) as written:
+            while not finish:
+                if llama.llama_vocab_is_eog(self._vocab, token := next(written)):
+                    finish = "end"
+                    break
+                tokens.append(token)
+                if piece := decoder.decode(self._piece(token, False)):
+                    text += piece
+                    self._caller.tell(piece)
+                if any(ending in text for ending in request.until):
+                    finish = "end"
+                elif len(tokens) == request.max_tokens:
+                    finish = "length"
+                elif self._caller.cancelled.is_set():
+                    finish = "stopped"
+        return Generation(text, tokens, evaluated, finish)
+
+    def _write(self, context: Context, request: Request) -> Generator[int, None, None]:
+        """Tokens without end. A guess is kept only as far as the model would have written it anyway."""
+        sampler = self._sampler(request)
+        try:
+            written = [llama.llama_sampler_sample(sampler, context.handle, -1)]
+            yield written[-1]
+            while True:
+                room = context.size - len(context.tokens) - 1
+                guessed = guess(written, request.likely)[:room] if self._rewinds else []
+                context.append([written[-1], *guessed], all_logits=True)
+                for i, expected in enumerate([*guessed, None]):
+                    written.append(llama.llama_sampler_sample(sampler, context.handle, i))
+                    yield written[-1]
+                    if written[-1] != expected:
+                        context.keep(len(context.tokens) - (len(guessed) - i))
+                        break
+        finally:
+            llama.llama_sampler_free(sampler)
+
+    def _sampler(self, request: Request) -> Any:
+        size = llama.llama_vocab_n_tokens(self._vocab)
+        bans = (llama.llama_logit_bias * len(self._banned))(*((token, float("-inf")) for token in self._banned))
+        chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
+        for step in (
+            llama.llama_sampler_init_logit_bias(size, len(bans), bans),
+            llama.llama_sampler_init_top_k(40 if request.temperature else 1),
+            llama.llama_sampler_init_penalties(size, 64, request.repeat_penalty, 0.0, 0.0),
+            llama.llama_sampler_init_min_p(0.1, 1),
+            llama.llama_sampler_init_temp(request.temperature),
+            llama.llama_sampler_init_dist(secrets.randbits(31)),
+        ):
+            llama.llama_sampler_chain_add(chain, step)
+        return chain
+
+    def _context(self, lane: Lane, needed: int) -> Context:
+        if needed > lane.size:
+            raise ModelError(f"{needed:,} tokens do not fit in a context of {lane.size:,}.")
+        context = self._contexts.get(lane.name)
+        if context and context.size != lane.size:
+            self._contexts.pop(lane.name).free()
+        if lane.name not in self._contexts:
+            self._contexts[lane.name] = Context(self._model, lane.size)
+        return self._contexts[lane.name]
+
+    def _piece(self, token: int, markup: bool) -> bytes:
+        buffer = ctypes.create_string_buffer(64)
+        if (length := llama.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, markup)) < 0:
+            buffer = ctypes.create_string_buffer(-length)
+            length = llama.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, markup)
+        return buffer.raw[:length]

@@ -1,0 +1,42 @@
+"""Backups: plain SQLite files, each a whole and consistent copy."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+
+from desktop_agent.errors import StoreError
+from desktop_agent.store import Store
+
+_PREFIX = "memory-"
+
+
+def write(store: Store, folder: Path, now: datetime) -> Path:
+    """A backup only gets its name once it is complete and has been read back."""
+    draft = folder / f"{_PREFIX}{os.getpid()}-{now.timestamp()}.partial"
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        os.close(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        try:
+            store.db.rows("VACUUM INTO ?", str(draft))
+            with Store(draft, shared=False) as copy:
+                if copy.db.value("PRAGMA quick_check(1)") != "ok":
+                    raise StoreError("The backup did not read back correctly, so it was not kept. Check the disk.")
+            return draft.rename(_free_name(folder, now))
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise StoreError(f"No backup could be written in {folder}: {error.strerror}. Your data is safe.") from error
+
+
+def existing(folder: Path) -> list[Path]:
+    """The copies in the folder: databases under any name, and what an interrupted backup left."""
+    return sorted(path for pattern in ("*.db", f"{_PREFIX}*.partial") for path in folder.glob(pattern) if path.is_file())
+
+
+def _free_name(folder: Path, now: datetime) -> Path:
+    stem = f"{_PREFIX}{now:%Y-%m-%d-%H%M%S}"
+    path, number = folder / f"{stem}.db", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}.db"
+    return path

@@ -1,0 +1,53 @@
+"""Check a store from end to end. SQLite's own check does not look inside the vector tables, so this does."""
+
+import apsw
+
+from desktop_agent.store import Store, schema
+
+_COUNTS = {
+    "broken references": "SELECT count(*) FROM pragma_foreign_key_check",
+    "memories missing from the search index": (
+        "SELECT count(*) FROM memories m WHERE NOT EXISTS (SELECT 1 FROM passages WHERE memory_id = m.id)"
+    ),
+    "messages missing from the search index": (
+        "SELECT count(*) FROM messages g WHERE writer IS NULL AND text != ''"
+        " AND NOT EXISTS (SELECT 1 FROM passages WHERE message_id = g.id)"
+    ),
+    "passages with no keywords": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM passage_words)",
+    "keywords of deleted text": "SELECT count(*) FROM passage_words WHERE rowid NOT IN (SELECT id FROM passages)",
+    "passages that have lost their vectors": (
+        "SELECT count(*) FROM passages WHERE embedded"
+        " AND id NOT IN (SELECT rowid FROM memory_vectors UNION ALL SELECT rowid FROM message_vectors)"
+    ),
+    "vectors that are blank or belong to deleted text": (
+        "SELECT count(*) FROM (SELECT rowid AS id, embedding FROM memory_vectors"
+        " UNION ALL SELECT rowid, embedding FROM message_vectors)"
+        " WHERE id NOT IN (SELECT id FROM passages WHERE embedded)"
+        f" OR embedding = zeroblob({4 * schema.VECTOR_SIZE})"
+    ),
+    "quotes that are not in their messages": (
+        "SELECT count(*) FROM sources JOIN messages g ON g.id = message_id WHERE instr(g.text, quote) = 0"
+    ),
+    "memories whose history does not end in their text": (
+        "SELECT count(*) FROM memories m"
+        " WHERE text IS NOT (SELECT text FROM history WHERE memory_id = m.id ORDER BY id DESC LIMIT 1)"
+    ),
+}
+
+
+def problems(store: Store) -> list[str]:
+    found = [line for line in store.db.column("PRAGMA integrity_check(5)") if line != "ok"]
+    for what, sql in _COUNTS.items():
+        try:
+            if count := store.db.value(sql):
+                found.append(f"{what}: {count}")
+        except apsw.SQLError as error:
+            found.append(f"could not look for {what}: {error}")
+    return found
+
+
+def summary(store: Store) -> str:
+    ((sqlite, vec, messages, memories),) = store.db.rows(
+        "SELECT sqlite_version(), vec_version(), (SELECT count(*) FROM messages), (SELECT count(*) FROM memories)"
+    )
+    return f"messages: {messages:,}; memories: {memories:,}; SQLite {sqlite} with FTS5 and sqlite-vec {vec}"

@@ -1,0 +1,134 @@
+"""The keyword and vector indexes over memories and messages.
+
+Keywords are indexed in the transaction that writes the text. Vectors follow later; a passage without one is the
+record that the work is still to do. New text always gets new passages, so a late vector cannot land on it.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from desktop_agent.records import Hit
+from desktop_agent.store import terms
+from desktop_agent.store.columns import IN_LIST, listed, to_time
+from desktop_agent.store.connection import Database
+
+MOST_NEIGHBOURS = 4096
+"""sqlite-vec's limit for one query."""
+
+_WITH_TEXT = (
+    "passages p LEFT JOIN memories m ON m.id = p.memory_id LEFT JOIN messages g ON g.id = p.message_id"
+)
+_TEXT = "substr(coalesce(m.text, g.text), p.start + 1, p.length)"
+
+
+@dataclass(frozen=True)
+class Passage:
+    hit: Hit
+    """Not yet scored."""
+    past: bool
+    similarity: float | None
+    """To the query; None until it has a vector."""
+
+
+class Index:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def put_memory(self, memory_id: int, space_id: int, text: str) -> None:
+        self._put("memory_id", memory_id, space_id, text, "")
+
+    def put_message(self, message_id: int, space_id: int, text: str, speaker: str | None) -> None:
+        self._put("message_id", message_id, space_id, text, speaker or "")
+
+    def _put(self, column: str, item: int, space_id: int, text: str, label: str) -> None:
+        with self._db.transaction():
+            self._db.rows(f"DELETE FROM passages WHERE {column} = ?", item)
+            for start, length in terms.spans(text):
+                passage = self._db.value(
+                    f"INSERT INTO passages (space_id, {column}, start, length) VALUES (?, ?, ?, ?) RETURNING id",
+                    *(space_id, item, start, length),
+                )
+                words = terms.indexable(f"{label} {text[start : start + length]}")
+                self._db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", passage, words)
+
+    def unembedded(self, limit: int, *, memories: bool) -> list[tuple[int, str]]:
+        """Passages of memories, or else of messages, that lack a vector: newest first."""
+        return self._db.rows(
+            f"SELECT p.id, coalesce(g.name || ': ', '') || {_TEXT} FROM {_WITH_TEXT}"
+            f" WHERE p.embedded = 0 AND p.message_id IS {'' if memories else 'NOT'} NULL"
+            " ORDER BY p.message_id DESC LIMIT ?",
+            limit,
+        )
+
+    def count_unembedded(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM passages WHERE embedded = 0"))
+
+    def put_vectors(self, vectors: Iterable[tuple[int, bytes]]) -> None:
+        """Passages that have gone, or that another process has done meanwhile, are passed over."""
+        with self._db.transaction():
+            for passage, vector in vectors:
+                for space_id, memory_id in self._db.rows(
+                    "UPDATE passages SET embedded = 1 WHERE id = ? AND embedded = 0 RETURNING space_id, memory_id",
+                    passage,
+                ):
+                    self._db.rows(
+                        f"INSERT INTO {_vectors(memory_id is not None)} (rowid, embedding, space_id) VALUES (?, ?, ?)",
+                        *(passage, vector, space_id),
+                    )
+
+    def has_passages(self, space_id: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM passages WHERE space_id = ? LIMIT 1", space_id))
+
+    def by_keyword(self, space_id: int, words: Sequence[str], limit: int, *, memories: bool) -> dict[int, float]:
+        """The best passages that have any of the words, with their BM25 scores."""
+        if not (query := terms.query(words)):
+            return {}
+        return dict(
+            self._db.rows(
+                "SELECT p.id, -w.rank FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+                " WHERE passage_words MATCH ? AND p.space_id = ? AND (p.message_id IS NULL) = ?"
+                " ORDER BY w.rank LIMIT ?",
+                *(query, space_id, memories, limit),
+            )
+        )
+
+    def messages_with(self, space_id: int, words: Sequence[str]) -> list[int]:
+        """Every message that has all of the words in one passage."""
+        if not (query := terms.query(words, "AND")):
+            return []
+        return self._db.column(
+            "SELECT DISTINCT p.message_id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+            " WHERE passage_words MATCH ? AND p.space_id = ? AND p.message_id IS NOT NULL",
+            *(query, space_id),
+        )
+
+    def by_vector(self, space_id: int, vector: bytes, limit: int, *, memories: bool) -> list[int]:
+        """The nearest passages, nearest first."""
+        return self._db.column(
+            f"SELECT rowid FROM {_vectors(memories)} WHERE embedding MATCH ? AND k = ? AND space_id = ?"
+            " ORDER BY distance",
+            *(vector, min(limit, MOST_NEIGHBOURS), space_id),
+        )
+
+    def passages(self, ids: Iterable[int], vector: bytes, *, memories: bool) -> dict[int, Passage]:
+        """Those passages as they read now. A suggestion is not yet a memory, so it is left out."""
+        rows = self._db.rows(
+            f"SELECT p.id, coalesce(m.id, g.id), coalesce(m.kind, 'message'), {_TEXT}, g.source_id,"
+            " coalesce(m.said_at, g.said_at), coalesce(m.utc_offset, g.utc_offset), g.role, g.name,"
+            " g.conversation_id, m.status IS 'past',"
+            f" (SELECT 1 - vec_distance_cosine(embedding, ?) FROM {_vectors(memories)} WHERE rowid = p.id)"
+            f" FROM {_WITH_TEXT} WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested'",
+            *(vector, listed(ids)),
+        )
+        return {
+            passage: Passage(
+                Hit(item, kind, text.strip(), 0.0, source, to_time(at, offset), role, name, conversation),
+                bool(past),
+                similarity,
+            )
+            for passage, item, kind, text, source, at, offset, role, name, conversation, past, similarity in rows
+        }
+
+
+def _vectors(memories: bool) -> str:
+    return "memory_vectors" if memories else "message_vectors"

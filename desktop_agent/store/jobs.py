@@ -1,0 +1,85 @@
+"""The queue of background work.
+
+A job is claimed by one process at a time, and leaves the queue in the transaction that stores its result. An
+attempt is counted when it starts, so a job that takes the whole program down with it is set aside like any other.
+"""
+
+from dataclasses import dataclass
+
+from desktop_agent.store import owners
+from desktop_agent.store.connection import Database
+
+MOST_ATTEMPTS = 3
+_DIED = "The program ended while it was working on this."
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int
+    kind: str
+    message: int
+    owner: str
+
+
+class Jobs:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, kind: str, message: int, *, bulk: bool = False) -> None:
+        """Bulk work waits for the rest."""
+        with self._db.transaction():
+            self._db.rows(
+                "INSERT OR IGNORE INTO jobs (kind, message_id, priority) VALUES (?, ?, ?)", kind, message, bulk
+            )
+
+    def available(self, *, bulk: bool = True) -> bool:
+        self._free_abandoned()
+        return self._next(bulk) is not None
+
+    def claim(self, *, bulk: bool = True) -> Job | None:
+        with self._db.transaction():
+            self._free_abandoned()
+            rows = self._db.rows(
+                "UPDATE jobs SET owner = ?, attempts = attempts + 1 WHERE id = ? RETURNING id, kind, message_id, owner",
+                *(owners.this_process(), self._next(bulk)),
+            )
+        return Job(*rows[0]) if rows else None
+
+    def finish(self, job: Job) -> bool:
+        """Call inside the transaction that stores the result. False if the job is no longer ours to finish."""
+        return bool(self._db.rows("DELETE FROM jobs WHERE id = ? AND owner = ? RETURNING id", job.id, job.owner))
+
+    def put_back(self, job: Job) -> None:
+        """Return a job that was interrupted through no fault of its own."""
+        self._db.rows(
+            "UPDATE jobs SET owner = NULL, attempts = attempts - 1 WHERE id = ? AND owner = ?", job.id, job.owner
+        )
+
+    def fail(self, job: Job, reason: str) -> None:
+        self._db.rows("UPDATE jobs SET owner = NULL, failure = ? WHERE id = ? AND owner = ?", reason, job.id, job.owner)
+
+    def attempts(self, job: Job) -> int:
+        return int(self._db.value("SELECT attempts FROM jobs WHERE id = ?", job.id) or 0)
+
+    def count_waiting(self) -> int:
+        self._free_abandoned()
+        return int(self._db.value("SELECT count(*) FROM jobs WHERE attempts < ? OR owner IS NOT NULL", MOST_ATTEMPTS))
+
+    def set_aside(self) -> list[str]:
+        """Why each job that used up its attempts last failed."""
+        return self._db.column("SELECT failure FROM jobs WHERE attempts >= ? AND owner IS NULL", MOST_ATTEMPTS)
+
+    def retry_set_aside(self) -> None:
+        self._db.rows("UPDATE jobs SET attempts = 0 WHERE attempts >= ? AND owner IS NULL", MOST_ATTEMPTS)
+
+    def _next(self, bulk: bool) -> int | None:
+        job: int | None = self._db.value(
+            "SELECT id FROM jobs WHERE owner IS NULL AND attempts < ? AND priority <= ? ORDER BY priority, id LIMIT 1",
+            *(MOST_ATTEMPTS, bulk),
+        )
+        return job
+
+    def _free_abandoned(self) -> None:
+        for owner in self._db.column("SELECT DISTINCT owner FROM jobs WHERE owner IS NOT NULL"):
+            if not owners.is_running(owner):
+                self._db.rows("UPDATE jobs SET owner = NULL, failure = ? WHERE owner = ?", _DIED, owner)

@@ -1,0 +1,178 @@
+"""Memories, the words they came from, and their history."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from desktop_agent.records import Memory, MemoryStatus, Source
+from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_time
+from desktop_agent.store.connection import Database
+from desktop_agent.store.index import Index
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A memory that is not stored yet."""
+
+    kind: str
+    text: str
+    said_at: datetime
+    subject: str = ""
+    attribute: str = ""
+    essential: int = 0
+    event_date: date | None = None
+    by_user: bool = False
+
+
+class Memories:
+    def __init__(self, db: Database, index: Index) -> None:
+        self._db = db
+        self._index = index
+
+    def get(self, memory: int) -> Memory | None:
+        return next(iter(self.several([memory])), None)
+
+    def several(self, ids: Iterable[int]) -> list[Memory]:
+        return self._select(f"id {IN_LIST}", listed(ids))
+
+    def in_space(self, space_id: int, statuses: Iterable[MemoryStatus], limit: int = -1) -> list[Memory]:
+        """Oldest first; with a limit, the latest ones."""
+        return self._select(
+            f"id IN (SELECT id FROM memories WHERE space_id = ? AND status {IN_LIST} ORDER BY id DESC LIMIT ?)",
+            *(space_id, listed(statuses), limit),
+        )
+
+    def essential(self, space_id: int) -> list[Memory]:
+        """The current memories with a claim to the profile: strongest first, then newest."""
+        return self._select(
+            "space_id = ? AND essential > 0 AND status = 'current'", space_id, order="essential DESC, id DESC"
+        )
+
+    def in_slot(self, space_id: int, subject: str, attribute: str) -> list[Memory]:
+        return self._select(
+            "space_id = ? AND status = 'current' AND subject = ? AND attribute = ?", space_id, subject, attribute
+        )
+
+    def learned_in(self, conversation: int) -> list[Memory]:
+        return self._select(
+            "id IN (SELECT memory_id FROM sources JOIN messages g ON g.id = message_id WHERE conversation_id = ?)",
+            conversation,
+        )
+
+    def quotes_of(self, messages: Iterable[int]) -> dict[int, list[tuple[int, str]]]:
+        """For each message, the memories that quote it, and their quotes."""
+        quotes = defaultdict(list)
+        for message, memory, quote in self._db.rows(
+            f"SELECT message_id, memory_id, quote FROM sources WHERE message_id {IN_LIST}", listed(messages)
+        ):
+            quotes[message].append((memory, quote))
+        return quotes
+
+    def wordings(self, memory: int) -> list[str]:
+        """Every text that a memory has had."""
+        return self._db.column("SELECT DISTINCT text FROM history WHERE memory_id = ? ORDER BY id", memory)
+
+    def add(self, space_id: int, draft: Draft, now: datetime) -> int:
+        with self._db.transaction():
+            memory = self._db.next_id()
+            self._db.rows(
+                "INSERT INTO memories (id, space_id, status, kind, text, subject, attribute, essential, by_user,"
+                " event_date, said_at, utc_offset) VALUES (?, ?, 'current', ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                *(memory, space_id, draft.kind, draft.text, draft.subject, draft.attribute, draft.essential),
+                *(draft.by_user, _day(draft.event_date), *time_columns(draft.said_at)),
+            )
+            self._index.put_memory(memory, space_id, draft.text)
+            self._log(memory, "typed" if draft.by_user else "learned", now)
+        return memory
+
+    def add_source(self, memory: int, message: int, quote: str, said_at: datetime) -> None:
+        """A memory is as recent as the last time it was said."""
+        with self._db.transaction():
+            self._db.rows(
+                "INSERT OR IGNORE INTO sources (memory_id, message_id, quote) VALUES (?, ?, ?)", memory, message, quote
+            )
+            self._db.rows(
+                "UPDATE memories SET said_at = ?1, utc_offset = ?2 WHERE id = ?3 AND said_at < ?1",
+                *(*time_columns(said_at), memory),
+            )
+
+    def rewrite(self, memory: int, draft: Draft) -> None:
+        with self._db.transaction():
+            space_id = self._db.value(
+                "UPDATE memories SET text = ?, subject = ?, attribute = ?, essential = ?, by_user = ?, event_date = ?,"
+                " said_at = ?, utc_offset = ? WHERE id = ? RETURNING space_id",
+                *(draft.text, draft.subject, draft.attribute, draft.essential, draft.by_user, _day(draft.event_date)),
+                *(*time_columns(draft.said_at), memory),
+            )
+            self._index.put_memory(memory, space_id, draft.text)
+            self._log(memory, "edited", draft.said_at)
+
+    def close(self, memory: int, ended_at: datetime, replaced_by: int | None, now: datetime) -> None:
+        """Make a memory past."""
+        with self._db.transaction():
+            self._db.rows(
+                "UPDATE memories SET status = 'past', ended_at = ?, replaced_by = ? WHERE id = ?",
+                *(ended_at.timestamp(), replaced_by, memory),
+            )
+            self._log(memory, "replaced", now)
+
+    def requote(self, memory: int, old: str, new: str) -> None:
+        with self._db.transaction():
+            self._db.rows("UPDATE OR REPLACE sources SET quote = ? WHERE memory_id = ? AND quote = ?", new, memory, old)
+
+    def quoting(self, space_id: int, words: str) -> list[tuple[int, str]]:
+        """The memories with a quote that overlaps these words, and those quotes."""
+        return self._db.rows(
+            "SELECT memory_id, quote FROM sources JOIN memories m ON m.id = memory_id"
+            " WHERE space_id = ?1 AND (instr(quote, ?2) OR instr(?2, quote))",
+            *(space_id, words),
+        )
+
+    def delete(self, memory: int) -> None:
+        with self._db.transaction():
+            self._db.rows("DELETE FROM memories WHERE id = ?", memory)
+
+    def _log(self, memory: int, action: str, at: datetime) -> None:
+        self._db.rows(
+            "INSERT INTO history (memory_id, at, action, text) SELECT id, ?, ?, text FROM memories WHERE id = ?",
+            *(at.timestamp(), action, memory),
+        )
+
+    def _select(self, condition: str, *values: Any, order: str = "id") -> list[Memory]:
+        rows = self._db.rows(
+            "SELECT id, kind, text, status, event_date, said_at, utc_offset, space_id, subject, attribute, by_user"
+            f" FROM memories WHERE {condition} ORDER BY {order}",
+            *values,
+        )
+        sources = defaultdict(list)
+        for memory, *source in self._db.rows(
+            "SELECT memory_id, quote, message_id, conversation_id FROM sources s"
+            f" LEFT JOIN messages g ON g.id = message_id WHERE memory_id {IN_LIST} ORDER BY s.id",
+            listed(row[0] for row in rows),
+        ):
+            sources[memory].append(Source(*source))
+        return [_memory(row, tuple(sources[row[0]])) for row in rows]
+
+
+def _day(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
+    memory, kind, text, status, day, at, offset, space_id, subject, attribute, by_user = row
+    return Memory(
+        id=memory,
+        kind=kind,
+        text=text,
+        status=status,
+        quote=sources[0].quote if sources else None,
+        event_date=date.fromisoformat(day) if day else None,
+        said_at=to_time(at, offset),
+        space_id=space_id,
+        sources=sources,
+        subject=subject,
+        attribute=attribute,
+        by_user=bool(by_user),
+    )

@@ -1,0 +1,161 @@
+"""Messages, kept word for word, and what each reply was given.
+
+A reply sorts straight after the message it answers, even if later messages were sent while it was being written.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from desktop_agent.records import Given, Hit, Message, MessageStatus, Role
+from desktop_agent.store import owners
+from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_time
+from desktop_agent.store.connection import Database
+from desktop_agent.store.index import Index
+
+_SELECT = (
+    "SELECT g.id, conversation_id, space_id, role, text, said_at, utc_offset, status, reply_to, name, source_id,"
+    " import_id IS NOT NULL FROM messages g JOIN conversations c ON c.id = conversation_id"
+)
+_PLACE = "coalesce(reply_to, g.id)"
+
+
+def _message(row: Any) -> Message:
+    message, conversation, space, role, text, at, offset, status, reply_to, name, source, imported = row
+    said_at = to_time(at, offset)
+    return Message(message, conversation, space, role, text, said_at, status, reply_to, name, source, bool(imported))
+
+
+class Messages:
+    def __init__(self, db: Database, index: Index) -> None:
+        self._db = db
+        self._index = index
+
+    def get(self, message: int) -> Message | None:
+        return next(iter(self.several([message])), None)
+
+    def several(self, ids: Iterable[int]) -> list[Message]:
+        return self._select(f"WHERE g.id {IN_LIST} ORDER BY g.id", listed(ids))
+
+    def in_conversation(self, conversation: int) -> list[Message]:
+        return self._select(f"WHERE conversation_id = ? ORDER BY {_PLACE}, g.id", conversation)
+
+    def before(self, message: Message, limit: int) -> list[Message]:
+        """The latest messages that come before one of the user's, oldest first."""
+        return self._select(
+            f"WHERE conversation_id = ? AND {_PLACE} < ? ORDER BY {_PLACE} DESC, g.id DESC LIMIT ?",
+            *(message.conversation, message.id, limit),
+        )[::-1]
+
+    def add(
+        self,
+        conversation: int,
+        role: Role,
+        text: str,
+        at: datetime,
+        *,
+        name: str | None = None,
+        source_id: str | None = None,
+        import_id: int | None = None,
+    ) -> Message:
+        with self._db.transaction():
+            message = self._insert(conversation, role, text, at, name=name, source_id=source_id, import_id=import_id)
+            self._index.put_message(message.id, message.space_id, text, name)
+        return message
+
+    def begin_reply(self, to: Message, text: str, at: datetime, given: Given) -> Message:
+        """Store the first words of a reply, in place of any earlier reply to that message."""
+        with self._db.transaction():
+            self._db.rows(
+                "DELETE FROM messages WHERE conversation_id = ? AND coalesce(reply_to, id) = ? AND id != ?",
+                *(to.conversation, to.id, to.id),
+            )
+            reply = self._insert(
+                to.conversation, "assistant", text, at, status="writing", writer=owners.this_process(), reply_to=to.id
+            )
+            for in_profile, hits in ((True, given.profile), (False, given.recalled)):
+                for hit in hits:
+                    self._record_given(reply.id, hit, in_profile)
+        return reply
+
+    def extend_reply(self, reply: int, text: str) -> bool:
+        """Save a reply so far. False if it has been deleted or rewritten meanwhile."""
+        with self._db.transaction():
+            return bool(
+                self._db.rows("UPDATE messages SET text = ? WHERE id = ? AND status = 'writing' RETURNING id", text, reply)
+            )
+
+    def finish_reply(self, reply: int, status: MessageStatus) -> None:
+        with self._db.transaction():
+            self._db.rows(
+                "UPDATE messages SET status = ?, writer = NULL WHERE id = ? AND status = 'writing'", status, reply
+            )
+            self.reindex(reply)
+
+    def recover_replies(self) -> None:
+        """Close the replies whose process died while writing them."""
+        for reply, writer in self._db.rows("SELECT id, writer FROM messages WHERE writer IS NOT NULL"):
+            if not owners.is_running(writer):
+                self.finish_reply(reply, "interrupted")
+
+    def being_written(self) -> list[Message]:
+        return self._select("WHERE writer IS NOT NULL")
+
+    def redact(self, message: int, text: str) -> None:
+        """Replace a message with what is left of it once some words are forgotten."""
+        with self._db.transaction():
+            self._db.rows("UPDATE messages SET text = ? WHERE id = ?", text, message)
+            self._db.rows("DELETE FROM given WHERE message_id = ? AND instr(?, excerpt) = 0", message, text)
+            self._db.rows("UPDATE import_marks SET message_id = NULL WHERE message_id = ?", message)
+            self.finish_reply(message, "stopped")
+
+    def reindex(self, message: int) -> None:
+        if stored := self.get(message):
+            self._index.put_message(stored.id, stored.space_id, stored.text, stored.name)
+
+    def given_to(self, reply: int) -> Given:
+        given = Given([], [])
+        for in_profile, item, kind, text, score, source, at, offset, role, name, conversation in self._db.rows(
+            "SELECT in_profile, coalesce(m.id, g.id), coalesce(m.kind, 'message'), coalesce(m.text, excerpt), score,"
+            " g.source_id, coalesce(m.said_at, g.said_at), coalesce(m.utc_offset, g.utc_offset), g.role, g.name,"
+            " g.conversation_id FROM given LEFT JOIN memories m ON m.id = memory_id"
+            " LEFT JOIN messages g ON g.id = message_id WHERE reply_id = ? ORDER BY given.rowid",
+            reply,
+        ):
+            hit = Hit(item, kind, text, score, source, to_time(at, offset), role, name, conversation)
+            (given.profile if in_profile else given.recalled).append(hit)
+        return given
+
+    def conversations_given(self, items: Iterable[int]) -> list[int]:
+        """The conversations in which a reply was given any of these memories or messages."""
+        ids = listed(items)
+        return self._db.column(
+            "SELECT DISTINCT conversation_id FROM given JOIN messages g ON g.id = reply_id"
+            f" WHERE memory_id {IN_LIST} OR message_id {IN_LIST}",
+            *(ids, ids),
+        )
+
+    def _select(self, rest: str, *values: Any) -> list[Message]:
+        return [_message(row) for row in self._db.rows(f"{_SELECT} {rest}", *values)]
+
+    def _insert(self, conversation: int, role: Role, text: str, at: datetime, **more: Any) -> Message:
+        message = self._db.next_id()
+        said_at, utc_offset = time_columns(at)
+        columns = {"id": message, "conversation_id": conversation, "role": role, "text": text, "status": "complete"}
+        columns |= {"said_at": said_at, "utc_offset": utc_offset} | more
+        self._db.rows(
+            f"INSERT INTO messages ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", *columns.values()
+        )
+        self._db.rows("UPDATE conversations SET updated_at = max(updated_at, ?) WHERE id = ?", said_at, conversation)
+        return self.several([message])[0]
+
+    def _record_given(self, reply: int, hit: Hit, in_profile: bool) -> None:
+        """Whatever was forgotten since it was recalled is not recorded."""
+        if hit.kind == "message":
+            row = "NULL, id, ?4 FROM messages WHERE id = ?5 AND instr(text, ?4)"
+        else:
+            row = "id, NULL, NULL FROM memories WHERE id = ?5"
+        self._db.rows(
+            f"INSERT INTO given (reply_id, in_profile, score, memory_id, message_id, excerpt) SELECT ?1, ?2, ?3, {row}",
+            *(reply, in_profile, hit.score, hit.text, hit.id),
+        )

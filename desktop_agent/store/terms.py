@@ -1,0 +1,42 @@
+"""How text is cut up for the keyword index, and how any text becomes a valid query for it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+PASSAGE_LENGTH = 700
+"""About what the embedder reads of a text."""
+
+_MOST_QUERY_TERMS = 48
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]")
+_BREAKS = [re.compile(pattern) for pattern in (r"\n\s*", r"[.!?]\s+|[。！？]", r"\s+")]
+
+
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """The start and length of each passage, cut at a line, else a sentence, else a word."""
+    start = 0
+    while start < len(text):
+        stop = min(start + PASSAGE_LENGTH, len(text))
+        if stop < len(text):
+            for pattern in _BREAKS:
+                if breaks := list(pattern.finditer(text, start + PASSAGE_LENGTH // 2, stop)):
+                    stop = breaks[-1].end()
+                    break
+        if not text[start:stop].isspace():
+            yield start, stop - start
+        start = stop
+
+
+def indexable(text: str) -> str:
+    """Chinese and Japanese have no spaces, so each character is indexed as a word, and searched for in pairs."""
+    return _UNSPACED.sub(r" \g<0> ", text)
+
+
+def _phrases(word: str) -> list[str]:
+    parts = indexable(word).split()
+    return parts if len(parts) < 2 else [" ".join(parts[i : i + 2]) for i in range(len(parts) - 1)]
+
+
+def query(words: Iterable[str], operator: str = "OR") -> str:
+    """An FTS5 query in which every word is quoted, so that none is taken for syntax."""
+    phrases = list(dict.fromkeys(phrase for word in words for phrase in _phrases(word.replace('"', " "))))
+    return f" {operator} ".join(f'"{phrase}"' for phrase in phrases[:_MOST_QUERY_TERMS])
