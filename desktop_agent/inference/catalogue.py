@@ -1,0 +1,85 @@
+"""The models that can be downloaded. Every file is pinned by revision, size and SHA-256 in `resources/models.json`."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from desktop_agent import paths
+from desktop_agent.errors import InvalidInputError
+
+# Firmware and built-in graphics keep part of the RAM, so a computer sold with 8 GB may report under 7.
+_REPORTED_SHARE = 0.82
+
+
+@dataclass(frozen=True)
+class HubFile:
+    name: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Some files of a Hugging Face repository, at one revision."""
+
+    repository: str
+    revision: str
+    files: tuple[HubFile, ...]
+
+    @property
+    def name(self) -> str:
+        return self.repository.rpartition("/")[2]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+
+@dataclass(frozen=True)
+class ChatEntry:
+    id: str
+    name: str
+    description: str
+    ram_gb: int
+    gguf: Snapshot
+    weights: Snapshot | None = None
+    """The publisher's safetensors, to convert when the GGUF cannot be had."""
+    by_choice_only: bool = False
+
+    def fits(self, ram_bytes: int) -> bool:
+        return ram_bytes >= self.ram_gb * 2**30 * _REPORTED_SHARE
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    embedder: Snapshot
+    reranker: Snapshot
+    chat: tuple[ChatEntry, ...]
+    """Most capable first."""
+    fallback: ChatEntry
+
+    def entry(self, model_id: str) -> ChatEntry:
+        for entry in self.chat:
+            if entry.id == model_id.lower():
+                return entry
+        known = ", ".join(entry.id for entry in self.chat)
+        raise InvalidInputError(f'No model is called "{model_id}". The choices are {known}.')
+
+    def recommended(self, ram_bytes: int) -> ChatEntry:
+        return next((entry for entry in self.chat if entry.fits(ram_bytes) and not entry.by_choice_only), self.fallback)
+
+
+def _snapshot(stored: dict[str, Any]) -> Snapshot:
+    return Snapshot(stored["repository"], stored["revision"], tuple(HubFile(**file) for file in stored["files"]))
+
+
+def _entry(stored: dict[str, Any]) -> ChatEntry:
+    return ChatEntry(**stored | {key: _snapshot(stored[key]) for key in ("gguf", "weights") if key in stored})
+
+
+def load() -> Catalogue:
+    stored = json.loads(paths.resource("models.json").read_bytes())
+    chat = {entry["id"]: _entry(entry) for entry in stored["chat"]}
+    return Catalogue(
+        _snapshot(stored["embedder"]), _snapshot(stored["reranker"]), tuple(chat.values()), chat[stored["fallback"]]
+    )
