@@ -1,0 +1,122 @@
+"""`desktop-agent models`, and getting the models that another command needs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from desktop_agent.cli.model_progress import show_progress
+from desktop_agent.cli.options import JsonFlag, print_json
+from desktop_agent.errors import DownloadError
+from desktop_agent.models import Models, describe_size
+from desktop_agent.records import ModelChoice
+
+app = typer.Typer(help="List, download and choose models.")
+
+
+def ensure(models: Models, *, chat: bool) -> None:
+    """Announce and download whatever is missing. With nothing missing this is silent, and offline."""
+    if models.missing(chat):
+        _fetch(models, None, chat=chat)
+
+
+@app.callback(invoke_without_command=True)
+def show(context: typer.Context, as_json: JsonFlag = False) -> None:
+    if context.invoked_subcommand is None:
+        list_models(context, as_json)
+
+
+@app.command("list")
+def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Show the chat models on offer, and which one is in use."""
+    models: Models = context.obj.models()
+    in_use, choices, has_encoders = models.chat_path(), models.choices(), not models.missing(chat=False)
+    if as_json:
+        print_json(
+            {
+                "folder": str(models.folder),
+                "in_use": str(in_use) if in_use else None,
+                "encoders_installed": has_encoders,
+                "models": choices,
+            }
+        )
+        return
+    width = max(len(choice.id) for choice in choices)
+    for choice in choices:
+        typer.echo(f"{choice.id:{width}}  {choice.name}, {describe_size(choice.size_bytes)}{_state(choice, in_use)}")
+        typer.echo(f"{'':{width}}  {choice.description}")
+    if in_use:
+        typer.echo(f"\nChat model: {in_use}{'' if in_use.exists() else ' (missing)'}")
+    else:
+        typer.echo("\nChat model: none yet. `desktop-agent models get` downloads the recommended one.")
+    typer.echo(f"Search models: {'installed' if has_encoders else 'not downloaded yet'}")
+    typer.echo(f"Folder: {models.folder}")
+
+
+@app.command()
+def get(
+    context: typer.Context,
+    model_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="By default, the model in use or else the recommended one.")
+    ] = None,
+) -> None:
+    """Download a chat model and the search models, or check and repair them. Your choice of model stays as it is."""
+    models: Models = context.obj.models()
+    _fetch(models, model_id, chat=True, verify=True)
+    path = models.require_chat() if model_id is None else _installed(models, model_id)
+    typer.echo(f"Ready: {path}")
+    if model_id and path != models.chat_path():
+        typer.echo(f"To chat with it, run `desktop-agent models use {model_id}`.", err=True)
+
+
+@app.command()
+def use(
+    context: typer.Context,
+    model: Annotated[str, typer.Argument(metavar="FILE|ID", help="A GGUF chat model, or an ID from the list.")],
+) -> None:
+    """Chat with this model from now on. One from the list is downloaded if it is missing."""
+    models: Models = context.obj.models()
+    path = Path(model)
+    looks_like_a_file = path.name != model or path.suffix.lower() == ".gguf" or path.is_file()
+    if not looks_like_a_file:
+        if not models.choice(model).path:
+            _fetch(models, model, chat=True)
+        path = _installed(models, model)
+    models.use(path)
+    typer.echo(f"Now using {models.chat_path()}")
+
+
+def _state(choice: ModelChoice, in_use: Path | None) -> str:
+    states = []
+    if choice.path:
+        states.append("in use" if Path(choice.path) == in_use else "installed")
+    if choice.recommended:
+        states.append("recommended for this computer")
+    elif not choice.fits:
+        states.append("meant for more RAM than this computer has")
+    return f" ({', '.join(states)})" if states else ""
+
+
+def _installed(models: Models, model_id: str) -> Path:
+    """A model asked for by name is a failure if only the fallback arrived."""
+    choice = models.choice(model_id)
+    if not choice.path:
+        raise DownloadError(f"{choice.name} could not be downloaded. You can chat with {models.chat_path()} meanwhile.")
+    return Path(choice.path)
+
+
+def _fetch(models: Models, model_id: str | None, *, chat: bool, verify: bool = False) -> None:
+    if size := models.download_bytes(model_id, chat):
+        wanted = []
+        if size > models.download_bytes(chat=False):
+            recommended = next(choice for choice in models.choices() if choice.recommended)
+            wanted.append(f"the chat model {(models.choice(model_id) if model_id else recommended).name}")
+        if models.missing(chat=False):
+            wanted.append("the models that search your memories")
+        typer.echo(
+            f"Downloading {' and '.join(wanted)}: {describe_size(size)}, into {models.folder}.\n"
+            "This happens once. Ctrl-C stops it, and it carries on next time.",
+            err=True,
+        )
+    with show_progress() as on_progress:
+        models.fetch(model_id, chat=chat, on_progress=on_progress, verify=verify)
