@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import qt_libraries
 from environment import Environment
@@ -21,7 +22,7 @@ def main(arguments: list[str]) -> int:
     try:
         if arguments[:1] == ["--test"]:
             return _test(environment, arguments[1:])
-        return _start(environment, arguments)
+        _start(environment, arguments)
     except SetupError as error:
         say(str(error))
     except OSError as error:
@@ -43,7 +44,7 @@ def has_command(arguments: list[str]) -> bool:
     return False
 
 
-def _start(environment: Environment, arguments: list[str]) -> int:
+def _start(environment: Environment, arguments: list[str]) -> NoReturn:
     wants_window = not has_command(arguments) and qt_libraries.has_display(os.environ)
     # This comes first so that any password is asked for now, not after minutes of compiling.
     if wants_window or not environment.is_ready(dev=False):
@@ -56,7 +57,7 @@ def _start(environment: Environment, arguments: list[str]) -> int:
     if sys.platform == "win32":
         # Windows has no exec, and Ctrl-C is for the program to interpret.
         signal.signal(signal.SIGINT, lambda *_: None)
-        return subprocess.call(command)
+        sys.exit(subprocess.call(command))
     os.execv(command[0], command)
 
 

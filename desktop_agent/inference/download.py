@@ -92,6 +92,9 @@ class Downloader:
             # The fault may lie in the part that was kept, after a power cut for one.
             self._on_progress(Progress(f"The partly downloaded {file.name} was damaged. Starting again.", notice=True))
             self._fill(snapshot, file, partial, before)
+        finally:
+            if file.size and not _size(partial):
+                partial.unlink(missing_ok=True)
         partial.replace(path)
 
     def _fill(self, snapshot: Snapshot, file: HubFile, partial: Path, before: Progress) -> None:

@@ -1,0 +1,96 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+from typer.testing import CliRunner
+
+from desktop_agent import settings
+from desktop_agent.cli.models import app, ensure
+from desktop_agent.errors import DownloadError, InvalidInputError, ModelError
+from desktop_agent.inference import capacity
+from desktop_agent.models import Models
+from tests.mock_hub import serving
+from tests.tiny_models import gguf_bytes
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    monkeypatch.setattr(capacity, "total_ram", lambda: 8 * 2**30)
+    for variable in ("FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
+        monkeypatch.delenv(variable, raising=False)
+    with serving(monkeypatch) as hub:
+        yield hub
+
+
+@pytest.fixture
+def models(hub, tmp_path):
+    return Models(tmp_path / "data", folder=tmp_path / "models", catalogue=hub.catalogue())
+
+
+@pytest.fixture
+def run(models):
+    options = SimpleNamespace(models=lambda: models)
+    return lambda *arguments: CliRunner().invoke(app, list(arguments), obj=options, catch_exceptions=False)
+
+
+def test_the_list_shows_what_suits_this_computer_without_the_network(run, hub):
+    lines = run().stdout.splitlines()
+    assert "more RAM" in lines[0] and "recommended" in lines[2]
+    assert hub.requests == []
+
+
+def test_the_list_as_json(run, models):
+    run("get", "small")
+    listed = json.loads(run("--json").stdout)
+    assert listed["in_use"] == listed["models"][2]["path"] == str(models.folder / "small.gguf")
+    assert listed["encoders_installed"] is True
+    assert json.loads(run("list", "--json").stdout) == listed
+
+
+def test_get_leaves_the_chosen_model_alone(run, models, tmp_path):
+    (tmp_path / "mine.gguf").write_bytes(gguf_bytes())
+    run("use", str(tmp_path / "mine.gguf"))
+    assert "models use small" in run("get", "small").stderr
+    assert (models.folder / "small.gguf").is_file()
+    assert settings.load(tmp_path / "data").model == str(tmp_path / "mine.gguf")
+
+
+def test_use_downloads_a_model_from_the_list(run, models, tmp_path):
+    assert "Downloading the chat model Large" in run("use", "large").stderr
+    assert settings.load(tmp_path / "data").model == str(models.folder / "large.gguf")
+
+
+@pytest.mark.parametrize("command", ["get", "use"])
+def test_getting_only_the_fallback_for_a_named_model_is_a_failure(run, hub, tmp_path, command):
+    hub.refuse("large.gguf")
+    with pytest.raises(DownloadError, match=r"Large could not be downloaded.*small\.gguf"):
+        run(command, "large")
+    assert settings.load(tmp_path / "data").model == ""
+
+
+def test_use_tells_a_mistyped_id_from_a_missing_file(run):
+    with pytest.raises(InvalidInputError, match="The choices are"):
+        run("use", "smal")
+    with pytest.raises(ModelError, match="does not exist"):
+        run("use", "smal.gguf")
+
+
+def test_ensure_announces_in_plain_lines_on_stderr_and_only_once(models, hub, capsys):
+    hub.refuse("medium.gguf")
+    ensure(models, chat=True)
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert err.startswith("Downloading the chat model Medium and the models that search your memories: 23 kB")
+    assert "Could not download Medium" in err
+    assert "\x1b" not in err and "\r" not in err
+    ensure(models, chat=True)
+    assert capsys.readouterr() == ("", "")
+
+
+def test_at_a_terminal_there_is_a_live_bar_and_notices_stay(models, hub, capsys, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    hub.refuse("medium.gguf")
+    ensure(models, chat=True)
+    err = capsys.readouterr().err
+    assert "\r" in err and "Downloading Small" in err and "Could not download Medium" in err

@@ -1,0 +1,20 @@
+import re
+
+import pytest
+
+from desktop_agent.inference import catalogue
+
+
+def test_every_file_is_pinned():
+    loaded = catalogue.load()
+    for snapshot in (loaded.embedder, loaded.reranker, loaded.fallback.weights, *(e.gguf for e in loaded.chat)):
+        assert re.fullmatch("[0-9a-f]{40}", snapshot.revision)
+        assert snapshot.files
+        assert all(file.size > 0 and re.fullmatch("[0-9a-f]{64}", file.sha256) for file in snapshot.files)
+
+
+@pytest.mark.parametrize(
+    ("reported_gib", "expected"), [(2, "smollm2-1.7b"), (5.8, "smollm2-1.7b"), (7.2, "qwen3-4b"), (64, "qwen3-4b")]
+)
+def test_the_recommendation_follows_the_ram(reported_gib, expected):
+    assert catalogue.load().recommended(int(reported_gib * 2**30)).id == expected

@@ -1,0 +1,235 @@
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from desktop_agent import settings
+from desktop_agent.errors import DownloadError, InvalidInputError, ModelError, ModelMissingError, StoppedError
+from desktop_agent.inference import capacity
+from desktop_agent.inference.model_file import inspect_chat_model
+from desktop_agent.models import Models
+from tests.mock_hub import dead_address, serving
+from tests.tiny_models import gguf_bytes, llama_files
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    monkeypatch.setattr(capacity, "total_ram", lambda: 16 * 2**30)
+    with serving(monkeypatch) as hub:
+        yield hub
+
+
+@pytest.fixture
+def catalogue(hub):
+    return hub.catalogue()
+
+
+@pytest.fixture
+def open_models(tmp_path, catalogue):
+    return lambda model=None: Models(tmp_path / "data", model, tmp_path / "models", catalogue=catalogue)
+
+
+@pytest.fixture
+def models(open_models):
+    return open_models()
+
+
+def fetch(models, choice=None, **options):
+    """The chat model's path, and the notices given on the way."""
+    events = []
+    path = models.fetch(choice, on_progress=events.append, **options)
+    return path, " ".join(event.step for event in events if event.notice)
+
+
+def contents(folder):
+    return {path.name for path in folder.iterdir()} - {".lock"}
+
+
+def test_importing_it_loads_no_heavy_library():
+    heavy = {"gguf", "httpx2", "llama_cpp", "torch", "PySide6"}
+    script = f"import sys, desktop_agent.models; assert not (found := {heavy} & set(sys.modules)), found"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_asking_for_a_missing_model_gives_advice_and_downloads_nothing(models, hub):
+    for require in (models.require_chat, models.require_encoders):
+        with pytest.raises(ModelMissingError, match="models get"):
+            require()
+    assert models.missing() and models.missing(chat=False)
+    assert hub.requests == []
+    assert not models.folder.exists()
+
+
+def test_a_first_fetch_gets_the_recommended_model_and_the_encoders(models, hub, tmp_path):
+    announced = models.download_bytes()
+    assert fetch(models) == (models.folder / "medium.gguf", "")
+    assert announced == sum(len(hub.files[path]) for path, _ in hub.requests)
+    embedder, reranker = models.require_encoders()
+    assert (embedder / "pooling" / "config.json").is_file() and (reranker / "reranker.bin").is_file()
+    assert models.require_chat().name == "medium.gguf"
+    assert not models.missing() and models.download_bytes() == 0
+    assert not (tmp_path / "data").exists()
+
+
+def test_encoders_can_be_fetched_alone(models):
+    assert fetch(models, chat=False) == (None, "")
+    assert models.missing() and not models.missing(chat=False)
+
+
+def test_a_model_that_is_already_there_is_kept_without_a_request(models, hub):
+    fetch(models, "small")
+    hub.requests.clear()
+    assert fetch(models)[0].name == "small.gguf"
+    assert hub.requests == []
+
+
+def test_the_best_installed_model_that_fits_is_used(models, monkeypatch):
+    for choice in ("small", "large", "medium"):
+        fetch(models, choice)
+    for gib, expected in ((16, "large"), (8, "medium"), (1, "small")):
+        monkeypatch.setattr(capacity, "total_ram", lambda gib=gib: gib * 2**30)
+        assert models.chat_path().stem == expected
+
+
+def test_the_argument_outranks_the_environment_which_outranks_the_settings(open_models, tmp_path, monkeypatch):
+    fetch(open_models())
+    settings.change(tmp_path / "data", model=str(tmp_path / "saved.gguf"))
+    assert open_models().chat_path().name == "saved.gguf"
+    monkeypatch.setenv("DESKTOP_AGENT_MODEL", str(tmp_path / "variable.gguf"))
+    assert open_models().chat_path().name == "variable.gguf"
+    assert open_models(tmp_path / "argument.gguf").chat_path().name == "argument.gguf"
+
+
+def test_a_named_file_that_is_gone_is_an_error_not_a_download(open_models, tmp_path):
+    models = open_models(tmp_path / "gone.gguf")
+    fetch(models)
+    assert contents(models.folder) == {"embedder", "reranker"}
+    with pytest.raises(ModelMissingError, match=r"gone\.gguf"):
+        models.require_chat()
+
+
+def test_use_remembers_a_chat_model_and_refuses_anything_else(open_models, tmp_path):
+    (tmp_path / "mine.gguf").write_bytes(gguf_bytes())
+    (tmp_path / "notes.txt").write_text("Not a model")
+    models = open_models(tmp_path / "earlier.gguf")
+    models.use(tmp_path / "mine.gguf")
+    with pytest.raises(ModelError, match="not a GGUF"):
+        models.use(tmp_path / "notes.txt")
+    assert models.chat_path() == open_models().chat_path() == tmp_path / "mine.gguf"
+
+
+def test_an_unknown_id_lists_the_known_ones(models):
+    with pytest.raises(InvalidInputError, match="large, medium, small"):
+        fetch(models, "huge")
+
+
+def test_an_unavailable_model_is_reported_and_the_fallback_fetched(models, hub):
+    hub.refuse("medium.gguf")
+    path, notices = fetch(models)
+    assert path.name == "small.gguf"
+    assert "Could not download Medium: 127.0.0.1 answered 403" in notices and "smaller Small" in notices
+
+
+def test_with_no_gguf_to_be_had_the_fallback_is_converted_and_nothing_is_left_over(models, hub):
+    hub.refuse("medium.gguf", "small.gguf")
+    path, notices = fetch(models)
+    assert "Could not download Small ready-made" in notices and "original files" in notices
+    assert inspect_chat_model(path).name == "Small"
+    assert contents(models.folder) == {"embedder", "reranker", path.name}
+    assert models.chat_path() == path and models.download_bytes("small") == 0
+
+
+@pytest.mark.parametrize("step", ["Converting", "Compressing"])
+def test_a_conversion_stopped_at_any_step_keeps_its_download(models, hub, step):
+    hub.refuse("small.gguf")
+
+    def interrupt(progress):
+        if progress.step.startswith(step):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        models.fetch("small", on_progress=interrupt)
+    assert models.chat_path() is None
+    assert list(models.folder.rglob("*.gguf")) == []
+    assert fetch(models, "small")[0].is_file()
+    assert len(hub.ranges("model.safetensors")) == 1
+
+
+def test_stop_reaches_the_converter(models, hub, catalogue):
+    hub.refuse("small.gguf")
+    stop, size = threading.Event(), catalogue.fallback.weights.size
+
+    def stop_after_the_download(progress):
+        if progress.done == size and (models.folder / "small.converting/source/tokenizer_config.json").exists():
+            stop.set()
+
+    with pytest.raises(StoppedError, match="conversion"):
+        models.fetch("small", on_progress=stop_after_the_download, stop=stop)
+
+
+def test_a_refused_conversion_is_a_download_error(hub, catalogue, tmp_path):
+    hub.refuse("small.gguf")
+    small = replace(catalogue.fallback, weights=hub.publish("maker/odd", llama_files(config={"hidden_act": "gelu"})))
+    models = Models(tmp_path, folder=tmp_path / "models", catalogue=replace(catalogue, chat=(small,), fallback=small))
+    with pytest.raises(DownloadError, match=r"It cannot be converted faithfully: its hidden_act is gelu\. The"):
+        fetch(models)
+
+
+def test_room_for_the_whole_conversion_is_checked_before_its_download(models, hub, catalogue, monkeypatch):
+    hub.refuse("small.gguf")
+    room_for_the_download_alone = 200_000_000 + catalogue.fallback.weights.size * 3 // 2
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=room_for_the_download_alone))
+    with pytest.raises(DownloadError, match="disk space for converting Small"):
+        fetch(models, "small")
+    assert hub.ranges("model.safetensors") == []
+
+
+def test_when_everything_fails_the_error_says_what_is_left_to_try(models, hub):
+    hub.refuse("medium.gguf", "small.gguf", "model.safetensors")
+    with pytest.raises(DownloadError, match="GGUF chat model that you already have"):
+        fetch(models)
+
+
+def test_being_offline_is_no_reason_to_settle_for_the_fallback(models, monkeypatch):
+    fetch(models, chat=False)
+    events = []
+    with dead_address() as address, pytest.raises(DownloadError, match="internet"):
+        monkeypatch.setenv("HF_ENDPOINT", address)
+        models.fetch(on_progress=events.append)
+    assert not any(event.notice for event in events)
+
+
+def test_a_folder_that_cannot_be_written_is_explained(models):
+    models.folder.write_text("A file is in the way")
+    with pytest.raises(DownloadError, match="DESKTOP_AGENT_MODELS_DIR"):
+        fetch(models)
+
+
+def test_verifying_replaces_only_what_is_damaged(models, hub):
+    path, _ = fetch(models)
+    good = path.read_bytes()
+    path.write_bytes(good[:-1] + b"!")
+    hub.requests.clear()
+    assert "damaged" in fetch(models, verify=True)[1]
+    assert path.read_bytes() == good
+    assert len(hub.requests) == 1
+
+
+def test_a_second_fetch_waits_for_the_first_and_can_be_stopped_meanwhile(open_models, hub):
+    hub.faults["medium.gguf"].append("stall")
+    downloading, waiting, stop = threading.Event(), threading.Event(), threading.Event()
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(open_models().fetch, on_progress=lambda p: "Medium" in p.step and downloading.set())
+        assert downloading.wait(10)
+        with pytest.raises(StoppedError):
+            open_models().fetch(on_progress=lambda _: stop.set(), stop=stop)
+        second = pool.submit(open_models().fetch, on_progress=lambda p: "Waiting" in p.step and waiting.set())
+        assert waiting.wait(10)
+        hub.released.set()
+        assert first.result() == second.result()
+    assert len(hub.ranges("medium.gguf")) == 1
