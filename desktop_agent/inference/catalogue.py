@@ -74,7 +74,8 @@ def _snapshot(stored: dict[str, Any]) -> Snapshot:
 
 
 def _entry(stored: dict[str, Any]) -> ChatEntry:
-    return ChatEntry(**stored | {key: _snapshot(stored[key]) for key in ("gguf", "weights") if key in stored})
+    snapshots: dict[str, Any] = {key: _snapshot(stored[key]) for key in ("gguf", "weights") if key in stored}
+    return ChatEntry(**stored | snapshots)
 
 
 def load() -> Catalogue:

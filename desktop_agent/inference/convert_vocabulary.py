@@ -46,7 +46,7 @@ def add_vocabulary(writer: gguf.GGUFWriter, source: Path, size: int) -> None:
         ("unk", writer.add_unk_token_id),
         ("pad", writer.add_pad_token_id),
     ):
-        named = options.get(f"{role}_token")
+        named = options.get(f"{role}_token") or ""
         if (text := named["content"] if isinstance(named, dict) else named) in ids:
             add(ids[text])
         elif role == "eos":

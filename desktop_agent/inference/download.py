@@ -17,6 +17,7 @@ RETRY_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
 """The pauses between tries. The count starts again whenever a try gets further."""
 _REPORT_SECONDS = 0.1
 _HASH_BLOCK = 4 << 20
+_SLOW_TO_HASH = 200_000_000
 
 
 class _DamagedError(hub.UnavailableError):
@@ -135,7 +136,7 @@ class Downloader:
             while block := file.read(_HASH_BLOCK):
                 self._check_stop()
                 digest.update(block)
-                if size > _HASH_BLOCK:
+                if size > _SLOW_TO_HASH:
                     self._report(Progress(f"Checking {path.name.removesuffix('.part')}", file.tell(), size))
         return digest
 
