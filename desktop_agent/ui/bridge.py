@@ -1,0 +1,174 @@
+"""The only way from the window to the assistant. Nothing here waits on the UI thread, except `close`.
+
+Reads and writes take turns on one thread, in the order they were asked for; replies and learning have the runner's.
+Every result and event comes back on the UI thread, in the order it happened.
+"""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import DesktopAgentError, NotFoundError
+from desktop_agent.records import Change, Message
+from desktop_agent.runner import IDLE_SECONDS, Runner, explained
+
+POLL_MILLISECONDS = 1500
+T = TypeVar("T")
+OnError = Callable[[DesktopAgentError], object]
+
+
+class Bridge(QObject):
+    opened = Signal()
+    refused = Signal(object)
+    """Why the assistant could not be opened. `open` may be tried again."""
+    changed = Signal(object)
+    """A `Change`. Opening announces every topic."""
+    heard = Signal(object)
+    """An `Event` of the runner's."""
+    failed = Signal(object)
+    """The error of a call that has no handler of its own."""
+    resumed = Signal()
+    _posted = Signal(object)
+
+    def __init__(self, open_assistant: Callable[[], Assistant], idle_seconds: float = IDLE_SECONDS) -> None:
+        super().__init__()
+        self._open_assistant = open_assistant
+        self._idle_seconds = idle_seconds
+        self._assistant: Assistant | None = None
+        self._runner: Runner | None = None
+        self._serial = ThreadPoolExecutor(1, "window")
+        self._errands: list[threading.Thread] = []
+        self.closing = threading.Event()
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._poll = QTimer(self, interval=POLL_MILLISECONDS, singleShot=True)
+        self._poll.timeout.connect(self._look_outside)
+
+    @property
+    def is_open(self) -> bool:
+        return self._runner is not None
+
+    def open(self) -> None:
+        self._poll.start()
+        self._serial.submit(self._attempt, self._open, self._announce_opening, self.refused.emit)
+
+    def close(self) -> None:
+        """Finish the writes already asked for, then close the assistant."""
+        if self.closing.is_set():
+            return
+        self.closing.set()
+        self._poll.stop()
+        self._serial.shutdown()
+        if self._runner:
+            self._runner.close()
+        for errand in self._errands:
+            errand.join(2)
+
+    def call(
+        self,
+        work: Callable[[Assistant], T],
+        then: Callable[[T], object] | None = None,
+        otherwise: OnError | None = None,
+    ) -> None:
+        """Queue a quick read or write."""
+        if not self.closing.is_set():
+            self._serial.submit(self._attempt, lambda: work(self._require()), then, otherwise or self.failed.emit)
+
+    def call_apart(self, work: Callable[[Assistant], T], then: Callable[[T], object], otherwise: OnError) -> None:
+        """Run something long, such as a download, on a thread of its own."""
+        errand = threading.Thread(
+            target=self._attempt, args=(lambda: work(self._require()), then, otherwise), name="errand", daemon=True
+        )
+        self._errands = [*filter(threading.Thread.is_alive, self._errands), errand]
+        errand.start()
+
+    def post(self, action: Callable[[], object]) -> None:
+        """Run something on the UI thread. Any thread may call this."""
+        if not self.closing.is_set():
+            self._posted.emit(action)
+
+    def reply_to(self, message: Message) -> None:
+        if self._runner:
+            self._runner.reply_to(message)
+
+    def stop(self, message_id: int) -> None:
+        if self._runner:
+            self._runner.stop(message_id)
+
+    def warm_up(self, conversation: int | None) -> None:
+        if self._runner:
+            self._runner.warm_up(conversation)
+
+    def resume(self) -> None:
+        """Try the models again, after trouble or a change of model."""
+        if self._runner:
+            self._runner.resume()
+            self.resumed.emit()
+
+    def _open(self) -> None:
+        if self._assistant:
+            return
+        self._assistant = assistant = self._open_assistant()
+        assistant.subscribe(lambda change: self.post(partial(self.changed.emit, change)))
+        self._runner = Runner(assistant, lambda event: self.post(partial(self.heard.emit, event)), self._idle_seconds)
+
+    def _announce_opening(self, _: None) -> None:
+        self.opened.emit()
+        for change in (Change("conversations"), Change("messages"), Change("memories"), Change("backlog")):
+            self.changed.emit(change)
+
+    def _require(self) -> Assistant:
+        if not self._assistant:
+            raise DesktopAgentError("Your memory file is not open, so nothing was changed.")
+        return self._assistant
+
+    def _attempt(self, work: Callable[[], T], then: Callable[[T], object] | None, otherwise: OnError) -> None:
+        try:
+            result = work()
+        except Exception as error:  # noqa: BLE001 - shown to the user, and logged if it is a bug
+            self.post(partial(otherwise, explained(error)))
+        else:
+            if then:
+                self.post(partial(then, result))
+
+    def _deliver(self, action: Callable[[], object]) -> None:
+        if not self.closing.is_set():
+            action()
+
+    def _look_outside(self) -> None:
+        # A file that has gone bad is reported by the next thing the user does, not every other second.
+        self.call(Assistant.notice_outside_changes, lambda _: self._poll.start(), lambda _: self._poll.start())
+
+
+class Reading(Generic[T]):
+    """What a view reads to refresh itself. A request replaces one that has not begun, so a burst costs one read."""
+
+    def __init__(self, bridge: Bridge, show: Callable[[T], object]) -> None:
+        self._bridge = bridge
+        self._show = show
+        self._lock = threading.Lock()
+        self._read: Callable[[Assistant], T] | None = None
+
+    def request(self, read: Callable[[Assistant], T]) -> None:
+        """Until the assistant is open this does nothing: opening announces every topic."""
+        if not self._bridge.is_open:
+            return
+        with self._lock:
+            queued, self._read = self._read, read
+        if not queued:
+            self._bridge.call(self._take, self._show, self._fail)
+
+    def _take(self, assistant: Assistant) -> T:
+        with self._lock:
+            read, self._read = self._read, None
+        assert read
+        return read(assistant)
+
+    def _fail(self, error: DesktopAgentError) -> None:
+        # What was deleted meanwhile is announced as a change, which the view hears of anyway.
+        if not isinstance(error, NotFoundError):
+            self._bridge.failed.emit(error)

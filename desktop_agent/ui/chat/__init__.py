@@ -1,0 +1,1 @@
+"""The open conversation: its messages, and the box to write the next one in."""

@@ -1,0 +1,157 @@
+"""The box in which a message is written."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from desktop_agent.ui.controls import Button, Label, restyle
+from desktop_agent.ui.layouts import column, holding, row
+from desktop_agent.ui.phrases import count
+
+LONG_PASTE = 50_000
+"""Text this long is held beside the box. Inside it, every keystroke would lay it all out again."""
+_MOST_LINES = 9
+
+
+@dataclass(frozen=True)
+class Draft:
+    typed: str = ""
+    pasted: str = ""
+
+    @classmethod
+    def of(cls, text: str) -> "Draft":
+        return cls(pasted=text) if len(text) > LONG_PASTE else cls(text)
+
+    @property
+    def text(self) -> str:
+        return _joined(self.typed, self.pasted)
+
+    def followed_by(self, other: "Draft") -> "Draft":
+        return Draft(_joined(self.typed, other.typed), _joined(self.pasted, other.pasted))
+
+
+def _joined(first: str, second: str) -> str:
+    return "\n\n".join(part for part in (first, second) if part)
+
+
+class Editor(QPlainTextEdit):
+    """Enter submits and Shift+Enter breaks the line, except while an input method is composing."""
+
+    submitted = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._composing = False
+        self.setAccessibleName(name)
+        self.setTabChangesFocus(True)
+
+    def written(self) -> str:
+        # `toPlainText` would turn no-break spaces into ordinary ones.
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def rewrite(self, text: str) -> None:
+        self.setPlainText(text)
+        self.moveCursor(QTextCursor.MoveOperation.End)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._composing = bool(event.preeditString())
+        super().inputMethodEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+            self.ensureCursorVisible()
+        elif not self._composing:
+            self.submitted.emit()
+
+
+class _MessageEditor(Editor):
+    pasted_long = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("Message")
+        self.setPlaceholderText("Write a message")
+        self.document().documentLayout().documentSizeChanged.connect(self.grow)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if len(text := source.text()) > LONG_PASTE:
+            self.pasted_long.emit(text)
+        else:
+            super().insertFromMimeData(source)
+
+    def grow(self) -> None:
+        # A plain text document gives its height in lines.
+        lines = max(1, int(self.document().size().height()))
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if lines > _MOST_LINES else policy.ScrollBarAlwaysOff)
+        margins = 2 * self.document().documentMargin()
+        self.setFixedHeight(math.ceil(min(lines, _MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + margins) + 1)
+
+
+class Composer(QFrame):
+    submitted = Signal()
+    stop_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("composer")
+        self._pasted = ""
+        self._replying = False
+        self.editor = _MessageEditor()
+        self._paste_label = Label(look="badge", wrap=False)
+        remove = Button("Remove the pasted text", lambda: self._hold(""), "icon", "close")
+        self._paste = holding(row(self._paste_label, remove, None, spacing=2))
+        self._stop = Button("Stop", self.stop_wanted.emit, "round", "stop")
+        self._send = Button("Send", self._submit, "round", "send")
+        buttons = column(None, row(self._stop, self._send, spacing=6), spacing=0)
+        self.setLayout(column(self._paste, row(self.editor, buttons), margins=(14, 7, 8, 7), spacing=2))
+        self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Maximum)
+        self.setFocusProxy(self.editor)
+        self.editor.installEventFilter(self)
+        self.editor.submitted.connect(self._submit)
+        self.editor.textChanged.connect(self._show_buttons)
+        self.editor.pasted_long.connect(lambda text: self._hold(_joined(self._pasted, text)))
+        self.editor.ensurePolished()
+        self.editor.grow()
+        self._hold("")
+
+    def draft(self) -> Draft:
+        return Draft(self.editor.written(), self._pasted)
+
+    def show_draft(self, draft: Draft) -> None:
+        self.editor.rewrite(draft.typed)
+        self._hold(draft.pasted)
+
+    def set_replying(self, replying: bool) -> None:
+        if replying != self._replying:
+            self._replying = replying
+            self._show_buttons()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            restyle(self, "focused", event.type() == QEvent.Type.FocusIn)
+        return False
+
+    def _hold(self, pasted: str) -> None:
+        self._pasted = pasted
+        self._paste_label.setText(f"Pasted text, {count(len(pasted), 'character')}")
+        self._paste.setVisible(bool(pasted))
+        self._show_buttons()
+
+    def _has_text(self) -> bool:
+        return bool(self._pasted or self.editor.written().strip())
+
+    def _show_buttons(self) -> None:
+        has_text = self._has_text()
+        self._stop.setVisible(self._replying)
+        self._send.setVisible(has_text or not self._replying)
+        self._send.setEnabled(has_text)
+
+    def _submit(self) -> None:
+        if self._has_text():
+            self.submitted.emit()

@@ -1,0 +1,77 @@
+"""The replies that are awaited, in every conversation, and why the latest attempts failed."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import Message
+from desktop_agent.runner import Activity, Event, ReplyText, TurnEnded
+from desktop_agent.ui.bridge import Bridge
+
+Phase = Literal["waiting", "loading", "thinking", "writing", "stopping"]
+
+
+@dataclass(frozen=True)
+class Turn:
+    message: Message
+    phase: Phase = "waiting"
+    text: str = ""
+
+
+class Turns(QObject):
+    changed = Signal()
+    grew = Signal(object)
+    """The conversation in which a reply has more text."""
+
+    def __init__(self, bridge: Bridge, parent: QObject) -> None:
+        super().__init__(parent)
+        self._bridge = bridge
+        self.loading = False
+        self.awaited: dict[int, Turn] = {}
+        """By the id of the user's message, in the order they will be answered."""
+        self.unanswered: dict[int, DesktopAgentError | None] = {}
+        """The turns that failed, with why, and those stopped before they began."""
+        bridge.heard.connect(self._hear)
+
+    def request(self, message: Message) -> None:
+        if message.id not in self.awaited:
+            self.unanswered.pop(message.id, None)
+            self.awaited[message.id] = Turn(message)
+            self._bridge.reply_to(message)
+            self._advance()
+
+    def stop(self, message_id: int) -> None:
+        if turn := self.awaited.get(message_id):
+            self.awaited[message_id] = replace(turn, phase="stopping")
+            self._bridge.stop(message_id)
+            self.changed.emit()
+
+    def in_conversation(self, conversation: int | None) -> list[Turn]:
+        return [turn for turn in self.awaited.values() if turn.message.conversation == conversation]
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, ReplyText):
+            if turn := self.awaited.get(event.message.id):
+                phase: Phase = "stopping" if turn.phase == "stopping" else "writing"
+                self.awaited[event.message.id] = Turn(turn.message, phase, turn.text + event.piece)
+                self.grew.emit(event.message.conversation)
+        elif isinstance(event, TurnEnded):
+            # The streamed text stays up until the read of the stored reply, which is already queued, has come back.
+            self._bridge.call(lambda _: event, self._end)
+        else:
+            self.loading = isinstance(event, Activity) and event.doing == "loading"
+            self._advance()
+
+    def _end(self, ended: TurnEnded) -> None:
+        self.awaited.pop(ended.message.id, None)
+        if not ended.reply:
+            self.unanswered[ended.message.id] = ended.error
+        self._advance()
+
+    def _advance(self) -> None:
+        first = next(iter(self.awaited.values()), None)
+        if first and first.phase not in ("writing", "stopping"):
+            self.awaited[first.message.id] = replace(first, phase="loading" if self.loading else "thinking")
+        self.changed.emit()

@@ -1,0 +1,67 @@
+"""Add, edit or forget a memory."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import ForgetPreview
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.chat.composer import Editor
+from desktop_agent.ui.controls import Label
+from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.inspector.cards import Card
+from desktop_agent.ui.layouts import Scrolling, column
+from desktop_agent.ui.phrases import count, excerpt
+
+_MOST_LISTED = 50
+_MOST_UNSCROLLED = 4
+
+
+class MemoryDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, card: Card | None) -> None:
+        """With no card it adds a memory."""
+        field = Editor("Memory")
+        field.setPlaceholderText("For example: I prefer short answers.")
+        field.setFixedHeight(96)
+        field.rewrite(card.text if card else "")
+        advice = Label("Write one short sentence, the way you would say it yourself.", "muted")
+        super().__init__(parent, bridge, "Edit memory" if card else "Add a memory", "Save", advice, field)
+        self._card = card
+        self.field = field
+        field.submitted.connect(self.confirm.click)
+        field.setFocus()
+
+    def write(self) -> Callable[[Assistant], object]:
+        card, text = self._card, self.field.written().strip()
+        return lambda assistant: assistant.edit(card.id, text) if card else assistant.remember(text)
+
+
+class ForgetDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, preview: ForgetPreview) -> None:
+        body: list[QWidget] = [Label(excerpt(preview.memory.text, 300), "strong")]
+        if traces := _traces(preview):
+            body.append(Label("These words will also be erased from your conversations:"))
+            listed: list[QWidget] = [Label(trace, "quote") for trace in traces]
+            if len(listed) > _MOST_UNSCROLLED:
+                listed = [Scrolling(column(*listed, None))]
+                listed[0].setFixedHeight(170)
+            body += listed
+        if preview.unreadable_backups:
+            names = excerpt(", ".join(preview.unreadable_backups), 400)
+            body.append(Label(f"These backups cannot be cleaned, so they will be deleted: {names}", "problem"))
+        backups = f"It will be erased from {count(preview.backups, 'backup')} too. " if preview.backups else ""
+        body.append(Label(f"{backups}This cannot be undone. Copies you have saved elsewhere are not changed.", "muted"))
+        super().__init__(parent, bridge, "Forget this memory?", "Forget", *body, erases=True)
+        self._memory = preview.memory.id
+
+    def write(self) -> Callable[[Assistant], object]:
+        memory = self._memory
+        return lambda assistant: assistant.forget(memory)
+
+
+def _traces(preview: ForgetPreview) -> list[str]:
+    found = [("You" if role == "user" else "The assistant", words) for role, words in preview.passages]
+    found += [("A title", title) for title in preview.titles]
+    traces = [f"{where}: “{excerpt(words, 200)}”" for where, words in found[:_MOST_LISTED]]
+    return traces + ([f"And {len(found) - len(traces):,} more."] if len(found) > len(traces) else [])

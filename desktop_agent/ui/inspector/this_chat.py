@@ -1,0 +1,79 @@
+"""What the selected reply was given, and what the open conversation has taught."""
+
+from desktop_agent.records import Change, Given, Memory
+from desktop_agent.ui.bridge import Bridge, Reading
+from desktop_agent.ui.chat.rows import Row
+from desktop_agent.ui.controls import Label
+from desktop_agent.ui.inspector.cards import CardList
+from desktop_agent.ui.layouts import Scrolling, column
+from desktop_agent.ui.phrases import excerpt
+
+
+class ThisChat(Scrolling):
+    def __init__(self, bridge: Bridge) -> None:
+        page = column(margins=(14, 16))
+        super().__init__(page)
+        self.setAccessibleName("Memories in this conversation")
+        self._conversation: int | None = None
+        self._reply: Row | None = None
+        self._given_reading: Reading[tuple[Row, Given]] = Reading(bridge, self._show_given)
+        self._learned_reading: Reading[tuple[int, list[Memory]]] = Reading(bridge, self._show_learned)
+        self.about_reply = Label(look="muted")
+        self.recalled = CardList("Brought to mind by your message")
+        self.profile = CardList("Always kept in mind")
+        self.learned = CardList()
+        self._nothing_learned = Label("When you mention something worth keeping, it appears here soon after.", "muted")
+        page.addLayout(column(Label("Given to this reply", "strong"), self.about_reply, self.recalled, self.profile))
+        page.addSpacing(14)
+        page.addLayout(column(Label("Learned in this conversation", "strong"), self._nothing_learned, self.learned))
+        page.addStretch(1)
+        bridge.changed.connect(self._note_change)
+        self.show_reply(None)
+
+    def show_conversation(self, conversation: int | None) -> None:
+        self._conversation = conversation
+        self.learned.show_items([], from_start=True)
+        self._nothing_learned.show()
+        self._read_learned()
+
+    def show_reply(self, reply: Row | None) -> None:
+        self._reply = reply
+        if reply:
+            self._read_given()
+        else:
+            self.about_reply.setText("The memories that go into a reply will be shown here.")
+            self.recalled.show_items([])
+            self.profile.show_items([])
+
+    def _note_change(self, change: Change) -> None:
+        if change.topic == "memories":
+            self._read_given()
+            self._read_learned()
+
+    def _read_given(self) -> None:
+        if (reply := self._reply) and (stored := reply.stored):
+            self._given_reading.request(lambda assistant: (reply, assistant.given_to(stored.id)))
+
+    def _read_learned(self) -> None:
+        if (conversation := self._conversation) is not None:
+            self._learned_reading.request(lambda assistant: (conversation, assistant.learned_in(conversation)))
+
+    def _show_given(self, read: tuple[Row, Given]) -> None:
+        reply, given = read
+        if reply is not self._reply:
+            return
+        asked = f"“{excerpt(reply.question.text, 70)}”" if reply.question else "your message"
+        if reply.stored and reply.stored.imported:
+            self.about_reply.setText("This reply was imported, so there is no record of what it was given.")
+        elif given.profile or given.recalled:
+            self.about_reply.setText(f"For the reply to {asked}")
+        else:
+            self.about_reply.setText(f"No memories went into the reply to {asked}")
+        self.recalled.show_items(given.recalled)
+        self.profile.show_items(given.profile)
+
+    def _show_learned(self, read: tuple[int, list[Memory]]) -> None:
+        conversation, memories = read
+        if conversation == self._conversation:
+            self.learned.show_items(memories[::-1])
+            self._nothing_learned.setVisible(not memories)

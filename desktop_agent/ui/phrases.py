@@ -1,0 +1,28 @@
+"""Counts, dates and excerpts, as the window words them."""
+
+import re
+from datetime import date, datetime
+
+
+def count(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def today() -> date:
+    return datetime.now().astimezone().date()
+
+
+def day(when: datetime, now: date) -> str:
+    """Such as "today" or "on 3 March", to follow a verb."""
+    said = when.astimezone().date()
+    if (ago := (now - said).days) in (0, 1):
+        return ("today", "yesterday")[ago]
+    return f"on {said.day} {said:%B}" + ("" if said.year == now.year else f" {said.year}")
+
+
+def excerpt(text: str, length: int) -> str:
+    """The start of some text, on one line, with places to wrap in any long word such as an address."""
+    line = " ".join(text[: 4 * length].split())
+    if len(line) > length or len(text) > 4 * length:
+        line = line[:length].rstrip() + "…"
+    return re.sub(r"([!-~]{22})(?=[!-~])", "\\1\u200b", line)

@@ -1,0 +1,174 @@
+"""Choose a model and get it: at the first start, and whenever the user wants another."""
+
+import threading
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QFileDialog, QProgressBar
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import DesktopAgentError, StoppedError
+from desktop_agent.models import describe_size
+from desktop_agent.records import Progress
+from desktop_agent.ui.bridge import Bridge, Reading
+from desktop_agent.ui.controls import Button, Emblem, Label, Notice
+from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, holding, row
+from desktop_agent.ui.setup.choices import ChoiceCard, Offer, cards_for
+
+_STEPS = 1000
+"""A progress bar counts in 32 bits, which a model's bytes overflow."""
+_WELCOME = (
+    "An assistant that remembers, and runs entirely on this computer. "
+    "It needs a model to think with. After this one download, it works without the internet."
+)
+_CHANGE = "Larger models give better answers, more slowly. Your conversations and memories stay as they are."
+
+
+class SetupScreen(Scrolling):
+    finished = Signal()
+    """A model is ready to be used."""
+    left = Signal()
+
+    def __init__(self, bridge: Bridge) -> None:
+        page = column(spacing=10)
+        super().__init__(centred(page, 580, (24, 20)))
+        self.setAccessibleName("Choose a model")
+        self._bridge = bridge
+        self._reading = Reading(bridge, self._show_offer)
+        self._offer: Offer | None = None
+        self._stop: threading.Event | None = None
+        self._paused: str | Path | None = None
+        self._notices: list[str] = []
+        self.cards: list[ChoiceCard] = []
+        self._radios = QButtonGroup(self)
+        self._radios.buttonToggled.connect(self._draw)
+        self.heading = Label(look="headline", centred=True)
+        self._lead = Label(look="lead", centred=True)
+        self._column = column()
+        self._choices = holding(self._column)
+        self.notice = Notice()
+        self.step = Label()
+        self._amount = Label(look="muted", wrap=False)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        words = row(self.step, self._amount)
+        words.setStretchFactor(self.step, 1)
+        self._progress = holding(column(words, self.bar, margins=(0, 4)))
+        self._back = Button("Back", self.left.emit, icon="back")
+        self._own = Button("Use a GGUF file I have…", self._pick_file)
+        self._pause = Button("Pause", self.pause)
+        self.start = Button("Download", self._start, "primary")
+        buttons = row(self._back, self._own, None, self._pause, self.start)
+        parts = (Emblem(56), self.heading, self._lead, 8, self._choices, self.notice, self._progress, 4, buttons)
+        page.addLayout(column(None, *parts, None, spacing=10))
+        self._progress.hide()
+        self._draw()
+
+    def refresh(self) -> None:
+        self._reading.request(lambda assistant: Offer.read(assistant.models))
+
+    def pause(self) -> None:
+        """What has been downloaded is kept."""
+        if self._stop:
+            self._stop.set()
+            self._draw()
+
+    def use_file(self, path: str) -> None:
+        self._get(Path(path))
+
+    def _chosen(self) -> str | Path | None:
+        return next((card.source for card in self.cards if card.radio.isChecked()), None)
+
+    def _show_offer(self, offer: Offer) -> None:
+        in_use = offer.own_file() or next((choice.id for choice in offer.choices if offer.is_in_use(choice)), None)
+        wanted = self._chosen() or in_use
+        self._offer = offer
+        for card in self.cards:
+            self._radios.removeButton(card.radio)
+        self.cards = cards_for(offer)
+        arrange(self._column, self.cards)
+        for card in self.cards:
+            self._radios.addButton(card.radio)
+        next((card for card in self.cards if card.source == wanted), self.cards[0]).radio.setChecked(True)
+        self.heading.setText("Welcome to Desktop Agent" if offer.missing else "Choose a model")
+        self._lead.setText(_WELCOME if offer.missing else _CHANGE)
+
+    def _draw(self) -> None:
+        offer, busy, chosen = self._offer, self._stop is not None, self._chosen()
+        self._choices.setEnabled(not busy)
+        self._back.setVisible(bool(offer and not offer.missing) and not busy)
+        self._own.setVisible(bool(offer) and not busy)
+        self.start.setVisible(bool(offer) and not busy)
+        self._pause.setVisible(busy)
+        self._pause.setEnabled(bool(self._stop and not self._stop.is_set()))
+        if offer and chosen:
+            size = offer.to_download[chosen if isinstance(chosen, str) else None]
+            verb = "Resume" if chosen == self._paused else "Download"
+            self.start.rename(f"{verb} ({describe_size(size)})" if size else "Use this model")
+
+    def _pick_file(self) -> None:
+        picker = QFileDialog(self, "Choose a chat model", str(Path.home()), "GGUF models (*.gguf);;All files (*)")
+        picker.setFileMode(QFileDialog.FileMode.ExistingFile)
+        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        picker.fileSelected.connect(self.use_file)
+        picker.open()
+
+    def _start(self) -> None:
+        if chosen := self._chosen():
+            self._get(chosen)
+
+    def _get(self, source: str | Path) -> None:
+        self._stop = stop = threading.Event()
+        self._notices = []
+        self.notice.hide()
+        self._show_progress(Progress("Getting ready"))
+        self._draw()
+
+        def report(progress: Progress) -> None:
+            self._bridge.post(partial(self._show_progress, progress))
+
+        def get(assistant: Assistant) -> None:
+            models = assistant.models
+            if isinstance(source, Path):
+                models.use(source)
+                models.fetch(chat=False, on_progress=report, stop=stop)
+            elif path := models.fetch(source, on_progress=report, stop=stop):
+                models.use(path)
+
+        self._bridge.call_apart(get, lambda _: self._succeed(), partial(self._fail, source))
+
+    def _show_progress(self, progress: Progress) -> None:
+        if progress.notice:
+            self._add_notice(progress.step)
+            return
+        self._progress.show()
+        self.step.setText(progress.step)
+        self._amount.setText(
+            f"{describe_size(progress.done)} of {describe_size(progress.total)}" if progress.total else ""
+        )
+        self.bar.setRange(0, _STEPS if progress.total else 0)
+        self.bar.setValue(_STEPS * progress.done // (progress.total or 1))
+
+    def _add_notice(self, text: str) -> None:
+        self._notices.append(text)
+        self.notice.say("\n".join(self._notices))
+
+    def _succeed(self) -> None:
+        self._stop = self._paused = None
+        self._progress.hide()
+        self.notice.hide()
+        self._draw()
+        self.finished.emit()
+
+    def _fail(self, source: str | Path, error: DesktopAgentError) -> None:
+        self._stop = None
+        if paused := isinstance(error, StoppedError):
+            self._paused = source
+            self.step.setText("Paused. What has been downloaded is kept.")
+            self.bar.setRange(0, _STEPS)
+        else:
+            self._add_notice(str(error))
+        self._progress.setVisible(paused)
+        self._draw()
+        self.refresh()

@@ -1,0 +1,1 @@
+"""The list of conversations, and the state of background work beneath it."""

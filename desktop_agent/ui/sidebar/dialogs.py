@@ -1,0 +1,42 @@
+"""Rename or delete a conversation."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Conversation
+from desktop_agent.text import MOST_NAME
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Label
+from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.phrases import excerpt
+
+
+class RenameDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation) -> None:
+        field = QLineEdit(conversation.title, maxLength=MOST_NAME)
+        field.setAccessibleName("Title")
+        super().__init__(parent, bridge, "Rename conversation", "Rename", field)
+        self._conversation = conversation.id
+        self.field = field
+        field.selectAll()
+        field.setFocus()
+
+    def write(self) -> Callable[[Assistant], object]:
+        conversation, title = self._conversation, self.field.text()
+        return lambda assistant: assistant.rename_conversation(conversation, title)
+
+
+class DeleteDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation) -> None:
+        warning = Label(f"“{excerpt(conversation.title, MOST_NAME)}” will be deleted. This cannot be undone.")
+        forget = QCheckBox("Also forget what was learned from it")
+        detail = Label("Anything you also said in another conversation is still remembered.", "small")
+        super().__init__(parent, bridge, "Delete this conversation?", "Delete", warning, forget, detail, erases=True)
+        self._conversation = conversation.id
+        self.forget = forget
+
+    def write(self) -> Callable[[Assistant], object]:
+        conversation, forget = self._conversation, self.forget.isChecked()
+        return lambda assistant: assistant.delete_conversation(conversation, forget)

@@ -1,0 +1,130 @@
+"""The sidebar: start, open, rename and delete conversations."""
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QListView, QMenu
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Change, Conversation
+from desktop_agent.ui.bridge import Bridge, Reading
+from desktop_agent.ui.controls import Button, Emblem, Label
+from desktop_agent.ui.layouts import column, row
+from desktop_agent.ui.phrases import today
+from desktop_agent.ui.sidebar.dialogs import DeleteDialog, RenameDialog
+from desktop_agent.ui.sidebar.listing import MENU_WIDTH, ConversationDelegate, ConversationModel, Entry, under_headings
+from desktop_agent.ui.sidebar.status import Status
+
+
+def _read(assistant: Assistant) -> list[Entry]:
+    return under_headings(assistant.conversations(), today())
+
+
+class _List(QListView):
+    menu_wanted = Signal(QModelIndex, QPoint)
+    delete_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Conversations")
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegate(ConversationDelegate(self))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Asking for a conversation's menu does not open the conversation."""
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        place = event.position().toPoint()
+        if place.x() >= self.viewport().width() - MENU_WIDTH:
+            self.menu_wanted.emit(self.indexAt(place), event.globalPosition().toPoint())
+        else:
+            super().mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        self.menu_wanted.emit(self.indexAt(event.pos()) if by_mouse else self.currentIndex(), event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self.delete_wanted.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+
+class Sidebar(QFrame):
+    chosen = Signal(object)
+    """The id of the conversation to open, or None for a new one."""
+    listed = Signal(object)
+    """Every conversation, by id, whenever they change."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setMinimumWidth(210)
+        self.setMaximumWidth(420)
+        self._bridge = bridge
+        self._open: int | None = None
+        self._reading = Reading(bridge, self._show)
+        self.model = ConversationModel(self)
+        self.list = _List()
+        self.list.setModel(self.model)
+        self.status = Status(bridge)
+        self._empty = Label("Your conversations will be listed here.", "muted")
+        self._empty.setContentsMargins(10, 8, 10, 0)
+        self._empty.hide()
+        brand = row(Emblem(24), Label("Desktop Agent", "strong", wrap=False), None, margins=(6, 2, 0, 6))
+        new = Button("New conversation", lambda: self.chosen.emit(None), icon="add")
+        self.setLayout(column(brand, new, self._empty, self.list, self.status, margins=(10, 10), spacing=6))
+        bridge.changed.connect(self._note_change)
+        self.list.selectionModel().selectionChanged.connect(self._note_selection)
+        self.list.clicked.connect(self._choose)
+        self.list.menu_wanted.connect(self._offer_menu)
+        self.list.delete_wanted.connect(self.delete_open)
+
+    def mark_open(self, conversation: int | None) -> None:
+        self._open = conversation
+        self.list.setCurrentIndex(self.model.index_of(conversation))
+
+    def rename_open(self) -> None:
+        if conversation := self.model.at(self.model.index_of(self._open)):
+            RenameDialog(self, self._bridge, conversation).open()
+
+    def delete_open(self) -> None:
+        if conversation := self.model.at(self.model.index_of(self._open)):
+            DeleteDialog(self, self._bridge, conversation).open()
+
+    def _note_change(self, change: Change) -> None:
+        if change.topic == "conversations":
+            self._reading.request(_read)
+
+    def _show(self, entries: list[Entry]) -> None:
+        self._empty.setVisible(not entries)
+        if entries == self.model.entries:
+            return
+        self.model.show(entries)
+        # A refresh must not pull the list away from where the user has scrolled it.
+        self.list.setAutoScroll(False)
+        self.mark_open(self._open)
+        self.list.setAutoScroll(True)
+        self.listed.emit({entry.id: entry for entry in entries if isinstance(entry, Conversation)})
+
+    def _note_selection(self) -> None:
+        for index in self.list.selectionModel().selectedIndexes():
+            self._choose(index)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if (conversation := self.model.at(index)) and conversation.id != self._open:
+            self.chosen.emit(conversation.id)
+
+    def _offer_menu(self, index: QModelIndex, place: QPoint) -> None:
+        if not (conversation := self.model.at(index)):
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", lambda: RenameDialog(self, self._bridge, conversation).open())
+        menu.addAction("Delete…", lambda: DeleteDialog(self, self._bridge, conversation).open())
+        menu.popup(place)

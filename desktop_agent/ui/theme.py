@@ -1,0 +1,144 @@
+"""Colours and type sizes, light or dark as the system is."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
+from PySide6.QtWidgets import QApplication
+
+from desktop_agent import paths
+
+_LEAST_POINTS = 10.0
+_CODE_FAMILIES = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "JetBrains Mono", "DejaVu Sans Mono")
+
+
+@dataclass(frozen=True)
+class Colours:
+    page: str
+    side: str
+    raised: str
+    bubble: str
+    code: str
+    hover: str
+    border: str
+    outline: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_hover: str
+    accent_soft: str
+    on_accent: str
+    selection: str
+    danger: str
+    notice: str
+    notice_border: str
+    keyword: str
+    string: str
+    number: str
+    function: str
+
+
+LIGHT = Colours(
+    page="#ffffff",
+    side="#f7f7f5",
+    raised="#ffffff",
+    bubble="#eef2f0",
+    code="#f6f7f7",
+    hover="#eaeae7",
+    border="#e5e5e1",
+    outline="#d4d5d1",
+    text="#1d2021",
+    muted="#63686c",
+    faint="#9a9fa2",
+    accent="#0f766e",
+    accent_hover="#0b625c",
+    accent_soft="#e6f4f1",
+    on_accent="#ffffff",
+    selection="#b9e4dd",
+    danger="#b9342a",
+    notice="#fdf6ea",
+    notice_border="#f0dcb8",
+    keyword="#9333b8",
+    string="#18753c",
+    number="#b04f0a",
+    function="#1d5fc2",
+)
+DARK = Colours(
+    page="#1d1f21",
+    side="#161819",
+    raised="#25282b",
+    bubble="#2c3134",
+    code="#151718",
+    hover="#2e3235",
+    border="#2f3336",
+    outline="#41464a",
+    text="#e8eaeb",
+    muted="#a0a6ab",
+    faint="#6d7378",
+    accent="#52cdb9",
+    accent_hover="#74dccb",
+    accent_soft="#1d3532",
+    on_accent="#08231f",
+    selection="#27605a",
+    danger="#f58a80",
+    notice="#30291d",
+    notice_border="#54452a",
+    keyword="#d4a0f5",
+    string="#93d6a0",
+    number="#f2b577",
+    function="#86b9fa",
+)
+
+
+def colours() -> Colours:
+    """The colours in use. Widgets that keep any must read them again on `QEvent.StyleChange`."""
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def code_font() -> QFont:
+    family = next((family for family in _CODE_FAMILIES if QFontDatabase.hasFamily(family)), None)
+    font = QFont(family) if family else QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSizeF(QApplication.font().pointSizeF())
+    return font
+
+
+def follow_system(application: QApplication) -> None:
+    # Some desktops name no scheme, and only hand over a palette.
+    schemes = {Qt.ColorScheme.Light: LIGHT, Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Unknown: colours()}
+    application.setStyle("Fusion")
+    application.setFont(_interface_font(application.font()))
+    hints = application.styleHints()
+    hints.colorSchemeChanged.connect(lambda scheme: _apply(application, schemes[scheme]))
+    _apply(application, schemes[hints.colorScheme()])
+
+
+def _interface_font(system: QFont) -> QFont:
+    font = QFont(system)
+    # DejaVu is what Linux falls back on when nobody has chosen a font, and it is too wide for side panels.
+    if QFontInfo(system).family() == "DejaVu Sans":
+        font.setFamilies(["Inter", "Noto Sans", "Cantarell", "DejaVu Sans"])
+    font.setPointSizeF(max(system.pointSizeF(), _LEAST_POINTS))
+    return font
+
+
+def _apply(application: QApplication, chosen: Colours) -> None:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.raised), QColor(chosen.page))
+    for colour, roles in (
+        (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText)),
+        (chosen.raised, (role.Base, role.ToolTipBase)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.selection, (role.Highlight,)),
+        (chosen.accent, (role.Link, role.Accent)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    application.setPalette(palette)
+    points = application.font().pointSizeF()
+    scales = {"small": 0.9, "reading": 1.1, "large": 1.25, "headline": 2.0}
+    sizes = {name: f"{points * scale:.1f}pt" for name, scale in scales.items()}
+    sheet = Template(paths.resource("styles/window.qss").read_text(encoding="utf-8"))
+    tick = paths.resource("icons/ticked.svg").as_posix()
+    application.setStyleSheet(sheet.substitute(asdict(chosen) | sizes, tick=tick))
