@@ -17,6 +17,10 @@ class StoreError(DesktopAgentError):
     """The memory file cannot be opened, read or written."""
 
 
+class RefusedStoreError(StoreError):
+    """A file is damaged, foreign or from a newer version, and has been left as it was."""
+
+
 class ModelError(DesktopAgentError):
     """A model cannot be loaded or run."""
 

@@ -82,6 +82,7 @@ class Hit:
     name: str | None = None
     conversation: int | None = None
     """Where it was said, if it is a message."""
+    event_date: date | None = None
 
 
 @dataclass(frozen=True)

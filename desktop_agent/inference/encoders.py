@@ -14,6 +14,9 @@ class Encoders(Protocol):
     @property
     def ready(self) -> bool: ...
 
+    def start(self) -> None:
+        """Begin loading, without waiting for it."""
+
     def load(self) -> None: ...
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
@@ -40,18 +43,26 @@ class LocalEncoders:
     def ready(self) -> bool:
         return bool(self._loaded and self._worker and self._worker.alive)
 
+    def start(self) -> None:
+        with self._loading:
+            self._started()
+
     def load(self) -> None:
         self._running()
 
+    def _started(self) -> Worker:
+        if not (self._worker and self._worker.alive):
+            self.close()
+            self._locate()
+            self._worker = Worker("encoders", "The search model")
+        return self._worker
+
     def _running(self) -> Worker:
         with self._loading:
-            if self.ready and self._worker:
-                return self._worker
-            self.close()
-            folders = [str(folder) for folder in self._locate()]
-            self._worker = worker = Worker("encoders", "The search model")
-            worker.call("load", *folders)
-            self._loaded = True
+            worker = self._started()
+            if not self._loaded:
+                worker.call("load", *map(str, self._locate()))
+                self._loaded = True
             return worker
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:

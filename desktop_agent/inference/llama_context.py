@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from desktop_agent.errors import ModelError
 
-SLICE = 32
+SLICE = 64
 """An evaluation cannot be cancelled, so this many tokens is the longest that Stop waits."""
 
 

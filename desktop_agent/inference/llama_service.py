@@ -17,13 +17,12 @@ from desktop_agent.inference.generation import Generation, Lane, Request, Vocabu
 from desktop_agent.inference.llama_context import Context
 from desktop_agent.inference.worker import Caller
 
-_GUESS_LENGTH = 4
-"""On a CPU, about this many tokens can be read in the time it takes to write one."""
+_GUESS_LENGTH = 3
+"""On a CPU, reading four tokens together costs less than writing two."""
 
 _log: list[str] = []
 
 
-@llama.llama_log_callback
 def _keep_errors(_level: int, text: bytes, _data: Any) -> None:
     if b"error" in text.lower() and not _log:
         _log.append(text.decode(errors="replace").split(":", 1)[-1].strip())
@@ -42,7 +41,8 @@ class LlamaService:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
         self._contexts: dict[str, Context] = {}
-        llama.llama_log_set(_keep_errors, ctypes.c_void_p())
+        self._log_callback = llama.llama_log_callback(_keep_errors)
+        llama.llama_log_set(self._log_callback, ctypes.c_void_p())
         llama.llama_backend_init()
 
     def load(self, path: str) -> Vocabulary:
@@ -134,7 +134,8 @@ class LlamaService:
 
     def _sampler(self, request: Request) -> Any:
         size = llama.llama_vocab_n_tokens(self._vocab)
-        bans = (llama.llama_logit_bias * len(self._banned))(*((token, float("-inf")) for token in self._banned))
+        biases = [llama.llama_logit_bias(token, float("-inf")) for token in self._banned]
+        bans = (llama.llama_logit_bias * len(biases))(*biases)
         chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
         for step in (
             llama.llama_sampler_init_logit_bias(size, len(bans), bans),

@@ -27,7 +27,7 @@ _OFFLINE = {
 }
 
 
-def _environment() -> dict[str, str]:
+def child_environment() -> dict[str, str]:
     package_parent = str(Path(__file__).resolve().parents[2])
     search_path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), package_parent]))
     return os.environ | _OFFLINE | {"PYTHONPATH": search_path}
@@ -52,7 +52,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=_environment(),
+            env=child_environment(),
             # Ctrl-C in a terminal is for us to interpret.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

@@ -80,6 +80,9 @@ def main(role: str) -> None:
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests, caller), daemon=True).start()
     service = None
+    # Import while the caller gets on with other things. A failure happens again, and is reported, at the first call.
+    with contextlib.suppress(Exception):
+        _service(role)
     while True:
         method, arguments = requests.get()
         try:

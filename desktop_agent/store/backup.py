@@ -4,7 +4,7 @@ import os
 from datetime import datetime
 from pathlib import Path
 
-from desktop_agent.errors import StoreError
+from desktop_agent.errors import RefusedStoreError, StoreError
 from desktop_agent.store import Store
 
 _PREFIX = "memory-"
@@ -30,7 +30,20 @@ def write(store: Store, folder: Path, now: datetime) -> Path:
 
 def existing(folder: Path) -> list[Path]:
     """The copies in the folder: databases under any name, and what an interrupted backup left."""
-    return sorted(path for pattern in ("*.db", f"{_PREFIX}*.partial") for path in folder.glob(pattern) if path.is_file())
+    return sorted(
+        path for pattern in ("*.db", f"{_PREFIX}*.partial") for path in folder.glob(pattern) if path.is_file()
+    )
+
+
+def is_readable(path: Path) -> bool:
+    """Whether a copy is sound and ours. One that is only out of reach for now raises an error instead."""
+    if path.suffix != ".db":
+        return False
+    try:
+        Store(path, shared=False).close()
+    except RefusedStoreError:
+        return False
+    return True
 
 
 def _free_name(folder: Path, now: datetime) -> Path:

@@ -2,12 +2,21 @@
 
 import json
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
+from typing import Any
+
+from desktop_agent.records import Hit
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes one `listed` argument, however long the list."""
+
+HIT = (
+    "coalesce(m.id, g.id), coalesce(m.kind, 'message'), g.source_id, coalesce(m.said_at, g.said_at),"
+    " coalesce(m.utc_offset, g.utc_offset), g.role, g.name, g.conversation_id, m.event_date"
+)
+"""The columns of a hit that is either the memory `m` or the message `g`."""
 
 
 def listed(values: Iterable[int | str]) -> str:
@@ -20,3 +29,13 @@ def time_columns(moment: datetime) -> tuple[float, int]:
 
 def to_time(seconds: float, offset: int = 0) -> datetime:
     return (_EPOCH + timedelta(seconds=seconds)).astimezone(timezone(timedelta(seconds=offset)))
+
+
+def to_day(day: str | None) -> date | None:
+    return date.fromisoformat(day) if day else None
+
+
+def to_hit(text: str, score: float, *columns: Any) -> Hit:
+    """From a text, a score and the `HIT` columns."""
+    item, kind, source, at, offset, role, name, conversation, day = columns
+    return Hit(item, kind, text.strip(), score, source, to_time(at, offset), role, name, conversation, to_day(day))

@@ -15,10 +15,11 @@ from typing import Any
 import apsw
 import sqlite_vec
 
-from desktop_agent.errors import StoreError
+from desktop_agent.errors import RefusedStoreError, StoreError
 from desktop_agent.store import schema
 
 BUSY_SECONDS = 20.0
+SCRUB_SECONDS = 5.0
 CHECKED_ON_OPEN_BYTES = 32 * 2**20
 """Reading a larger file through would delay each start. Its damage is found as it is used, and by `doctor`."""
 
@@ -86,22 +87,26 @@ class Database:
         """A number that changes when another connection writes."""
         return int(self.value("PRAGMA data_version"))
 
-    def mark_for_scrub(self) -> None:
-        """Note, inside the transaction that deletes text, that old copies of it are still in the log."""
-        self.rows("INSERT OR REPLACE INTO meta VALUES ('scrub', 1)")
+    def note_erasure(self) -> None:
+        """Call inside the transaction that erases text: copies of it remain in the log, and in prompts."""
+        self.rows("UPDATE meta SET value = value + 1 WHERE key = 'erasures'")
+
+    def erasures(self) -> int:
+        """A number that changes whenever any program erases text."""
+        return int(self.value("SELECT value FROM meta WHERE key = 'erasures'"))
 
     def scrub(self, wait: bool = True) -> bool:
-        """Empty the log if it holds deleted text. False if another program's read is in the way."""
+        """Empty the log if it holds erased text. False if another program's read is in the way."""
         with self._lock:
-            if not self.value("SELECT 1 FROM meta WHERE key = 'scrub'"):
+            if (erasures := self.erasures()) == self.value("SELECT value FROM meta WHERE key = 'scrubbed'"):
                 return True
-            self._sql.set_busy_timeout(int(BUSY_SECONDS * 250) if wait else 0)
+            self._sql.set_busy_timeout(int(SCRUB_SECONDS * 1000) if wait else 0)
             try:
                 busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
             finally:
                 self._sql.set_busy_timeout(int(BUSY_SECONDS * 1000))
             if not busy:
-                self.rows("DELETE FROM meta WHERE key = 'scrub'")
+                self.rows("UPDATE meta SET value = ? WHERE key = 'scrubbed'", erasures)
             return not busy
 
     def _configure(self) -> None:
@@ -130,7 +135,7 @@ class Database:
 
     def _refuse_newer(self) -> None:
         if (version := self._version()) > len(schema.MIGRATIONS):
-            raise StoreError(
+            raise RefusedStoreError(
                 f"{self.path} was saved by a newer version of Desktop Agent (format {version}; this version reads up"
                 f" to {len(schema.MIGRATIONS)}). It has not been changed. Update Desktop Agent to open it."
             )
@@ -157,13 +162,13 @@ class Database:
             self.rows(f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {len(steps)}")
 
     def _foreign(self) -> StoreError:
-        return StoreError(
+        return RefusedStoreError(
             f"{self.path} is not a Desktop Agent memory file, or its beginning is damaged. It has not been changed."
             " Move it out of that folder, or choose another data folder."
         )
 
     def _damaged(self) -> StoreError:
-        return StoreError(
+        return RefusedStoreError(
             f"{self.path} is damaged. It has not been changed. Move it somewhere safe, with any memory.db-wal file"
             " beside it; then copy the latest file from the backups folder into its place, under the same name."
         )

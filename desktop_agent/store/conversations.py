@@ -44,4 +44,4 @@ class Conversations:
         """Memories learned from it stay, with their quotes."""
         with self._db.transaction():
             self._db.rows("DELETE FROM conversations WHERE id = ?", conversation)
-            self._db.mark_for_scrub()
+            self._db.note_erasure()

@@ -9,15 +9,13 @@ from dataclasses import dataclass
 
 from desktop_agent.records import Hit
 from desktop_agent.store import terms
-from desktop_agent.store.columns import IN_LIST, listed, to_time
+from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit
 from desktop_agent.store.connection import Database
 
 MOST_NEIGHBOURS = 4096
 """sqlite-vec's limit for one query."""
 
-_WITH_TEXT = (
-    "passages p LEFT JOIN memories m ON m.id = p.memory_id LEFT JOIN messages g ON g.id = p.message_id"
-)
+_WITH_TEXT = "passages p LEFT JOIN memories m ON m.id = p.memory_id LEFT JOIN messages g ON g.id = p.message_id"
 _TEXT = "substr(coalesce(m.text, g.text), p.start + 1, p.length)"
 
 
@@ -51,13 +49,13 @@ class Index:
                 words = terms.indexable(f"{label} {text[start : start + length]}")
                 self._db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", passage, words)
 
-    def unembedded(self, limit: int, *, memories: bool) -> list[tuple[int, str]]:
+    def unembedded(self, limit: int, *, memories: bool, imported: bool) -> list[tuple[int, str]]:
         """Passages of memories, or else of messages, that lack a vector: newest first."""
         return self._db.rows(
             f"SELECT p.id, coalesce(g.name || ': ', '') || {_TEXT} FROM {_WITH_TEXT}"
             f" WHERE p.embedded = 0 AND p.message_id IS {'' if memories else 'NOT'} NULL"
-            " ORDER BY p.message_id DESC LIMIT ?",
-            limit,
+            " AND (? OR g.import_id IS NULL) ORDER BY p.message_id DESC LIMIT ?",
+            *(imported, limit),
         )
 
     def count_unembedded(self) -> int:
@@ -76,8 +74,14 @@ class Index:
                         *(passage, vector, space_id),
                     )
 
-    def has_passages(self, space_id: int) -> bool:
-        return bool(self._db.value("SELECT 1 FROM passages WHERE space_id = ? LIMIT 1", space_id))
+    def has_passages(self, space_id: int, besides: Iterable[int] = ()) -> bool:
+        """Whether there is anything to search, besides these messages."""
+        return bool(
+            self._db.value(
+                f"SELECT 1 FROM passages WHERE space_id = ? AND coalesce(message_id, 0) NOT {IN_LIST} LIMIT 1",
+                *(space_id, listed(besides)),
+            )
+        )
 
     def by_keyword(self, space_id: int, words: Sequence[str], limit: int, *, memories: bool) -> dict[int, float]:
         """The best passages that have any of the words, with their BM25 scores."""
@@ -91,6 +95,11 @@ class Index:
                 *(query, space_id, memories, limit),
             )
         )
+
+    def memories_like(self, space_id: int, words: Sequence[str], limit: int) -> list[int]:
+        """The memories that share the most telling of these words."""
+        passages = self.by_keyword(space_id, words, limit, memories=True)
+        return self._db.column(f"SELECT memory_id FROM passages WHERE id {IN_LIST}", listed(passages))
 
     def messages_with(self, space_id: int, words: Sequence[str]) -> list[int]:
         """Every message that has all of the words in one passage."""
@@ -113,21 +122,12 @@ class Index:
     def passages(self, ids: Iterable[int], vector: bytes, *, memories: bool) -> dict[int, Passage]:
         """Those passages as they read now. A suggestion is not yet a memory, so it is left out."""
         rows = self._db.rows(
-            f"SELECT p.id, coalesce(m.id, g.id), coalesce(m.kind, 'message'), {_TEXT}, g.source_id,"
-            " coalesce(m.said_at, g.said_at), coalesce(m.utc_offset, g.utc_offset), g.role, g.name,"
-            " g.conversation_id, m.status IS 'past',"
-            f" (SELECT 1 - vec_distance_cosine(embedding, ?) FROM {_vectors(memories)} WHERE rowid = p.id)"
-            f" FROM {_WITH_TEXT} WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested'",
+            f"SELECT p.id, m.status IS 'past',"
+            f" (SELECT 1 - vec_distance_cosine(embedding, ?) FROM {_vectors(memories)} WHERE rowid = p.id),"
+            f" {_TEXT}, 0.0, {HIT} FROM {_WITH_TEXT} WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested'",
             *(vector, listed(ids)),
         )
-        return {
-            passage: Passage(
-                Hit(item, kind, text.strip(), 0.0, source, to_time(at, offset), role, name, conversation),
-                bool(past),
-                similarity,
-            )
-            for passage, item, kind, text, source, at, offset, role, name, conversation, past, similarity in rows
-        }
+        return {passage: Passage(to_hit(*hit), bool(past), similarity) for passage, past, similarity, *hit in rows}
 
 
 def _vectors(memories: bool) -> str:

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import Any
 
 from desktop_agent.records import Memory, MemoryStatus, Source
-from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_time
+from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_day, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.index import Index
 
@@ -118,15 +118,18 @@ class Memories:
             )
             self._log(memory, "replaced", now)
 
-    def requote(self, memory: int, old: str, new: str) -> None:
+    def requote(self, memory: int, message: int | None, old: str, new: str) -> None:
         with self._db.transaction():
-            self._db.rows("UPDATE OR REPLACE sources SET quote = ? WHERE memory_id = ? AND quote = ?", new, memory, old)
+            self._db.rows(
+                "UPDATE OR REPLACE sources SET quote = ? WHERE memory_id = ? AND message_id IS ? AND quote = ?",
+                *(new, memory, message, old),
+            )
 
-    def quoting(self, space_id: int, words: str) -> list[tuple[int, str]]:
-        """The memories with a quote that overlaps these words, and those quotes."""
+    def orphaned_quotes_with(self, space_id: int, words: str) -> list[tuple[int, str]]:
+        """The memories that quote these words from a deleted conversation, and their quotes."""
         return self._db.rows(
             "SELECT memory_id, quote FROM sources JOIN memories m ON m.id = memory_id"
-            " WHERE space_id = ?1 AND (instr(quote, ?2) OR instr(?2, quote))",
+            " WHERE message_id IS NULL AND space_id = ? AND instr(quote, ?)",
             *(space_id, words),
         )
 
@@ -168,7 +171,7 @@ def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
         text=text,
         status=status,
         quote=sources[0].quote if sources else None,
-        event_date=date.fromisoformat(day) if day else None,
+        event_date=to_day(day),
         said_at=to_time(at, offset),
         space_id=space_id,
         sources=sources,

@@ -9,7 +9,7 @@ from typing import Any
 
 from desktop_agent.records import Given, Hit, Message, MessageStatus, Role
 from desktop_agent.store import owners
-from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_time
+from desktop_agent.store.columns import HIT, IN_LIST, listed, time_columns, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.index import Index
 
@@ -18,6 +18,7 @@ _SELECT = (
     " import_id IS NOT NULL FROM messages g JOIN conversations c ON c.id = conversation_id"
 )
 _PLACE = "coalesce(reply_to, g.id)"
+_REPLIES = "conversation_id = ?1 AND coalesce(reply_to, id) = ?2 AND id != ?2"
 
 
 def _message(row: Any) -> Message:
@@ -57,19 +58,29 @@ class Messages:
         name: str | None = None,
         source_id: str | None = None,
         import_id: int | None = None,
+        reply_to: int | None = None,
     ) -> Message:
         with self._db.transaction():
-            message = self._insert(conversation, role, text, at, name=name, source_id=source_id, import_id=import_id)
+            message = self._insert(
+                conversation, role, text, at, name=name, source_id=source_id, import_id=import_id, reply_to=reply_to
+            )
             self._index.put_message(message.id, message.space_id, text, name)
         return message
+
+    def has_reply(self, message: Message) -> bool:
+        return bool(self._db.value(f"SELECT 1 FROM messages WHERE {_REPLIES}", message.conversation, message.id))
+
+    def speakers(self, conversation: int) -> list[str]:
+        """The names that an imported conversation gives to those on the user's side."""
+        return self._db.column(
+            "SELECT DISTINCT name FROM messages WHERE conversation_id = ? AND role = 'user' AND name IS NOT NULL",
+            conversation,
+        )
 
     def begin_reply(self, to: Message, text: str, at: datetime, given: Given) -> Message:
         """Store the first words of a reply, in place of any earlier reply to that message."""
         with self._db.transaction():
-            self._db.rows(
-                "DELETE FROM messages WHERE conversation_id = ? AND coalesce(reply_to, id) = ? AND id != ?",
-                *(to.conversation, to.id, to.id),
-            )
+            self._db.rows(f"DELETE FROM messages WHERE {_REPLIES}", to.conversation, to.id)
             reply = self._insert(
                 to.conversation, "assistant", text, at, status="writing", writer=owners.this_process(), reply_to=to.id
             )
@@ -82,7 +93,9 @@ class Messages:
         """Save a reply so far. False if it has been deleted or rewritten meanwhile."""
         with self._db.transaction():
             return bool(
-                self._db.rows("UPDATE messages SET text = ? WHERE id = ? AND status = 'writing' RETURNING id", text, reply)
+                self._db.rows(
+                    "UPDATE messages SET text = ? WHERE id = ? AND status = 'writing' RETURNING id", text, reply
+                )
             )
 
     def finish_reply(self, reply: int, status: MessageStatus) -> None:
@@ -105,7 +118,7 @@ class Messages:
         """Replace a message with what is left of it once some words are forgotten."""
         with self._db.transaction():
             self._db.rows("UPDATE messages SET text = ? WHERE id = ?", text, message)
-            self._db.rows("DELETE FROM given WHERE message_id = ? AND instr(?, excerpt) = 0", message, text)
+            self._db.rows("DELETE FROM given WHERE message_id = ?", message)
             self._db.rows("UPDATE import_marks SET message_id = NULL WHERE message_id = ?", message)
             self.finish_reply(message, "stopped")
 
@@ -115,15 +128,13 @@ class Messages:
 
     def given_to(self, reply: int) -> Given:
         given = Given([], [])
-        for in_profile, item, kind, text, score, source, at, offset, role, name, conversation in self._db.rows(
-            "SELECT in_profile, coalesce(m.id, g.id), coalesce(m.kind, 'message'), coalesce(m.text, excerpt), score,"
-            " g.source_id, coalesce(m.said_at, g.said_at), coalesce(m.utc_offset, g.utc_offset), g.role, g.name,"
-            " g.conversation_id FROM given LEFT JOIN memories m ON m.id = memory_id"
-            " LEFT JOIN messages g ON g.id = message_id WHERE reply_id = ? ORDER BY given.rowid",
+        for in_profile, *hit in self._db.rows(
+            f"SELECT in_profile, coalesce(m.text, excerpt), score, {HIT} FROM given"
+            " LEFT JOIN memories m ON m.id = memory_id LEFT JOIN messages g ON g.id = message_id"
+            " WHERE reply_id = ? ORDER BY given.rowid",
             reply,
         ):
-            hit = Hit(item, kind, text, score, source, to_time(at, offset), role, name, conversation)
-            (given.profile if in_profile else given.recalled).append(hit)
+            (given.profile if in_profile else given.recalled).append(to_hit(*hit))
         return given
 
     def conversations_given(self, items: Iterable[int]) -> list[int]:
@@ -141,8 +152,8 @@ class Messages:
     def _insert(self, conversation: int, role: Role, text: str, at: datetime, **more: Any) -> Message:
         message = self._db.next_id()
         said_at, utc_offset = time_columns(at)
-        columns = {"id": message, "conversation_id": conversation, "role": role, "text": text, "status": "complete"}
-        columns |= {"said_at": said_at, "utc_offset": utc_offset} | more
+        columns: dict[str, Any] = {"id": message, "conversation_id": conversation, "role": role, "text": text}
+        columns |= {"status": "complete", "said_at": said_at, "utc_offset": utc_offset} | more
         self._db.rows(
             f"INSERT INTO messages ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", *columns.values()
         )
@@ -152,7 +163,7 @@ class Messages:
     def _record_given(self, reply: int, hit: Hit, in_profile: bool) -> None:
         """Whatever was forgotten since it was recalled is not recorded."""
         if hit.kind == "message":
-            row = "NULL, id, ?4 FROM messages WHERE id = ?5 AND instr(text, ?4)"
+            row = "NULL, id, ?4 FROM messages WHERE id = ?5"
         else:
             row = "id, NULL, NULL FROM memories WHERE id = ?5"
         self._db.rows(

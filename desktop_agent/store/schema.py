@@ -8,7 +8,7 @@ VECTOR_SIZE = 384
 
 _FIRST = f"""
 CREATE TABLE meta (key TEXT PRIMARY KEY, value ANY NOT NULL) STRICT, WITHOUT ROWID;
-INSERT INTO meta VALUES ('last_id', 0);
+INSERT INTO meta VALUES ('last_id', 0), ('erasures', 0), ('scrubbed', 0);
 
 CREATE TABLE spaces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

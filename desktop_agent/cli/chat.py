@@ -1,0 +1,150 @@
+"""`desktop-agent ask` and `desktop-agent chat`."""
+
+import queue
+import sys
+from typing import Annotated
+
+import typer
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.cli import models
+from desktop_agent.cli.care import report_set_aside
+from desktop_agent.cli.memory import show_memories
+from desktop_agent.cli.options import JsonFlag, print_json, say
+from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import Message, Reply
+from desktop_agent.runner import Activity, Event, ReplyText, Runner, Trouble, TurnEnded
+from desktop_agent.text import MOST_MESSAGE
+
+ConversationOption = Annotated[int | None, typer.Option(metavar="ID", help="Carry on with this conversation.")]
+PrivateFlag = Annotated[bool, typer.Option("--private", help="Save nothing and learn nothing.")]
+
+_HELP = "/new starts a conversation, /memories lists what is remembered, /quit or Ctrl-D ends. Ctrl-C stops a reply."
+
+
+def ask(
+    context: typer.Context,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The message, or - to read it from standard input.")],
+    conversation: ConversationOption = None,
+    private: PrivateFlag = False,
+    max_tokens: Annotated[int | None, typer.Option(min=1, metavar="N", help="The longest reply.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Send one message, print the reply, then learn from the message."""
+    with context.obj.open() as assistant:
+        message = assistant.send(sys.stdin.read(MOST_MESSAGE + 1) if text == "-" else text, conversation, private)
+        models.ensure(assistant.models, chat=True)
+        assistant.load()
+        reply = assistant.answer(message.id, max_tokens, None if as_json else lambda piece: say(piece, end=""))
+        if as_json:
+            print_json(reply)
+        else:
+            _end_reply(reply)
+        if not private:
+            _learn_what_was_said(assistant)
+
+
+def chat(context: typer.Context, conversation: ConversationOption = None, private: PrivateFlag = False) -> None:
+    """Chat in the terminal."""
+    assistant: Assistant = context.obj.open()
+    try:
+        if conversation is not None:
+            assistant.messages(conversation)
+        models.ensure(assistant.models, chat=True)
+    except BaseException:
+        assistant.close()
+        raise
+    events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+    runner = Runner(assistant, events.put)
+    try:
+        runner.warm_up(conversation)
+        say(f"Desktop Agent, in the space {assistant.space}{', privately' if private else ''}. {_HELP}", aside=True)
+        answered = _converse(assistant, runner, events, conversation, private)
+        runner.stop_thread()
+        if answered and not private:
+            _learn_what_was_said(assistant)
+    finally:
+        runner.close()
+    if answered is False:
+        raise typer.Exit(1)
+
+
+def _converse(
+    assistant: Assistant, runner: Runner, events: "queue.SimpleQueue[Event]", conversation: int | None, private: bool
+) -> bool | None:
+    """Whether the last message went through; None if there was none."""
+    answered = None
+    while (line := _read_line()) not in (None, "/quit", "/exit"):
+        if line == "/new":
+            runner.warm_up(conversation := None)
+            say("New conversation.", aside=True)
+        elif line == "/memories":
+            show_memories(assistant.memories())
+        elif line == "/help":
+            say(_HELP, aside=True)
+        elif line:
+            try:
+                message = assistant.send(line, conversation, private)
+                conversation = message.conversation
+                runner.reply_to(message)
+                _follow(runner, events, message)
+                answered = True
+            except DesktopAgentError as error:
+                say(str(error), aside=True)
+                answered = False
+    return answered
+
+
+def _read_line() -> str | None:
+    try:
+        return input("\nYou: " if sys.stdin.isatty() else "").strip()
+    except (EOFError, KeyboardInterrupt):
+        say("", aside=True)
+        return None
+
+
+def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message) -> None:
+    """Print a reply as it comes."""
+    trouble = None
+    while True:
+        try:
+            # With no timeout, Windows would not let Ctrl-C through.
+            event = events.get(timeout=0.2)
+        except queue.Empty:
+            continue
+        except KeyboardInterrupt:
+            runner.stop(message.id)
+            continue
+        match event:
+            case Activity(doing="loading") if not events.qsize():
+                say("Loading the model…", aside=True)
+            case ReplyText(piece=piece):
+                say(piece, end="")
+            case Trouble(error=error):
+                trouble = error
+            case TurnEnded(reply=reply, error=error):
+                _end_reply(reply)
+                if error:
+                    raise error
+                if trouble:
+                    say(f"Learning was held up: {trouble}", aside=True)
+                return
+
+
+def _end_reply(reply: Reply | None) -> None:
+    say("")
+    if reply and reply.status != "complete":
+        say("(The reply reached its length limit.)" if reply.status == "cut_off" else "(Stopped.)", aside=True)
+
+
+def _learn_what_was_said(assistant: Assistant) -> None:
+    """Imported history can take hours, and is left to `learn` and to idle time."""
+    known = {memory.id for memory in assistant.memories(past=True)}
+    set_aside = len(assistant.backlog().set_aside)
+    while assistant.work(imported=False):
+        pass
+    for memory in assistant.memories():
+        if memory.id not in known:
+            say(f"Remembered: {memory.text}", aside=True)
+    if len((backlog := assistant.backlog()).set_aside) > set_aside:
+        say(report_set_aside(backlog), aside=True)

@@ -1,0 +1,55 @@
+"""The options that come before any command, and what commands share."""
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from desktop_agent import paths
+from desktop_agent.assistant import Assistant
+from desktop_agent.models import Models
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
+
+_CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
+
+
+@dataclass(frozen=True)
+class Options:
+    data_dir: Path | None = None
+    model: Path | None = None
+    space: str | None = None
+
+    def models(self) -> Models:
+        return Models(paths.data_dir(self.data_dir), self.model)
+
+    def open(self) -> Assistant:
+        return Assistant.open(self.data_dir, self.model, self.space)
+
+
+def _plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.asdict(value)
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def print_json(value: Any) -> None:
+    typer.echo(json.dumps(value, default=_plain, indent=2))
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which stored text could command a terminal."""
+    return text.translate(_CONTROLS)
+
+
+def say(text: str, *, aside: bool = False, end: str = "\n") -> None:
+    """An aside goes to stderr, so that a pipe gets only the result."""
+    typer.echo(printable(text) + end, nl=False, err=aside)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

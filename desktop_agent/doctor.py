@@ -1,0 +1,113 @@
+"""Check that everything works, by really using it. What is only not set up yet is a note, not a problem."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from desktop_agent import paths, settings
+from desktop_agent.errors import DesktopAgentError
+from desktop_agent.inference.chat_model import LlamaModel
+from desktop_agent.inference.encoders import LocalEncoders, similarity
+from desktop_agent.inference.generation import Lane, Request
+from desktop_agent.inference.process import child_environment
+from desktop_agent.models import Models
+from desktop_agent.store import Store, check
+
+Verdict = Literal["ok", "note", "problem"]
+_NOT_DOWNLOADED = "not downloaded yet; `desktop-agent models get` does that"
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    verdict: Verdict
+    detail: str
+
+
+def has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)
+
+
+def window_problem() -> str | None:
+    """Why Qt cannot start, if it cannot. With no display, only its libraries are tried."""
+    try:
+        result = subprocess.run(
+            [sys.executable, "-P", "-m", "desktop_agent.ui.probe"],
+            env=child_environment() | ({} if has_display() else {"QT_QPA_PLATFORM": "offscreen"}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=60,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        return "the display does not answer"
+    if not result.returncode:
+        return None
+    lines = result.stderr.strip().splitlines() or [f"exit code {result.returncode}"]
+    return f"Qt could not start ({lines[-1 if lines[0].startswith('Traceback') else 0].strip()})"
+
+
+def examine(data_dir: Path, models: Models) -> Iterator[Finding]:
+    checks: dict[str, Callable[[], tuple[Verdict, str]]] = {
+        "Memory file": lambda: _memory(paths.database(data_dir)),
+        "Chat model": lambda: _chat_model(data_dir, models),
+        "Search models": lambda: _encoders(models),
+        "Window": _window,
+    }
+    for subject, run in checks.items():
+        try:
+            yield Finding(subject, *run())
+        except DesktopAgentError as error:
+            yield Finding(subject, "problem", str(error))
+
+
+def _memory(path: Path) -> tuple[Verdict, str]:
+    if not os.path.lexists(path):
+        with Store.transient() as store:
+            return "ok", f"{path} will be made at first use ({check.summary(store)})"
+    with Store(path) as store:
+        if problems := check.problems(store):
+            return "problem", f"{path} is inconsistent: {'; '.join(problems)}."
+        detail = f"{path} ({check.summary(store)})"
+        if set_aside := store.jobs.set_aside():
+            return "note", f"{detail}; learning set aside: {len(set_aside)}; `desktop-agent learn --retry` tries again"
+    if sys.platform != "win32" and path.stat().st_mode & 0o077:
+        return "note", f"{detail}; this disk lets other users read it"
+    return "ok", detail
+
+
+def _chat_model(data_dir: Path, models: Models) -> tuple[Verdict, str]:
+    if not models.chat_path():
+        return "note", _NOT_DOWNLOADED
+    with closing(LlamaModel(models.require_chat, settings.load(data_dir).context_tokens)) as model:
+        loaded = model.load()
+        prompt = loaded.opening + loaded.before_first + model.tokenize("Say hello.") + loaded.before_reply
+        if not model.generate(Request(Lane("chat", loaded.context_tokens), prompt, 4)).text.strip():
+            return "problem", f"{loaded.path} loads but writes nothing. Choose another model."
+    return "ok", f"{loaded.path} (a context of {loaded.context_tokens:,} tokens)"
+
+
+def _encoders(models: Models) -> tuple[Verdict, str]:
+    if models.missing(chat=False):
+        return "note", _NOT_DOWNLOADED
+    question, answer, other = "What do cats eat?", "Cats eat fish and meat.", "The invoice is overdue."
+    with closing(LocalEncoders(models.require_encoders)) as encoders:
+        asked, near, far = encoders.embed([question, answer, other])
+        better, worse = encoders.rerank(question, [answer, other])
+    if similarity(asked, near) <= similarity(asked, far) or better <= worse:
+        return "problem", "they give meaningless results. `desktop-agent models get` repairs them."
+    return "ok", f"in {models.folder}"
+
+
+def _window() -> tuple[Verdict, str]:
+    if has_display():
+        return ("problem", problem) if (problem := window_problem()) else ("ok", "Qt reaches the display")
+    return "note", f"there is no display; {window_problem() or 'Qt itself loads'}"

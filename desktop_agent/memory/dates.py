@@ -1,0 +1,128 @@
+"""Resolve the day that a sentence speaks of, from the local time at which it was said. English only."""
+
+import calendar
+import re
+import string
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_MONTHS = tuple(name[:3].lower() for name in _MONTH_NAMES)
+# Unlike str.lower, this never changes a text's length.
+_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_NEAR = {
+    "the day before yesterday": -2,
+    "the day after tomorrow": 2,
+    "yesterday": -1,
+    "last night": -1,
+    "tomorrow": 1,
+    "today": 0,
+    "tonight": 0,
+    "this morning": 0,
+    "this afternoon": 0,
+    "this evening": 0,
+}
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?:,? (?P<year>\d{4}))?"
+_SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(_COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
+_PAST = re.compile(r"\b(?:was|were|had|did|went|got|saw|met|took|left|bought|ran|began|came|won|lost|\w{2,}[^e]ed)\b")
+_FUTURE = re.compile(r"\b(?:will|going to|due|is|are|am|have)\b|['’](?:ll|m|re|ve|s)\b")
+
+
+def _is_past(text: str) -> bool:
+    return bool(_PAST.search(text)) and not _FUTURE.search(text)
+
+
+def _shift(today: date, count: int, unit: str) -> date:
+    if days := {"day": 1, "week": 7, "fortnight": 14}.get(unit):
+        return today + timedelta(days=count * days)
+    year, month = divmod(today.year * 12 + today.month - 1 + count * (12 if unit == "year" else 1), 12)
+    return date(year, month + 1, min(today.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def _span(match: re.Match[str], today: date) -> date:
+    word = match["count"]
+    count = int(word) if word.isdigit() else _COUNTS.index(word) if word in _COUNTS else 1
+    return _shift(today, -count if match[0].endswith("ago") else count, match["unit"])
+
+
+def _calendar(match: re.Match[str], today: date) -> date:
+    month, day = _MONTHS.index(match["month"][:3]) + 1, int(match["day"])
+    if match["year"]:
+        return date(int(match["year"]), month, day)
+    if _is_past(match.string):
+        return date(today.year - ((month, day) > (today.month, today.day)), month, day)
+    return date(today.year + ((month, day) < (today.month, today.day)), month, day)
+
+
+def _weekday(match: re.Match[str], today: date) -> date:
+    ahead = (_WEEKDAYS.index(match["weekday"]) - today.weekday()) % 7
+    if match["which"] == "last" or (match["which"] != "next" and _is_past(match.string)):
+        return today + timedelta(days=ahead - 7)
+    return today + timedelta(days=ahead or (0 if match["which"] == "this" else 7))
+
+
+_RULES: list[tuple[str, Callable[[re.Match[str], date], date]]] = [
+    (r"\d{4}-\d\d-\d\d", lambda match, _: date.fromisoformat(match[0])),
+    (rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar),
+    (rf"{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar),
+    ("|".join(_NEAR), lambda match, today: today + timedelta(days=_NEAR[match[0]])),
+    (rf"{_SPAN} (?:ago|from now)", _span),
+    (rf"in {_SPAN}", _span),
+    (rf"(?P<which>on|this|next|last|by|until) (?P<weekday>{'|'.join(_WEEKDAYS)})", _weekday),
+]
+
+
+def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
+    for pattern, resolve in _RULES:
+        if match := re.search(rf"\b(?:{pattern})\b", text.translate(_LOWER)):
+            try:
+                return match, resolve(match, said_at.date())
+            except (ValueError, OverflowError):
+                continue
+    return None
+
+
+def event_date(text: str, said_at: datetime) -> date | None:
+    """None if it names no one day. "Next week" and "on Mondays" do not."""
+    return found[1] if (found := _find(text, said_at)) else None
+
+
+def spelled(day: date) -> str:
+    return f"{day.day} {_MONTH_NAMES[day.month - 1]} {day.year}"
+
+
+def anchored(text: str, said_at: datetime) -> str:
+    """The text with a word such as "tomorrow" turned into its date, so that it stays true."""
+    if not (found := _find(text, said_at)) or re.search(r"\d{4}", found[0][0]) or "month" in found[0].groupdict():
+        return text
+    match, day = found
+    before, after = text[: match.start()], text[match.end() :]
+    lead = match[0].split()[0] if match[0].startswith(("by ", "until ")) else "on"
+    if after.startswith(("'", "’")) or re.search(r"\b(?:from|since|until|by|for|before|after|of|is|was) $", before):
+        return f"{before}{spelled(day)}{after}"
+    return f"{before}{lead if before else lead.capitalize()} {spelled(day)}{after}"
+
+
+def period(text: str, now: datetime) -> tuple[date, date] | None:
+    """The first and last day of the time that a search asks about, if it names one."""
+    today = now.date()
+    if not (match := re.search(r"\b(last|this|next) (week|month|year)\b", text.lower())):
+        return (day, day) if (day := event_date(text, now)) else None
+    unit = match[2]
+    starts = {
+        "week": today - timedelta(days=today.weekday()),
+        "month": today.replace(day=1),
+        "year": date(today.year, 1, 1),
+    }
+    first = _shift(starts[unit], {"last": -1, "this": 0, "next": 1}[match[1]], unit)
+    return first, _shift(first, 1, unit) - timedelta(days=1)

@@ -1,0 +1,82 @@
+"""Pick out the parts of a message in which the user speaks for themself. Only these are shown to the learner.
+
+This goes by form alone: questions, pasted text, secrets and make-believe. Whether the rest is worth keeping is for
+the model to judge.
+"""
+
+import re
+
+from desktop_agent.memory.secrets import has_secret
+from desktop_agent.memory.words import FIRST_PERSON, clauses, content_words, is_question, sentences
+
+LONGEST_SENTENCE = 400
+LONGEST_MESSAGE = 2500
+"""Past this a message is taken to be a paste, with the user's own words at most around it."""
+MOST_SENTENCES = 24
+
+_SET_OFF = re.compile(r'(?s:```.*?(?:```|\Z))|^(?:>|\t| {4}).*$|["“«„][^"“”«»]{25,}["”»“]', re.MULTILINE)
+_TEXT_WORK = (
+    r"translat\w*|proofread|summari[sz]e|re(?:write|word|phrase|view)|paraphrase|edit|correct|fix|check|improve|polish"
+    r"|shorten|reply|respond|answer|analy[sz]e|critique|rate|continue|write|draft|explain|says?|said|wrote|sent|reads"
+    r"|texted|e-?mail|letter|message|text|essay|article|paragraph|sentence|following|below|quote|lyrics|post|bio|this"
+)
+_INTRODUCES_TEXT = re.compile(rf"\b(?:{_TEXT_WORK})\b[^:.!?\n]{{0,80}}(?::(?=\s)|[.?!]?[ \t]*\n\s*\n)", re.IGNORECASE)
+_HANDS_OVER = re.compile(
+    r"\b(?:translat\w*|proofread|summari[sz]e|re(?:write|word|phrase)|paraphrase|following|below)\b", re.IGNORECASE
+)
+_FOR_KEEPING = re.compile(r"\b(?:remember|note|keep in mind|about me|as i said)\b", re.IGNORECASE)
+_GAME = re.compile(
+    r"\b(?:let['’]?s (?:play|pretend|imagine|say|do a role)|role-?\s?play|hypothetical(?:ly)?|in character"
+    r"|(?:in|for) (?:my|this|the|our) (?:novel|story|screenplay|script|dream|campaign|game)|act as|you(?: are|['’]re) my)\b"
+    r"|^(?:(?:now|ok|okay|so|just|please),? )*(?:pretend|imagine|suppose|supposing|assume|say (?:that )?(?:i|we))\b",
+    re.IGNORECASE,
+)
+_UNREAL = re.compile(
+    r"\b(?:if (?:i|we) (?:were|was|had|could|won|\w+ed)\b|what if|(?:i|we) wish|(?:just )?this (?:once|time))\b",
+    re.IGNORECASE,
+)
+
+
+def _typed(text: str) -> list[str]:
+    """The stretches that are not quoted, code, or text handed over to be worked on."""
+    for lead in _INTRODUCES_TEXT.finditer(text, 0, LONGEST_MESSAGE):
+        line = text[text.rfind("\n", 0, lead.start()) + 1 : lead.end()]
+        if not _FOR_KEEPING.search(line) and (lead[0].endswith(":") or _HANDS_OVER.search(line)):
+            text = text[: lead.end()]
+            break
+    if len(text) > LONGEST_MESSAGE:
+        first, *rest = re.split(r"\n\s*\n", text.strip())
+        text = first if rest and len(first) <= LONGEST_SENTENCE else ""
+    return _SET_OFF.split(text)
+
+
+def _told_parts(sentence: str) -> list[str]:
+    """A sentence without its secret or its question. What is left of "I'm vegan, what can I cook?" still tells."""
+    asks = is_question(sentence)
+    if not asks and not has_secret(sentence):
+        return [sentence]
+    spans = clauses(sentence)
+    if asks:
+        asking = next((i for i, (a, b) in enumerate(spans) if is_question(sentence[a:b])), len(spans) - 1)
+        spans = spans[:asking]
+    runs: list[tuple[int, int]] = []
+    joined = False
+    for start, stop in spans:
+        if has_secret(sentence[start:stop]):
+            joined = False
+            continue
+        runs.append((runs.pop()[0] if joined else start, stop))
+        joined = True
+    parts = [sentence[start:stop] for start, stop in runs]
+    return [part for part in parts if FIRST_PERSON.search(part) and not has_secret(part)]
+
+
+def own_sentences(text: str) -> list[str]:
+    """Spans of the message, word for word and in order."""
+    found: list[str] = []
+    for sentence in (sentence for stretch in _typed(text) for sentence in sentences(stretch)):
+        if _GAME.search(sentence):
+            break
+        if len(sentence) <= LONGEST_SENTENCE and not sentence.endswith(":"):
+            found += [part for part in _told_parts(sentence) if content_words(part) and not _UNREAL.search(part)]
+    return found[:MOST_SENTENCES]

@@ -1,0 +1,52 @@
+"""The few memories that every conversation starts with."""
+
+import re
+from enum import IntEnum
+
+from desktop_agent.records import Memory
+from desktop_agent.store import Store
+
+BUDGET = 600
+"""In characters, so that it needs no model: about 150 tokens."""
+
+
+class Essential(IntEnum):
+    """Why a memory belongs in the profile. When there is not room for all, the higher ones stay."""
+
+    NO = 0
+    INSTRUCTION = 1
+    NAME = 2
+    SAFETY = 3
+
+
+_SAFETY = re.compile(
+    r"al+[eé]rg(?:[iy]|ique)|anaphyla|epi-?pen|intoleran|co?eliac|diabet|epilep|asthma|pregnan|pacemaker|ha?emophili"
+    r"|blood thinner|anticoagula|warfarin|insulin|heart (?:condition|failure|disease)|kidney (?:disease|failure)",
+    re.IGNORECASE,
+)
+_NAME = re.compile(
+    r"\b(?:my (?:first |full )?name(?: is|['’]s)|call me|i go by|i(?: am|['’]m) called)\s", re.IGNORECASE
+)
+_INSTRUCTION = re.compile(r"(?:please,? )?(?:always|never|from now on)\b", re.IGNORECASE)
+_BY_ATTRIBUTE = {"name": Essential.NAME, "instruction": Essential.INSTRUCTION}
+
+
+def essential(text: str, subject: str = "", attribute: str = "") -> Essential:
+    """A typed memory has no attribute, and may not wait for a model to give it one, so its words must do."""
+    if _SAFETY.search(text) or attribute == "allergy":
+        return Essential.SAFETY
+    if subject == "me" and attribute in _BY_ATTRIBUTE:
+        return _BY_ATTRIBUTE[attribute]
+    if subject in ("", "me") and _NAME.search(text):
+        return Essential.NAME
+    return Essential.INSTRUCTION if _INSTRUCTION.match(text) else Essential.NO
+
+
+def profile(store: Store, space_id: int) -> list[Memory]:
+    """What does not fit can still be recalled."""
+    chosen, room = [], BUDGET
+    for memory in store.memories.essential(space_id):
+        if len(memory.text) <= room:
+            chosen.append(memory)
+            room -= len(memory.text)
+    return sorted(chosen, key=lambda memory: memory.id)

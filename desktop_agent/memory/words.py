@@ -1,0 +1,90 @@
+"""Words and sentences, for comparing what was said with what is stored."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"\w+(?:'\w+)*")
+_SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\s*\n\s*""")
+_ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|^\s*\d+)\.$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ies|es|(?<!s)s|e|y)$")
+
+_GRAMMAR_WORDS = """
+a about after again all also am an and any are as at be because been before being both but by can can't cannot could
+did didn't do does doesn't doing don't each for from get got had has have haven't having he he's her here hers him
+his how i i'd i'll i'm i've if im in into is isn't it it's its ive just let's me might mine more most much must my
+myself no nor not now of off on once only or other our ours out over own please really s she she's should so some such
+than that that's the their theirs them then there there's these they they're this those to too up us very was we we'd
+we'll we're we've were what what's when where which while who whom why will with won't would you you're your yours
+"""
+GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
+
+FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b", re.IGNORECASE)
+
+
+def fold(text: str) -> str:
+    """Without case or accents, and with plain apostrophes."""
+    decomposed = unicodedata.normalize("NFD", text.casefold().replace("’", "'"))
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def content_words(text: str) -> list[str]:
+    """The words that carry a text's subject matter, in order."""
+    return [word.removesuffix("'s") for word in words(text) if word not in GRAMMAR]
+
+
+def stem(word: str) -> str:
+    """Rough on purpose: "allergy" should meet "allergic". Anything with a digit is kept whole."""
+    return _ENDING.sub("", word)[:6] if word.isalpha() and word.isascii() else word
+
+
+def stems(text: str) -> set[str]:
+    return {stem(word) for word in content_words(text)}
+
+
+def sentences(text: str) -> list[str]:
+    """Each is a span of the text, word for word."""
+    found, start = [], 0
+    for gap in _SENTENCE_END.finditer(text):
+        if "\n" in gap.group() or not _ABBREVIATION.search(text[max(start, gap.start() - 12) : gap.start()]):
+            found.append(text[start : gap.end()])
+            start = gap.end()
+    return [stripped for sentence in (*found, text[start:]) if (stripped := sentence.strip())]
+
+
+_CLAUSE_END = re.compile(r"(?:[,;，；]\s*(?!\d)|\s[-–—]\s|—)(?:(?:and|but|so)\s+)?|\s+(?:and|but|so)\s+", re.IGNORECASE)
+
+
+def clauses(sentence: str) -> list[tuple[int, int]]:
+    """The start and stop of each stretch between commas and conjunctions."""
+    edges = [0, *(edge for gap in _CLAUSE_END.finditer(sentence) for edge in gap.span()), len(sentence)]
+    return [(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
+
+
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|none|neither|nor|cannot|\w+n't|(?:do|does|did|ca|wo|is)nt|quit|stopped|(?:gave|given) up|used to"
+    r"|hates?|dislikes?|avoids?)\b"
+)
+
+
+def is_negative(text: str) -> bool:
+    return bool(_NEGATION.search(fold(text)))
+
+
+def without_negation(text: str) -> str:
+    return _NEGATION.sub(" ", fold(text))
+
+
+_ASKING = re.compile(
+    r"(?:wh(?:at|ere|ich|o|y)|how|when (?=is|are|do|did|was|will|should|can)"
+    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?:you|i|we|it|there|my|the)\b)",
+    re.IGNORECASE,
+)
+
+
+def is_question(sentence: str) -> bool:
+    ending = sentence.rstrip("\"”’') ")
+    return ending.endswith(("?", "？", "?!")) or (not ending.endswith((".", "!")) and bool(_ASKING.match(sentence)))

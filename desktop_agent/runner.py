@@ -1,0 +1,212 @@
+"""One thread that owns the models for an interactive program.
+
+Replies go first, in the order their messages were sent. Warming up and queued work fill the idle time, and give way
+as soon as a message arrives.
+"""
+
+import contextlib
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import DesktopAgentError, ModelCrashedError, StoppedError
+from desktop_agent.records import Change, Message, Reply
+
+IDLE_SECONDS = 1.0
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Activity:
+    doing: Literal["idle", "loading", "replying", "learning"]
+    message: Message | None = None
+    """The message being answered, or the one that the models are loading for."""
+
+
+@dataclass(frozen=True)
+class ReplyText:
+    message: Message
+    piece: str
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    """Sent exactly once for each `reply_to`. With neither a reply nor an error, it was stopped before it began."""
+
+    message: Message
+    reply: Reply | None = None
+    error: DesktopAgentError | None = None
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Loading or queued work failed. Both rest until the next message, or `resume`."""
+
+    error: DesktopAgentError
+
+
+Event = Activity | ReplyText | TurnEnded | Trouble
+
+
+def explained(error: Exception) -> DesktopAgentError:
+    """Something to show for any failure. A bug is also logged."""
+    if isinstance(error, DesktopAgentError):
+        return error
+    _log.error("Unexpected failure", exc_info=error)
+    return DesktopAgentError(f"Desktop Agent ran into a fault of its own ({type(error).__name__}). Your data is safe.")
+
+
+class Runner:
+    def __init__(
+        self, assistant: Assistant, listener: Callable[[Event], None], idle_seconds: float = IDLE_SECONDS
+    ) -> None:
+        """The listener is called on the runner's thread, or on the caller's when a waiting message is stopped."""
+        self._assistant = assistant
+        self._listener = listener
+        self._idle_seconds = idle_seconds
+        self._wake = threading.Condition()
+        self._waiting: deque[Message] = deque()
+        self._answering: Message | None = None
+        self._stop = threading.Event()
+        self._to_warm: list[int | None] = []
+        self._work_at: float | None = time.monotonic() + idle_seconds
+        self._resting = False
+        self._closed = False
+        self._activity = Activity("idle")
+        assistant.subscribe(self._notice)
+        self._thread = threading.Thread(target=self._run, name="runner", daemon=True)
+        self._thread.start()
+
+    def reply_to(self, message: Message) -> None:
+        """Queue a stored message. If it has a reply already, that is written again."""
+        with self._wake:
+            self._waiting.append(message)
+            self._resting = False
+            self._preempt()
+
+    def stop(self, message_id: int) -> None:
+        """Stop the reply to a message, or take the message out of the queue. It stays stored."""
+        with self._wake:
+            dropped = [message for message in self._waiting if message.id == message_id]
+            for message in dropped:
+                self._waiting.remove(message)
+            if self._answering and self._answering.id == message_id:
+                self._stop.set()
+        for message in dropped:
+            self._listener(TurnEnded(message))
+
+    def warm_up(self, conversation: int | None) -> None:
+        """Get ready for a message in this conversation, or in a new one."""
+        with self._wake:
+            self._to_warm = [conversation]
+            self._preempt()
+
+    def resume(self) -> None:
+        """Try again after `Trouble`."""
+        with self._wake:
+            self._resting = False
+            self._work_at = time.monotonic()
+            self._wake.notify()
+
+    def close(self) -> None:
+        """Stop, and close the assistant."""
+        self.stop_thread()
+        self._assistant.close()
+
+    def stop_thread(self) -> None:
+        """A reply in progress keeps what it has, and queued work stays queued."""
+        with self._wake:
+            self._closed = True
+            self._stop.set()
+            self._wake.notify()
+        self._thread.join(2)
+        if self._thread.is_alive():
+            # Loading a model cannot be cancelled, only ended.
+            self._assistant.unload()
+            self._thread.join(10)
+
+    def _preempt(self) -> None:
+        if not self._answering:
+            self._stop.set()
+        self._wake.notify()
+
+    def _notice(self, change: Change) -> None:
+        if change.topic == "backlog" and threading.current_thread() is not self._thread:
+            with self._wake:
+                self._work_at = time.monotonic() + self._idle_seconds
+                self._wake.notify()
+
+    def _run(self) -> None:
+        while task := self._next_task():
+            try:
+                task()
+            except Exception as error:  # noqa: BLE001 - the thread must outlive any one failure, and reports it
+                with self._wake:
+                    self._resting = True
+                if not self._closed:
+                    self._listener(Trouble(explained(error)))
+
+    def _next_task(self) -> Callable[[], None] | None:
+        with self._wake:
+            while not self._closed:
+                self._stop.clear()
+                if self._waiting:
+                    self._answering = message = self._waiting.popleft()
+                    return lambda: self._answer(message)
+                if self._to_warm and not self._resting:
+                    conversation = self._to_warm.pop()
+                    return lambda: self._warm_up(conversation)
+                wait = None if self._resting or self._work_at is None else self._work_at - time.monotonic()
+                if wait is not None and wait <= 0:
+                    self._work_at = None
+                    return self._work
+                self._report(Activity("idle"))
+                self._wake.wait(wait)
+        return None
+
+    def _answer(self, message: Message) -> None:
+        ended = TurnEnded(message)
+        try:
+            if not self._assistant.ready:
+                self._report(Activity("loading", message))
+                self._assistant.load()
+            self._report(Activity("replying", message))
+            with contextlib.suppress(StoppedError):
+                reply = self._assistant.answer(
+                    message.id, on_text=lambda piece: self._listener(ReplyText(message, piece)), stop=self._stop
+                )
+                ended = TurnEnded(message, reply)
+        except Exception as error:  # noqa: BLE001 - reported with the message it belongs to
+            ended = TurnEnded(message, error=None if self._closed else explained(error))
+        with self._wake:
+            self._answering = None
+            self._work_at = time.monotonic() + self._idle_seconds
+            # If the models cannot load, queued work would only report the same again.
+            self._resting = (
+                bool(ended.error) and not self._assistant.ready and not isinstance(ended.error, ModelCrashedError)
+            )
+        self._listener(ended)
+
+    def _warm_up(self, conversation: int | None) -> None:
+        if not self._assistant.ready:
+            self._report(Activity("loading"))
+            self._assistant.load()
+        self._report(Activity("idle"))
+        self._assistant.warm_up(conversation, self._stop)
+
+    def _work(self) -> None:
+        if self._assistant.has_work():
+            self._report(Activity("learning"))
+        if self._assistant.work(stop=self._stop):
+            with self._wake:
+                self._work_at = self._work_at or time.monotonic()
+
+    def _report(self, activity: Activity) -> None:
+        if activity != self._activity:
+            self._activity = activity
+            self._listener(activity)

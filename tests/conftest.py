@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from desktop_agent.models import Models
+from tests.scripted import Clock, ScriptedModel, open_scripted
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+TEST_MODEL = "smollm2-1.7b"
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_users_data(monkeypatch, tmp_path):
+    monkeypatch.setenv("DESKTOP_AGENT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.delenv("DESKTOP_AGENT_MODEL", raising=False)
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def model():
+    return ScriptedModel()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def assistant(data_dir, model, clock):
+    with open_scripted(data_dir, model, clock=clock) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def real_model(tmp_path_factory):
+    """The path of SmolLM2-1.7B, with the search models installed beside it."""
+    return Models(tmp_path_factory.mktemp("no-settings")).fetch(TEST_MODEL, on_progress=lambda _: None)

@@ -1,0 +1,138 @@
+"""Stand-ins for the models, so that most tests are quick and exact. A token is one character."""
+
+import threading
+import zlib
+from array import array
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import StoppedError
+from desktop_agent.inference.chat_model import Loaded
+from desktop_agent.inference.generation import Generation
+from desktop_agent.memory.words import stems
+from desktop_agent.models import Models
+from desktop_agent.store.schema import VECTOR_SIZE
+
+MARKUP = {-1: "<system>", -2: "<user>", -3: "<assistant>"}
+
+
+def spelled(tokens):
+    return "".join(MARKUP.get(token) or chr(token) for token in tokens)
+
+
+class ScriptedModel:
+    """Gives `replies` in turn, then "Noted."; one that is an exception is raised.
+
+    `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
+    Clear `loading` to hold up loading, and `writing` to hold up a reply after its first word.
+    """
+
+    def __init__(self, replies=(), facts=None, context_tokens=8192):
+        self.replies = list(replies)
+        self.facts = dict(facts or {})
+        self.context_tokens = context_tokens
+        self.load_error = None
+        self.loading, self.writing = threading.Event(), threading.Event()
+        self.loading.set()
+        self.writing.set()
+        self.ready = False
+        self.prompts = []
+        self.caches = {}
+
+    def load(self):
+        assert self.loading.wait(30)
+        if self.load_error:
+            raise self.load_error
+        self.ready = True
+        return Loaded(Path("scripted.gguf"), self.context_tokens, [-1], [-2], [-3], [-2])
+
+    def tokenize(self, text):
+        return [ord(character) for character in text]
+
+    def prepare(self, lane, prompt, stop=None):
+        held = self.caches.get(lane.name, [])
+        shared = next((i for i, pair in enumerate(zip(held, prompt, strict=False)) if pair[0] != pair[1]), None)
+        self.caches[lane.name] = list(prompt)
+        return len(prompt) - (min(len(held), len(prompt)) if shared is None else shared)
+
+    def generate(self, request, on_text=None, stop=None):
+        stop = stop or threading.Event()
+        if request.lane.name != "chat":
+            return self._learn(request, stop)
+        assert len(request.prompt) + request.max_tokens <= request.lane.size
+        evaluated = self.prepare(request.lane, request.prompt)
+        self.prompts.append(spelled(request.prompt))
+        script = self.replies.pop(0) if self.replies else "Noted."
+        if isinstance(script, BaseException):
+            raise script
+        text = ""
+        for word in script[: request.max_tokens].split(" "):
+            while text and not stop.is_set() and not self.writing.wait(0.01):
+                pass
+            if stop.is_set():
+                break
+            text += (piece := f" {word}" if text else word)
+            if on_text:
+                on_text(piece)
+        self.caches["chat"] += self.tokenize(text)
+        finish = "stopped" if stop.is_set() else "end" if text == script else "length"
+        return Generation(text, self.tokenize(text), evaluated, finish)
+
+    def _learn(self, request, stop):
+        if stop.is_set():
+            return Generation("", [], 0, "stopped")
+        self.prepare(request.lane, request.prompt)
+        sentence = spelled(request.prompt).rpartition("\nSaid: ")[2].partition("\n")[0]
+        script = self.facts.get(sentence, "nothing")
+        if isinstance(script, BaseException):
+            raise script
+        return Generation(f" {script}\n", self.tokenize(script), 0, "end")
+
+    def weigh(self, lane, prompt, options, stop):
+        if stop and stop.is_set():
+            raise StoppedError("Stopped.")
+        return [1 / len(options)] * len(options)
+
+    def clear(self):
+        self.caches.clear()
+
+    def close(self):
+        self.ready = False
+        self.loading.set()
+
+
+class WordEncoders:
+    """Texts are as alike as the words they share."""
+
+    ready = True
+
+    def start(self):
+        pass
+
+    load = close = start
+
+    def embed(self, texts):
+        vectors = []
+        for text in texts:
+            slots = {zlib.crc32(word.encode()) % VECTOR_SIZE for word in stems(text) or {text}}
+            vectors.append(array("f", [(i in slots) / len(slots) ** 0.5 for i in range(VECTOR_SIZE)]).tobytes())
+        return vectors
+
+    def rerank(self, query, texts):
+        return [5.0 * len(stems(query) & stems(text)) - 5 for text in texts]
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2026, 3, 2, 9, 30, tzinfo=timezone(timedelta(hours=1)))
+
+    def __call__(self):
+        self.now += timedelta(seconds=1)
+        return self.now
+
+
+def open_scripted(data_dir, model=None, space=None, clock=None, models=None):
+    models = models or Models(data_dir, folder=data_dir.parent / "no-models")
+    more = {"clock": clock} if clock else {}
+    return Assistant(models, data_dir, model or ScriptedModel(), WordEncoders(), space, **more)
