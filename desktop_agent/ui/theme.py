@@ -93,7 +93,7 @@ DARK = Colours(
 
 
 def colours() -> Colours:
-    """The colours in use. Widgets that keep any must read them again on `QEvent.StyleChange`."""
+    """The colours in use. Widgets that keep any must notice when these change."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 

@@ -91,6 +91,7 @@ class Window(QMainWindow):
         self._bridge.opened.connect(self._start)
         self._bridge.refused.connect(self._refuse)
         self.sidebar.chosen.connect(self.chat.open)
+        self.sidebar.list.clicked.connect(lambda: self.chat.composer.setFocus())
         self.sidebar.listed.connect(self.chat.note_conversations)
         self.sidebar.status.model_wanted.connect(self._choose_model)
         self.chat.opened.connect(self.sidebar.mark_open)
@@ -107,9 +108,10 @@ class Window(QMainWindow):
             lambda missing: self._choose_model() if missing else self._begin_chat(),
         )
 
-    def _begin_chat(self) -> None:
+    def _begin_chat(self, news: str = "") -> None:
         self._show(self._panes)
         self._bridge.resume()
+        self.chat.banner.tell(news)
 
     def _choose_model(self) -> None:
         self.setup.refresh()

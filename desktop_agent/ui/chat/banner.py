@@ -1,4 +1,4 @@
-"""A failure that belongs to no one message, shown above the message box."""
+"""A failure or news that belongs to no one message, shown above the message box."""
 
 from collections.abc import Callable
 
@@ -24,6 +24,11 @@ class Banner(Notice):
         self._retry.setVisible(can_retry)
         self._choose.setVisible(another_model_may_help(error))
         self.say(str(error))
+
+    def tell(self, news: str) -> None:
+        self._retry.hide()
+        self._choose.hide()
+        self.say(news)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Trouble):

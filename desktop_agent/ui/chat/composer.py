@@ -11,7 +11,7 @@ from desktop_agent.ui.controls import Button, Label, restyle
 from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.phrases import count
 
-LONG_PASTE = 50_000
+LONG_PASTE = 20_000
 """Text this long is held beside the box. Inside it, every keystroke would lay it all out again."""
 _MOST_LINES = 9
 

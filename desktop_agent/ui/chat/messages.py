@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_agent.errors import DesktopAgentError, MessageTooLongError, ModelCrashedError, ModelError
+from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.rows import REPLY_FOLD, Row, State
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
 from desktop_agent.ui.controls import Button, CopyButton, Label, Notice, Pulse
@@ -15,7 +16,7 @@ from desktop_agent.ui.layouts import column, holding, row
 
 Request = Literal["answer", "stop", "select", "inspect", "choose model", "reword", "unfold"]
 
-_MESSAGE_FOLD = 900
+_MESSAGE_FOLD = 700
 _MESSAGE_FOLD_LINES = 14
 _UNFOLD = 8_000
 _BUBBLE_PADDING = 15
@@ -89,10 +90,11 @@ class MessageView(RowView):
         super()._draw()
         folded = len(self.row.text) > self._fold
         self._copy.setVisible(folded)
-        self.text.setPlainText(self.row.text[: self._fold] + ("…" if folded else ""))
+        self.text.setPlainText(self.row.text[: self._fold].rstrip() + "…" if folded else self.row.text)
         metrics = self.text.fontMetrics()
         lines = self.row.text[: self._fold].expandtabs(20).splitlines()
-        self._natural_width = max((metrics.horizontalAdvance(line[:300]) for line in lines), default=0) + 4
+        self._natural_width = max((metrics.horizontalAdvance(line[:300]) for line in lines), default=0)
+        self._natural_width += metrics.horizontalAdvance("…") + 4 if folded else 4
         self._fit()
 
     def _fit(self) -> None:
@@ -149,7 +151,7 @@ class ReplyView(RowView):
         self.problem.say(str(shown.error or ""))
         too_long = isinstance(shown.error, MessageTooLongError)
         self._retry_failed.setVisible(not too_long)
-        self._reword.setVisible(too_long)
+        self._reword.setVisible(too_long and bool(shown.question and len(shown.question.text) <= LONG_PASTE))
         self._choose_model.setVisible(another_model_may_help(shown.error))
         self._actions.setVisible(bool(shown.text) and not under_way)
         self._regenerate.setVisible(shown.can_regenerate)

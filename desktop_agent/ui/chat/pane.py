@@ -109,8 +109,8 @@ class ChatPane(QWidget):
             self.turns.stop(turn.message.id)
 
     def regenerate(self) -> None:
-        if self._rows and (last := self._rows[-1]).question and not (last.stored and last.stored.imported):
-            self._act("answer", last)
+        if self._rows:
+            self._act("answer", self._rows[-1])
 
     def copy_reply(self) -> None:
         if text := next((shown.text for shown in reversed(self._rows) if shown.role == "assistant" and shown.text), ""):
@@ -161,7 +161,7 @@ class ChatPane(QWidget):
         def failed(error: DesktopAgentError) -> None:
             del visit.outgoing[ticket]
             self._give_back(visit, draft)
-            self.banner.explain(DesktopAgentError(f"Your message was not sent. {error}"))
+            self.banner.tell(f"Your message was not sent. {error}")
 
         self.composer.show_draft(Draft())
         self.banner.hide()

@@ -13,7 +13,7 @@ Key = tuple[Literal["message", "reply to", "outgoing"], int]
 """A reply is known by the message it answers, so it keeps its place from the first wait to the last word."""
 
 PAGE_MESSAGES = 24
-PAGE_CHARACTERS = 24_000
+PAGE_CHARACTERS = 8_000
 REPLY_FOLD = 8_000
 """Longer than any reply of ours, so only imported ones start folded."""
 
@@ -45,7 +45,7 @@ def rows(
     messages: Sequence[Message], awaited: Mapping[int, Turn], unanswered: Mapping[int, DesktopAgentError | None]
 ) -> list[Row]:
     asked = {message.id for message in messages if message.role == "user"}
-    replies = {message.reply_to: message for message in messages if message.reply_to in asked}
+    replies = {message.reply_to: message for message in messages if message.reply_to in asked and not message.imported}
     shown = []
     for message in messages:
         if message.reply_to and replies.get(message.reply_to) is message:
@@ -70,5 +70,5 @@ def _settled(
         state: State = "failed" if error else "cancelled" if question.id in unanswered else "unanswered"
         return Row(key, "assistant", "", state, question=question, error=error)
     state = "failed" if error else reply.status
-    again = last and not reply.imported and state in ("complete", "stopped", "cut_off")
+    again = last and state in ("complete", "stopped", "cut_off")
     return Row(key, "assistant", reply.text, state, reply.name, reply, question, error, again)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt, QUrl, Signal
+from PySide6.QtCore import QMimeData, QRectF, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
     QCursor,
@@ -54,6 +54,7 @@ class TextView(QTextBrowser):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            event.accept()
             self.clicked.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -71,8 +72,9 @@ class TextView(QTextBrowser):
 
 class MarkdownView(TextView):
     def __init__(self) -> None:
-        self._markdown = ""
         super().__init__("Reply")
+        self._markdown = ""
+        self._colours = theme.colours()
         self._decorations = Decorations()
         self._copy_buttons: list[CopyButton] = []
         self.anchorClicked.connect(self._open)
@@ -90,13 +92,12 @@ class MarkdownView(TextView):
             box = self._code_box(code)
             button.move(int(box.right()) - button.width() - 4, int(box.top() + (_CODE_BAR - button.height()) / 2) + 1)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self._markdown:
-            self._write()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
+        if colours is not self._colours:
+            # The theme has changed. Only the replies that come into view pay for it.
+            self._colours = colours
+            QTimer.singleShot(0, self, self._write)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             font = QApplication.font()
@@ -118,6 +119,7 @@ class MarkdownView(TextView):
         super().paintEvent(event)
 
     def _write(self) -> None:
+        self._colours = theme.colours()
         selected = self.textCursor()
         anchor, position = selected.anchor(), selected.position()
         self._decorations = markdown.write(self.document(), self._markdown)

@@ -76,7 +76,10 @@ class CardList(QWidget):
         self._views: dict[Card, CardView] = {}
         self._column = column(spacing=6)
         self._more = Button("Show more", self.show_more, "quiet")
-        layout = column(*([Label(caption, "small")] if caption else []), self._column, spacing=6)
+        layout = column(self._column, spacing=6)
+        if caption:
+            layout.setContentsMargins(0, 4, 0, 0)
+            layout.insertWidget(0, Label(caption, "small"))
         layout.addWidget(self._more, alignment=Qt.AlignmentFlag.AlignHCenter)
         self.setLayout(layout)
         self.hide()

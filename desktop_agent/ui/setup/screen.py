@@ -1,15 +1,15 @@
 """Choose a model and get it: at the first start, and whenever the user wants another."""
 
 import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QProgressBar
 
-from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, StoppedError
-from desktop_agent.models import describe_size
+from desktop_agent.models import Models, describe_size
 from desktop_agent.records import Progress
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Emblem, Label, Notice
@@ -25,14 +25,27 @@ _WELCOME = (
 _CHANGE = "Larger models give better answers, more slowly. Your conversations and memories stay as they are."
 
 
+def _install(models: Models, source: str | Path, report: Callable[[Progress], None], stop: threading.Event) -> str:
+    """Get a model and make it the one in use. The result is news for the user, if another had to stand in."""
+    if isinstance(source, Path):
+        models.use(source)
+        models.fetch(chat=False, on_progress=report, stop=stop)
+        return ""
+    path = models.fetch(source, on_progress=report, stop=stop)
+    assert path
+    models.use(path)
+    wanted, got = models.choice(source), next(choice for choice in models.choices() if choice.path == str(path))
+    return "" if got == wanted else f"{wanted.name} could not be downloaded, so {got.name} is being used instead."
+
+
 class SetupScreen(Scrolling):
-    finished = Signal()
-    """A model is ready to be used."""
+    finished = Signal(str)
+    """A model is ready to be used. If it is not the one that was chosen, the text says so."""
     left = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
         page = column(spacing=10)
-        super().__init__(centred(page, 580, (24, 20)))
+        super().__init__(centred(page, 630, (24, 20)))
         self.setAccessibleName("Choose a model")
         self._bridge = bridge
         self._reading = Reading(bridge, self._show_offer)
@@ -47,6 +60,7 @@ class SetupScreen(Scrolling):
         self._lead = Label(look="lead", centred=True)
         self._column = column()
         self._choices = holding(self._column)
+        self._extra = Label(look="small")
         self.notice = Notice()
         self.step = Label()
         self._amount = Label(look="muted", wrap=False)
@@ -60,7 +74,18 @@ class SetupScreen(Scrolling):
         self._pause = Button("Pause", self.pause)
         self.start = Button("Download", self._start, "primary")
         buttons = row(self._back, self._own, None, self._pause, self.start)
-        parts = (Emblem(56), self.heading, self._lead, 8, self._choices, self.notice, self._progress, 4, buttons)
+        parts = (
+            Emblem(56),
+            self.heading,
+            self._lead,
+            8,
+            self._choices,
+            self._extra,
+            self.notice,
+            self._progress,
+            4,
+            buttons,
+        )
         page.addLayout(column(None, *parts, None, spacing=10))
         self._progress.hide()
         self._draw()
@@ -92,6 +117,8 @@ class SetupScreen(Scrolling):
             self._radios.addButton(card.radio)
         next((card for card in self.cards if card.source == wanted), self.cards[0]).radio.setChecked(True)
         self.heading.setText("Welcome to Desktop Agent" if offer.missing else "Choose a model")
+        extra = offer.to_download[None]
+        self._extra.say(f"The download includes {describe_size(extra)} for searching your memories." if extra else "")
         self._lead.setText(_WELCOME if offer.missing else _CHANGE)
 
     def _draw(self) -> None:
@@ -128,15 +155,11 @@ class SetupScreen(Scrolling):
         def report(progress: Progress) -> None:
             self._bridge.post(partial(self._show_progress, progress))
 
-        def get(assistant: Assistant) -> None:
-            models = assistant.models
-            if isinstance(source, Path):
-                models.use(source)
-                models.fetch(chat=False, on_progress=report, stop=stop)
-            elif path := models.fetch(source, on_progress=report, stop=stop):
-                models.use(path)
-
-        self._bridge.call_apart(get, lambda _: self._succeed(), partial(self._fail, source))
+        self._bridge.call_apart(
+            lambda assistant: _install(assistant.models, source, report, stop),
+            self._succeed,
+            partial(self._fail, source),
+        )
 
     def _show_progress(self, progress: Progress) -> None:
         if progress.notice:
@@ -154,12 +177,12 @@ class SetupScreen(Scrolling):
         self._notices.append(text)
         self.notice.say("\n".join(self._notices))
 
-    def _succeed(self) -> None:
+    def _succeed(self, news: str) -> None:
         self._stop = self._paused = None
         self._progress.hide()
         self.notice.hide()
         self._draw()
-        self.finished.emit()
+        self.finished.emit(news)
 
     def _fail(self, source: str | Path, error: DesktopAgentError) -> None:
         self._stop = None

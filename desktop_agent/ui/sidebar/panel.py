@@ -81,7 +81,6 @@ class Sidebar(QFrame):
         self.setLayout(column(brand, new, self._empty, self.list, self.status, margins=(10, 10), spacing=6))
         bridge.changed.connect(self._note_change)
         self.list.selectionModel().selectionChanged.connect(self._note_selection)
-        self.list.clicked.connect(self._choose)
         self.list.menu_wanted.connect(self._offer_menu)
         self.list.delete_wanted.connect(self.delete_open)
 
@@ -114,11 +113,8 @@ class Sidebar(QFrame):
 
     def _note_selection(self) -> None:
         for index in self.list.selectionModel().selectedIndexes():
-            self._choose(index)
-
-    def _choose(self, index: QModelIndex) -> None:
-        if (conversation := self.model.at(index)) and conversation.id != self._open:
-            self.chosen.emit(conversation.id)
+            if (conversation := self.model.at(index)) and conversation.id != self._open:
+                self.chosen.emit(conversation.id)
 
     def _offer_menu(self, index: QModelIndex, place: QPoint) -> None:
         if not (conversation := self.model.at(index)):

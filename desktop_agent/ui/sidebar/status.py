@@ -68,7 +68,7 @@ class Status(QWidget):
     def _draw(self) -> None:
         waiting, set_aside = self._backlog.to_learn, self._backlog.set_aside
         if self._learning:
-            self.work.setText(f"Learning from {count(waiting, 'message')}" if waiting else "Organising memories")
+            self.work.setText(f"Learning ({waiting:,} to go)" if waiting else "Organising memories")
         else:
             self.work.setText(f"{count(waiting, 'message')} to learn from" if waiting else "")
         self._line.setVisible(bool(self.work.text()))

@@ -1,0 +1,101 @@
+import pytest
+
+from desktop_agent.inference import capacity
+from desktop_agent.models import Models
+from tests.mock_hub import serving
+from tests.scripted import open_scripted
+from tests.tiny_models import gguf_bytes
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    monkeypatch.setattr(capacity, "total_ram", lambda: 8 * 2**30)
+    with serving(monkeypatch) as hub:
+        yield hub
+
+
+@pytest.fixture
+def models(hub, data_dir, tmp_path):
+    return Models(data_dir, folder=tmp_path / "models", catalogue=hub.catalogue())
+
+
+@pytest.fixture
+def ui(models, launch, data_dir, model):
+    driver = launch(lambda: open_scripted(data_dir, model, models=models))
+    driver.see("Welcome to Desktop Agent")
+    return driver
+
+
+def card(ui, source):
+    return next(card for card in ui.window.setup.cards if card.source == source)
+
+
+def test_the_first_start_recommends_a_model_and_gets_it_with_one_click(ui, hub, models):
+    assert card(ui, "medium").radio.isChecked()
+    ui.see("Recommended", card(ui, "medium"))
+    ui.see("may not have enough RAM", card(ui, "large"))
+    assert hub.requests == [] and not ui.buttons("Back")
+    ui.click("Download (")
+    ui.until(ui.chat.isVisible)
+    assert models.chat_path().name == "medium.gguf"
+    assert ui.ask("Hello") == "Noted."
+
+
+def test_a_download_can_be_paused_and_resumed(ui, hub, models):
+    hub.faults["medium.gguf"].append("stall")
+    ui.click("Download")
+    ui.until(lambda: hub.ranges("medium.gguf"))
+    ui.see("Downloading Medium")
+    ui.click("Pause")
+    ui.see("Paused")
+    assert models.missing()
+    ui.click("Resume")
+    ui.until(ui.chat.isVisible)
+    assert not models.missing()
+
+
+def test_it_says_what_failed_and_which_model_stands_in(ui, hub, models):
+    hub.refuse("medium.gguf")
+    hub.faults["small.gguf"].append("stall")
+    ui.click("Download")
+    ui.see("Could not download Medium")
+    ui.see("Moving on to the smaller Small")
+    hub.released.set()
+    ui.see("so Small is being used instead", ui.chat)
+    assert models.chat_path().name == "small.gguf"
+
+
+def test_a_failed_download_can_be_tried_again(ui, hub):
+    hub.refuse("embedder.bin")
+    ui.click("Download")
+    ui.see("Could not download the search model")
+    hub.faults.clear()
+    ui.click("Download")
+    ui.until(ui.chat.isVisible)
+
+
+def test_a_file_of_the_users_own_is_checked_and_needs_only_the_search_models(ui, hub, models, tmp_path):
+    (own := tmp_path / "own.gguf").write_text("Not a model")
+    ui.window.setup.use_file(str(own))
+    ui.see("own.gguf", ui.window.setup.notice)
+    assert models.chat_path() is None
+    own.write_bytes(gguf_bytes())
+    ui.click("Use a GGUF file")
+    ui.dialog().selectFile(str(own))
+    ui.dialog().accept()
+    ui.until(ui.chat.isVisible)
+    assert models.chat_path() == own and not models.missing()
+    assert not any(path.endswith(".gguf") for path, _ in hub.requests)
+
+
+def test_the_model_can_be_changed_later(ui, models):
+    ui.click("Download")
+    ui.click("Model: Medium")
+    ui.click("Back")
+    ui.click("Model: Medium")
+    ui.settle()
+    ui.see("In use", card(ui, "medium"))
+    card(ui, "small").radio.click()
+    ui.click("Download")
+    ui.until(lambda: ui.buttons("Model: Small"))
+    assert models.chat_path().name == "small.gguf"
