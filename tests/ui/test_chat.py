@@ -215,6 +215,13 @@ def test_enter_sends_neither_blank_text_nor_while_an_input_method_is_composing(u
     assert ui.texts()[0] == "  x日本"
 
 
+def test_typing_after_clicking_a_reply_goes_to_the_box(ui):
+    ui.ask("Hello")
+    ui.views()[1].text.setFocus()
+    ui.press(Qt.Key.Key_A)
+    assert ui.editor.written() == "a" and ui.editor.hasFocus()
+
+
 def test_the_users_text_is_shown_as_typed(ui):
     ui.ask(text := "<b>__init__</b> 2*3*4 &amp;")
     assert ui.texts()[0] == text

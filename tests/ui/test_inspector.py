@@ -20,7 +20,7 @@ def test_it_shows_what_the_latest_reply_was_given_or_the_one_picked(ui):
     ui.see("Mongolia", shown)
     ui.click("Show or hide memory")
     assert not shown.isVisible()
-    ui.click("Memories given", ui.views()[1])
+    ui.click("Show memories", ui.views()[1])
     ui.see("Where is the greenhouse key?", shown)
     ui.click("New conversation")
     assert cards(shown.profile) == cards(shown.recalled) == []

@@ -120,7 +120,7 @@ class ReplyView(RowView):
         self._reword = self._button("Shorten it", "reword")
         self.problem = Notice(self._retry_failed, self._reword, self._choose_model)
         self._regenerate = self._button("Regenerate", "answer", "icon", "again")
-        self._inspect = self._button("Memories given", "inspect", "quiet", "memory")
+        self._inspect = self._button("Show memories", "inspect", "quiet", "memory")
         self._inspect.setCheckable(True)
         copy = CopyButton("Copy reply", lambda: self.row.text)
         self._actions = holding(row(copy, self._regenerate, self._inspect, None, spacing=2))

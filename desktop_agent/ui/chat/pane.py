@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from desktop_agent.assistant import Assistant
@@ -115,6 +116,15 @@ class ChatPane(QWidget):
     def copy_reply(self) -> None:
         if text := next((shown.text for shown in reversed(self._rows) if shown.role == "assistant" and shown.text), ""):
             QApplication.clipboard().setText(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Typing goes to the message box, even after a click on a reply."""
+        command = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+        if event.text() and event.text().isprintable() and not event.modifiers() & command:
+            self.composer.setFocus()
+            self.composer.editor.insertPlainText(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
         self.header.setStretchFactor(self.title, 1)
