@@ -74,7 +74,9 @@ class Assistant:
             self._transcripts = Transcripts(store)
             self._recall = Recall(store, encoders)
             self._chat = Chat(store, chat_model, self._recall, clock, self._announce)
-            self._upkeep = Upkeep(store, chat_model, Learner(store, chat_model, clock), encoders, self._announce)
+            self._upkeep = Upkeep(
+                store, chat_model, Learner(store, chat_model, encoders, clock), encoders, self._announce
+            )
         except BaseException:
             store.close()
             raise
@@ -181,7 +183,7 @@ class Assistant:
     def recall(self, text: str) -> list[Hit]:
         """What else a new conversation would be given for this message."""
         essential = {memory.id for memory in self.profile()}
-        return [hit for hit in self._recall(self._space_id, checked_query(text)) if hit.id not in essential]
+        return [hit for hit in self._recall(self._space_id, checked_query(text)).hits if hit.id not in essential]
 
     def search(
         self, query: str, limit: int = 10, kinds: Iterable[str] | None = None, now: datetime | None = None

@@ -17,7 +17,7 @@ from desktop_agent.records import ModelChoice, Progress
 
 __all__ = ["Models", "describe_size"]
 
-_HOW_TO_GET = "Open Desktop Agent's window, or run `desktop-agent models get`."
+_HOW_TO_GET = "Download in Desktop Agent's window or, in a terminal, with `desktop-agent models get`."
 
 
 class Models:
@@ -73,7 +73,7 @@ class Models:
         except OSError as error:
             raise ModelMissingError(
                 f"The model file {path} cannot be found ({error.strerror}). "
-                "Put it back, or choose another model in the window or with `desktop-agent models use`."
+                "Put it back, or choose another model (in a terminal: `desktop-agent models use`)."
             ) from error
         return path
 

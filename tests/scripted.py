@@ -9,6 +9,7 @@ from pathlib import Path
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat_model import Loaded
+from desktop_agent.inference.encoders import Judgement
 from desktop_agent.inference.generation import Generation
 from desktop_agent.memory.words import stems
 from desktop_agent.models import Models
@@ -84,10 +85,12 @@ class ScriptedModel:
             return Generation("", [], 0, "stopped")
         self.prepare(request.lane, request.prompt)
         sentence = spelled(request.prompt).rpartition("\nSaid: ")[2].partition("\n")[0]
-        script = self.facts.get(sentence, "nothing")
+        script = next((script for said, script in self.facts.items() if sentence in said), "nothing")
         if isinstance(script, BaseException):
             raise script
-        return Generation(f" {script}\n", self.tokenize(script), 0, "end")
+        notes = [note.split(": ", 1)[-1] for note in script.split(" | ")]
+        note = max(notes, key=lambda note: len(stems(note) & stems(sentence)))
+        return Generation(f" {note}\n", self.tokenize(note), 0, "end")
 
     def weigh(self, lane, prompt, options, stop):
         if stop and stop.is_set():
@@ -103,9 +106,17 @@ class ScriptedModel:
 
 
 class WordEncoders:
-    """Texts are as alike as the words they share."""
+    """Texts are as alike as the words they share. Every sentence is left to the model to judge."""
 
     ready = True
+
+    def __init__(self, model):
+        self._model = model
+
+    def judge(self, sentences):
+        scripts = [script for script in self._model.facts.values() if isinstance(script, str)]
+        notes = [note.split(": ", 1) for script in scripts for note in script.split(" | ") if ": " in note]
+        return [Judgement(0.5, next((t for t, note in notes if stems(s) <= stems(note)), "other")) for s in sentences]
 
     def start(self):
         pass
@@ -135,4 +146,5 @@ class Clock:
 def open_scripted(data_dir, model=None, space=None, clock=None, models=None):
     models = models or Models(data_dir, folder=data_dir.parent / "no-models")
     more = {"clock": clock} if clock else {}
-    return Assistant(models, data_dir, model or ScriptedModel(), WordEncoders(), space, **more)
+    model = model or ScriptedModel()
+    return Assistant(models, data_dir, model, WordEncoders(model), space, **more)

@@ -1,15 +1,17 @@
 """Decide what the model reads for a message, within its context."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from desktop_agent.chat import wording
-from desktop_agent.chat.prompt import Prompt, Turn, exchanges, joined, said
+from desktop_agent.chat.prompt import Prompt, Turn, aside_tokens, exchanges, joined, readable, said
 from desktop_agent.errors import MessageTooLongError
 from desktop_agent.inference.chat_model import ChatModel, Loaded
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.recall import Recall, as_hit, said_in
+from desktop_agent.memory.words import is_question, stems
 from desktop_agent.records import Given, Hit, Message
 from desktop_agent.store import Store
 
@@ -19,6 +21,14 @@ MOST_HISTORY = 1000
 _LEAST_REPLY = 128
 _USUAL_REPLY = 512
 _USUAL_NOTES = 200
+_ABOUT_THE_USER = re.compile(
+    r"(?:(?:do|can) you (?:know|remember|recall|tell me) .*\b(?:i|my|we|our)"
+    r"|(?:what|where|when|who|which|how (?:old|many|much|long|often))\b[\w ]{0,20}?"
+    r"(?:(?:['’]?s|is|are|was|were|does|did|do) (?:my|our)|(?:am|was|do|did|have|are|were) (?:i|we))"
+    r"|(?:am|do|did|have) i|(?:is|are|does) my)\b(?!.*\b(?:need|should|best|to)\b).{0,60}",
+    re.IGNORECASE,
+)
+_NAMING = stems("name called know remember recall tell")
 
 
 @dataclass(frozen=True)
@@ -48,40 +58,48 @@ class Composer:
 
     def compose(self, message: Message, history: Sequence[Message], today: date) -> Composed:
         loaded = self._model.load()
-        *earlier, asked = exchanges([*history, message])
+        *earlier, last = exchanges([*history, message])
+        asked = readable(last, loaded)
         length = len(self._model.tokenize(joined(asked, "user")))
-        if len(asked) > 1 and length > loaded.context_tokens // 4:
-            # The messages before it got no reply, and may be the reason why.
-            asked, length = [message], len(self._model.tokenize(message.text))
         reserve = length + min(_USUAL_NOTES + _USUAL_REPLY, loaded.context_tokens // 3)
         prompt = self._prompt(loaded, message.space_id, message.conversation, earlier, today, reserve)
         room = loaded.context_tokens - len(prompt.tokens()) - len(loaded.before_reply) - _LEAST_REPLY
         if length > room:
             raise _too_long(message.text, length, room)
 
+        return self._with_memories(prompt, asked, today, room)
+
+    def _with_memories(self, prompt: Prompt, asked: Sequence[Message], today: date, room: int) -> Composed:
+        message, loaded = asked[-1], prompt.loaded
         in_view = prompt.in_view() | {one.id for one in asked}
         standing = prompt.standing()
         essentials = [
-            as_hit(one)
-            for one in profile(self._store, message.space_id)
-            if one.id in standing or not said_in(one, in_view)
+            as_hit(memory)
+            for memory in profile(self._store, message.space_id)
+            if memory.id in standing or not said_in(memory, in_view)
         ]
         in_profile = {hit.id for hit in essentials}
-        relevant = self._recall(message.space_id, message.text, in_view)
+        recalled = self._recall(message.space_id, message.text, in_view)
+        relevant = [hit for hit in recalled.hits if hit.id not in in_profile]
         corrected, withdrawn = self._changes(standing)
-        fresh = {hit.id: hit for hit in (*essentials, *relevant) if hit.id not in standing}
-        told = [*corrected, *fresh.values()]
+        # Asked what it knows, a small model reports only what it was told last.
+        fresh = recalled.hits if recalled.overview else [hit for hit in essentials + relevant if hit.id not in standing]
+        told = list({hit.id: hit for hit in corrected + fresh}.values())
         day = today if today != prompt.last_day() else None
-        while (
-            len(tokens := self._model.tokenize(wording.user_turn(joined(asked, "user"), told, withdrawn, day))) > room
-        ):
+        text = joined(asked, "user")
+        if recalled.overview:
+            text += f" {wording.ONLY_TOLD if told else wording.NOT_TOLD}"
+        elif not relevant and _asks_the_untold(message.text, prompt, [*standing.values(), *told]):
+            text += f" {wording.NOT_TOLD}"
+        words = self._model.tokenize(text)
+        while len(tokens := aside_tokens(self._model, loaded, wording.asides(told, withdrawn, day)) + words) > room:
             if not told:
                 raise _too_long(message.text, len(tokens), room)
             told.pop()
         shown = {*standing, *(hit.id for hit in told)}
         given = Given(
             [hit for hit in essentials if hit.id in shown],
-            [hit for hit in relevant if hit.id in shown and hit.id not in in_profile],
+            [hit for hit in relevant if hit.id in shown],
         )
         return Composed(prompt, Turn(said(asked), tokens + loaded.before_reply, told, withdrawn, day), given)
 
@@ -100,7 +118,7 @@ class Composer:
             self.discard_prompts()
         room = loaded.context_tokens - reserve
         prompt = self._prompts.pop(conversation, None) if conversation else None
-        usable = prompt and prompt.loaded == loaded and prompt.catch_up(self._model, history) and prompt.turns
+        usable = prompt and prompt.loaded == loaded and prompt.catch_up(self._model, history)
         if not (prompt and usable and len(prompt.tokens()) <= room):
             hits = [as_hit(memory) for memory in profile(self._store, space_id)]
             prompt = Prompt.begin(self._model, loaded, hits, today)
@@ -119,10 +137,18 @@ class Composer:
             told = standing[memory.id]
             if memory.status != "current":
                 withdrawn.append(told)
-            elif told.text not in memory.text or (memory.said_at != told.said_at and told.text != memory.text):
+            elif told.text not in memory.text or (memory.said_at != told.said_at and told.text != memory.text.strip()):
                 withdrawn.append(told)
                 corrected.append(as_hit(memory))
         return corrected, withdrawn
+
+
+def _asks_the_untold(text: str, prompt: Prompt, known: Sequence[Hit]) -> bool:
+    """Whether it asks for a fact about the user that nothing in the prompt mentions. A small model would invent one."""
+    if not _ABOUT_THE_USER.fullmatch(text.strip()) or not (wanted := stems(text) - _NAMING or stems(text)):
+        return False
+    earlier = (said for turn in prompt.turns for _, said in turn.said[:1] if not is_question(said))
+    return not wanted & stems(" ".join([*(hit.text for hit in known), *earlier]))
 
 
 def _too_long(text: str, length: int, room: int) -> MessageTooLongError:

@@ -35,6 +35,20 @@ def exchanges(messages: Sequence[Message]) -> list[list[Message]]:
     return grouped
 
 
+def readable(exchange: Sequence[Message], loaded: Loaded) -> Sequence[Message]:
+    """An exchange without its unanswered messages, if they are long: that may be why they got no reply."""
+    unanswered = exchange[: sum(message.role == "user" for message in exchange) - 1]
+    too_long = sum(len(message.text) for message in unanswered) > loaded.context_tokens // 4
+    return exchange[len(unanswered) :] if too_long else exchange
+
+
+def aside_tokens(model: ChatModel, loaded: Loaded, asides: Sequence[wording.Aside]) -> list[int]:
+    tokens: list[int] = []
+    for asked, answered in asides:
+        tokens += model.tokenize(asked) + loaded.before_reply + model.tokenize(answered) + loaded.before_next
+    return tokens
+
+
 @dataclass(frozen=True)
 class Turn:
     said: Said
@@ -55,8 +69,8 @@ class Prompt:
 
     @classmethod
     def begin(cls, model: ChatModel, loaded: Loaded, profile: list[Hit], today: date) -> "Prompt":
-        head = loaded.opening + model.tokenize(wording.system(profile, today)) + loaded.before_first
-        return cls(loaded, profile, today, head)
+        head = loaded.opening + model.tokenize(wording.system(today)) + loaded.before_first
+        return cls(loaded, profile, today, head + aside_tokens(model, loaded, wording.reminders(profile)))
 
     def tokens(self) -> list[int]:
         """Everything before the next message's first word."""
@@ -84,22 +98,22 @@ class Prompt:
 
     def catch_up(self, model: ChatModel, history: Sequence[Sequence[Message]]) -> bool:
         """Follow the stored conversation, keeping the turns that still match it. False if none do."""
+        history = [readable(exchange, self.loaded) for exchange in history]
         starts = [exchange[0].id for exchange in history]
         if not self.turns or self.turns[0].said[0][0] not in starts:
-            self.turns = []
-            return not history
+            return False
         history = history[starts.index(self.turns[0].said[0][0]) :]
         kept = 0
         while kept < min(len(history), len(self.turns)) and self.turns[kept].said == said(history[kept]):
             kept += 1
         self.turns[kept:] = [self.plain_turn(model, exchange) for exchange in history[kept:]]
-        return True
+        return bool(self.turns)
 
     def fill(self, model: ChatModel, history: Sequence[Sequence[Message]], room: int) -> None:
         """Take in the latest exchanges, up to a length in tokens."""
         room -= len(self.head)
         for exchange in reversed(history):
-            turn = self.plain_turn(model, exchange)
+            turn = self.plain_turn(model, readable(exchange, self.loaded))
             if (room := room - len(turn.tokens) - len(self.loaded.before_next)) < 0:
                 return
             self.turns.insert(0, turn)

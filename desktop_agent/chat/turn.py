@@ -15,8 +15,8 @@ from desktop_agent.records import Change, Message, MessageStatus, Reply
 from desktop_agent.store import Store
 
 MOST_REPLY_TOKENS = 1536
-# A small model keeps to its notes best when it is cool. Asking again should give something else.
-_TEMPERATURE = 0.2
+# A small model keeps to its notes best when it takes its likeliest words. Asking again should give something else.
+_TEMPERATURE = 0.0
 _TEMPERATURE_AGAIN = 0.8
 _REPEAT_PENALTY = 1.05
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}

@@ -1,27 +1,82 @@
-"""What the model is told, and how memories are put to it."""
+"""What the model is told, and how memories are put to it.
 
+Memories come as a short exchange before the message, in the assistant's voice: "What did I tell you on 2 March
+2026?" "You teach chemistry." Given them as notes, a small model claims to have no access to personal data; given
+them in the user's voice, it answers as the user. This form shows it how to answer, and works with any chat template.
+"""
+
+import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import groupby
 
+from desktop_agent.memory.dates import spelled
 from desktop_agent.records import Hit
 
-INSTRUCTIONS = (
-    "You are a helpful assistant with a long-term memory. Notes hold what the user told you earlier."
-    " Use a note only when it matters for the message. If the notes do not say, answer that you do not know."
-)
+Aside = tuple[str, str]
+"""An exchange that the model reads but the user never sees."""
+
+INSTRUCTIONS = "You are a helpful, friendly assistant. Use what the user has told you only when it is relevant."
+NOT_TOLD = "(If I have not told you, say that I have not told you yet.)"
+ONLY_TOLD = "(Only what I have told you.)"
+
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_TO_YOU = {
+    **{"i am": "you are", "i was": "you were", "i wasn't": "you weren't", "i'm": "you are", "im": "you are"},
+    **{"i": "you", "we": "you", "me": "you", "us": "you", "my": "your", "our": "your"},
+    **{"mine": "yours", "ours": "yours", "myself": "yourself", "ourselves": "yourselves"},
+}
+_I_WORDS = re.compile(rf"\b(?:{'|'.join(sorted(_TO_YOU, key=len, reverse=True))})\b", re.IGNORECASE)
+_ABOUT_ME = re.compile(r"(?:(?:now|for \w+(?: \w+)*) )?(?:i|my|we|our)\b", re.IGNORECASE)
+# Pronouns cannot be swapped in a text that addresses someone, or quotes.
+_ADDRESSES = re.compile(r"\b(?:you|your)\b|[\"“”]", re.IGNORECASE)
 
 
-def _day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
+def _today(day: date) -> str:
+    return f"Today is {_WEEKDAYS[day.weekday()]}, {spelled(day)}."
 
 
-def _line(hit: Hit) -> str:
-    return f"- {_day(hit.said_at.date())}: {hit.text}"
+def _swap(match: re.Match[str]) -> str:
+    word, before = match[0], match.string[: match.start()].rstrip()
+    opens = not before or before[-1] in ".!?"
+    # "The US" and "World War I" hold no pronouns.
+    if not opens and (
+        (word.isupper() and word != "I")
+        or (
+            word == "I"
+            and re.search(r" [A-Z][a-z]+$", before)
+            and not re.match(r" [a-z]|'", match.string[match.end() :])
+        )
+    ):
+        return word
+    swapped = _TO_YOU[word.lower()]
+    return swapped.capitalize() if opens else swapped
 
 
-def system(profile: Sequence[Hit], today: date) -> str:
-    return "\n".join([INSTRUCTIONS, f"Today is {today:%A}, {_day(today)}.", *map(_line, profile)])
+def told_back(hit: Hit) -> str:
+    """A memory as the assistant would say it."""
+    text = " ".join(hit.text.replace("’", "'").split())
+    if hit.kind == "message" or not _ABOUT_ME.match(text) or _ADDRESSES.search(text):
+        return f'{hit.name or "You"} said: "{text}"'
+    return _I_WORDS.sub(_swap, text) + ("" if text[-1] in ".!?" else ".")
 
 
-def user_turn(text: str, recalled: Sequence[Hit], withdrawn: Sequence[Hit], today: date | None) -> str:
-    return "\n".join([*map(_line, recalled), text])
+def system(today: date) -> str:
+    return f"{INSTRUCTIONS} {_today(today)}"
+
+
+def reminders(hits: Sequence[Hit]) -> list[Aside]:
+    """One exchange for each day on which these were said."""
+    in_order = sorted(hits, key=lambda hit: (hit.said_at.date(), hit.id))
+    return [
+        (f"What did I tell you on {spelled(day)}?", " ".join(map(told_back, said)))
+        for day, said in groupby(in_order, key=lambda hit: hit.said_at.date())
+    ]
+
+
+def asides(told: Sequence[Hit], withdrawn: Sequence[Hit], today: date | None) -> list[Aside]:
+    """What comes before a message. `today` is given only if the day has changed."""
+    found = [("What day is it now?", _today(today))] if today else []
+    if withdrawn:
+        found.append(("What is no longer true?", f"This is no longer true: {' '.join(map(told_back, withdrawn))}"))
+    return found + reminders(told)

@@ -1,18 +1,20 @@
 """The chat model, as the rest of the program uses it. It loads on first need, and again after a crash."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from desktop_agent.errors import DesktopAgentError, ModelCrashedError
 from desktop_agent.inference import model_file
 from desktop_agent.inference.chat_format import read_format
 from desktop_agent.inference.generation import Generation, Lane, Request
 from desktop_agent.inference.process import Worker
 
-BACKGROUND_TOKENS = 2048
-"""The most that background lanes hold between them."""
+BACKGROUND_TOKENS = 768
+"""The size of the lane for background work."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,19 @@ class LlamaModel:
 
     @property
     def ready(self) -> bool:
-        return bool(self._loaded and self._worker and self._worker.alive)
+        try:
+            return self._holds(self._locate())
+        except DesktopAgentError:
+            return False
+
+    def _holds(self, path: Path) -> bool:
+        loaded, worker = self._loaded, self._worker
+        return bool(loaded and loaded.path == path and worker and worker.alive)
 
     def load(self) -> Loaded:
         with self._loading:
             path = self._locate()
-            if not (self.ready and self._loaded and self._loaded.path == path):
+            if not (self._loaded and self._holds(path)):
                 self.close()
                 try:
                     self._loaded = self._start(path)
@@ -110,8 +119,10 @@ class LlamaModel:
         return weights
 
     def clear(self) -> None:
-        if self.ready:
-            self._running().call("clear")
+        # A worker that has died holds nothing.
+        with contextlib.suppress(ModelCrashedError):
+            if self._loaded and (worker := self._worker):
+                worker.call("clear")
 
     def close(self) -> None:
         worker, self._worker, self._loaded = self._worker, None, None

@@ -4,10 +4,19 @@ import math
 import threading
 from array import array
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from desktop_agent.inference.process import Worker
+
+
+@dataclass(frozen=True)
+class Judgement:
+    lasting: float
+    """The chance that a sentence tells something worth remembering."""
+    topic: str
+    """What it is about if so: a heading of `resources/sentences.txt`."""
 
 
 class Encoders(Protocol):
@@ -24,6 +33,8 @@ class Encoders(Protocol):
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the query, as log-odds."""
+
+    def judge(self, sentences: Sequence[str]) -> list[Judgement]: ...
 
     def close(self) -> None: ...
 
@@ -70,6 +81,9 @@ class LocalEncoders:
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._running().call("rerank", query, list(texts)) if texts else []
+
+    def judge(self, sentences: Sequence[str]) -> list[Judgement]:
+        return self._running().call("judge", list(sentences)) if sentences else []
 
     def close(self) -> None:
         worker, self._worker, self._loaded = self._worker, None, False

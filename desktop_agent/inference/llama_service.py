@@ -139,7 +139,7 @@ class LlamaService:
         chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
         for step in (
             llama.llama_sampler_init_logit_bias(size, len(bans), bans),
-            llama.llama_sampler_init_top_k(40 if request.temperature else 1),
+            llama.llama_sampler_init_top_k(40),
             llama.llama_sampler_init_penalties(size, 64, request.repeat_penalty, 0.0, 0.0),
             llama.llama_sampler_init_min_p(0.1, 1),
             llama.llama_sampler_init_temp(request.temperature),

@@ -1,34 +1,32 @@
-"""Learn from one message: the model proposes, and code decides what is stored."""
+"""Learn from one message: find what it claims, and fit that in with what is known."""
 
-import re
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
 from desktop_agent.inference.chat_model import ChatModel
+from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import dates, secrets
-from desktop_agent.memory.extraction import propose
-from desktop_agent.memory.grounding import Claim, ground
-from desktop_agent.memory.own_words import own_sentences
+from desktop_agent.memory.claims import claims_in
+from desktop_agent.memory.grounding import Claim
 from desktop_agent.memory.profile import Essential, essential
 from desktop_agent.memory.reconcile import Confirm, reconcile
-from desktop_agent.memory.words import FIRST_PERSON, content_words, sentences, words
+from desktop_agent.memory.words import content_words, sentences
 from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store
 from desktop_agent.store.jobs import Job
 from desktop_agent.store.memories import Draft
 
 _COMPARED = 30
-_SHORT_ANSWER = 6
-_KINDS = {"likes": "preference", "dislikes": "preference", "instruction": "preference", "decision": "decision"}
-_LEANS_BACK = re.compile(r"\b(?:he|she|they|his|her|their|it|its)\b", re.IGNORECASE)
+_KINDS = {"taste": "preference", "instruction": "preference", "decision": "decision"}
 
 
 class Learner:
-    def __init__(self, store: Store, model: ChatModel, clock: Callable[[], datetime]) -> None:
+    def __init__(self, store: Store, model: ChatModel, encoders: Encoders, clock: Callable[[], datetime]) -> None:
         self._store = store
         self._model = model
+        self._encoders = encoders
         self._clock = clock
 
     def learn(self, job: Job, stop: threading.Event | None) -> bool:
@@ -36,7 +34,7 @@ class Learner:
         store = self._store
         if not (message := store.messages.get(job.message)):
             return False
-        claims = self._claims(message, stop)
+        claims = claims_in(message.text, self._question_before(message), self._model, self._encoders, stop)
         with store.transaction():
             # Some of it may have been forgotten while the model was reading it.
             if store.messages.get(message.id) != message:
@@ -49,21 +47,8 @@ class Learner:
                 self._keep(claim, message, speaker)
         return bool(claims)
 
-    def _claims(self, message: Message, stop: threading.Event | None) -> list[Claim]:
-        claims: list[Claim] = []
-        own = own_sentences(message.text)
-        for i, sentence in enumerate(own):
-            if i:
-                before = own[i - 1] if _LEANS_BACK.search(sentence) else ""
-            else:
-                before = self._question_answered(message, sentence)
-            claims += ground(propose(self._model, sentence, before, stop), sentence, before)
-        return claims
-
-    def _question_answered(self, message: Message, sentence: str) -> str:
-        """The question that the last reply ended on, if this sentence is too short to stand without it."""
-        if len(words(sentence)) > _SHORT_ANSWER or FIRST_PERSON.search(sentence):
-            return ""
+    def _question_before(self, message: Message) -> str:
+        """The question that the last reply ended on, if it did."""
         replies = [one for one in self._store.messages.before(message, 1) if one.role == "assistant"]
         last = sentences(replies[0].text[-300:])[-1:] if replies else []
         return secrets.mask(last[0]) if last and last[0].endswith("?") else ""

@@ -27,7 +27,8 @@ _HANDS_OVER = re.compile(
 _FOR_KEEPING = re.compile(r"\b(?:remember|note|keep in mind|about me|as i said)\b", re.IGNORECASE)
 _GAME = re.compile(
     r"\b(?:let['’]?s (?:play|pretend|imagine|say|do a role)|role-?\s?play|hypothetical(?:ly)?|in character"
-    r"|(?:in|for) (?:my|this|the|our) (?:novel|story|screenplay|script|dream|campaign|game)|act as|you(?: are|['’]re) my)\b"
+    r"|(?:in|for) (?:my|this|the|our) (?:novel|story|screenplay|script|dream|campaign|game)"
+    r"|act as|you(?: are|['’]re) my)\b"
     r"|^(?:(?:now|ok|okay|so|just|please),? )*(?:pretend|imagine|suppose|supposing|assume|say (?:that )?(?:i|we))\b",
     re.IGNORECASE,
 )
@@ -52,13 +53,14 @@ def _typed(text: str) -> list[str]:
 
 def _told_parts(sentence: str) -> list[str]:
     """A sentence without its secret or its question. What is left of "I'm vegan, what can I cook?" still tells."""
-    asks = is_question(sentence)
+    spans = clauses(sentence)
+    asking = [i for i, (start, stop) in enumerate(spans) if is_question(sentence[start:stop])]
+    # People often leave out the question mark.
+    asks = is_question(sentence) or bool(asking and not sentence.endswith((".", "!")))
     if not asks and not has_secret(sentence):
         return [sentence]
-    spans = clauses(sentence)
     if asks:
-        asking = next((i for i, (a, b) in enumerate(spans) if is_question(sentence[a:b])), len(spans) - 1)
-        spans = spans[:asking]
+        spans = spans[: asking[0] if asking else -1]
     runs: list[tuple[int, int]] = []
     joined = False
     for start, stop in spans:

@@ -33,7 +33,7 @@ _BY_ATTRIBUTE = {"name": Essential.NAME, "instruction": Essential.INSTRUCTION}
 
 def essential(text: str, subject: str = "", attribute: str = "") -> Essential:
     """A typed memory has no attribute, and may not wait for a model to give it one, so its words must do."""
-    if _SAFETY.search(text) or attribute == "allergy":
+    if _SAFETY.search(text):
         return Essential.SAFETY
     if subject == "me" and attribute in _BY_ATTRIBUTE:
         return _BY_ATTRIBUTE[attribute]

@@ -1,10 +1,11 @@
 """Choose what a message is given beside the profile. An unrelated message is given nothing."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from desktop_agent.inference.encoders import Encoders, similarity
 from desktop_agent.memory import search
+from desktop_agent.memory.profile import profile
 from desktop_agent.memory.search import Query
 from desktop_agent.memory.words import FIRST_PERSON, content_words, is_question, sentences, stems
 from desktop_agent.records import Hit, Memory
@@ -38,21 +39,31 @@ def as_hit(memory: Memory, score: float = 0.0) -> Hit:
     return Hit(memory.id, memory.kind, memory.text, score, None, memory.said_at, event_date=memory.event_date)
 
 
+@dataclass(frozen=True)
+class Recalled:
+    hits: list[Hit]
+    overview: bool = False
+    """The message asks what is known, so these are the answer rather than background to it."""
+
+
 class Recall:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self._store = store
         self._encoders = encoders
         self._overview_vectors: list[bytes] = []
 
-    def __call__(self, space_id: int, text: str, in_view: Collection[int] = ()) -> list[Hit]:
+    def __call__(self, space_id: int, text: str, in_view: Collection[int] = ()) -> Recalled:
         """Messages `in_view` are already in the prompt, and so is whatever was learned from them."""
         if not text.strip() or not self._store.index.has_passages(space_id, besides=in_view):
-            return []
+            return Recalled([])
         query = search.prepare(self._store, self._encoders, text)
         if self._wants_overview(query):
             latest = self._store.memories.in_space(space_id, ["current"], MOST_IN_OVERVIEW)
-            return _within_budget([as_hit(memory, 1.0) for memory in reversed(latest)])[::-1]
-        return _within_budget(self._memories(space_id, query, in_view) + self._messages(space_id, query, in_view))
+            essentials = profile(self._store, space_id)
+            others = _within_budget([as_hit(memory, 1.0) for memory in reversed(latest) if memory not in essentials])
+            return Recalled([as_hit(memory, 1.0) for memory in essentials] + others, overview=True)
+        hits = self._memories(space_id, query, in_view) + self._messages(space_id, query, in_view)
+        return Recalled(_within_budget(hits))
 
     def _wants_overview(self, query: Query) -> bool:
         """ "What do you know about me?" resembles no memory in particular. "…about my dog?" is not such a request."""

@@ -53,7 +53,9 @@ class Upkeep:
         if not jobs.available(bulk=bulk):
             return False
         # A model that cannot load is not the fault of any job, so it must not use up their attempts.
+        self._encoders.start()
         self._model.load()
+        self._encoders.load()
         if not (job := jobs.claim(bulk=bulk)):
             return False
         try:

@@ -15,6 +15,7 @@ his how i i'd i'll i'm i've if im in into is isn't it it's its ive just let's me
 myself no nor not now of off on once only or other our ours out over own please really s she she's should so some such
 than that that's the their theirs them then there there's these they they're this those to too up us very was we we'd
 we'll we're we've were what what's when where which while who whom why will with won't would you you're your yours
+dont cant didnt doesnt u
 """
 GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
 
@@ -65,8 +66,8 @@ def clauses(sentence: str) -> list[tuple[int, int]]:
 
 
 _NEGATION = re.compile(
-    r"\b(?:not|no|never|none|neither|nor|cannot|\w+n't|(?:do|does|did|ca|wo|is)nt|quit|stopped|(?:gave|given) up|used to"
-    r"|hates?|dislikes?|avoids?)\b"
+    r"\b(?:not|no|never|none|neither|nor|cannot|\w+n't|(?:do|does|did|ca|wo|is)nt|quit|stopped|(?:gave|given) up"
+    r"|used to|hates?|dislikes?|avoids?)\b"
 )
 
 
@@ -79,8 +80,8 @@ def without_negation(text: str) -> str:
 
 
 _ASKING = re.compile(
-    r"(?:wh(?:at|ere|ich|o|y)|how|when (?=is|are|do|did|was|will|should|can)"
-    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?:you|i|we|it|there|my|the)\b)",
+    r"(?:(?:what|whats|why|how)\b|wh(?:ere|ich|o|en) (?:is|are|do|does|did|was|will|should|can)\b"
+    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?:you|u|i|we|it|there|my|the)\b)",
     re.IGNORECASE,
 )
 

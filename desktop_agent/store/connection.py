@@ -123,7 +123,9 @@ class Database:
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
             " FROM pragma_application_id, pragma_user_version"
         )
-        if application != schema.APPLICATION_ID and (application or version or objects):
+        # SQLite takes a file of one byte for an empty one.
+        stray = self.path and self.path.stat().st_size == 1
+        if application != schema.APPLICATION_ID and (application or version or objects or stray):
             raise self._foreign()
         self._refuse_newer()
         small = self.path and self.path.stat().st_size <= CHECKED_ON_OPEN_BYTES

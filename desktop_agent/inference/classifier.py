@@ -1,0 +1,80 @@
+"""A small classifier that says what a sentence is about, and whether it is worth remembering.
+
+It is fitted when first needed, in a second or two, from `resources/sentences.txt`. The embedding knows what a
+sentence is about; its words and its opening show whether it tells or asks. Runs only in the encoders' worker.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from desktop_agent import paths
+from desktop_agent.inference.encoders import Judgement
+
+NOTHING = "nothing"
+_WORDS_WEIGHT = 0.5
+_FORM_WEIGHT = 0.6
+_STRENGTH = 20.0
+_FORMS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\b(?:i|im|ive|my|we|our|ich|meine?|je|j'\w+|mon|ma|soy|tengo|mi)\b|我|私",
+        r"^(?:i|im|ive|we)\b",
+        r"^(?:my|our)\b",
+        r"\b(?:you|your|me)\b",
+        r"\b(?:it|that|this|these|those)\b",
+        r"^(?:please |now |just )?(?:give|write|make|tell|show|help|list|explain|describe|suggest|recommend|create"
+        r"|find|draft|plan|use|answer|keep|do|don't|let|try|add|remove|fix|compare|convert|summari[sz]e|check)\b",
+        r"\b(?:always|never|ever|whenever|when i|every time|from (?:now|here) on|in future|going forward|by default)\b",
+        r"\b(?:today|right now|this morning|about to|minutes?|second|sec)\b",
+        r"\b(?:would|could|might|probably|wonder\w*|need|want|looking for|heard|read that)\b|'d\b|'ll\b",
+        r"\b(?:fix\w*|solv\w+|cause\w*|turned out|because|since|tried|bug|fault)\b",
+        r"^\W*\w+(?:\W+\w+)?\W*$",
+    )
+]
+"""Marks of grammar that the embedding blurs. They are only evidence: the examples decide how much each counts."""
+
+
+def examples() -> list[tuple[str, str]]:
+    labelled, topic = [], ""
+    for line in paths.resource("sentences.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            topic = line.strip("[]")
+        elif line and not line.startswith("#"):
+            labelled.append((line, topic))
+    return labelled
+
+
+def _features(text: str) -> list[str]:
+    tokens = re.findall(r"\w+(?:'\w+)?", text.replace("’", "'"))
+    shapes = [
+        "0" if t.isdigit() else "Name" if i and t.istitle() and t[:2] not in ("I", "I'") else t.lower()
+        for i, t in enumerate(tokens)
+    ]
+    return [*shapes, *(f"{a} {b}" for a, b in pairwise(["^", *shapes, "$"]))]
+
+
+class Classifier:
+    def __init__(self, embed: Callable[[list[str]], Any], labelled: list[tuple[str, str]]) -> None:
+        self._embed = embed
+        texts, topics = [text for text, _ in labelled], np.array([topic for _, topic in labelled])
+        self._words = TfidfVectorizer(analyzer=_features, min_df=2, binary=True).fit(texts)
+        rows, lasting = self._rows(texts), topics != NOTHING
+        self._lasting = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=300).fit(rows, lasting)
+        self._topic = LogisticRegression(C=_STRENGTH, max_iter=300).fit(rows[lasting], topics[lasting])
+
+    def judge(self, texts: list[str]) -> list[Judgement]:
+        rows = self._rows(texts)
+        chances, topics = self._lasting.predict_proba(rows)[:, 1], self._topic.predict(rows)
+        return [Judgement(float(chance), str(topic)) for chance, topic in zip(chances, topics, strict=True)]
+
+    def _rows(self, texts: list[str]) -> Any:
+        bare = [text.rstrip(".!。 ").replace("’", "'") for text in texts]
+        forms = np.array([[bool(form.search(text)) for form in _FORMS] for text in bare])
+        words = self._words.transform(bare).toarray()
+        return np.hstack([self._embed(bare), _WORDS_WEIGHT * words, _FORM_WEIGHT * forms])

@@ -1,0 +1,44 @@
+"""Cut a sentence into statements that each stand alone, without the filler around them. Nothing here reads or writes.
+
+Each is a span of the sentence, word for word, so forgetting one leaves its neighbours whole.
+"""
+
+import re
+
+from desktop_agent.memory.words import clauses
+
+_FILLER = (
+    r"hi|hello|hey|oh|ah|well|ok|okay|yes|yeah|yep|sure|sorry|oops|thanks|thank you|cheers|ugh|hm+|um+|lol|haha|btw|fyi"
+    r"|fwiw|tbh|by the way|anyway|actually|honestly|basically|unfortunately|sadly|correction|typo|for context"
+    r"|for the record|as i (?:said|mentioned)|(?:just )?so you know"
+    r"|(?:please )?(?:remember|note|keep in mind|don['’]t forget)(?: that| this(?=:))?"
+)
+_LEADING = re.compile(
+    rf"(?:(?:{_FILLER})\b(?! to\b)[\s,:;!.–—-]+|(?:and|but|so|also|plus|no(?=,))[\s,]+)+", re.IGNORECASE
+)
+_TRAILING = re.compile(
+    rf"(?:(?:\s*[,;–—-]\s*(?:{_FILLER}|though)|\s+(?:lol|haha|btw|fyi|tbh|by the way))\b[.!]*)+$", re.IGNORECASE
+)
+_OWN_SUBJECT = re.compile(r"(?:(?:now|also) )?(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(?:it|them|that|there|this|those|either|too)\b", re.IGNORECASE)
+_DEPENDS = re.compile(r"\b(?:because|since|if|when|whenever|although|though|unless|while|so)\b", re.IGNORECASE)
+
+
+def _trimmed(text: str) -> str:
+    lead = _LEADING.match(text)
+    return _TRAILING.sub("", text[lead.end() if lead else 0 :])
+
+
+def statements(sentence: str) -> list[str]:
+    sentence = _trimmed(sentence)
+    found, start, end = [], 0, 0
+    for opens, closes in clauses(sentence):
+        so_far, clause = sentence[start:end], sentence[opens:closes]
+        # "My wife and I" and "For the shop, we chose" are not yet statements at the break.
+        whole = _OWN_SUBJECT.match(so_far) and len(so_far.split()) > (3 if so_far[:2].lower() in ("my", "ou") else 1)
+        apart = _OWN_SUBJECT.match(clause) and not _POINTS_BACK.search(clause)
+        if whole and apart and not _DEPENDS.search(sentence[start:opens]):
+            found.append(so_far)
+            start = opens
+        end = closes
+    return [trimmed for part in (*found, sentence[start:]) if re.search(r"\w", trimmed := _trimmed(part))]

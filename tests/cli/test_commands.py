@@ -1,0 +1,111 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from desktop_agent.cli import app, models
+from desktop_agent.cli.options import Options
+from desktop_agent.errors import ModelCrashedError
+from tests.scripted import open_scripted
+
+
+@pytest.fixture
+def run(monkeypatch, data_dir, model):
+    """Run a command in this process, on the scripted models."""
+    monkeypatch.setattr(Options, "open", lambda options: open_scripted(data_dir, model, options.space))
+    monkeypatch.setattr(models, "ensure", lambda *_, **__: None)
+    return lambda *arguments, typed=None: CliRunner().invoke(app, arguments, input=typed, catch_exceptions=False)
+
+
+@pytest.fixture
+def program(tmp_path):
+    """Run the real program, on a computer with no models and no display."""
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    environment |= {"DESKTOP_AGENT_MODELS_DIR": str(tmp_path / "models"), "HF_HUB_OFFLINE": "1"}
+    return lambda *arguments: subprocess.run(
+        [sys.executable, "-m", "desktop_agent", *map(str, arguments)],
+        env=environment,
+        input="",
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def test_ask_prints_the_reply_and_then_learns(run, model):
+    model.replies, model.facts = ["How nice."], {"I keep bees.": "other: I keep bees."}
+    result = run("ask", "I keep bees.")
+    assert (result.stdout, result.stderr) == ("How nice.\n", "Remembered: I keep bees.\n")
+    reply = json.loads(run("ask", "Which bees?", "--json").stdout)
+    assert [hit["text"] for hit in reply["recalled"]] == ["I keep bees."]
+
+
+def test_ask_leaves_imported_history_to_learn(run, model, tmp_path):
+    model.facts = {"I keep bees.": "other: I keep bees."}
+    (file := tmp_path / "a.jsonl").write_text('{"conversation": "c", "role": "user", "text": "I keep bees."}')
+    assert json.loads(run("import", str(file), "--json").stdout) == {"conversations": 1, "messages": 1, "skipped": []}
+    assert run("ask", "Hello").stderr == ""
+    assert "Remembered: I keep bees." in run("learn").stdout
+
+
+def test_the_terminal_chat_survives_a_crash_and_learns_before_it_ends(run, model):
+    model.replies = [ModelCrashedError("It stopped."), "How nice.", "Hello."]
+    model.facts = {"I keep bees.": "other: I keep bees."}
+    result = run("chat", typed="Hi\nI keep bees.\n/new\nMorning\n")
+    assert result.stdout.split() == ["How", "nice.", "Hello."]
+    assert "It stopped. Your message is saved." in result.stderr
+    assert "Hi" not in model.prompts[-1]
+    assert "I keep bees." in run("memory", "list").stdout
+
+
+def test_memories_can_be_added_found_edited_and_forgotten(run):
+    added = json.loads(run("memory", "add", "I keep [bold]bees\x1b[2J", "--json").stdout)
+    assert (added["text"], added["quote"]) == ("I keep [bold]bees\x1b[2J", None)
+    assert "I keep [bold]bees[2J" in run("memory", "search", "bees").stdout
+    assert json.loads(run("--space", "Work", "memory", "list", "--json").stdout) == []
+    assert "wasps" in run("memory", "edit", str(added["id"]), "I keep wasps").stdout
+    run("memory", "forget", str(added["id"]))
+    assert json.loads(run("memory", "list", "--past", "--json").stdout) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["memory", "forget", "99"], "no memory 99"),
+        (["memory", "add", " "], "cannot be empty"),
+        (["import", "absent.jsonl"], "absent.jsonl cannot be read"),
+        (["--space", " ", "memory", "list"], "name cannot be empty"),
+    ],
+)
+def test_a_failure_is_one_plain_line(program, arguments, cause):
+    result = program(*arguments)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert cause in result.stderr
+
+
+def test_backup_and_doctor_need_no_model(program, data_dir):
+    assert program("backup").stdout.startswith(str(data_dir / "backups"))
+    report = json.loads(program("doctor", "--json").stdout)
+    assert report["ok"]
+    assert [check["verdict"] for check in report["checks"]][:3] == ["ok", "note", "note"]
+
+
+def test_doctor_fails_on_a_foreign_file_and_a_bad_model(program, data_dir, tmp_path):
+    data_dir.mkdir()
+    for file in (data_dir / "memory.db", tmp_path / "notes.gguf"):
+        file.write_text("shopping list " * 99)
+    result = program("--model", tmp_path / "notes.gguf", "doctor")
+    assert result.returncode == 1
+    assert "not a Desktop Agent memory file" in result.stderr
+    assert "notes.gguf" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_terminal_chat_starts_and_asks_for_its_models(program):
+    complaints = program().stderr
+    assert "there is no display. Starting the terminal chat" in complaints
+    assert "Downloading the chat model" in complaints

@@ -1,0 +1,158 @@
+import json
+import random
+import threading
+
+import pytest
+
+from desktop_agent.errors import NotFoundError, StoreError
+from desktop_agent.store import Store, check, connection
+from tests.scripted import open_scripted, spelled
+
+SAID = "I'm Odile, I breed quetzals."
+
+
+def holding(folder, word):
+    return [path.name for path in folder.rglob("*") if path.is_file() and word in path.read_bytes().lower()]
+
+
+@pytest.fixture
+def taught(assistant, model):
+    model.facts = {SAID: "name: I'm Odile | other: I breed quetzals."}
+    model.replies = ["Hello Odile. Quetzals are lovely birds!"]
+    reply = assistant.ask(SAID)
+    assistant.catch_up()
+    return assistant.memories()[1], reply.conversation
+
+
+def test_forgetting_leaves_no_byte_in_the_file_its_log_or_backups(assistant, model, data_dir, taught):
+    memory, conversation = taught
+    backup = assistant.backup()
+    model.replies = ["You keep a quetzal. Anything else?"]
+    assistant.ask("What do I breed?")
+    assistant.edit(memory.id, "I breed green quetzals.")
+    assistant.catch_up()
+    preview = assistant.forget_preview(memory.id)
+    assert [text for _, text in preview.passages] == [
+        "I breed quetzals.",
+        "Quetzals are lovely birds!",
+        "You keep a quetzal.",
+    ]
+    assert (preview.titles, preview.backups) == ([SAID], 1)
+    assert holding(data_dir, b"quetzal")
+
+    assistant.forget(memory.id)
+    assert holding(data_dir, b"quetzal") == []
+    assert "uetzal" not in spelled([token for cache in model.caches.values() for token in cache])
+    assert [one.text for one in assistant.messages(conversation)] == [
+        "I'm Odile, [forgotten]",
+        "Hello Odile. [forgotten]",
+    ]
+    assistant.ask("Go on", conversation)
+    assert "uetzal" not in model.prompts[-1]
+    for path in (backup, data_dir / "memory.db"):
+        with Store(path, shared=False) as store:
+            assert [one.quote for one in store.memories.in_space(1, ["current"])] == ["I'm Odile"]
+            assert check.problems(store) == []
+
+
+def test_the_vector_is_erased_too(assistant, data_dir, taught):
+    with Store(data_dir / "memory.db") as store:
+        vector = store.db.value("SELECT embedding FROM memory_vectors ORDER BY rowid DESC")
+    assert holding(data_dir, vector.lower())
+    assistant.forget(taught[0].id)
+    assert holding(data_dir, vector.lower()) == []
+
+
+def test_no_forgotten_word_lingers_in_a_large_index(assistant, data_dir):
+    chance = random.Random(1)
+    words = ["".join(chance.choices("bcdfghjklmnpqrtvwxz", k=9)) for _ in range(600)]
+    memories = [assistant.remember(f"Crate {word}") for word in words]
+    for memory in memories[::4]:
+        assistant.forget(memory.id)
+    stored = b"".join(path.read_bytes() for path in data_dir.iterdir())
+    assert [word for word in words[::4] if word.encode() in stored] == []
+    assert len(assistant.memories()) == 450
+
+
+def test_a_backup_from_before_it_was_learned_is_cleaned(assistant, model, data_dir):
+    model.facts = {SAID: "name: I'm Odile | other: I breed quetzals."}
+    assistant.ask(SAID)
+    assistant.backup()
+    assistant.catch_up()
+    assistant.forget(assistant.memories()[1].id)
+    assert holding(data_dir, b"quetzal") == []
+
+
+def test_a_backup_that_cannot_be_cleaned_is_named_and_deleted(assistant, taught):
+    backup = assistant.backup()
+    backup.write_bytes(backup.read_bytes()[:30000])
+    assert assistant.forget_preview(taught[0].id).unreadable_backups == [backup.name]
+    assistant.forget(taught[0].id)
+    assert not backup.exists()
+
+
+def test_other_conversations_and_spaces_are_left_alone(assistant, model, taught):
+    assistant.switch_space("Work")
+    elsewhere = assistant.send(SAID)
+    with pytest.raises(NotFoundError):
+        assistant.forget(taught[0].id)
+    assistant.switch_space("Personal")
+    unrelated = assistant.send("Write about where quetzals nest.")
+    assistant.forget(taught[0].id)
+    assert assistant.messages(unrelated.conversation) == [unrelated]
+    assistant.switch_space("Work")
+    assert assistant.messages(elsewhere.conversation) == [elsewhere]
+
+
+def test_a_message_id_is_never_taken_for_a_memory(assistant, taught):
+    with pytest.raises(NotFoundError):
+        assistant.forget(assistant.search("quetzals", kinds=["message"])[0].id)
+
+
+def test_a_repeated_import_does_not_bring_it_back(assistant, model, tmp_path, data_dir):
+    model.facts = {"I breed quetzals.": "other: I breed quetzals."}
+    (file := tmp_path / "a.jsonl").write_text(
+        json.dumps({"conversation": 1, "role": "user", "text": "I breed quetzals."})
+    )
+    assistant.import_file(file)
+    assistant.catch_up()
+    assistant.forget(assistant.memories()[0].id)
+    assistant.delete_conversation(assistant.conversations()[0].id)
+    assert assistant.import_file(file).messages == 0
+    assert holding(data_dir, b"quetzal") == []
+
+
+def test_a_reply_in_progress_does_not_write_it_back(assistant, model, data_dir):
+    memory = assistant.remember("I breed quetzals.")
+    model.replies = ["Those are quetzals."]
+    once = threading.Lock()
+    reply = assistant.ask("What do I breed?", on_text=lambda _: once.acquire(False) and assistant.forget(memory.id))
+    assert (reply.text, reply.status) == ("Those", "stopped")
+    assert holding(data_dir, b"quetzal") == []
+
+
+def test_another_programs_forgetting_reaches_an_open_prompt(assistant, model, data_dir):
+    memory = assistant.remember("I breed quetzals.")
+    reply = assistant.ask("What do I breed?")
+    with open_scripted(data_dir) as other:
+        other.forget(memory.id)
+    assistant.ask("Go on", reply.conversation)
+    assert "quetzal" in model.prompts[0]
+    assert "quetzal" not in model.prompts[1]
+
+
+def test_a_reader_in_the_way_is_reported_and_the_erasure_finishes_later(assistant, data_dir, taught, monkeypatch):
+    monkeypatch.setattr(connection, "SCRUB_SECONDS", 0.05)
+    with Store(data_dir / "memory.db") as reader:
+        reader.db.rows("BEGIN; SELECT * FROM memories")
+        with pytest.raises(StoreError, match="another program is reading"):
+            assistant.forget(taught[0].id)
+    assistant.catch_up()
+    assert holding(data_dir, b"quetzal") == []
+
+
+@pytest.mark.parametrize(("forget_learned", "left"), [(False, 2), (True, 0)])
+def test_deleting_a_conversation_can_forget_what_it_taught(assistant, data_dir, taught, forget_learned, left):
+    assistant.delete_conversation(taught[1], forget_learned)
+    assert (assistant.conversations(), len(assistant.memories())) == ([], left)
+    assert holding(data_dir, b"lovely") == []
