@@ -130,7 +130,7 @@ class Models:
 
     def use(self, path: PathLike) -> None:
         """Make this GGUF the chat model, now and at later starts."""
-        chosen = Path(path).expanduser().absolute()
+        chosen = paths.checked(path)
         inspect_chat_model(chosen)
         settings.change(self._data_dir, model=str(chosen))
         self._named = chosen

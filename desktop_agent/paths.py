@@ -5,14 +5,23 @@ from pathlib import Path
 
 import platformdirs
 
+from desktop_agent.errors import InvalidInputError
+
 APP_NAME = "desktop-agent"
 
 PathLike = str | os.PathLike[str]
 
 
+def checked(path: PathLike) -> Path:
+    if not isinstance(path, (str, os.PathLike)) or "\0" in str(path):
+        raise InvalidInputError(f"{path!r} is not the path of a file or folder.")
+    # Path.expanduser raises on a name such as "~$notes".
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+
+
 def _given(explicit: PathLike | None, variable: str) -> Path | None:
     value = explicit or os.environ.get(variable)
-    return Path(value).expanduser().absolute() if value else None
+    return checked(value) if value else None
 
 
 def data_dir(explicit: PathLike | None = None) -> Path:

@@ -12,6 +12,9 @@ MemoryStatus = Literal["current", "past", "suggested"]
 MessageStatus = Literal["complete", "writing", "stopped", "cut_off", "interrupted"]
 """A reply is `stopped` by the user, `cut_off` by its length limit, or `interrupted` by a crash."""
 
+BLANK = "[forgotten]"
+"""What stands in a message in place of forgotten words."""
+
 MEMORY_KINDS = ("fact", "preference", "decision", "note", "episode", "lesson", "document")
 KINDS = (*MEMORY_KINDS, "message")
 
@@ -38,6 +41,10 @@ class Message:
     name: str | None = None
     source_id: str | None = None
     imported: bool = False
+    undated: bool = False
+    """Imported with no time, so `said_at` is only when that was."""
+    helpful: bool | None = None
+    """The user's thumb on a reply: up, down, or not given."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,16 @@ class Memory:
     subject: str = ""
     attribute: str = ""
     by_user: bool = False
-    """Typed in or edited, so learning never overwrites it."""
+    """Typed in, edited or restored, so learning never overwrites it."""
+    pinned: bool = False
+    stale: bool = False
+    """Still current, but old enough, for its kind, that it may no longer be true."""
+    ended_at: datetime | None = None
+    """When it stopped being true, if it is past."""
+    expires_at: datetime | None = None
+    """When a note lapses. A note's key is its `attribute`."""
+    cue: str = ""
+    """For a lesson, the problem or request that it applies to: a span of its text."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +99,27 @@ class Hit:
     conversation: int | None = None
     """Where it was said, if it is a message."""
     event_date: date | None = None
+    stale: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    """A memory tool that was used for a message. After `forget`, its memories await the user's confirmation."""
+
+    message: int
+    tool: str
+    query: str
+    """What was looked for, if the tool looks."""
+    memories: list[Memory]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Two current memories that may contradict each other, for the user to settle."""
+
+    id: int
+    older: Memory
+    newer: Memory
 
 
 @dataclass(frozen=True)
@@ -96,6 +133,7 @@ class Reply:
     """Prompt tokens that were not served from the cache."""
     id: int
     status: MessageStatus
+    actions: list[Action] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -120,6 +158,8 @@ class ForgetPreview:
     memory: Memory
     passages: list[tuple[Role, str]]
     """The words that will be blanked out of conversations, and who wrote them."""
+    derived: list[Memory]
+    """Episodes, lessons and suggestions that contain it."""
     titles: list[str]
     backups: int
     unreadable_backups: list[str]
@@ -134,6 +174,8 @@ class Backlog:
     to_learn: int
     set_aside: list[str]
     """Why each job that kept failing was given up on."""
+    to_reflect: int = 0
+    """Conversations that will get their title and episode once they go quiet."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from desktop_agent.errors import DesktopAgentError, ModelCrashedError, StoppedEr
 from desktop_agent.records import Change, Message, Reply
 
 IDLE_SECONDS = 1.0
+_LONGEST_WAIT = 60.0
 _log = logging.getLogger(__name__)
 
 
@@ -202,9 +203,11 @@ class Runner:
     def _work(self) -> None:
         if self._assistant.has_work():
             self._report(Activity("learning"))
-        if self._assistant.work(stop=self._stop):
+        wait = 0.0 if self._assistant.work(stop=self._stop) else self._assistant.seconds_to_next_work()
+        if wait is not None:
             with self._wake:
-                self._work_at = self._work_at or time.monotonic()
+                # The timer stands still while the computer sleeps, so a long wait is taken in parts.
+                self._work_at = self._work_at or time.monotonic() + min(wait, _LONGEST_WAIT)
 
     def _report(self, activity: Activity) -> None:
         if activity != self._activity:

@@ -9,6 +9,7 @@ from typing import Any
 from desktop_agent.errors import InvalidInputError, StoreError
 
 FILE_NAME = "settings.json"
+TOOL_MODES = ("auto", "on", "off")
 CONTEXT_RANGE = range(1024, 131072 + 1)
 
 
@@ -17,6 +18,8 @@ class Settings:
     model: str = ""
     """The path of the chosen GGUF. Empty means the best one that is installed."""
     context_tokens: int = 4096
+    tools: str = "auto"
+    """Whether the model may call the memory tools itself: "on", "off", or "auto" for models able to."""
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -42,6 +45,8 @@ def load(data: Path) -> Settings:
         raise InvalidInputError(
             f'In {path}, "context_tokens" must be a whole number from {CONTEXT_RANGE[0]} to {CONTEXT_RANGE[-1]}.'
         )
+    if settings.tools not in TOOL_MODES:
+        raise InvalidInputError(f'In {path}, "tools" must be "auto", "on" or "off".')
     return settings
 
 

@@ -6,6 +6,7 @@ from desktop_agent.errors import InvalidInputError, NotFoundError
 
 MOST_MESSAGE = 1_000_000
 MOST_MEMORY = 10_000
+MOST_COMMENT = 400
 MOST_NAME = 200
 
 

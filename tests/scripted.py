@@ -26,6 +26,8 @@ class ScriptedModel:
     """Gives `replies` in turn, then "Noted."; one that is an exception is raised.
 
     `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
+    `calls` lists the tool names and arguments it gives, `account` the fields of an episode, and `reactions` what
+    a sentence means after a reply.
     Clear `loading` to hold up loading, and `writing` to hold up a reply after its first word.
     """
 
@@ -38,6 +40,7 @@ class ScriptedModel:
         self.loading.set()
         self.writing.set()
         self.ready = False
+        self.calls, self.account, self.reactions = [], {}, {}
         self.prompts = []
         self.caches = {}
 
@@ -59,8 +62,10 @@ class ScriptedModel:
 
     def generate(self, request, on_text=None, stop=None):
         stop = stop or threading.Event()
-        if request.lane.name != "chat":
+        if request.lane.name == "learning":
             return self._learn(request, stop)
+        if request.lane.name != "chat":
+            return self._fill_in(request, stop)
         assert len(request.prompt) + request.max_tokens <= request.lane.size
         evaluated = self.prepare(request.lane, request.prompt)
         self.prompts.append(spelled(request.prompt))
@@ -92,10 +97,24 @@ class ScriptedModel:
         note = max(notes, key=lambda note: len(stems(note) & stems(sentence)))
         return Generation(f" {note}\n", self.tokenize(note), 0, "end")
 
+    def _fill_in(self, request, stop):
+        self.prepare(request.lane, request.prompt)
+        if request.lane.name == "tools":
+            line = self.calls.pop(0)
+        else:
+            line = self.account.get(
+                spelled(request.prompt).replace("<assistant>", "\n").rpartition("\n")[2].split(":")[0], "zzz"
+            )
+        return Generation(f" {line}\n", [], 0, "stopped" if stop.is_set() else "end")
+
     def weigh(self, lane, prompt, options, stop):
         if stop and stop.is_set():
             raise StoppedError("Stopped.")
-        return [1 / len(options)] * len(options)
+        self.prepare(lane, prompt)
+        so_far = spelled(prompt).rpartition(": ")[2]
+        if not so_far:
+            self._choosing = self.calls.pop(0) if self.calls else "none"
+        return [float(chr(option) == self._choosing[len(so_far)]) for option in options]
 
     def clear(self):
         self.caches.clear()
@@ -116,7 +135,8 @@ class WordEncoders:
     def judge(self, sentences):
         scripts = [script for script in self._model.facts.values() if isinstance(script, str)]
         notes = [note.split(": ", 1) for script in scripts for note in script.split(" | ") if ": " in note]
-        return [Judgement(0.5, next((t for t, note in notes if stems(s) <= stems(note)), "other")) for s in sentences]
+        topics = [next((topic for topic, note in notes if stems(one) <= stems(note)), "other") for one in sentences]
+        return [Judgement(0.5, t, self._model.reactions.get(one, "")) for one, t in zip(sentences, topics, strict=True)]
 
     def start(self):
         pass

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 
 from desktop_agent.chat import wording
+from desktop_agent.chat.preparation import Prepared
 from desktop_agent.chat.prompt import Prompt, Turn, aside_tokens, exchanges, joined, readable, said
 from desktop_agent.errors import MessageTooLongError
 from desktop_agent.inference.chat_model import ChatModel, Loaded
+from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.profile import profile
-from desktop_agent.memory.recall import Recall, as_hit, said_in
+from desktop_agent.memory.recall import Recall, Recalled, as_hit, said_in
 from desktop_agent.memory.words import is_question, stems
 from desktop_agent.records import Given, Hit, Message
 from desktop_agent.store import Store
@@ -50,42 +52,45 @@ class Composer:
     def discard_prompts(self) -> None:
         self._prompts.clear()
 
-    def opening(self, space_id: int, conversation: int | None, history: Sequence[Message], today: date) -> list[int]:
+    def opening(self, space_id: int, conversation: int | None, history: Sequence[Message], now: datetime) -> list[int]:
         """The tokens that the next turn will start with."""
         answered = [exchange for exchange in exchanges(history) if exchange[-1].role == "assistant"]
         loaded = self._model.load()
-        return self._prompt(loaded, space_id, conversation, answered, today, _USUAL_NOTES + _USUAL_REPLY).tokens()
+        return self._prompt(loaded, space_id, conversation, answered, now, _USUAL_NOTES + _USUAL_REPLY).tokens()
 
-    def compose(self, message: Message, history: Sequence[Message], today: date) -> Composed:
+    def compose(self, message: Message, history: Sequence[Message], now: datetime, prepared: Prepared) -> Composed:
         loaded = self._model.load()
         *earlier, last = exchanges([*history, message])
         asked = readable(last, loaded)
         length = len(self._model.tokenize(joined(asked, "user")))
         reserve = length + min(_USUAL_NOTES + _USUAL_REPLY, loaded.context_tokens // 3)
-        prompt = self._prompt(loaded, message.space_id, message.conversation, earlier, today, reserve)
+        prompt = self._prompt(loaded, message.space_id, message.conversation, earlier, now, reserve)
         room = loaded.context_tokens - len(prompt.tokens()) - len(loaded.before_reply) - _LEAST_REPLY
+        room -= len(self._model.tokenize(prepared.report))
         if length > room:
             raise _too_long(message.text, length, room)
+        return self._with_memories(prompt, asked, now, room, prepared)
 
-        return self._with_memories(prompt, asked, today, room)
-
-    def _with_memories(self, prompt: Prompt, asked: Sequence[Message], today: date, room: int) -> Composed:
+    def _with_memories(
+        self, prompt: Prompt, asked: Sequence[Message], now: datetime, room: int, prepared: Prepared
+    ) -> Composed:
         message, loaded = asked[-1], prompt.loaded
         in_view = prompt.in_view() | {one.id for one in asked}
         standing = prompt.standing()
         essentials = [
-            as_hit(memory)
+            aged(as_hit(memory), now)
             for memory in profile(self._store, message.space_id)
             if memory.id in standing or not said_in(memory, in_view)
         ]
         in_profile = {hit.id for hit in essentials}
-        recalled = self._recall(message.space_id, message.text, in_view)
-        relevant = [hit for hit in recalled.hits if hit.id not in in_profile]
+        recalled = self._recall(message.space_id, message.text, in_view, now) if prepared.needs_model else Recalled([])
+        found = {hit.id: aged(hit, now) for hit in recalled.hits + prepared.hits}
+        relevant = [hit for hit in found.values() if hit.id not in in_profile]
         corrected, withdrawn = self._changes(standing)
         # Asked what it knows, a small model reports only what it was told last.
         fresh = recalled.hits if recalled.overview else [hit for hit in essentials + relevant if hit.id not in standing]
         told = list({hit.id: hit for hit in corrected + fresh}.values())
-        day = today if today != prompt.last_day() else None
+        day = now.date() if now.date() != prompt.last_day() else None
         text = joined(asked, "user")
         if recalled.overview:
             text += f" {wording.ONLY_TOLD if told else wording.NOT_TOLD}"
@@ -109,7 +114,7 @@ class Composer:
         space_id: int,
         conversation: int | None,
         history: Sequence[Sequence[Message]],
-        today: date,
+        now: datetime,
         reserve: int,
     ) -> Prompt:
         """The conversation's prompt, leaving `reserve` tokens free if it can."""
@@ -120,8 +125,8 @@ class Composer:
         prompt = self._prompts.pop(conversation, None) if conversation else None
         usable = prompt and prompt.loaded == loaded and prompt.catch_up(self._model, history)
         if not (prompt and usable and len(prompt.tokens()) <= room):
-            hits = [as_hit(memory) for memory in profile(self._store, space_id)]
-            prompt = Prompt.begin(self._model, loaded, hits, today)
+            hits = [aged(as_hit(memory), now) for memory in profile(self._store, space_id)]
+            prompt = Prompt.begin(self._model, loaded, hits, now.date())
             # All of it has to be read again, so leave room for many turns before the next time.
             prompt.fill(self._model, history, room * 2 // 3)
         if conversation:

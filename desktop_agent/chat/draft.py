@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from desktop_agent.chat.composer import Composed
-from desktop_agent.records import Change, Message, MessageStatus
+from desktop_agent.records import BLANK, Change, Message, MessageStatus
 from desktop_agent.store import Store
 
 SAVE_SECONDS = 0.5
@@ -76,6 +76,6 @@ class ReplyDraft:
             return True
         told = [*self._composed.prompt.profile, *(hit for turn in turns for hit in turn.told)]
         memories = {hit.id for hit in told if hit.kind != "message"}
-        # An old message is given as an excerpt, so there is no telling whether it was the one erased.
-        quotes_messages = any(hit.kind == "message" for hit in told)
-        return quotes_messages or len(self._store.memories.several(memories)) < len(memories)
+        quoted = {hit.id for hit in told if hit.kind == "message"}
+        intact = [message for message in self._store.messages.several(quoted) if BLANK not in message.text]
+        return len(intact) < len(quoted) or len(self._store.memories.several(memories)) < len(memories)

@@ -1,12 +1,14 @@
 """Where conversations are kept: in the store or, for private ones, in RAM alone."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from desktop_agent.errors import NotFoundError
 from desktop_agent.memory.titles import title_from
-from desktop_agent.memory.upkeep import LEARN
 from desktop_agent.records import Conversation, Message
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store
+from desktop_agent.store.jobs import LEARN, REFLECT
+
+QUIET_AFTER = timedelta(minutes=10)
 
 
 class Transcripts:
@@ -29,7 +31,7 @@ class Transcripts:
         return found
 
     def send(self, space_id: int, conversation: int | None, text: str, now: datetime, *, private: bool) -> Message:
-        """Commit a message, together with the job that will learn from it."""
+        """Commit a message, together with the jobs that will learn from it."""
         if private and (conversation is None or self.holding(conversation) is self._store):
             conversation = self._private_copy(space_id, conversation, now)
         store = self._store if conversation is None else self.holding(conversation)
@@ -40,6 +42,7 @@ class Transcripts:
             message = store.messages.add(conversation, "user", text, now)
             if store is self._store:
                 store.jobs.add(LEARN, message.id)
+                store.jobs.add_for_conversation(REFLECT, message, now + QUIET_AFTER)
         return message
 
     def _private_copy(self, space_id: int, conversation: int | None, now: datetime) -> int:

@@ -7,7 +7,9 @@ from datetime import datetime
 
 from desktop_agent.chat.composer import MOST_HISTORY, Composer
 from desktop_agent.chat.draft import ReplyDraft
-from desktop_agent.errors import ModelCrashedError, ModelError, NotFoundError, StoppedError
+from desktop_agent.chat.honesty import Screen
+from desktop_agent.chat.preparation import Preparer
+from desktop_agent.errors import InvalidInputError, ModelCrashedError, ModelError, NotFoundError, StoppedError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Lane, Request
 from desktop_agent.memory.recall import Recall
@@ -28,20 +30,23 @@ class Chat:
         store: Store,
         model: ChatModel,
         recall: Recall,
+        preparer: Preparer,
         clock: Callable[[], datetime],
         announce: Callable[[Change], None],
     ) -> None:
         self._store = store
         self._model = model
+        self._preparer = preparer
         self._clock = clock
         self._announce = announce
         self._composer = Composer(store, model, recall)
         self._busy = threading.Lock()
+        self._answering: int | None = None
 
     def warm_up(self, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
         with self._busy:
             history = self._store.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
-            tokens = self._composer.opening(space_id, conversation, history, self._clock().date())
+            tokens = self._composer.opening(space_id, conversation, history, self._clock())
             self._model.prepare(self._lane(), tokens, stop)
 
     def drop_caches(self) -> None:
@@ -62,10 +67,16 @@ class Chat:
         stop: threading.Event,
     ) -> Reply:
         """`transcript` is where the conversation is kept, which for a private one is not the store."""
+        if self._answering == threading.get_ident():
+            raise InvalidInputError("A message cannot be answered from inside another reply's on_text.")
         erasures = self._store.db.erasures()
         try:
             with self._busy:
-                return self._answer(transcript, message, max_tokens, on_text, stop)
+                self._answering = threading.get_ident()
+                try:
+                    return self._answer(transcript, message, max_tokens, on_text, stop)
+                finally:
+                    self._answering = None
         except ModelCrashedError as error:
             raise ModelCrashedError(f"{error} Your message is saved. Try again, and it will restart.") from error
         finally:
@@ -84,30 +95,40 @@ class Chat:
         erasures = self._store.db.erasures()
         if not (current := transcript.messages.get(message.id)):
             raise NotFoundError("That conversation has been deleted.")
+        prepared = self._preparer.prepare(current, self._clock(), stop, private=transcript is not self._store)
+        if prepared.actions:
+            self._announce(Change("memories"))
         history = transcript.messages.before(current, MOST_HISTORY)
-        composed = self._composer.compose(current, history, self._clock().date())
-        prompt = composed.prompt.tokens() + composed.turn.tokens
-        lane = self._lane()
-        request = Request(
-            lane,
-            prompt,
-            min(max_tokens or MOST_REPLY_TOKENS, lane.size - len(prompt)),
-            _TEMPERATURE_AGAIN if transcript.messages.has_reply(current) else _TEMPERATURE,
-            _REPEAT_PENALTY,
-        )
+        composed = self._composer.compose(current, history, self._clock(), prepared)
+        again = transcript.messages.has_reply(current)
         draft = ReplyDraft(self._store, transcript, current, composed, erasures, self._clock, self._announce)
+        screen = Screen(current.text)
 
-        def hear(piece: str) -> None:
+        def show(piece: str) -> None:
             if piece := piece if draft.text else piece.lstrip():
                 if not draft.add(piece):
                     stop.set()
                 elif on_text:
                     on_text(piece)
 
+        def hear(piece: str) -> None:
+            show(screen.add(piece))
+            if screen.tripped:
+                stop.set()
+
+        opening = prepared.report + ("\n\n" if prepared.report and prepared.needs_model else "")
+        written = self._model.tokenize(opening)
+        prompt = composed.prompt.tokens() + composed.turn.tokens + written
+        evaluated = 0
         status: MessageStatus = "interrupted"
         try:
-            generation = self._model.generate(request, hear, stop)
-            status = _STATUS[generation.finish]
+            show(opening)
+            if prepared.needs_model:
+                generation = self._model.generate(self._request(prompt, max_tokens, again), hear, stop)
+                show(screen.rest())
+                evaluated = generation.evaluated
+                written = self._model.tokenize(draft.text) if screen.tripped else written + generation.tokens
+            status = _STATUS[generation.finish] if prepared.needs_model and not screen.tripped else "complete"
         except KeyboardInterrupt:
             status = "stopped"
             raise
@@ -119,12 +140,17 @@ class Chat:
             raise ModelError("The model gave an empty reply. Your message is saved. Try again, or reword it.")
         turn = composed.turn
         composed.prompt.turns.append(
-            replace(turn, said=(*turn.said, (reply.id, draft.text.rstrip())), tokens=turn.tokens + generation.tokens)
+            replace(turn, said=(*turn.said, (reply.id, draft.text.rstrip())), tokens=turn.tokens + written)
         )
         recalled = composed.given.recalled
         return Reply(
-            reply.text, reply.conversation, recalled, len(prompt), generation.evaluated, reply.id, reply.status
+            reply.text, reply.conversation, recalled, len(prompt), evaluated, reply.id, reply.status, prepared.actions
         )
+
+    def _request(self, prompt: list[int], max_tokens: int | None, again: bool) -> Request:
+        lane = self._lane()
+        most = min(max_tokens or MOST_REPLY_TOKENS, lane.size - len(prompt))
+        return Request(lane, prompt, most, _TEMPERATURE_AGAIN if again else _TEMPERATURE, _REPEAT_PENALTY)
 
     def _lane(self) -> Lane:
         return Lane("chat", self._model.load().context_tokens)

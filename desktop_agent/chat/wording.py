@@ -56,9 +56,15 @@ def _swap(match: re.Match[str]) -> str:
 def told_back(hit: Hit) -> str:
     """A memory as the assistant would say it."""
     text = " ".join(hit.text.replace("’", "'").split())
-    if hit.kind == "message" or not _ABOUT_ME.match(text) or _ADDRESSES.search(text):
-        return f'{hit.name or "You"} said: "{text}"'
-    return _I_WORDS.sub(_swap, text) + ("" if text[-1] in ".!?" else ".")
+    if hit.kind == "episode":
+        told = f"We had a chat. {text.replace('The user', 'You').replace('The assistant', 'I')}".replace(
+            "You's", "Your"
+        )
+    elif hit.kind == "message" or not _ABOUT_ME.match(text) or _ADDRESSES.search(text):
+        told = f'{hit.name or "You"} said: "{text}"'
+    else:
+        told = _I_WORDS.sub(_swap, text) + ("" if text[-1] in ".!?" else ".")
+    return f"{told} (That may be out of date.)" if hit.stale else told
 
 
 def system(today: date) -> str:

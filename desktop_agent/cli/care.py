@@ -33,13 +33,15 @@ def learn(
         if retry:
             assistant.retry_set_aside()
         before, known = assistant.backlog(), {memory.id for memory in assistant.memories(past=True)}
-        needs_chat = bool(before.to_learn) and not index_only
+        needs_chat = bool(before.to_learn or before.to_reflect) and not index_only
         if needs_chat or before.to_index:
             models.ensure(assistant.models, chat=needs_chat)
         with Console(stderr=True).status("Loading the models…") as status:
-            while assistant.work(learn=not index_only):
+            while assistant.work(learn=not index_only, early=True):
                 left = assistant.backlog()
-                status.update(f"Left to index: {left.to_index:,}. Left to learn from: {left.to_learn:,}.")
+                status.update(
+                    f"Left to index: {left.to_index:,}. Left to learn from: {left.to_learn + left.to_reflect:,}."
+                )
         after = assistant.backlog()
         learned = [memory for memory in assistant.memories() if memory.id not in known]
     if as_json:

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.chat.tools import TOOLS
 from desktop_agent.cli import models
 from desktop_agent.cli.care import report_set_aside
-from desktop_agent.cli.memory import show_memories
+from desktop_agent.cli.memory import offer_to_forget, show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message, Reply
@@ -40,6 +41,7 @@ def ask(
             print_json(reply)
         else:
             _end_reply(reply)
+        offer_to_forget(assistant, reply)
         if not private:
             _learn_what_was_said(assistant)
 
@@ -87,7 +89,8 @@ def _converse(
                 message = assistant.send(line, conversation, private)
                 conversation = message.conversation
                 runner.reply_to(message)
-                _follow(runner, events, message)
+                if reply := _follow(runner, events, message):
+                    offer_to_forget(assistant, reply)
                 answered = True
             except DesktopAgentError as error:
                 say(str(error), aside=True)
@@ -103,7 +106,7 @@ def _read_line() -> str | None:
         return None
 
 
-def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message) -> None:
+def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message) -> Reply | None:
     """Print a reply as it comes."""
     trouble = None
     while True:
@@ -128,11 +131,15 @@ def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message
                     raise error
                 if trouble:
                     say(f"Learning was held up: {trouble}", aside=True)
-                return
+                return reply
 
 
 def _end_reply(reply: Reply | None) -> None:
     say("")
+    for action in reply.actions if reply else ():
+        if not TOOLS[action.tool].writes:
+            looked_for = f" for “{action.query}”" if action.query else ""
+            say(f"(Looked in memory{looked_for}, and found {len(action.memories)}.)", aside=True)
     if reply and reply.status != "complete":
         say("(The reply reached its length limit.)" if reply.status == "cut_off" else "(Stopped.)", aside=True)
 
@@ -144,7 +151,7 @@ def _learn_what_was_said(assistant: Assistant) -> None:
     while assistant.work(imported=False):
         pass
     for memory in assistant.memories():
-        if memory.id not in known:
+        if memory.id not in known and memory.kind != "episode":
             say(f"Remembered: {memory.text}", aside=True)
     if len((backlog := assistant.backlog()).set_aside) > set_aside:
         say(report_set_aside(backlog), aside=True)

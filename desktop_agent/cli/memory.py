@@ -1,4 +1,4 @@
-"""`desktop-agent memory`: list, add, search, edit and forget."""
+"""`desktop-agent memory`: see and change what is remembered."""
 
 import sys
 from collections.abc import Sequence
@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.cli import models
 from desktop_agent.cli.options import JsonFlag, counted, print_json, say
-from desktop_agent.records import KINDS, ForgetPreview, Memory
+from desktop_agent.records import KINDS, ForgetPreview, Memory, Reply
 
 app = typer.Typer(help="See and change what is remembered.", no_args_is_help=True)
 
@@ -24,8 +25,15 @@ def show_memories(memories: Sequence[Memory]) -> None:
     if not memories:
         say("Nothing is remembered yet.", aside=True)
     for memory in memories:
-        past = " (no longer true)" if memory.status == "past" else ""
-        say(f"{memory.id:>5}  {memory.said_at:%Y-%m-%d}  {_one_line(memory.text)}{past}")
+        say(f"{memory.id:>5}  {memory.said_at:%Y-%m-%d}  {_one_line(memory.text)}{_remark(memory)}")
+
+
+def _remark(memory: Memory) -> str:
+    if memory.status == "past":
+        return " (no longer true)"
+    if memory.expires_at:
+        return f" (until {memory.expires_at:%Y-%m-%d %H:%M})"
+    return " (may be out of date)" if memory.stale else " (pinned)" if memory.pinned else ""
 
 
 def _show(memory: Memory, as_json: bool) -> None:
@@ -83,6 +91,39 @@ def edit(context: typer.Context, memory_id: MemoryId, text: Text, as_json: JsonF
 
 
 @app.command()
+def retire(context: typer.Context, memory_id: MemoryId, as_json: JsonFlag = False) -> None:
+    """Mark a memory as no longer true, or turn down a suggestion. It is kept."""
+    with context.obj.open() as assistant:
+        _show(assistant.retire(memory_id), as_json)
+
+
+@app.command()
+def restore(context: typer.Context, memory_id: MemoryId, as_json: JsonFlag = False) -> None:
+    """Say that a past, stale or suggested memory is true now."""
+    with context.obj.open() as assistant:
+        _show(assistant.restore(memory_id), as_json)
+
+
+@app.command()
+def review(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Show what needs your judgement. `retire` and `restore` settle it."""
+    with context.obj.open() as assistant:
+        questions, suggestions, overflow = assistant.questions(), assistant.suggestions(), assistant.profile_overflow()
+        stale = [memory for memory in assistant.memories() if memory.stale]
+    if as_json:
+        print_json({"questions": questions, "suggestions": suggestions, "stale": stale, "profile_overflow": overflow})
+        return
+    groups = [("Are both of these true?", [question.older, question.newer]) for question in questions]
+    groups += [("Suggested:", suggestions), ("Still true?", stale), ("No room to keep these always in mind:", overflow)]
+    for heading, memories in groups:
+        if memories:
+            say(heading)
+            show_memories(memories)
+    if not any(memories for _, memories in groups):
+        say("There is nothing to review.", aside=True)
+
+
+@app.command()
 def forget(
     context: typer.Context,
     memory_id: MemoryId,
@@ -92,9 +133,8 @@ def forget(
     """Erase a memory and the words it came from, in backups too. This cannot be undone."""
     with context.obj.open() as assistant:
         preview = assistant.forget_preview(memory_id)
-        if not yes and sys.stdin.isatty():
-            _describe(preview)
-            typer.confirm("Forget it for good?", abort=True, err=True)
+        if not yes and sys.stdin.isatty() and not _confirmed(preview):
+            raise typer.Abort
         assistant.forget(memory_id)
     if as_json:
         print_json({"forgotten": memory_id, "passages": len(preview.passages), "backups": preview.backups})
@@ -104,11 +144,23 @@ def forget(
         say(f"The backup {name} could not be cleaned, so it was deleted.", aside=True)
 
 
-def _describe(preview: ForgetPreview) -> None:
+def offer_to_forget(assistant: Assistant, reply: Reply) -> None:
+    """Ask about each memory that a message wanted forgotten. With nobody at the keyboard, nothing is erased."""
+    for memory in (memory for action in reply.actions if action.tool == "forget" for memory in action.memories):
+        if not sys.stdin.isatty():
+            say(f"To erase “{_one_line(memory.text)}”, run `desktop-agent memory forget {memory.id}`.", aside=True)
+        elif memory.id in {one.id for one in assistant.memories()} and _confirmed(assistant.forget_preview(memory.id)):
+            assistant.forget(memory.id)
+            say("Forgotten.", aside=True)
+
+
+def _confirmed(preview: ForgetPreview) -> bool:
     lines = [f"This erases: {_one_line(preview.memory.text)}"]
     lines += [f"  {'you said' if role == 'user' else 'a reply'}: {_one_line(text)}" for role, text in preview.passages]
+    lines += [f"  the {memory.kind}: {_one_line(memory.text)}" for memory in preview.derived]
     lines += [f"  the title: {title}" for title in preview.titles]
     if preview.backups:
         lines.append(f"  the same from {counted(preview.backups, 'backup')}")
     lines += [f"  the whole backup {name}, which cannot be cleaned" for name in preview.unreadable_backups]
     say("\n".join(lines), aside=True)
+    return typer.confirm("Forget it for good?", err=True)

@@ -24,6 +24,7 @@ class Line:
     text: str
     name: str | None
     time: datetime | None
+    """With no offset if the file gives none."""
     id: str | None
 
 
@@ -35,8 +36,9 @@ class Transcript:
 
 def read(path: Path) -> Transcript:
     """A bad line is skipped with its reason. A file with no good line is an error."""
-    transcript, bad = Transcript(), 0
+    transcript, bad, first = Transcript(), 0, ""
     for number, text in _lines(path):
+        first = first or text
         try:
             conversation, line = _parse(text)
         except ValueError as error:
@@ -46,6 +48,8 @@ def read(path: Path) -> Transcript:
             transcript.conversations.setdefault(conversation, []).append(line)
     if not transcript.conversations:
         cause = transcript.skipped[0] if transcript.skipped else "It is empty."
+        if first.startswith("["):
+            cause = "It is one JSON list, not one message a line."
         raise InvalidInputError(f"No messages were found in {path.name}. {cause} Each line should be like {_EXAMPLE}")
     if bad > MOST_REASONS:
         transcript.skipped.append(f"{bad - MOST_REASONS:,} more lines could not be read.")
@@ -118,7 +122,7 @@ def _time(value: Any) -> datetime | None:
             moment = _spelled_time(text)
         # A time that cannot be expressed in UTC could be stored, but never read back.
         moment.astimezone(UTC)
-        return moment if moment.tzinfo else moment.astimezone()
+        return moment
     except (ValueError, OverflowError, OSError) as error:
         cause = "could be day first or month first" if isinstance(error, _AmbiguousError) else "is not a date"
         raise ValueError(f'its time "{text[:40]}" {cause}; write it like 2026-03-01T09:30:00+01:00') from error

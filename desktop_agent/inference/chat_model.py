@@ -13,8 +13,9 @@ from desktop_agent.inference.chat_format import read_format
 from desktop_agent.inference.generation import Generation, Lane, Request
 from desktop_agent.inference.process import Worker
 
-BACKGROUND_TOKENS = 768
-"""The size of the lane for background work."""
+BACKGROUND_TOKENS = 2560
+"""The size of the other lanes together: learning, reflecting and choosing tools. Each is made when first needed."""
+_LEAST_FOR_TOOLS = 2 * 10**9
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Loaded:
     before_first: list[int]
     before_reply: list[int]
     before_next: list[int]
+    calls_tools: bool = False
+    """Whether it was trained to use tools, and is large enough to choose them well."""
+
+    def task(self, system: list[int], request: list[int]) -> list[int]:
+        """A prompt of one request, up to where its answer begins."""
+        return [*self.opening, *system, *self.before_first, *request, *self.before_reply]
 
 
 class ChatModel(Protocol):
@@ -92,7 +99,9 @@ class LlamaModel:
         self._worker = worker = Worker("chat", "The chat model")
         form = read_format(facts.chat_template, worker.call("load", str(path)), path.name)
         pieces = (form.opening, form.before_first, form.before_reply, form.before_next)
-        return Loaded(path, size, *(worker.call("tokenize", piece, True) for piece in pieces))
+        opening, before_first, before_reply, before_next = (worker.call("tokenize", piece, True) for piece in pieces)
+        calls_tools = "tools" in facts.chat_template and facts.size_bytes >= _LEAST_FOR_TOOLS
+        return Loaded(path, size, opening, before_first, before_reply, before_next, calls_tools)
 
     def _running(self) -> Worker:
         """The worker that `load` started, even if it has died: the caller should hear of that."""

@@ -17,6 +17,7 @@ from desktop_agent import paths
 from desktop_agent.inference.encoders import Judgement
 
 NOTHING = "nothing"
+_REACTION = "reaction "
 _WORDS_WEIGHT = 0.5
 _FORM_WEIGHT = 0.6
 _STRENGTH = 20.0
@@ -64,14 +65,17 @@ class Classifier:
         self._embed = embed
         texts, topics = [text for text, _ in labelled], np.array([topic for _, topic in labelled])
         self._words = TfidfVectorizer(analyzer=_features, min_df=2, binary=True).fit(texts)
-        rows, lasting = self._rows(texts), topics != NOTHING
+        reactions = np.array([topic.partition(_REACTION)[2] for topic in topics])
+        rows, lasting = self._rows(texts), (topics != NOTHING) & (reactions == "")
+        self._reaction = LogisticRegression(C=_STRENGTH, max_iter=300).fit(rows, reactions)
         self._lasting = LogisticRegression(C=_STRENGTH, class_weight="balanced", max_iter=300).fit(rows, lasting)
         self._topic = LogisticRegression(C=_STRENGTH, max_iter=300).fit(rows[lasting], topics[lasting])
 
     def judge(self, texts: list[str]) -> list[Judgement]:
         rows = self._rows(texts)
         chances, topics = self._lasting.predict_proba(rows)[:, 1], self._topic.predict(rows)
-        return [Judgement(float(chance), str(topic)) for chance, topic in zip(chances, topics, strict=True)]
+        judged = zip(chances, topics, self._reaction.predict(rows), strict=True)
+        return [Judgement(float(chance), str(topic), str(reaction)) for chance, topic, reaction in judged]
 
     def _rows(self, texts: list[str]) -> Any:
         bare = [text.rstrip(".!。 ").replace("’", "'") for text in texts]

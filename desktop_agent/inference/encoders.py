@@ -17,6 +17,8 @@ class Judgement:
     """The chance that a sentence tells something worth remembering."""
     topic: str
     """What it is about if so: a heading of `resources/sentences.txt`."""
+    reaction: str = ""
+    """What it would mean after a reply: "worked", "failed", "chosen", "correction", or none of them."""
 
 
 class Encoders(Protocol):

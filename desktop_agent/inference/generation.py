@@ -11,6 +11,10 @@ class Lane:
     name: str
     size: int
 
+    def holding(self, tokens: int) -> "Lane":
+        """This lane, enlarged if it must be. Some tokenizers need far more tokens than others for the same text."""
+        return Lane(self.name, max(self.size, -(-tokens // 256) * 256))
+
 
 @dataclass(frozen=True)
 class Request:

@@ -35,6 +35,10 @@ _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
 _SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(_COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
 _PAST = re.compile(r"\b(?:was|were|had|did|went|got|saw|met|took|left|bought|ran|began|came|won|lost|\w{2,}[^e]ed)\b")
+_RECURS = re.compile(r"\b(?:every|each|always|usually|weekly|daily)\b")
+_AHEAD = re.compile(
+    r"\b(?:will|going to|due|starts?|begins?|ends?|expires?|leaves?|is|are)\b|['’]ll\b|(?:m|re) \w+ing\b|^in "
+)
 _FUTURE = re.compile(r"\b(?:will|going to|due|is|are|am|have)\b|['’](?:ll|m|re|ve|s)\b")
 
 
@@ -82,9 +86,19 @@ _RULES: list[tuple[str, Callable[[re.Match[str], date], date]]] = [
 ]
 
 
+def _is_a_date(match: re.Match[str], text: str) -> bool:
+    """ "USA Today" is a name, and "five coffees in a day" a rate."""
+    if match[0] in _NEAR:
+        return not (text[match.start()].isupper() and re.search(r"\w $", text[: match.start()]))
+    return not match[0].startswith("in ") or bool(_AHEAD.search(match.string))
+
+
 def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
+    lower = text.translate(_LOWER)
+    if _RECURS.search(lower):
+        return None
     for pattern, resolve in _RULES:
-        if match := re.search(rf"\b(?:{pattern})\b", text.translate(_LOWER)):
+        if (match := re.search(rf"\b(?:{pattern})\b", lower)) and _is_a_date(match, text):
             try:
                 return match, resolve(match, said_at.date())
             except (ValueError, OverflowError):
@@ -111,6 +125,13 @@ def anchored(text: str, said_at: datetime) -> str:
     if after.startswith(("'", "’")) or re.search(r"\b(?:from|since|until|by|for|before|after|of|is|was) $", before):
         return f"{before}{spelled(day)}{after}"
     return f"{before}{lead if before else lead.capitalize()} {spelled(day)}{after}"
+
+
+def without_day(text: str, said_at: datetime) -> str:
+    found = _find(text, said_at)
+    return (
+        " ".join(f"{text[: found[0].start()].removesuffix('on ')} {text[found[0].end() :]}".split()) if found else text
+    )
 
 
 def period(text: str, now: datetime) -> tuple[date, date] | None:

@@ -1,12 +1,12 @@
-"""Memories that the user types or edits. They are stored as given, and no model is involved."""
+"""Memories that the user types, edits or restores. They are stored as given, and no model is involved."""
 
 import re
 from datetime import datetime
 
-from desktop_agent.memory import dates
-from desktop_agent.memory.profile import essential
+from desktop_agent.memory import dates, lessons, notes, secrets
+from desktop_agent.memory.profile import Essential, essential
 from desktop_agent.memory.words import words
-from desktop_agent.records import Memory
+from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store
 from desktop_agent.store.memories import Draft
 
@@ -16,8 +16,8 @@ _PREFERENCE = re.compile(
 )
 
 
-def remember(store: Store, space_id: int, text: str, now: datetime) -> int:
-    kind = "preference" if _PREFERENCE.search(text) else "fact"
+def remember(store: Store, space_id: int, text: str, now: datetime, kind: str | None) -> int:
+    kind = kind or ("preference" if _PREFERENCE.search(text) else "fact")
     draft = Draft(kind, text, now, essential=essential(text), event_date=dates.event_date(text, now), by_user=True)
     return store.memories.add(space_id, draft, now)
 
@@ -30,5 +30,39 @@ def edit(store: Store, memory: Memory, text: str, now: datetime) -> None:
     # An unchanged "tomorrow" still counts from when it was first said.
     same_date = dates.event_date(text, now) == dates.event_date(memory.text, now)
     day = memory.event_date if same_date and corrected else dates.event_date(text, now)
-    draft = Draft(memory.kind, text, now, subject, attribute, essential(text, subject, attribute), day, by_user=True)
-    store.memories.rewrite(memory.id, draft)
+    if memory.kind == "note":
+        subject, attribute = memory.subject, memory.attribute
+    rank = essential(text, subject, attribute) if memory.kind in ("fact", "preference") else Essential.NO
+    cue = memory.cue if memory.cue in text else ""
+    store.memories.rewrite(
+        memory.id, Draft(memory.kind, text, now, subject, attribute, rank, day, by_user=True, cue=cue)
+    )
+
+
+def restore(store: Store, memory: Memory, now: datetime) -> None:
+    """Make a memory current as of now. If another had replaced it, the user is asked about the two."""
+    with store.transaction():
+        successor = store.memories.successor(memory.id)
+        is_note = memory.kind == "note"
+        if is_note and (rival := notes.read(store, memory.space_id, memory.attribute)) and rival.id != memory.id:
+            store.memories.close(rival.id, now, memory.id, now)
+        elif successor and not is_note:
+            store.questions.add(memory.id, successor)
+        store.memories.restore(memory.id, now, max(now + notes.LIFETIME, memory.expires_at or now) if is_note else None)
+
+
+def give_feedback(store: Store, reply: Message, helpful: bool | None, comment: str, now: datetime) -> int | None:
+    """Record a thumb. A comment becomes a lesson for similar requests, whose id is returned."""
+    with store.transaction():
+        store.messages.rate(reply.id, helpful)
+        asked = store.messages.get(reply.reply_to) if reply.reply_to else None
+        if not (comment := secrets.mask(" ".join(comment.split()))):
+            return None
+        request = lessons.request_in(asked) if asked else ""
+        text = lessons.feedback(request, comment, bool(helpful)) if request else f"I said of an answer: “{comment}”"
+        lesson = store.memories.add(
+            reply.space_id, Draft("lesson", text, now, "me", "feedback", by_user=True, cue=request), now
+        )
+        if asked and request:
+            store.memories.add_source(lesson, asked.id, request, now)
+    return lesson

@@ -7,10 +7,11 @@ import re
 import threading
 
 from desktop_agent.errors import StoppedError, UnreadableOutputError
-from desktop_agent.inference.chat_model import BACKGROUND_TOKENS, ChatModel
+from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Lane, Request
 
 NOTHING = "nothing"
+_LANE = Lane("learning", 768)
 _MOST_SENTENCE_TOKENS = 256
 _MOST_CONTEXT = 160
 
@@ -66,18 +67,14 @@ def propose(model: ChatModel, sentence: str, before: str, stop: threading.Event 
     loaded = model.load()
     said = model.tokenize(f" {sentence}")[:_MOST_SENTENCE_TOKENS]
     prompt = [
-        *loaded.opening,
-        *model.tokenize("You take careful notes."),
-        *loaded.before_first,
-        *model.tokenize(_TASK),
-        *loaded.before_reply,
+        *loaded.task(model.tokenize("You take careful notes."), model.tokenize(_TASK)),
         *model.tokenize(_EXAMPLES),
         *model.tokenize(f"Before: {before[-_MOST_CONTEXT:]}\nSaid:" if before else "Said:"),
         *said,
         *model.tokenize("\nNoted:"),
     ]
     most = len(said) + 24
-    lane = Lane("learning", max(BACKGROUND_TOKENS, -(-(len(prompt) + most) // 256) * 256))
+    lane = _LANE.holding(len(prompt) + most)
     likely = (*said, *model.tokenize("\n"))
     generation = model.generate(Request(lane, prompt, most, until=("\n",), likely=likely), stop=stop)
     if generation.finish == "stopped":

@@ -4,21 +4,22 @@ Backups go first. If that is interrupted the memory is still listed, and forgett
 """
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from desktop_agent.errors import StoreError
 from desktop_agent.memory import traces
 from desktop_agent.memory.titles import title_from
 from desktop_agent.memory.traces import Target
-from desktop_agent.records import ForgetPreview, Memory
+from desktop_agent.records import BLANK, ForgetPreview, Memory
 from desktop_agent.store import Store, backup
-
-BLANK = "[forgotten]"
 
 
 def blank_out(text: str, spans: list[str]) -> str:
     for span in sorted(spans, key=len, reverse=True):
-        text = text.replace(span, BLANK)
+        # Whole words where it can be: "I'm 34" is not in "I'm 345 km away".
+        whole, count = re.subn(rf"(?<![^\W_]){re.escape(span)}(?:(?<=\W)|(?![^\W_]))", BLANK, text)
+        text = whole if count else text.replace(span, BLANK)
     return re.sub(rf"{re.escape(BLANK)}(?: *{re.escape(BLANK)})+", BLANK, text)
 
 
@@ -28,7 +29,7 @@ def preview(store: Store, memory: Memory, backups: Path) -> ForgetPreview:
     unreadable = [copy.name for copy in copies if not backup.is_readable(copy)]
     passages = [(message.role, span) for message, spans in found.passages for span in spans]
     titles = [conversation.title for conversation in found.titled]
-    return ForgetPreview(memory, passages, titles, len(copies) - len(unreadable), unreadable)
+    return ForgetPreview(memory, passages, found.derived, titles, len(copies) - len(unreadable), unreadable)
 
 
 def forget(store: Store, memory: Memory, backups: Path) -> None:
@@ -53,16 +54,20 @@ def _erase(store: Store, what: Target) -> None:
     with store.transaction():
         memory = store.memories.get(what.memory)
         # In a copy of some other memory file, the same id is an unrelated memory.
-        if memory and set(store.memories.wordings(memory.id)) & what.wordings:
+        if memory and set(store.memories.wordings(memory.id)) & what.texts:
             what |= traces.target(store, memory)
         else:
-            what = Target(0, what.space_id, what.wordings, what.quotes)
+            what = replace(what, memory=0)
         found = traces.find(store, what)
-        store.memories.delete(what.memory)
+        if what.stated:
+            store.imports.keep_marks_of(what.memory)
+        store.actions.blank_queries(found.exposed)
+        for erased in (what.memory, *(one.id for one in found.derived)):
+            store.memories.delete(erased)
         for message, spans in found.passages:
             text = blank_out(message.text, spans)
             store.messages.redact(message.id, text)
-            for other, quote in store.memories.quotes_of([message.id])[message.id]:
+            for other, quote in store.memories.quotes_of([message.id], stated=False)[message.id]:
                 if quote not in text:
                     left = blank_out(quote, spans)
                     store.memories.requote(other, message.id, quote, left if left in text else BLANK)

@@ -30,6 +30,9 @@ class Claim:
     subject: str
     attribute: str
     sentence: str
+    cue: str = ""
+    cites: tuple[tuple[int, str], ...] = ()
+    """Other messages that it draws on, and their words."""
 
 
 def subject_of(text: str) -> str:

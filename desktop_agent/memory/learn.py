@@ -1,25 +1,23 @@
-"""Learn from one message: find what it claims, and fit that in with what is known."""
+"""Learn from one message: find what it claims, in the light of what came before it."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import dates, secrets
+from desktop_agent.memory import commands, lessons, secrets
 from desktop_agent.memory.claims import claims_in
 from desktop_agent.memory.grounding import Claim
-from desktop_agent.memory.profile import Essential, essential
-from desktop_agent.memory.reconcile import Confirm, reconcile
-from desktop_agent.memory.words import content_words, sentences
-from desktop_agent.records import Memory, Message
+from desktop_agent.memory.keeping import keep
+from desktop_agent.memory.own_words import in_a_game, own_sentences, typed_sentences
+from desktop_agent.memory.statements import trimmed
+from desktop_agent.memory.words import FIRST_PERSON, is_question, sentences
+from desktop_agent.records import Message
 from desktop_agent.store import Store
 from desktop_agent.store.jobs import Job
-from desktop_agent.store.memories import Draft
 
-_COMPARED = 30
-_KINDS = {"taste": "preference", "instruction": "preference", "decision": "decision"}
+_LOOK_BACK = 30
 
 
 class Learner:
@@ -32,59 +30,67 @@ class Learner:
     def learn(self, job: Job, stop: threading.Event | None) -> bool:
         """Do a claimed job, and say whether any memory changed."""
         store = self._store
+        erasures = store.db.erasures()
         if not (message := store.messages.get(job.message)):
             return False
-        claims = claims_in(message.text, self._question_before(message), self._model, self._encoders, stop)
+        earlier = store.messages.before(message, _LOOK_BACK)
+        playing = in_a_game([one.text for one in earlier if one.role == "user"], message.text)
+        claims = [] if playing else self._claims(message, earlier, stop)
         with store.transaction():
-            # Some of it may have been forgotten while the model was reading it.
-            if store.messages.get(message.id) != message:
+            # Some of what was read may have been forgotten meanwhile, or the reply to it written again.
+            cited = {one for claim in claims for one, _ in claim.cites}
+            if store.db.erasures() != erasures or len(store.messages.several(cited)) < len(cited):
                 store.jobs.put_back(job)
                 return False
             if not store.jobs.finish(job):
                 return False
-            speaker = message.name if message.name and len(store.messages.speakers(message.conversation)) > 1 else None
             for claim in claims:
-                self._keep(claim, message, speaker)
+                keep(store, claim, message, self._clock())
         return bool(claims)
 
-    def _question_before(self, message: Message) -> str:
-        """The question that the last reply ended on, if it did."""
-        replies = [one for one in self._store.messages.before(message, 1) if one.role == "assistant"]
-        last = sentences(replies[0].text[-300:])[-1:] if replies else []
-        return secrets.mask(last[0]) if last and last[0].endswith("?") else ""
+    def _claims(self, message: Message, earlier: Sequence[Message], stop: threading.Event | None) -> list[Claim]:
+        reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
+        ordered = commands.parse(message.text)
+        said = [one for one in own_sentences(message.text) if not any(one in order.sentence for order in ordered)]
+        if secrets.asks_for_one(question := _question_in(reply)):
+            said = [one for one in said if FIRST_PERSON.search(one)]
+        claims = claims_in(said, question, self._model, self._encoders, stop)
+        # The turn has normally stored these already, and then this only confirms them.
+        claims += [
+            claim
+            for order in ordered
+            if order.tool == "remember"
+            for claim in commands.claims(order.argument, order.sentence, self._encoders)
+        ]
+        reaction, verdict = self._reaction(message) if reply and not ordered else ("", "")
+        if not reaction and not any(claim.attribute == "solution" for claim in claims):
+            return claims
+        asked = lessons.problem_in(earlier, self._encoders)
+        own_words_suffice = reaction in ("worked", "failed") and lessons.names_its_remedy(verdict)
+        if reply and reaction and asked and not (own_words_suffice and claims):
+            lasting = [claim for claim in claims if claim.attribute == "instruction" or claim.quote not in verdict]
+            if taught := lessons.from_reaction(reaction, verdict, reply, asked, self._encoders):
+                return [*lasting, taught]
+        return [
+            self._with_symptom(claim, message, asked) if claim.attribute == "solution" else claim for claim in claims
+        ]
 
-    def _keep(self, claim: Claim, message: Message, speaker: str | None) -> None:
-        """`speaker` is set where several people speak, so that "I" may not be the user."""
-        memories, now = self._store.memories, self._clock()
-        day = dates.event_date(claim.text, message.said_at)
-        claim = replace(claim, text=dates.anchored(claim.text, message.said_at))
-        rank = essential(claim.text, claim.subject, claim.attribute)
-        if speaker:
-            claim, rank = (
-                replace(claim, text=f"{speaker}: {claim.text}", subject=f"{speaker}: {claim.subject}"),
-                Essential.NO,
-            )
-        alike = memories.several(
-            self._store.index.memories_like(message.space_id, content_words(claim.text), _COMPARED)
-        )
-        known = {old.id: old for old in alike + memories.in_slot(message.space_id, claim.subject, claim.attribute)}
-        decision = reconcile(claim, [old for old in known.values() if old.status == "current"])
-        if isinstance(decision, Confirm):
-            memories.add_source(decision.twin.id, message.id, claim.quote, message.said_at)
-            return
-        kind = _KINDS.get(claim.attribute, "fact")
-        draft = Draft(kind, claim.text, message.said_at, claim.subject, claim.attribute, rank, day)
-        new = memories.add(message.space_id, draft, now)
-        memories.add_source(new, message.id, claim.quote, message.said_at)
-        if later := [old for old in decision.rivals if self._said_later(old, message)]:
-            memories.close(new, later[0].said_at, later[0].id, now)
-            return
-        for old in decision.rivals:
-            memories.close(old.id, message.said_at, new, now)
+    def _reaction(self, message: Message) -> tuple[str, str]:
+        """How a message responds to the reply before it, if it does, and the words in which it does."""
+        opening = [trimmed(one) for one in typed_sentences(message.text)[:2] if not is_question(one)]
+        said = [one for one in opening if one and not secrets.has_secret(one)]
+        judged = zip(self._encoders.judge(said), said, strict=True)
+        return next(((how.reaction, one) for how, one in judged if how.reaction), ("", ""))
 
-    def _said_later(self, old: Memory, message: Message) -> bool:
-        """An import can arrive years late, so its time decides. Among live messages order does: clocks can be wrong."""
-        sources = self._store.messages.several(source.message for source in old.sources if source.message)
-        if message.imported or any(source.imported for source in sources):
-            return old.said_at > message.said_at
-        return any(source.id > message.id for source in sources)
+    @staticmethod
+    def _with_symptom(claim: Claim, message: Message, asked: tuple[Message, str] | None) -> Claim:
+        opening = lessons.request_in(message).partition(claim.sentence)[0].strip()
+        if opening and claim.quote not in opening:
+            return lessons.with_problem(claim, message, opening)
+        return lessons.with_problem(claim, *asked) if asked else claim
+
+
+def _question_in(reply: Message | None) -> str:
+    """The question that a reply ended on, if it did."""
+    last = sentences(reply.text[-300:])[-1:] if reply else []
+    return secrets.mask(last[0]) if last and last[0].endswith("?") else ""

@@ -5,9 +5,12 @@ the model to judge.
 """
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 from desktop_agent.memory.secrets import has_secret
 from desktop_agent.memory.words import FIRST_PERSON, clauses, content_words, is_question, sentences
+from desktop_agent.records import BLANK
 
 LONGEST_SENTENCE = 400
 LONGEST_MESSAGE = 2500
@@ -32,6 +35,14 @@ _GAME = re.compile(
     r"|^(?:(?:now|ok|okay|so|just|please),? )*(?:pretend|imagine|suppose|supposing|assume|say (?:that )?(?:i|we))\b",
     re.IGNORECASE,
 )
+_STARTS_PLAY = re.compile(
+    r"\b(?:let['’]?s (?:play|pretend|do a role)|role-?\s?play|stay in character)|(?:^|[.!] )pretend\b", re.IGNORECASE
+)
+_ENDS_PLAY = re.compile(
+    r"\b(?:(?:stop|end|quit|enough|done with)(?: \w+){0,2} (?:game|playing|pretending|role-?\s?play)|game over"
+    r"|out of character|back to (?:reality|normal)|in real life|for real|seriously)\b",
+    re.IGNORECASE,
+)
 _UNREAL = re.compile(
     r"\b(?:if (?:i|we) (?:were|was|had|could|won|\w+ed)\b|what if|(?:i|we) wish|(?:just )?this (?:once|time))\b",
     re.IGNORECASE,
@@ -48,23 +59,23 @@ def _typed(text: str) -> list[str]:
     if len(text) > LONGEST_MESSAGE:
         first, *rest = re.split(r"\n\s*\n", text.strip())
         text = first if rest and len(first) <= LONGEST_SENTENCE else ""
-    return _SET_OFF.split(text)
+    return [piece for stretch in _SET_OFF.split(text) for piece in stretch.split(BLANK)]
 
 
-def _told_parts(sentence: str) -> list[str]:
+def _told_parts(sentence: str, message: str) -> list[str]:
     """A sentence without its secret or its question. What is left of "I'm vegan, what can I cook?" still tells."""
     spans = clauses(sentence)
     asking = [i for i, (start, stop) in enumerate(spans) if is_question(sentence[start:stop])]
     # People often leave out the question mark.
     asks = is_question(sentence) or bool(asking and not sentence.endswith((".", "!")))
-    if not asks and not has_secret(sentence):
+    if not asks and not has_secret(sentence, message):
         return [sentence]
     if asks:
         spans = spans[: asking[0] if asking else -1]
     runs: list[tuple[int, int]] = []
     joined = False
     for start, stop in spans:
-        if has_secret(sentence[start:stop]):
+        if has_secret(sentence[start:stop], message):
             joined = False
             continue
         runs.append((runs.pop()[0] if joined else start, stop))
@@ -73,12 +84,29 @@ def _told_parts(sentence: str) -> list[str]:
     return [part for part in parts if FIRST_PERSON.search(part) and not has_secret(part)]
 
 
+def typed_sentences(text: str) -> list[str]:
+    """The sentences that the user wrote in earnest, questions and requests among them."""
+    found = (sentence for stretch in _typed(text) for sentence in sentences(stretch))
+    earnest = takewhile(lambda sentence: not _GAME.search(sentence), found)
+    return [sentence for sentence in earnest if len(sentence) <= LONGEST_SENTENCE][:MOST_SENTENCES]
+
+
 def own_sentences(text: str) -> list[str]:
-    """Spans of the message, word for word and in order."""
-    found: list[str] = []
-    for sentence in (sentence for stretch in _typed(text) for sentence in sentences(stretch)):
-        if _GAME.search(sentence):
-            break
-        if len(sentence) <= LONGEST_SENTENCE and not sentence.endswith(":"):
-            found += [part for part in _told_parts(sentence) if content_words(part) and not _UNREAL.search(part)]
-    return found[:MOST_SENTENCES]
+    """Spans of the message that tell something, word for word and in order."""
+    told = (
+        part
+        for sentence in typed_sentences(text)
+        if not sentence.endswith(":")
+        for part in _told_parts(sentence, text[: 2 * LONGEST_MESSAGE])
+    )
+    return [part for part in told if content_words(part) and not _UNREAL.search(part)]
+
+
+def in_a_game(earlier: Sequence[str], text: str) -> bool:
+    """Whether one of the user's earlier messages began a role-play that neither they nor this one have ended."""
+    playing = False
+    for said in earlier:
+        playing = (playing or bool(_STARTS_PLAY.search(said[:LONGEST_MESSAGE]))) and not _ENDS_PLAY.search(
+            said[:LONGEST_MESSAGE]
+        )
+    return playing and not _ENDS_PLAY.search(text[:LONGEST_MESSAGE])

@@ -19,6 +19,9 @@ class Essential(IntEnum):
     SAFETY = 3
 
 
+_PINNED = 1.5
+"""A pinned memory ranks between instructions and the name."""
+
 _SAFETY = re.compile(
     r"al+[eé]rg(?:[iy]|ique)|anaphyla|epi-?pen|intoleran|co?eliac|diabet|epilep|asthma|pregnan|pacemaker|ha?emophili"
     r"|blood thinner|anticoagula|warfarin|insulin|heart (?:condition|failure|disease)|kidney (?:disease|failure)",
@@ -42,11 +45,21 @@ def essential(text: str, subject: str = "", attribute: str = "") -> Essential:
     return Essential.INSTRUCTION if _INSTRUCTION.match(text) else Essential.NO
 
 
-def profile(store: Store, space_id: int) -> list[Memory]:
-    """What does not fit can still be recalled."""
-    chosen, room = [], BUDGET
-    for memory in store.memories.essential(space_id):
+def _fitted(store: Store, space_id: int) -> tuple[list[Memory], list[Memory]]:
+    chosen, left_out, room = [], [], BUDGET
+    for memory in store.memories.essential(space_id, _PINNED):
         if len(memory.text) <= room:
             chosen.append(memory)
             room -= len(memory.text)
-    return sorted(chosen, key=lambda memory: memory.id)
+        else:
+            left_out.append(memory)
+    return chosen, left_out
+
+
+def profile(store: Store, space_id: int) -> list[Memory]:
+    return sorted(_fitted(store, space_id)[0], key=lambda memory: memory.id)
+
+
+def overflow(store: Store, space_id: int) -> list[Memory]:
+    """What belongs in the profile but does not fit. It can still be recalled."""
+    return _fitted(store, space_id)[1]

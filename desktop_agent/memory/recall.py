@@ -1,13 +1,16 @@
 """Choose what a message is given beside the profile. An unrelated message is given nothing."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from desktop_agent.inference.encoders import Encoders, similarity
-from desktop_agent.memory import search
+from desktop_agent.memory import commands, search
+from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.search import Query
-from desktop_agent.memory.words import FIRST_PERSON, content_words, is_question, sentences, stems
+from desktop_agent.memory.words import FIRST_PERSON, content_words, fold, is_question, sentences, stems, words
 from desktop_agent.records import Hit, Memory
 from desktop_agent.store import Store
 
@@ -18,6 +21,17 @@ MOST_MESSAGES = 2
 MOST_IN_OVERVIEW = 12
 
 _MEMORY_GATE = 0.29
+_GATES = {"lesson": 0.38, "episode": 0.5}
+_ABOUT_THE_USER = ("fact", "preference", "decision")
+_COURTESY = re.compile(r"^(?:(?:please|hi|hey|ok|now),? |(?:can|could|would|will) you )+")
+_EXPLAIN = re.compile(
+    r"explain|describe|tell me (?:about|how|why)|why\b|how (?:does|is|are|do (?!i\b|we\b|you\b))|what causes"
+)
+_ON_FORM = re.compile(
+    r"\btoo \w+|\b(?:bullets?|short\w*|long\w*|brief\w*|concise|wordy|tone|formal|casual|tables?|lists?|steps?|jargon"
+    r"|simple\w*|plain|detail\w*|examples?|emojis?|paragraphs?|format\w*|clear\w*)\b",
+    re.IGNORECASE,
+)
 _BEHIND_BEST = 0.22
 _MESSAGE_SIMILARITY = 0.3
 _MESSAGE_CHANCE = 0.4
@@ -52,18 +66,26 @@ class Recall:
         self._encoders = encoders
         self._overview_vectors: list[bytes] = []
 
-    def __call__(self, space_id: int, text: str, in_view: Collection[int] = ()) -> Recalled:
+    def __call__(self, space_id: int, text: str, in_view: Collection[int], now: datetime) -> Recalled:
         """Messages `in_view` are already in the prompt, and so is whatever was learned from them."""
+        self._store.memories.lapse(now)
         if not text.strip() or not self._store.index.has_passages(space_id, besides=in_view):
             return Recalled([])
         query = search.prepare(self._store, self._encoders, text)
-        if self._wants_overview(query):
-            latest = self._store.memories.in_space(space_id, ["current"], MOST_IN_OVERVIEW)
-            essentials = profile(self._store, space_id)
-            others = _within_budget([as_hit(memory, 1.0) for memory in reversed(latest) if memory not in essentials])
-            return Recalled([as_hit(memory, 1.0) for memory in essentials] + others, overview=True)
-        hits = self._memories(space_id, query, in_view) + self._messages(space_id, query, in_view)
-        return Recalled(_within_budget(hits))
+        if overview := self._wants_overview(query):
+            hits = self.overview(space_id)
+        else:
+            hits = _within_budget(self._memories(space_id, query, in_view) + self._messages(space_id, query, in_view))
+        return Recalled([aged(hit, now) for hit in hits], overview)
+
+    def overview(self, space_id: int) -> list[Hit]:
+        """The profile, and the latest of what else is known about the user."""
+        essentials = profile(self._store, space_id)
+        known = [
+            one for kind in _ABOUT_THE_USER for one in self._store.memories.of_kind(space_id, kind, MOST_IN_OVERVIEW)
+        ]
+        latest = sorted((one for one in known if one not in essentials), key=lambda one: -one.id)[:MOST_IN_OVERVIEW]
+        return [as_hit(one, 1.0) for one in essentials] + _within_budget([as_hit(one, 1.0) for one in latest])
 
     def _wants_overview(self, query: Query) -> bool:
         """ "What do you know about me?" resembles no memory in particular. "…about my dog?" is not such a request."""
@@ -74,12 +96,33 @@ class Recall:
 
     def _memories(self, space_id: int, query: Query, in_view: Collection[int]) -> list[Hit]:
         found = search.candidates(self._store, space_id, query, memories=True)
-        hits = [one.hit for one in found if not one.past and one.hit.score >= _MEMORY_GATE]
-        hits = [hit for hit in hits if hit.score >= hits[0].score - _BEHIND_BEST]
-        seen = {
-            memory.id for memory in self._store.memories.several(hit.id for hit in hits) if said_in(memory, in_view)
+        hits = [one.hit for one in found if not one.past and one.hit.score >= _GATES.get(one.hit.kind, _MEMORY_GATE)]
+        # An episode resembles any message on its subject, and must not crowd out the facts.
+        best = max((hit.score for hit in hits if hit.kind != "episode"), default=0)
+        hits = [hit for hit in hits if hit.score >= best - _BEHIND_BEST]
+        chosen = {
+            hit.id: hit for hit in self._feedback(space_id, query) + sorted(hits, key=lambda hit: hit.kind == "episode")
         }
-        return [hit for hit in hits if hit.id not in seen][:MOST_MEMORIES]
+        fresh = {memory.id: memory for memory in self._store.memories.several(chosen) if not said_in(memory, in_view)}
+        taught_in = {source.conversation for one in fresh.values() if one.kind != "episode" for source in one.sources}
+        episodes = [
+            one.id
+            for one in fresh.values()
+            if one.kind == "episode" and not any(s.conversation in taught_in for s in one.sources)
+        ]
+        best_episode = next((one for one in chosen if one in episodes), None)
+        kept = [hit for hit in chosen.values() if hit.id in fresh and (hit.kind != "episode" or hit.id == best_episode)]
+        return kept[:MOST_MEMORIES]
+
+    def _feedback(self, space_id: int, query: Query) -> list[Hit]:
+        """Feedback on the form of an answer applies to the next request of that form, whatever its subject."""
+        lessons = [one for one in self._store.memories.of_kind(space_id, "lesson", 50) if one.attribute == "feedback"]
+        alike = [
+            one
+            for one in lessons
+            if _form(one.cue) and _form(one.cue) == _form(query.text) and _ON_FORM.search(one.text.replace(one.cue, ""))
+        ]
+        return [as_hit(one, _MEMORY_GATE) for one in alike[-2:]]
 
     def _messages(self, space_id: int, query: Query, in_view: Collection[int]) -> list[Hit]:
         found = search.candidates(self._store, space_id, query, memories=False, pool=search.POOL + len(in_view))
@@ -88,12 +131,24 @@ class Recall:
             for one in found
             if one.hit.role == "user" and one.hit.id not in in_view and one.similarity >= _MESSAGE_SIMILARITY
         ]
+        # An order to forget something would bring it straight back.
+        hits = [hit for hit in hits if not commands.parse(hit.text)]
         quotes = self._store.memories.quotes_of(hit.id for hit in hits)
         told = {text: replace(hit, text=text) for hit in reversed(hits) if (text := _told(hit.text, quotes[hit.id]))}
         best = sorted(told.values(), key=lambda hit: -hit.score)[: 3 * MOST_MESSAGES]
         chances = search.answer_chances(self._encoders, query, best)
         fair = [hit for hit, chance in zip(best, chances, strict=True) if chance >= _MESSAGE_CHANCE]
-        return [search.masked(hit) for hit in fair if stems(hit.text) - stems(query.text)][:MOST_MESSAGES]
+        return [search.masked(self._store, hit) for hit in fair if stems(hit.text) - stems(query.text)][:MOST_MESSAGES]
+
+
+def _form(request: str) -> str:
+    """The kind of request that it is: "explain" for "Can you explain tides?" and for "Why is the sea salty?"."""
+    opening = _COURTESY.sub("", fold(request).strip())
+    if _EXPLAIN.match(opening):
+        return "explain"
+    return (
+        "how to" if re.match(r"how (?:do|can|should) (?:i|we|you)|how to", opening) else next(iter(words(opening)), "")
+    )
 
 
 def said_in(memory: Memory, messages: Collection[int]) -> bool:

@@ -23,11 +23,13 @@ ONE_VALUED = {
 _ARTICLES = ("a", "an", "the", "now")
 _MANY_VALUED = stems("like love enjoy hate allergic allergy speak play own keep learn study want need visit read")
 _FRAME = stems("live home based name called work job like love enjoy stand years old")
+_FEELING = stems("adore fan fond keen big huge prefer favourite favorite own lot")
 _EMPHASIS = stems("completely totally anymore longer days actually still always anything nowadays lately")
 _CHANGE = re.compile(
     r"\b(?:now(?:adays)?|these days|any ?more|no longer|instead|moved|relocated|changed|switched|became|turned|new"
     r"|quit|stopped|(?:gave|given) up|used to|actually|correction|typo)\b"
 )
+_PAST = re.compile(r"\b(?:was|were|had|lived|worked)\b")
 _ADDITION = re.compile(r"\b(?:also|too|as well|another|second|on the side|part-time)\b")
 
 
@@ -40,10 +42,21 @@ class Confirm:
 class Add:
     rivals: tuple[Memory, ...] = ()
     """Memories that cannot be true at the same time as it. Whichever was said last stays current."""
+    doubted: tuple[Memory, ...] = ()
+    """Memories that it may or may not replace. Both stay, and the user is asked."""
 
 
 def _gist(text: str) -> set[str]:
-    return stems(without_negation(text)) - _EMPHASIS
+    return (stems(without_negation(text)) - _EMPHASIS) | set(re.findall(r"(?<=\w )[A-HJ-Z]\b", text))
+
+
+def _same_shape(a: str, b: str) -> bool:
+    """In the same tense, and with the same words on each side of any comparison or direction."""
+    sides = [re.split(r"\b(?:to|over|than|not|from)\b", fold(text), maxsplit=1) for text in (a, b)]
+    swapped = all(len(side) == 2 for side in sides) and bool(
+        (stems(sides[0][0]) - stems(sides[0][1])) & stems(sides[1][1])
+    )
+    return not swapped and bool(_PAST.search(fold(a))) == bool(_PAST.search(fold(b)))
 
 
 def _subject(memory: Memory) -> str:
@@ -51,7 +64,7 @@ def _subject(memory: Memory) -> str:
 
 
 def _says_same(new: Claim, old: Memory) -> bool:
-    if is_negative(new.text) != is_negative(old.text):
+    if is_negative(new.text) != is_negative(old.text) or not _same_shape(new.text, old.text):
         return False
     # In a slot "my home is in Ghent" repeats "I live in Ghent". Elsewhere each word counts.
     frame = _FRAME if new.attribute == old.attribute != "other" else set()
@@ -75,8 +88,8 @@ def _withdraws(new: Claim, old: Memory, changed: bool) -> bool:
 def _replaces(new: Claim, old: Memory, changed: bool) -> bool:
     """They give two values for something that has one."""
     frame = _frame(new.text, old.text)
-    if new.attribute == old.attribute and (states := ONE_VALUED.get(new.attribute)):
-        both_state_it = all(re.search(states, fold(text)) for text in (new.text, old.text))
+    if new.attribute == old.attribute and new.attribute in ONE_VALUED:
+        both_state_it = _states(new.attribute, new.text) and _states(new.attribute, old.text)
         return both_state_it and (changed or bool(frame) or new.attribute in ("name", "age"))
     if re.fullmatch(r"my favou?rite [\w ]+ is", frame):
         return True
@@ -99,8 +112,48 @@ def _contradicts(new: Claim, old: Memory) -> bool:
     return _replaces(new, old, changed)
 
 
+def _states(attribute: str, text: str) -> bool:
+    return attribute in ONE_VALUED and bool(re.search(ONE_VALUED[attribute], fold(text))) and not is_negative(text)
+
+
+def _casts_doubt(new: Claim, old: Memory) -> bool:
+    """One sign of a contradiction, where two are needed to act on it."""
+    if _gist(new.text) == _gist(old.text) and not _same_shape(new.text, old.text):
+        return True
+    if _ADDITION.search(fold(new.sentence)) or _gist(old.text) - _FRAME <= _gist(new.text):
+        return False
+    if is_negative(new.text) != is_negative(old.text):
+        return _withdraws(new, old, changed=True)
+    if old.attribute in (new.attribute, "") and _states(new.attribute, new.text) and _states(new.attribute, old.text):
+        return True
+    frame = _frame(new.text, old.text)
+    return (
+        not is_negative(new.text)
+        and bool(re.fullmatch(r"(?:my|our) [\w' ]+ is(?: called)?", frame))
+        and new.subject == "me"
+    )
+
+
+def is_paraphrase(a: Memory, b: Memory) -> bool:
+    """For two memories that the embedder finds alike, as it also would if a name, a number or a "not" differed."""
+    differing = _gist(a.text) ^ _gist(b.text)
+    extra = _gist(b.text) - _gist(a.text) - _FRAME - _FEELING
+    return (
+        _subject(a) == _subject(b)
+        and is_negative(a.text) == is_negative(b.text)
+        and _same_shape(a.text, b.text)
+        and not extra
+        and len(differing) <= 3
+    )
+
+
 def reconcile(new: Claim, known: Sequence[Memory]) -> Confirm | Add:
     same_subject = [old for old in known if _subject(old) == new.subject]
-    if twin := next((old for old in same_subject if _says_same(new, old)), None):
+    if new.cue or new.attribute == "solution":
+        # Lessons pile up: a second fix for a problem does not undo the first.
+        return next((Confirm(old) for old in known if fold(old.text) == fold(new.text)), Add())
+    facts = [old for old in same_subject if not old.cue]
+    if twin := next((old for old in facts if _says_same(new, old)), None):
         return Confirm(twin)
-    return Add(tuple(old for old in same_subject if not old.by_user and _contradicts(new, old)))
+    rivals = tuple(old for old in facts if _contradicts(new, old))
+    return Add(rivals, tuple(old for old in facts if old not in rivals and _casts_doubt(new, old)))

@@ -8,7 +8,7 @@ from datetime import datetime
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import dates, secrets
 from desktop_agent.memory.indexing import embed_memories
-from desktop_agent.memory.words import content_words, words
+from desktop_agent.memory.words import content_words, sentences, words
 from desktop_agent.records import Hit
 from desktop_agent.store import Store
 
@@ -20,6 +20,8 @@ RERANKED = 20
 _KEYWORD_WEIGHT = {True: 0.08, False: 0.35}
 _RERANK_WEIGHT = 0.35
 _PAST_PENALTY = 0.15
+_SECRET_REACH = 4000
+"""How far from a passage the start of a key may be."""
 _TIME_BOOST = 0.15
 
 
@@ -71,8 +73,13 @@ def answer_chances(encoders: Encoders, query: Query, hits: Iterable[Hit]) -> lis
     return [1 / (1 + math.exp(-odds / 4)) for odds in encoders.rerank(query.text, texts)]
 
 
-def masked(hit: Hit) -> Hit:
-    return replace(hit, text=secrets.mask(hit.text)) if hit.kind == "message" else hit
+def masked(store: Store, hit: Hit) -> Hit:
+    if hit.kind != "message" or not (message := store.messages.get(hit.id)):
+        return hit
+    start = max(0, message.text.find(hit.text[:40]) - _SECRET_REACH)
+    around = message.text[start : start + 2 * _SECRET_REACH]
+    pieces = [hit.text] if hit.text in around else sentences(hit.text)
+    return replace(hit, text=" ".join(secrets.mask(piece, around) for piece in pieces))
 
 
 def search(
@@ -86,7 +93,7 @@ def search(
     for memories in {kind != "message" for kind in kinds}:
         # Keywords count for less in a memory's score, which must not put it behind the message it came from.
         evening = _KEYWORD_WEIGHT[False] - _KEYWORD_WEIGHT[memories] if "message" in kinds else 0
-        for found in candidates(store, space_id, query, memories=memories, pool=max(4 * POOL, 2 * limit)):
+        for found in candidates(store, space_id, query, memories=memories, pool=max(4 * POOL, min(2 * limit, 10**6))):
             if found.hit.kind in kinds:
                 timely = period and period[0] <= (found.hit.event_date or found.hit.said_at.date()) <= period[1]
                 score = found.hit.score + evening * found.keyword + (_TIME_BOOST if timely else 0)
@@ -94,4 +101,4 @@ def search(
     hits.sort(key=lambda hit: -hit.score)
     for i, chance in enumerate(answer_chances(encoders, query, hits[:RERANKED])):
         hits[i] = replace(hits[i], score=hits[i].score + _RERANK_WEIGHT * 2 * chance)
-    return [masked(hit) for hit in sorted(hits, key=lambda hit: -hit.score)[:limit]]
+    return [masked(store, hit) for hit in sorted(hits, key=lambda hit: -hit.score)[:limit]]

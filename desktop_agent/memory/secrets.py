@@ -5,7 +5,8 @@ import re
 MASK = "[hidden]"
 
 _NAMES = (
-    r"pass(?:word|phrase|code|wd)s?|pwd|pw|pin(?: code| number)?|cvv|cvc|ssn|iban|otp|secret"
+    r"pass(?:word|phrase|code|wd)s?|pwd|pw|log-?in(?: details)?(?= is|:)|credentials"
+    r"|pin(?: code| number)?|cvv|cvc|ssn|iban|otp|secret"
     r"|(?:api|secret|access|private|licen[cs]e|recovery|ssh|wi-?fi|product)[ _-]?key"
     r"|(?:api|access|auth|bearer)?[ _-]?token"
     r"|(?:security|recovery|backup|verification|alarm|door|gate|safe|2fa|access) codes?|(?:seed|recovery) phrase"
@@ -15,14 +16,17 @@ _NAMES = (
 # The value runs to the end of its clause, because a passphrase has spaces in it.
 _VALUE = r"""(?P<value>\S.*?)(?=[,;]\s|[.!?]+(?:\s|$)|\s(?:and|but|so)\s|\n|$)"""
 _ANNOUNCED = re.compile(
-    rf"(?<![^\W_])(?:{_NAMES})(?:'s\s+|(?: (?:for|to|on|of|at)(?: [\w'.@-]+){{1,4}}?)?"
-    rf"(?:\s*[:=]\s*|\s+(?:is|was|are|to|ist|lautet|es|est|é)(?: now| still)?:?\s+)){_VALUE}",
+    rf"(?<![^\W_])(?:{_NAMES})(?:['’]s\s+|(?: \([^()]{{1,40}}\)| (?:for|to|on|of|at)(?: [\w'’.@-]+){{1,8}}?)?"
+    rf"(?: ?[:=]\s*| [-–] |\s+(?:is|was|are|will be|to|ist|lautet|es|est|é)(?: now| still)?:?\s+)){_VALUE}",
     re.IGNORECASE,
 )
 _BESIDE = re.compile(rf"(?<![^\W_])(?:{_NAMES})\s+(?P<value>(?=\S*\d)\S{{3,}}?)(?=[.,;!?]*(?:\s|$))", re.IGNORECASE)
 _NAMED_AFTER = re.compile(
     rf"(?<!\S)(?P<value>(?=\S*\d)\S{{4,}}) (?:is|as) (?:my|the|our)(?: \w+){{0,2}} (?:{_NAMES})\b", re.I
 )
+_MENTION = re.compile(r"\b(?:pass(?:word|phrase|code)s?|PIN|passwort|contraseña|mot de passe)\b", re.IGNORECASE)
+_CODE_LIKE = re.compile(r"(?<!\S)(?P<value>(?=[^\s\d]{0,40}\d)(?!(?:19|20)\d\d\b)[^\s,;]{4,64}?)(?=[.,;!?]?(?:\s|$))")
+_NEARBY = 60
 _SHAPED = re.compile(
     r"(?P<value>-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)"
     r"|\b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|hf|xox[abprs])[-_][\w-]{12,}|\bAKIA[A-Z0-9]{12,}"
@@ -45,17 +49,33 @@ def _spans(text: str) -> list[tuple[int, int]]:
         m for pattern in (_ANNOUNCED, _BESIDE, _NAMED_AFTER, _SHAPED, _IN_ADDRESS) for m in pattern.finditer(text)
     ]
     matches += [m for m in _DIGITS.finditer(text) if _is_card(m["value"])]
+    for mention in _MENTION.finditer(text):
+        start, stop = max(0, mention.start() - _NEARBY), mention.end() + _NEARBY
+        matches += [m for m in _CODE_LIKE.finditer(text, start, stop + 64) if m.start() < stop]
     return sorted(match.span("value") for match in matches)
 
 
-def mask(text: str) -> str:
+def mask(text: str, within: str = "") -> str:
+    """`within` is the whole that the text is a piece of: what marks something as secret may lie outside the piece."""
+    if within and (offset := within.find(text)) >= 0:
+        spans = [
+            (max(0, start - offset), stop - offset)
+            for start, stop in _spans(within)
+            if stop > offset and start < offset + len(text)
+        ]
+    else:
+        spans = _spans(text)
     masked, done = "", 0
-    for start, stop in _spans(text):
+    for start, stop in spans:
         if start >= done:
             masked += text[done:start] + MASK
         done = max(done, stop)
     return masked + text[done:]
 
 
-def has_secret(text: str) -> bool:
-    return bool(_spans(text))
+def has_secret(text: str, within: str = "") -> bool:
+    return mask(text, within) != text
+
+
+def asks_for_one(question: str) -> bool:
+    return bool(re.search(rf"\b(?:{_NAMES})\b", question, re.IGNORECASE))

@@ -24,13 +24,13 @@ _POINTS_BACK = re.compile(r"\b(?:it|them|that|there|this|those|either|too)\b", r
 _DEPENDS = re.compile(r"\b(?:because|since|if|when|whenever|although|though|unless|while|so)\b", re.IGNORECASE)
 
 
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
     lead = _LEADING.match(text)
     return _TRAILING.sub("", text[lead.end() if lead else 0 :])
 
 
 def statements(sentence: str) -> list[str]:
-    sentence = _trimmed(sentence)
+    sentence = trimmed(sentence)
     found, start, end = [], 0, 0
     for opens, closes in clauses(sentence):
         so_far, clause = sentence[start:end], sentence[opens:closes]
@@ -41,4 +41,4 @@ def statements(sentence: str) -> list[str]:
             found.append(so_far)
             start = opens
         end = closes
-    return [trimmed for part in (*found, sentence[start:]) if re.search(r"\w", trimmed := _trimmed(part))]
+    return [part for part in map(trimmed, (*found, sentence[start:])) if re.search(r"\w", part)]

@@ -2,67 +2,97 @@
 
 import threading
 from collections.abc import Callable
+from datetime import UTC, datetime
 
-from desktop_agent.errors import DesktopAgentError, ModelCrashedError, StoppedError, UnreadableOutputError
+from desktop_agent.errors import DesktopAgentError, ModelError, StoppedError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory.indexing import embed_batch
 from desktop_agent.memory.learn import Learner
+from desktop_agent.memory.reflect import Reflector
 from desktop_agent.records import Backlog, Change
 from desktop_agent.store import Store
+from desktop_agent.store.jobs import LEARN, REFLECT
 
-LEARN = "learn"
+_ONLY_IMMEDIATE = datetime.fromtimestamp(0, UTC)
 
 
 class Upkeep:
     def __init__(
-        self, store: Store, model: ChatModel, learner: Learner, encoders: Encoders, announce: Callable[[Change], None]
+        self,
+        store: Store,
+        model: ChatModel,
+        encoders: Encoders,
+        clock: Callable[[], datetime],
+        announce: Callable[[Change], None],
     ) -> None:
         self._store = store
         self._model = model
         self._encoders = encoders
-        self._learner = learner
+        self._clock = clock
         self._announce = announce
+        self._work = {
+            LEARN: Learner(store, model, encoders, clock).learn,
+            REFLECT: Reflector(store, model, encoders, clock).reflect,
+        }
 
     def backlog(self) -> Backlog:
+        jobs = self._store.jobs
         return Backlog(
-            self._store.index.count_unembedded(), self._store.jobs.count_waiting(), self._store.jobs.set_aside()
+            self._store.index.count_unembedded(),
+            jobs.count_waiting(LEARN),
+            jobs.set_aside(),
+            jobs.count_waiting(REFLECT),
         )
 
     def has_work(self) -> bool:
-        index = self._store.index
-        return self._store.jobs.available() or any(
-            index.unembedded(1, memories=kind, imported=True) for kind in (True, False)
-        )
+        unembedded = (self._store.index.unembedded(1, memories=kind, imported=True) for kind in (True, False))
+        return self._store.jobs.available(by=self._clock()) or any(unembedded)
 
-    def step(self, stop: threading.Event | None, *, learn: bool, imported: bool) -> bool:
-        """Do one piece of work, what was said here before what was imported. False if there was none."""
+    def seconds_to_next(self) -> float | None:
+        """Until a job falls due or a note lapses; None if neither will."""
+        times = [at for at in (self._store.jobs.next_due(), self._store.memories.next_expiry()) if at is not None]
+        return max(0.0, min(times) - self._clock().timestamp()) if times else None
+
+    def step(self, stop: threading.Event | None, *, learn: bool, imported: bool, early: bool) -> bool:
+        """Do one piece of work, what was said here before what was imported. False if there was none.
+
+        `early` does not wait for conversations to go quiet.
+        """
         self._store.db.scrub(wait=False)
+        if self._store.memories.lapse(self._clock()):
+            self._announce(Change("memories"))
+        by = None if early else self._clock()
         worked = (
-            (learn and self._learn(stop, bulk=False))
+            (learn and self._do_job(stop, bulk=False, by=by))
             or embed_batch(self._store, self._encoders, memories=True)
             or embed_batch(self._store, self._encoders, memories=False, imported=imported)
-            or (learn and imported and self._learn(stop, bulk=True))
+            or (learn and imported and self._do_job(stop, bulk=True, by=by))
         )
         if worked:
             self._announce(Change("backlog"))
         return worked
 
-    def _learn(self, stop: threading.Event | None, *, bulk: bool) -> bool:
+    def learn_what_was_said(self, stop: threading.Event) -> None:
+        """Finish learning from live messages, and do nothing else."""
+        while not stop.is_set() and self._do_job(stop, bulk=False, by=_ONLY_IMMEDIATE):
+            pass
+
+    def _do_job(self, stop: threading.Event | None, *, bulk: bool, by: datetime | None) -> bool:
         jobs = self._store.jobs
-        if not jobs.available(bulk=bulk):
+        if not jobs.available(bulk=bulk, by=by):
             return False
         # A model that cannot load is not the fault of any job, so it must not use up their attempts.
         self._encoders.start()
         self._model.load()
         self._encoders.load()
-        if not (job := jobs.claim(bulk=bulk)):
+        if not (job := jobs.claim(bulk=bulk, by=by)):
             return False
         try:
-            changed = self._learner.learn(job, stop)
+            changed = self._work[job.kind](job, stop)
         except StoppedError:
             jobs.put_back(job)
-        except (ModelCrashedError, UnreadableOutputError) as error:
+        except ModelError as error:
             jobs.fail(job, str(error))
         except (KeyboardInterrupt, DesktopAgentError):
             jobs.put_back(job)
@@ -73,4 +103,6 @@ class Upkeep:
         else:
             if changed:
                 self._announce(Change("memories"))
+            if changed and job.kind == REFLECT:
+                self._announce(Change("conversations"))
         return True

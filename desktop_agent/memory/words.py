@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 _WORD = re.compile(r"\w+(?:'\w+)*")
-_SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\s*\n\s*""")
+_SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\n\s*""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|^\s*\d+)\.$")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ies|es|(?<!s)s|e|y)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ies|ic|es|(?<!s)s|e|y)$")
 
 _GRAMMAR_WORDS = """
 a about after again all also am an and any are as at be because been before being both but by can can't cannot could
@@ -39,7 +39,7 @@ def content_words(text: str) -> list[str]:
 
 def stem(word: str) -> str:
     """Rough on purpose: "allergy" should meet "allergic". Anything with a digit is kept whole."""
-    return _ENDING.sub("", word)[:6] if word.isalpha() and word.isascii() else word
+    return _ENDING.sub("", word) if word.isalpha() and word.isascii() and len(word) < 40 else word
 
 
 def stems(text: str) -> set[str]:

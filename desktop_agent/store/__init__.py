@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from desktop_agent.store.actions import Actions
 from desktop_agent.store.connection import Database
 from desktop_agent.store.conversations import Conversations
 from desktop_agent.store.imports import Imports
@@ -10,6 +11,7 @@ from desktop_agent.store.index import Index
 from desktop_agent.store.jobs import Jobs
 from desktop_agent.store.memories import Memories
 from desktop_agent.store.messages import Messages
+from desktop_agent.store.questions import Questions
 from desktop_agent.store.spaces import Spaces
 
 FIRST_TRANSIENT_ID = 2**52
@@ -24,6 +26,8 @@ class Store:
         self.conversations = Conversations(self.db)
         self.messages = Messages(self.db, self.index)
         self.memories = Memories(self.db, self.index)
+        self.questions = Questions(self.db, self.memories)
+        self.actions = Actions(self.db, self.memories)
         self.jobs = Jobs(self.db)
         self.imports = Imports(self.db)
 

@@ -29,10 +29,11 @@ def write(store: Store, folder: Path, now: datetime) -> Path:
 
 
 def existing(folder: Path) -> list[Path]:
-    """The copies in the folder: databases under any name, and what an interrupted backup left."""
-    return sorted(
+    """Our copies in the folder, renamed or unfinished ones too. Any other file there is none of our business."""
+    files = sorted(
         path for pattern in ("*.db", f"{_PREFIX}*.partial") for path in folder.glob(pattern) if path.is_file()
     )
+    return [path for path in files if path.name.startswith(_PREFIX) or (path.stat().st_size and is_readable(path))]
 
 
 def is_readable(path: Path) -> bool:

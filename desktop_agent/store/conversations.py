@@ -40,8 +40,12 @@ class Conversations:
                 "UPDATE conversations SET title = ?, title_by_user = ? WHERE id = ?", title, by_user, conversation
             )
 
+    def suggest_title(self, conversation: int, title: str) -> None:
+        """Unless the user has chosen one."""
+        self._db.rows("UPDATE conversations SET title = ? WHERE id = ? AND NOT title_by_user", title, conversation)
+
     def delete(self, conversation: int) -> None:
-        """Memories learned from it stay, with their quotes."""
+        """Its episode goes with it. Other memories learned from it stay, with their quotes."""
         with self._db.transaction():
             self._db.rows("DELETE FROM conversations WHERE id = ?", conversation)
             self._db.note_erasure()

@@ -28,3 +28,14 @@ class Imports:
         self._db.rows(
             "INSERT INTO import_marks VALUES (?, ?, ?, ?)", message.space_id, digest, message.id, message.conversation
         )
+
+    def count_marks(self, conversation: int) -> int:
+        return int(self._db.value("SELECT count(*) FROM import_marks WHERE conversation_id = ?", conversation))
+
+    def keep_marks_of(self, memory: int) -> None:
+        """Before a memory is forgotten, see that its messages in deleted conversations cannot be imported again."""
+        self._db.rows(
+            "INSERT OR IGNORE INTO import_marks SELECT space_id, import_mark, NULL, -1 FROM sources"
+            " JOIN memories m ON m.id = memory_id WHERE m.id = ? AND message_id IS NULL AND import_mark IS NOT NULL",
+            memory,
+        )

@@ -32,16 +32,20 @@ class Index:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def put_memory(self, memory_id: int, space_id: int, text: str) -> None:
-        self._put("memory_id", memory_id, space_id, text, "")
+    def put_memory(self, memory_id: int, space_id: int, text: str, cue: str) -> None:
+        """The cue is also a passage of its own: a similar problem resembles it more than it does the whole lesson."""
+        cued = [(text.index(cue), len(cue))] if cue and cue != text and cue in text else []
+        self._put("memory_id", memory_id, space_id, text, "", [*terms.spans(text), *cued])
 
     def put_message(self, message_id: int, space_id: int, text: str, speaker: str | None) -> None:
-        self._put("message_id", message_id, space_id, text, speaker or "")
+        self._put("message_id", message_id, space_id, text, speaker or "", terms.spans(text))
 
-    def _put(self, column: str, item: int, space_id: int, text: str, label: str) -> None:
+    def _put(
+        self, column: str, item: int, space_id: int, text: str, label: str, spans: Iterable[tuple[int, int]]
+    ) -> None:
         with self._db.transaction():
             self._db.rows(f"DELETE FROM passages WHERE {column} = ?", item)
-            for start, length in terms.spans(text):
+            for start, length in spans:
                 passage = self._db.value(
                     f"INSERT INTO passages (space_id, {column}, start, length) VALUES (?, ?, ?, ?) RETURNING id",
                     *(space_id, item, start, length),
@@ -101,6 +105,17 @@ class Index:
         passages = self.by_keyword(space_id, words, limit, memories=True)
         return self._db.column(f"SELECT memory_id FROM passages WHERE id {IN_LIST}", listed(passages))
 
+    def memories_near(self, space_id: int, memory: int, limit: int, least_similarity: float) -> list[int]:
+        """The other memories whose vectors are nearest to this one's."""
+        vector = self._db.value(
+            "SELECT embedding FROM memory_vectors WHERE rowid = (SELECT min(id) FROM passages WHERE memory_id = ?)",
+            memory,
+        )
+        if not vector:
+            return []
+        near = self.passages(self.by_vector(space_id, vector, limit, memories=True), vector, memories=True).values()
+        return [one.hit.id for one in near if one.hit.id != memory and (one.similarity or 0) >= least_similarity]
+
     def messages_with(self, space_id: int, words: Sequence[str]) -> list[int]:
         """Every message that has all of the words in one passage."""
         if not (query := terms.query(words, "AND")):
@@ -124,7 +139,8 @@ class Index:
         rows = self._db.rows(
             f"SELECT p.id, m.status IS 'past',"
             f" (SELECT 1 - vec_distance_cosine(embedding, ?) FROM {_vectors(memories)} WHERE rowid = p.id),"
-            f" {_TEXT}, 0.0, {HIT} FROM {_WITH_TEXT} WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested'",
+            f" iif(m.cue != '', m.text, {_TEXT}), 0.0, {HIT} FROM {_WITH_TEXT}"
+            f" WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested'",
             *(vector, listed(ids)),
         )
         return {passage: Passage(to_hit(*hit), bool(past), similarity) for passage, past, similarity, *hit in rows}

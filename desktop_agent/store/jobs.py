@@ -4,11 +4,20 @@ A job is claimed by one process at a time, and leaves the queue in the transacti
 attempt is counted when it starts, so a job that takes the whole program down with it is set aside like any other.
 """
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
+from desktop_agent.records import Message
 from desktop_agent.store import owners
+from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.connection import Database
 
+LEARN = "learn"
+"""Learn from one message."""
+REFLECT = "reflect"
+"""Look back over a conversation that has gone quiet."""
 MOST_ATTEMPTS = 3
 _DIED = "The program ended while it was working on this."
 
@@ -27,21 +36,46 @@ class Jobs:
 
     def add(self, kind: str, message: int, *, bulk: bool = False) -> None:
         """Bulk work waits for the rest."""
+        self._insert(kind, message, 2 * bulk, 0.0)
+
+    def add_for_conversation(self, kind: str, message: Message, due: datetime) -> None:
+        """Queue work on a whole conversation, in place of any that was queued at an earlier message of it."""
         with self._db.transaction():
             self._db.rows(
-                "INSERT OR IGNORE INTO jobs (kind, message_id, priority) VALUES (?, ?, ?)", kind, message, bulk
+                "DELETE FROM jobs WHERE kind = ? AND message_id IN (SELECT id FROM messages WHERE conversation_id = ?)",
+                *(kind, message.conversation),
+            )
+            self._insert(kind, message.id, 2 * message.imported + 1, due.timestamp())
+
+    def _insert(self, kind: str, message: int, priority: int, due: float) -> None:
+        with self._db.transaction():
+            self._db.rows(
+                "INSERT OR IGNORE INTO jobs (kind, message_id, priority, due) VALUES (?, ?, ?, ?)",
+                *(kind, message, priority, due),
             )
 
-    def available(self, *, bulk: bool = True) -> bool:
+    def available(self, *, bulk: bool = True, by: datetime | None = None) -> bool:
+        """`by` leaves out the jobs that are not due by then."""
         self._free_abandoned()
-        return self._next(bulk) is not None
+        return self._next(bulk, by) is not None
 
-    def claim(self, *, bulk: bool = True) -> Job | None:
+    def next_due(self) -> float | None:
+        due: float | None = self._db.value(
+            "SELECT min(due) FROM jobs WHERE owner IS NULL AND attempts < ?", MOST_ATTEMPTS
+        )
+        return due
+
+    def unfinished_among(self, kind: str, messages: Iterable[int]) -> list[int]:
+        return self._db.column(
+            f"SELECT message_id FROM jobs WHERE kind = ? AND message_id {IN_LIST}", kind, listed(messages)
+        )
+
+    def claim(self, *, bulk: bool = True, by: datetime | None = None) -> Job | None:
         with self._db.transaction():
             self._free_abandoned()
             rows = self._db.rows(
                 "UPDATE jobs SET owner = ?, attempts = attempts + 1 WHERE id = ? RETURNING id, kind, message_id, owner",
-                *(owners.this_process(), self._next(bulk)),
+                *(owners.this_process(), self._next(bulk, by)),
             )
         return Job(*rows[0]) if rows else None
 
@@ -58,12 +92,13 @@ class Jobs:
     def fail(self, job: Job, reason: str) -> None:
         self._db.rows("UPDATE jobs SET owner = NULL, failure = ? WHERE id = ? AND owner = ?", reason, job.id, job.owner)
 
-    def attempts(self, job: Job) -> int:
-        return int(self._db.value("SELECT attempts FROM jobs WHERE id = ?", job.id) or 0)
-
-    def count_waiting(self) -> int:
+    def count_waiting(self, kind: str) -> int:
         self._free_abandoned()
-        return int(self._db.value("SELECT count(*) FROM jobs WHERE attempts < ? OR owner IS NOT NULL", MOST_ATTEMPTS))
+        return int(
+            self._db.value(
+                "SELECT count(*) FROM jobs WHERE kind = ? AND (attempts < ? OR owner IS NOT NULL)", kind, MOST_ATTEMPTS
+            )
+        )
 
     def set_aside(self) -> list[str]:
         """Why each job that used up its attempts last failed."""
@@ -72,10 +107,11 @@ class Jobs:
     def retry_set_aside(self) -> None:
         self._db.rows("UPDATE jobs SET attempts = 0 WHERE attempts >= ? AND owner IS NULL", MOST_ATTEMPTS)
 
-    def _next(self, bulk: bool) -> int | None:
+    def _next(self, bulk: bool, by: datetime | None) -> int | None:
         job: int | None = self._db.value(
-            "SELECT id FROM jobs WHERE owner IS NULL AND attempts < ? AND priority <= ? ORDER BY priority, id LIMIT 1",
-            *(MOST_ATTEMPTS, bulk),
+            "SELECT id FROM jobs WHERE owner IS NULL AND attempts < ? AND priority <= ? AND due <= ?"
+            " ORDER BY priority, id LIMIT 1",
+            *(MOST_ATTEMPTS, 3 if bulk else 1, by.timestamp() if by else math.inf),
         )
         return job
 

@@ -11,6 +11,9 @@ from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_day, t
 from desktop_agent.store.connection import Database
 from desktop_agent.store.index import Index
 
+THEME = "theme"
+"""The attribute of a memory that was distilled from several episodes."""
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -24,6 +27,10 @@ class Draft:
     essential: int = 0
     event_date: date | None = None
     by_user: bool = False
+    cue: str = ""
+    expires_at: datetime | None = None
+    conversation: int | None = None
+    status: MemoryStatus = "current"
 
 
 class Memories:
@@ -44,16 +51,45 @@ class Memories:
             *(space_id, listed(statuses), limit),
         )
 
-    def essential(self, space_id: int) -> list[Memory]:
-        """The current memories with a claim to the profile: strongest first, then newest."""
+    def of_kind(self, space_id: int, kind: str, limit: int) -> list[Memory]:
+        """The latest current ones, oldest first."""
         return self._select(
-            "space_id = ? AND essential > 0 AND status = 'current'", space_id, order="essential DESC, id DESC"
+            "id IN (SELECT id FROM memories WHERE space_id = ? AND kind = ? AND status = 'current'"
+            " ORDER BY id DESC LIMIT ?)",
+            *(space_id, kind, limit),
         )
 
-    def in_slot(self, space_id: int, subject: str, attribute: str) -> list[Memory]:
+    def essential(self, space_id: int, pinned_rank: float) -> list[Memory]:
+        """The current memories with a claim to the profile: strongest first, then newest."""
         return self._select(
-            "space_id = ? AND status = 'current' AND subject = ? AND attribute = ?", space_id, subject, attribute
+            "space_id = ? AND (essential > 0 OR pinned) AND status = 'current'",
+            *(space_id, pinned_rank),
+            order="max(essential, pinned * ?) DESC, id DESC",
         )
+
+    def in_slot(self, space_id: int, subject: str, attribute: str, limit: int = 50) -> list[Memory]:
+        """The latest memories, of any status, that give this attribute."""
+        return self._select(
+            "id IN (SELECT id FROM memories WHERE space_id = ? AND subject = ? AND attribute = ?"
+            " ORDER BY status = 'current' DESC, id DESC LIMIT ?)",
+            *(space_id, subject, attribute, limit),
+        )
+
+    def episodes_of(self, conversation: int) -> list[Memory]:
+        return self._select("conversation_id = ?", conversation)
+
+    def successor(self, memory: int) -> int | None:
+        """The memory that replaced this one, unless the two were merged as saying the same."""
+        successor: int | None = self._db.value(
+            "SELECT replaced_by FROM memories WHERE id = ?1"
+            " AND (SELECT action FROM history WHERE memory_id = ?1 ORDER BY id DESC LIMIT 1) != 'merged'",
+            memory,
+        )
+        return successor
+
+    def settled_after(self, memory: int, message: int) -> bool:
+        """Whether the user edited or retired a memory after that message was stored."""
+        return bool(self._db.value("SELECT settled >= ? FROM memories WHERE id = ?", message, memory))
 
     def learned_in(self, conversation: int) -> list[Memory]:
         return self._select(
@@ -61,11 +97,13 @@ class Memories:
             conversation,
         )
 
-    def quotes_of(self, messages: Iterable[int]) -> dict[int, list[tuple[int, str]]]:
-        """For each message, the memories that quote it, and their quotes."""
+    def quotes_of(self, messages: Iterable[int], *, stated: bool = True) -> dict[int, list[tuple[int, str]]]:
+        """For each message, the memories that quote it, and their quotes. `stated` leaves out summaries."""
         quotes = defaultdict(list)
         for message, memory, quote in self._db.rows(
-            f"SELECT message_id, memory_id, quote FROM sources WHERE message_id {IN_LIST}", listed(messages)
+            "SELECT message_id, memory_id, quote FROM sources JOIN memories m ON m.id = memory_id"
+            f" WHERE message_id {IN_LIST} AND NOT (? AND (kind = 'episode' OR attribute = ?))",
+            *(listed(messages), stated, THEME),
         ):
             quotes[message].append((memory, quote))
         return quotes
@@ -78,20 +116,24 @@ class Memories:
         with self._db.transaction():
             memory = self._db.next_id()
             self._db.rows(
-                "INSERT INTO memories (id, space_id, status, kind, text, subject, attribute, essential, by_user,"
-                " event_date, said_at, utc_offset) VALUES (?, ?, 'current', ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(memory, space_id, draft.kind, draft.text, draft.subject, draft.attribute, draft.essential),
-                *(draft.by_user, _day(draft.event_date), *time_columns(draft.said_at)),
+                "INSERT INTO memories (id, space_id, status, kind, text, subject, attribute, essential, by_user, cue,"
+                f" conversation_id, expires_at, event_date, said_at, utc_offset) VALUES ({', '.join('?' * 15)})",
+                *(memory, space_id, draft.status, draft.kind, draft.text, draft.subject, draft.attribute),
+                *(draft.essential, draft.by_user, draft.cue, draft.conversation),
+                *(draft.expires_at and draft.expires_at.timestamp(), _day(draft.event_date)),
+                *time_columns(draft.said_at),
             )
-            self._index.put_memory(memory, space_id, draft.text)
+            self._index.put_memory(memory, space_id, draft.text, draft.cue)
             self._log(memory, "typed" if draft.by_user else "learned", now)
         return memory
 
-    def add_source(self, memory: int, message: int, quote: str, said_at: datetime) -> None:
+    def add_source(self, memory: int, message: int | None, quote: str, said_at: datetime) -> None:
         """A memory is as recent as the last time it was said."""
         with self._db.transaction():
             self._db.rows(
-                "INSERT OR IGNORE INTO sources (memory_id, message_id, quote) VALUES (?, ?, ?)", memory, message, quote
+                "INSERT OR IGNORE INTO sources (memory_id, message_id, quote, import_mark)"
+                " VALUES (?1, ?2, ?3, (SELECT digest FROM import_marks WHERE message_id = ?2))",
+                *(memory, message, quote),
             )
             self._db.rows(
                 "UPDATE memories SET said_at = ?1, utc_offset = ?2 WHERE id = ?3 AND said_at < ?1",
@@ -101,22 +143,64 @@ class Memories:
     def rewrite(self, memory: int, draft: Draft) -> None:
         with self._db.transaction():
             space_id = self._db.value(
-                "UPDATE memories SET text = ?, subject = ?, attribute = ?, essential = ?, by_user = ?, event_date = ?,"
-                " said_at = ?, utc_offset = ? WHERE id = ? RETURNING space_id",
-                *(draft.text, draft.subject, draft.attribute, draft.essential, draft.by_user, _day(draft.event_date)),
-                *(*time_columns(draft.said_at), memory),
+                "UPDATE memories SET text = ?, subject = ?, attribute = ?, essential = ?, by_user = ?, cue = ?,"
+                " event_date = ?, said_at = ?, utc_offset = ? WHERE id = ? RETURNING space_id",
+                *(draft.text, draft.subject, draft.attribute, draft.essential, draft.by_user, draft.cue),
+                *(_day(draft.event_date), *time_columns(draft.said_at), memory),
             )
-            self._index.put_memory(memory, space_id, draft.text)
+            self._index.put_memory(memory, space_id, draft.text, draft.cue)
+            self._settle(memory)
             self._log(memory, "edited", draft.said_at)
 
-    def close(self, memory: int, ended_at: datetime, replaced_by: int | None, now: datetime) -> None:
+    def close(
+        self, memory: int, ended_at: datetime, replaced_by: int | None, now: datetime, why: str = "replaced"
+    ) -> None:
         """Make a memory past."""
         with self._db.transaction():
             self._db.rows(
                 "UPDATE memories SET status = 'past', ended_at = ?, replaced_by = ? WHERE id = ?",
                 *(ended_at.timestamp(), replaced_by, memory),
             )
-            self._log(memory, "replaced", now)
+            self._log(memory, why, now)
+
+    def retire(self, memory: int, now: datetime) -> None:
+        with self._db.transaction():
+            self.close(memory, now, None, now, "retired")
+            self._settle(memory)
+
+    def restore(self, memory: int, now: datetime, expires_at: datetime | None) -> None:
+        """Make a memory current on the user's word, as of now."""
+        with self._db.transaction():
+            self._db.rows(
+                "UPDATE memories SET status = 'current', ended_at = NULL, replaced_by = NULL, by_user = 1,"
+                " expires_at = ?, said_at = ?, utc_offset = ? WHERE id = ?",
+                *(expires_at and expires_at.timestamp(), *time_columns(now), memory),
+            )
+            self._log(memory, "confirmed", now)
+
+    def pin(self, memory: int, pinned: bool) -> None:
+        with self._db.transaction():
+            self._db.rows("UPDATE memories SET pinned = ? WHERE id = ?", pinned, memory)
+
+    def lapse(self, now: datetime) -> bool:
+        """Make past the notes whose time is up, in every space. False if there were none."""
+        due = self._db.rows(
+            "SELECT id, expires_at FROM memories WHERE expires_at <= ? AND status = 'current'", now.timestamp()
+        )
+        for memory, expires_at in due:
+            self.close(memory, to_time(expires_at), None, now, "lapsed")
+        return bool(due)
+
+    def next_expiry(self) -> float | None:
+        at: float | None = self._db.value(
+            "SELECT min(expires_at) FROM memories WHERE expires_at IS NOT NULL AND status = 'current'"
+        )
+        return at
+
+    def _settle(self, memory: int) -> None:
+        self._db.rows(
+            "UPDATE memories SET settled = (SELECT value FROM meta WHERE key = 'last_id') WHERE id = ?", memory
+        )
 
     def requote(self, memory: int, message: int | None, old: str, new: str) -> None:
         with self._db.transaction():
@@ -145,8 +229,8 @@ class Memories:
 
     def _select(self, condition: str, *values: Any, order: str = "id") -> list[Memory]:
         rows = self._db.rows(
-            "SELECT id, kind, text, status, event_date, said_at, utc_offset, space_id, subject, attribute, by_user"
-            f" FROM memories WHERE {condition} ORDER BY {order}",
+            "SELECT id, kind, text, status, event_date, said_at, utc_offset, space_id, subject, attribute, by_user,"
+            f" pinned, ended_at, expires_at, cue FROM memories WHERE {condition} ORDER BY {order}",
             *values,
         )
         sources = defaultdict(list)
@@ -164,7 +248,9 @@ def _day(day: date | None) -> str | None:
 
 
 def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
-    memory, kind, text, status, day, at, offset, space_id, subject, attribute, by_user = row
+    memory, kind, text, status, day, at, offset, space_id, subject, attribute, by_user, pinned, ended, expires, cue = (
+        row
+    )
     return Memory(
         id=memory,
         kind=kind,
@@ -178,4 +264,8 @@ def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
         subject=subject,
         attribute=attribute,
         by_user=bool(by_user),
+        pinned=bool(pinned),
+        ended_at=None if ended is None else to_time(ended, offset),
+        expires_at=None if expires is None else to_time(expires, offset),
+        cue=cue,
     )

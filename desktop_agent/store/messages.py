@@ -15,16 +15,21 @@ from desktop_agent.store.index import Index
 
 _SELECT = (
     "SELECT g.id, conversation_id, space_id, role, text, said_at, utc_offset, status, reply_to, name, source_id,"
-    " import_id IS NOT NULL FROM messages g JOIN conversations c ON c.id = conversation_id"
+    " import_id IS NOT NULL, undated, helpful FROM messages g JOIN conversations c ON c.id = conversation_id"
 )
 _PLACE = "coalesce(reply_to, g.id)"
 _REPLIES = "conversation_id = ?1 AND coalesce(reply_to, id) = ?2 AND id != ?2"
 
 
 def _message(row: Any) -> Message:
-    message, conversation, space, role, text, at, offset, status, reply_to, name, source, imported = row
-    said_at = to_time(at, offset)
-    return Message(message, conversation, space, role, text, said_at, status, reply_to, name, source, bool(imported))
+    message, conversation, space, role, text, at, offset, status, reply_to, name, source, *flags = row
+    imported, undated, helpful = flags
+    return Message(
+        *(message, conversation, space, role, text, to_time(at, offset), status, reply_to, name, source),
+        imported=bool(imported),
+        undated=bool(undated),
+        helpful=None if helpful is None else bool(helpful),
+    )
 
 
 class Messages:
@@ -48,23 +53,11 @@ class Messages:
             *(message.conversation, message.id, limit),
         )[::-1]
 
-    def add(
-        self,
-        conversation: int,
-        role: Role,
-        text: str,
-        at: datetime,
-        *,
-        name: str | None = None,
-        source_id: str | None = None,
-        import_id: int | None = None,
-        reply_to: int | None = None,
-    ) -> Message:
+    def add(self, conversation: int, role: Role, text: str, at: datetime, **more: str | int | None) -> Message:
+        """`more` holds the columns of an imported message: name, source_id, import_id, undated and reply_to."""
         with self._db.transaction():
-            message = self._insert(
-                conversation, role, text, at, name=name, source_id=source_id, import_id=import_id, reply_to=reply_to
-            )
-            self._index.put_message(message.id, message.space_id, text, name)
+            message = self._insert(conversation, role, text, at, **more)
+            self._index.put_message(message.id, message.space_id, text, message.name)
         return message
 
     def has_reply(self, message: Message) -> bool:
@@ -105,6 +98,10 @@ class Messages:
             )
             self.reindex(reply)
 
+    def rate(self, reply: int, helpful: bool | None) -> None:
+        with self._db.transaction():
+            self._db.rows("UPDATE messages SET helpful = ? WHERE id = ?", helpful, reply)
+
     def recover_replies(self) -> None:
         """Close the replies whose process died while writing them."""
         for reply, writer in self._db.rows("SELECT id, writer FROM messages WHERE writer IS NOT NULL"):
@@ -137,13 +134,13 @@ class Messages:
             (given.profile if in_profile else given.recalled).append(to_hit(*hit))
         return given
 
-    def conversations_given(self, items: Iterable[int]) -> list[int]:
-        """The conversations in which a reply was given any of these memories or messages."""
+    def conversations_given(self, items: Iterable[int], *, profile: bool) -> list[int]:
+        """The conversations in which a reply was given any of these: in the profile, or else by recall."""
         ids = listed(items)
         return self._db.column(
             "SELECT DISTINCT conversation_id FROM given JOIN messages g ON g.id = reply_id"
-            f" WHERE memory_id {IN_LIST} OR message_id {IN_LIST}",
-            *(ids, ids),
+            f" WHERE (memory_id {IN_LIST} OR message_id {IN_LIST}) AND in_profile = ?",
+            *(ids, ids, profile),
         )
 
     def _select(self, rest: str, *values: Any) -> list[Message]:

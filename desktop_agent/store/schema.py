@@ -43,6 +43,8 @@ CREATE TABLE messages (
     name TEXT,
     source_id TEXT,
     import_id INTEGER REFERENCES imports,
+    undated INTEGER NOT NULL DEFAULT 0, -- imported with no time, so said_at is only when that was
+    helpful INTEGER,
     text TEXT NOT NULL
 ) STRICT;
 CREATE INDEX messages_in_order ON messages (conversation_id, coalesce(reply_to, id), id);
@@ -58,6 +60,7 @@ CREATE TABLE import_marks (
     PRIMARY KEY (space_id, digest)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX import_marks_by_message ON import_marks (message_id);
+CREATE INDEX import_marks_by_conversation ON import_marks (conversation_id);
 
 CREATE TABLE memories (
     id INTEGER PRIMARY KEY,
@@ -68,15 +71,24 @@ CREATE TABLE memories (
     subject TEXT NOT NULL,
     attribute TEXT NOT NULL,
     essential INTEGER NOT NULL,         -- its claim to a place in the profile; 0 is none
+    pinned INTEGER NOT NULL DEFAULT 0,
     by_user INTEGER NOT NULL,
+    settled INTEGER NOT NULL DEFAULT 0, -- the last id given out when the user last edited or retired it
+    cue TEXT NOT NULL,
+    conversation_id INTEGER REFERENCES conversations ON DELETE CASCADE,  -- the one that an episode tells of
+    expires_at REAL,
     said_at REAL NOT NULL,
     utc_offset INTEGER NOT NULL,
     event_date TEXT,
     ended_at REAL,
     replaced_by INTEGER REFERENCES memories ON DELETE SET NULL
 ) STRICT;
-CREATE INDEX memories_by_status ON memories (space_id, status, subject, attribute);
-CREATE INDEX memories_essential ON memories (space_id) WHERE essential > 0;
+CREATE INDEX memories_by_status ON memories (space_id, status);
+CREATE INDEX memories_by_slot ON memories (space_id, subject, attribute);
+CREATE INDEX memories_essential ON memories (space_id) WHERE essential > 0 OR pinned;
+CREATE INDEX memories_by_kind ON memories (space_id, kind, status);
+CREATE INDEX memories_by_conversation ON memories (conversation_id) WHERE conversation_id IS NOT NULL;
+CREATE INDEX memories_by_expiry ON memories (expires_at) WHERE expires_at IS NOT NULL AND status = 'current';
 CREATE INDEX memories_by_successor ON memories (replaced_by) WHERE replaced_by IS NOT NULL;
 
 CREATE TABLE sources (
@@ -84,6 +96,7 @@ CREATE TABLE sources (
     memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
     message_id INTEGER REFERENCES messages ON DELETE SET NULL,
     quote TEXT NOT NULL,                -- a span of the message, word for word
+    import_mark BLOB,                   -- the message's, in case its conversation is deleted before this is forgotten
     UNIQUE (memory_id, message_id, quote)
 ) STRICT;
 CREATE INDEX sources_by_message ON sources (message_id);
@@ -96,6 +109,29 @@ CREATE TABLE history (
     text TEXT NOT NULL                  -- the memory's text after the action
 ) STRICT;
 CREATE INDEX history_by_memory ON history (memory_id);
+
+CREATE TABLE questions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    older_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    newer_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    UNIQUE (older_id, newer_id)
+) STRICT;
+CREATE INDEX questions_by_newer ON questions (newer_id);
+
+-- The memory tools used for a message, and the memories that each touched.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY,
+    message_id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
+    tool TEXT NOT NULL,
+    query TEXT NOT NULL
+) STRICT;
+CREATE INDEX actions_by_message ON actions (message_id);
+CREATE TABLE action_memories (
+    action_id INTEGER NOT NULL REFERENCES actions ON DELETE CASCADE,
+    memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    PRIMARY KEY (action_id, memory_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX action_memories_by_memory ON action_memories (memory_id);
 
 -- The unit of search: a memory, or a span of a message. Passages and their three indexes are derived.
 CREATE TABLE passages (
@@ -147,6 +183,7 @@ CREATE TABLE jobs (
     kind TEXT NOT NULL,
     message_id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
     priority INTEGER NOT NULL,          -- lowest first
+    due REAL NOT NULL,                  -- idle work leaves it until then
     attempts INTEGER NOT NULL DEFAULT 0,
     owner TEXT,
     failure TEXT,

@@ -29,18 +29,6 @@ sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.sendto", "
 """
 
 
-@pytest.fixture(scope="module")
-def shared(real_model, tmp_path_factory):
-    with Assistant.open(tmp_path_factory.mktemp("real"), real_model) as assistant:
-        yield assistant
-
-
-@pytest.fixture
-def real(shared, request):
-    shared.switch_space(request.node.name)
-    return shared
-
-
 def command(real_model, *arguments):
     return [sys.executable, "-m", "desktop_agent", "--model", str(real_model), *arguments]
 
@@ -134,7 +122,7 @@ def test_a_kill_in_mid_reply_loses_neither_the_message_nor_its_learning(real_mod
     assert (message.text, reply.status) == (said, "interrupted")
     assert reply.text.startswith(shown.split()[0])
     learned = json.loads(subprocess.check_output(command(real_model, "learn", "--json")))["learned"]
-    assert [memory["text"] for memory in learned] == ["I keep bees."]
+    assert [memory["text"] for memory in learned if memory["kind"] != "episode"] == ["I keep bees."]
     report = json.loads(subprocess.check_output(command(real_model, "doctor", "--json")))
     assert [check["verdict"] for check in report["checks"]] == ["ok"] * 4
 

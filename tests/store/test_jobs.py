@@ -18,7 +18,9 @@ def program(data_dir, code):
 
 def test_each_job_is_claimed_once_among_several_programs(assistant, data_dir):
     sent = [assistant.send(f"message {number}").id for number in range(60)]
-    code = "while job := store.jobs.claim():\n print(job.message)\n store.jobs.finish(job)"
+    code = (
+        "while job := store.jobs.claim():\n print(job.kind == 'learn' and job.message or '')\n store.jobs.finish(job)"
+    )
     programs = [program(data_dir, code) for _ in range(3)]
     assert sorted(int(line) for one in programs for line in one.communicate()[0].split()) == sent
 
@@ -28,7 +30,7 @@ def test_a_job_stays_with_a_living_program_and_returns_when_it_dies(assistant, d
     holder = program(data_dir, "print(store.jobs.claim().id, flush=True)\ninput()")
     job = int(holder.stdout.readline())
     with Store(data_dir / "memory.db") as store:
-        assert store.jobs.claim() is None
+        assert store.jobs.claim().id != job
         holder.kill()
         holder.communicate()
         assert store.jobs.claim().id == job
@@ -42,7 +44,7 @@ def test_a_job_that_keeps_ending_the_program_is_set_aside(assistant, data_dir):
     assert (backlog.to_learn, len(backlog.set_aside)) == (0, 1)
 
 
-@pytest.mark.parametrize("failure", [ModelCrashedError("The chat model stopped."), "..."])
+@pytest.mark.parametrize("failure", [ModelCrashedError("It stopped."), ModelError("Its software failed."), "..."])
 def test_a_job_that_keeps_failing_is_set_aside_and_the_rest_go_on(assistant, model, failure):
     model.facts = {"I keep wasps.": failure, "I keep bees.": "other: I keep bees."}
     assistant.send("I keep wasps.")

@@ -1,0 +1,204 @@
+"""The memory tools, defined once. The model's calls and the user's plain-word orders both end here.
+
+A tool stores only what the user typed in the message being answered, and `forget` only asks.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.memory import commands, dates, notes, search, secrets
+from desktop_agent.memory.grounding import is_faithful, tidy
+from desktop_agent.memory.keeping import keep
+from desktop_agent.memory.own_words import own_sentences
+from desktop_agent.memory.recall import Recall, as_hit
+from desktop_agent.memory.statements import statements
+from desktop_agent.memory.words import content_words, stems
+from desktop_agent.records import Action, Hit, Memory, Message
+from desktop_agent.store import Store
+from desktop_agent.store.memories import Draft
+
+MOST_RESULTS = 5
+MOST_LISTED = 12
+KINDS = ("fact", "preference", "decision", "lesson")
+_FORGET_GATE = 0.35
+_HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_AT_HOUR = re.compile(
+    rf"\bat (?P<hour>\d\d?|{'|'.join(_HOURS)})(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap]m)?\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    action: Action | None = None
+    hits: list[Hit] = field(default_factory=list)
+    """For the model to read."""
+    report: str = ""
+    """For the user: what was really done, in words that no model wrote."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: tuple[str, ...]
+    writes: bool
+    run: Callable[..., Result]
+
+
+def _quoted(memories: list[Memory]) -> str:
+    return " ".join(f"“{memory.text}”" for memory in memories)
+
+
+class Toolbox:
+    """The tools, as they apply to one message."""
+
+    def __init__(
+        self, store: Store, encoders: Encoders, recall: Recall, message: Message, now: datetime, *, private: bool
+    ) -> None:
+        self._store = store
+        self._encoders = encoders
+        self._recall = recall
+        self._message = message
+        self._now = now
+        self._private = private
+
+    def call(self, tool: Tool, *arguments: str) -> Result:
+        if tool.writes and self._private:
+            return Result(report="This chat is private, so I can't change what I remember from here.")
+        return tool.run(self, *arguments)
+
+    def obey(self, order: commands.Order) -> Result:
+        if self._private:
+            return self.call(TOOLS["forget"])
+        if order.tool == "remember":
+            return self._keep(order.argument, order.sentence, None)
+        return self._remind(order) if order.tool == "remind" else self.forget(order.argument)
+
+    def remember(self, kind: str, text: str) -> Result:
+        """The model points at a statement; what is stored is the user's wording of it."""
+        said = self._typed(text)
+        return self._keep(said, said, kind if kind in KINDS else None) if said else Result()
+
+    def recall(self, query: str) -> Result:
+        hits = self._recall(self._message.space_id, query, [self._message.id], self._now).hits[:MOST_RESULTS]
+        return Result(self._action("recall", query, [hit.id for hit in hits]), hits)
+
+    def list_facts(self) -> Result:
+        hits = self._recall.overview(self._message.space_id)[:MOST_LISTED]
+        return Result(self._action("list_facts", "", [hit.id for hit in hits]), hits)
+
+    def forget(self, description: str) -> Result:
+        found = self._described(description) if content_words(description) else self._just_learned()
+        if not found:
+            return Result(report="I found no memory like that, so nothing was erased.")
+        these = "this memory" if len(found) == 1 else "these memories"
+        return Result(
+            self._action("forget", "", found), report=f"I found {these}. Nothing is erased until you confirm."
+        )
+
+    def write_note(self, key: str, value: str) -> Result:
+        if not (said := self._typed(value)) or not content_words(key):
+            return Result()
+        at = self._message.said_at
+        day = dates.event_date(said, at)
+        key = key if stems(key) <= stems(self._message.text) and not secrets.has_secret(key) else content_words(said)[0]
+        until = notes.end_of(day, at) if day and day >= at.date() else at + notes.LIFETIME
+        note = self._write(notes.draft(key[:40], tidy(dates.anchored(said, at)), at, until, day), said)
+        return Result(
+            self._action("write_note", "", [note.id]),
+            report=f"I've noted that until {dates.spelled(until.date())}: {_quoted([note])}",
+        )
+
+    def read_note(self, key: str) -> Result:
+        space_id = self._message.space_id
+        current = self._store.memories.of_kind(space_id, "note", 200)
+        exact = notes.read(self._store, space_id, key)
+        found = [exact] if exact else [note for note in current if stems(key) & stems(f"{note.attribute} {note.text}")]
+        hits = [as_hit(note, 1.0) for note in found[-MOST_RESULTS:]]
+        return Result(self._action("read_note", key, [hit.id for hit in hits]), hits)
+
+    def _typed(self, text: str) -> str:
+        """The statement of the user's that a model's argument is taken from, if there is one."""
+        own = [part for sentence in own_sentences(self._message.text) for part in statements(sentence)]
+        return next(
+            (part for part in own if is_faithful(text, part, "") or (stems(text) and stems(text) <= stems(part))), ""
+        )
+
+    def _keep(self, said: str, sentence: str, kind: str | None) -> Result:
+        claims = commands.claims(said, sentence, self._encoders)
+        with self._store.transaction():
+            still_said = self._store.messages.get(self._message.id) == self._message
+            ids = [keep(self._store, claim, self._message, self._now, kind) for claim in claims if still_said]
+        kept = [memory for memory in self._store.memories.several(ids) if memory.status == "current"]
+        report = [f"I'll remember that: {_quoted(kept)}"] if kept else []
+        if secrets.has_secret(said):
+            report.append("I don't turn passwords, keys or card numbers into memories, so I left that out.")
+        action = self._action("remember", "", [memory.id for memory in kept]) if kept else None
+        return Result(action, report=" ".join(report) or "I didn't save that, because it has since been changed.")
+
+    def _remind(self, order: commands.Order) -> Result:
+        at = self._message.said_at
+        day = dates.event_date(order.argument, at) or (at + timedelta(days=_has_passed(order.argument, at))).date()
+        what = secrets.mask(dates.without_day(order.argument, at)).rstrip(".! ")
+        text = f"Reminder for {dates.spelled(day)}: {what.removeprefix('to ')}."
+        draft = notes.draft(f"reminder {day} {what}", text, at, max(notes.end_of(day, at), at + notes.LIFETIME), day)
+        note = self._write(draft, "" if secrets.has_secret(order.sentence) else order.sentence)
+        report = (
+            f"I've made a note: {_quoted([note])} It is only a note, which I can bring up when you ask."
+            " I can't ring or alert you, so set an alarm too if it matters."
+        )
+        return Result(self._action("write_note", "", [note.id]), report=report)
+
+    def _write(self, draft: Draft, quote: str) -> Memory:
+        store, message = self._store, self._message
+        with store.transaction():
+            note = notes.write(store, message.space_id, draft, self._now)
+            if quote and store.messages.get(message.id) == message:
+                store.memories.add_source(note, message.id, quote, message.said_at)
+            return store.memories.several([note])[0]
+
+    def _described(self, description: str) -> list[int]:
+        query = search.prepare(self._store, self._encoders, description)
+        found = search.candidates(self._store, self._message.space_id, query, memories=True)
+        hits = [one.hit for one in found if one.hit.score >= _FORGET_GATE or stems(description) <= stems(one.hit.text)]
+        return [hit.id for hit in hits if hit.score >= hits[0].score - 0.15][:MOST_RESULTS]
+
+    def _just_learned(self) -> list[int]:
+        """What "forget that" points at: whatever the user's last message taught."""
+        said = [one.id for one in self._store.messages.before(self._message, 2) if one.role == "user"]
+        return [memory for quotes in self._store.memories.quotes_of(said).values() for memory, _ in quotes]
+
+    def _action(self, tool: str, query: str, ids: list[int]) -> Action:
+        return Action(self._message.id, tool, secrets.mask(query), self._store.memories.several(ids))
+
+
+def _has_passed(text: str, now: datetime) -> bool:
+    """Whether the hour that it names is already over today. "At five" is either of the two."""
+    if not (match := _AT_HOUR.search(text)):
+        return False
+    word, half = match["hour"].lower(), (match["half"] or "").lower()
+    hour = int(word) if word.isdigit() else _HOURS.index(word) + 1
+    latest = hour if hour > 12 else hour % 12 + (0 if half == "am" else 12)
+    return (latest, int(match["minute"] or 0)) < (now.hour, now.minute)
+
+
+TOOLS = {
+    tool.name: tool
+    for tool in (
+        Tool(
+            "remember",
+            f"keep something the user says; kind is {', '.join(KINDS)}",
+            ("kind", "text"),
+            True,
+            Toolbox.remember,
+        ),
+        Tool("recall", "search what the user said before", ("query",), False, Toolbox.recall),
+        Tool("list_facts", "list what is known about the user", (), False, Toolbox.list_facts),
+        Tool("forget", "offer to erase a memory", ("description",), True, Toolbox.forget),
+        Tool("write_note", "keep something for a day", ("key", "value"), True, Toolbox.write_note),
+        Tool("read_note", "read such a note", ("key",), False, Toolbox.read_note),
+    )
+}

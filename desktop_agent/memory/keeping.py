@@ -1,0 +1,91 @@
+"""Store a claim: as a new source for what is known, as a new memory, or in place of an old one."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from desktop_agent.memory import dates, notes
+from desktop_agent.memory.grounding import Claim
+from desktop_agent.memory.profile import Essential, essential
+from desktop_agent.memory.reconcile import Confirm, reconcile
+from desktop_agent.memory.words import content_words
+from desktop_agent.records import Memory, Message
+from desktop_agent.store import Store
+from desktop_agent.store.memories import Draft
+
+_COMPARED = 30
+_KINDS = {
+    "taste": "preference",
+    "instruction": "preference",
+    "decision": "decision",
+    "solution": "lesson",
+    "feedback": "lesson",
+}
+
+
+def keep(store: Store, claim: Claim, message: Message, now: datetime, kind: str | None = None) -> int:
+    """Returns the memory that now holds the claim, which may be past."""
+    day = dates.event_date(claim.text, message.said_at)
+    if not claim.cue:
+        claim = replace(claim, text=dates.anchored(claim.text, message.said_at))
+    rank = Essential.NO if claim.cue else essential(claim.text, claim.subject, claim.attribute)
+    with store.transaction():
+        if message.name and len(store.messages.speakers(message.conversation)) > 1:
+            # Several people speak here, so "I" may not be the user.
+            claim = replace(claim, text=f"{message.name}: {claim.text}", subject=f"{message.name}: {claim.subject}")
+            rank = Essential.NO
+        if claim.attribute == "note" and not rank:
+            memory = _note(store, claim, message, now)
+        else:
+            kind = kind or _KINDS.get(claim.attribute, "fact")
+            draft = Draft(kind, claim.text, message.said_at, claim.subject, claim.attribute, rank, day, cue=claim.cue)
+            memory = _reconciled(store, claim, draft, message, now)
+        for cited, quote in ((message.id, claim.quote), *claim.cites):
+            store.memories.add_source(memory, cited, quote, message.said_at)
+    return memory
+
+
+def _note(store: Store, claim: Claim, message: Message, now: datetime) -> int:
+    """Its key is its first two words of substance, so "I parked on level 5" replaces "I parked on level 3"."""
+    day = dates.event_date(claim.quote, message.said_at)
+    expires_at = max(message.said_at + notes.LIFETIME, notes.end_of(day, message.said_at) if day else message.said_at)
+    key = " ".join(content_words(claim.quote)[:2])
+    return notes.write(store, message.space_id, notes.draft(key, claim.text, message.said_at, expires_at, day), now)
+
+
+def _reconciled(store: Store, claim: Claim, draft: Draft, message: Message, now: datetime) -> int:
+    memories, space_id = store.memories, message.space_id
+    alike = memories.several(store.index.memories_like(space_id, content_words(claim.text), _COMPARED))
+    known = {old.id: old for old in alike + memories.in_slot(space_id, claim.subject, claim.attribute)}
+    comparable = [old for old in known.values() if old.kind not in ("episode", "note")]
+    # What the user has corrected or retired since saying this must not come back because learning was slow.
+    overruled = [
+        replace(old, text=wording)
+        for old in comparable
+        if memories.settled_after(old.id, message.id)
+        for wording in memories.wordings(old.id)
+    ]
+    if isinstance(decision := reconcile(claim, overruled), Confirm):
+        return decision.twin.id
+    if isinstance(decision := reconcile(claim, [old for old in comparable if old.status == "current"]), Confirm):
+        return decision.twin.id
+    new = memories.add(space_id, draft, now)
+    if later := [old for old in decision.rivals if _said_later(store, old, message)]:
+        memories.close(new, later[0].said_at, later[0].id, now)
+        return new
+    for old in decision.rivals:
+        if not old.by_user:
+            memories.close(old.id, message.said_at, new, now)
+    for old in (*decision.doubted, *(old for old in decision.rivals if old.by_user)):
+        store.questions.add(old.id, new)
+    return new
+
+
+def _said_later(store: Store, old: Memory, message: Message) -> bool:
+    """An import can arrive years late, so its time decides. Among live messages order does: clocks can be wrong."""
+    sources = store.messages.several(source.message for source in old.sources if source.message)
+    if message.undated:
+        # With no time, it follows only other undated messages that came in before it.
+        return not any(one.undated and one.id < message.id for one in sources)
+    if message.imported or any(source.imported for source in sources):
+        return old.said_at > message.said_at
+    return max((source.id for source in sources), default=old.id) > message.id

@@ -1,0 +1,135 @@
+"""What a conversation teaches beyond facts: what solved a problem, what failed, what was chosen, and feedback.
+
+A reply's words are kept only when the user adopts or rejects them, and then both messages are cited.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.memory import secrets
+from desktop_agent.memory.grounding import Claim, tidy
+from desktop_agent.memory.own_words import typed_sentences
+from desktop_agent.memory.words import content_words, sentences, stems
+from desktop_agent.records import Message
+
+_MOST_PROBLEM = 180
+_MOST_ADVICE = 260
+_LOOK_BACK = 6
+_ITEM = re.compile(
+    r"^[ \t]{0,3}(?:[#*]+ *)?(?:Option )?(?P<label>\d{1,2}|[A-H])[.):]\**[ \t]+(?P<text>\S.*)$", re.MULTILINE
+)
+_BULLET = re.compile(r"^[-*•] +(?P<text>\S.*)$", re.MULTILINE)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_NUMBERS = ("one", "two", "three", "four", "five", "six")
+_PICK = re.compile(
+    rf"(?i:\b(?P<ordinal>{'|'.join(_ORDINALS)}|last)\b"
+    rf"|\b(?:option|number|suggestion|step) (?P<named>{'|'.join(_NUMBERS)}|[a-h])\b)"
+    r"|\b(?P<label>\d{1,2}|[B-H])\b"
+)
+_VERDICT_WORDS = stems(
+    "work worked working fix fixed solve solved help helped luck still same error problem tried try thanks thank nope"
+    " suggestion option first second third last one number trick sorted perfect great brilliant yes change changed"
+)
+
+
+def _clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rpartition(" ")[0] or text[:length]
+
+
+def request_in(message: Message) -> str:
+    """A message's own opening words, as one span of it with no secret in it."""
+    found = [sentence for sentence in typed_sentences(message.text) if len(content_words(sentence)) > 1]
+    if not found or secrets.has_secret(found[0], message.text[:5000]):
+        return ""
+    start = message.text.index(found[0])
+    both = message.text[start : message.text.index(found[1], start) + len(found[1])] if found[1:] else found[0]
+    fits = len(both) <= _MOST_PROBLEM and "\n" not in both and not secrets.has_secret(both, message.text[:5000])
+    return both if fits else _clipped(found[0], _MOST_PROBLEM)
+
+
+def problem_in(earlier: Sequence[Message], encoders: Encoders) -> tuple[Message, str] | None:
+    """The request that the latest replies were about: the last one that was not itself a reaction to a reply."""
+    asked = [(one, request) for one in earlier if one.role == "user" and (request := request_in(one))][-_LOOK_BACK:]
+    judged = encoders.judge([request for _, request in asked])
+    fresh = [
+        pair
+        for pair, how in zip(asked, judged, strict=True)
+        if not how.reaction and not (how.topic == "solution" and how.lasting > 0.5)
+    ]
+    return fresh[-1] if fresh else None
+
+
+def _picked(reply: str, said: str) -> str:
+    """The item of a reply's list that the user points at, if they do."""
+    items = list(_ITEM.finditer(reply)) or list(_BULLET.finditer(reply))
+    if not items or not (pick := _PICK.search(said)):
+        return ""
+    word = pick[pick.lastgroup or 0].lower()
+    if word == "last":
+        return items[-1]["text"]
+    counted = _ORDINALS if word in _ORDINALS else _NUMBERS if word in _NUMBERS else "abcdefgh"
+    place = int(word) - 1 if word.isdigit() else counted.index(word)
+    return items[place]["text"] if 0 <= place < len(items) else ""
+
+
+def _advice(reply: Message, said: str, problem: str, encoders: Encoders) -> list[str]:
+    """The spans of a reply that say what to do."""
+    if item := _picked(reply.text, said):
+        return [_clipped(item, _MOST_ADVICE)]
+    lines = [line for line in sentences(reply.text[:4000]) if content_words(line) and not line.startswith("```")]
+    # A sentence that only repeats the problem would rank first, and says nothing new.
+    telling = [line for line in lines if len(stems(line) - stems(problem)) > 1 and not line.endswith("?")] or lines
+    scores = encoders.rerank(f"How do I fix this? {problem}", telling[:24])
+    chosen, room = [], _MOST_ADVICE
+    for _, line in sorted(zip(scores, telling, strict=False), key=lambda pair: -pair[0] - 3 * ("`" in pair[1])):
+        if (line := _clipped(line, _MOST_ADVICE)) and len(line) <= room:
+            chosen.append(line)
+            room -= len(line)
+    return sorted(chosen, key=reply.text.index)
+
+
+def _plain(spans: Sequence[str]) -> str:
+    return secrets.mask(tidy(" ".join(span.replace("**", "").rstrip(":") for span in spans)))
+
+
+def feedback(request: str, comment: str, helpful: bool) -> str:
+    return f"When I asked “{request}”, I {'liked the answer' if helpful else 'said of the answer'}: “{comment}”"
+
+
+def with_problem(claim: Claim, problem: Message, request: str) -> Claim:
+    """A fix or a failure that the user reports, together with the symptom that will bring it to mind."""
+    return replace(
+        claim, text=f"Problem: {tidy(request)} {claim.text}", cue=request[1:], cites=((problem.id, request),)
+    )
+
+
+def from_reaction(
+    reaction: str, said: str, reply: Message, asked: tuple[Message, str], encoders: Encoders
+) -> Claim | None:
+    problem, request = asked
+    cites = [(problem.id, request)]
+    if reaction == "correction":
+        if len(content_words(said)) < 2:
+            return None
+        return Claim(feedback(request, said, False), said, "me", "feedback", said, request, tuple(cites))
+    if reaction == "chosen":
+        if not (item := _picked(reply.text, said)):
+            return None
+        spans = [_clipped(item, _MOST_ADVICE)]
+        text, topic = f"When I asked “{request}”, I chose: {_plain(spans)}", "decision"
+    else:
+        if not (spans := _advice(reply, said, request, encoders)):
+            return None
+        verdict = "What worked" if reaction == "worked" else "What did not work"
+        text, topic = f"Problem: {tidy(request)} {verdict}: {_plain(spans)}", "solution"
+    cites += [(reply.id, span) for span in spans if not secrets.has_secret(span)]
+    return Claim(text, said, "me", topic, said, request[1:] if topic == "solution" else request, tuple(cites))
+
+
+def names_its_remedy(said: str) -> bool:
+    """ "Bleeding the radiator didn't help" says what was tried. "That didn't help" leaves it to the reply."""
+    return len(stems(said) - _VERDICT_WORDS) > 1 and not re.search(
+        r"^(?:that|it|this)\b|\b(?:tried|did) (?:that|it|this)\b", said.lower()
+    )

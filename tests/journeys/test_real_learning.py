@@ -1,0 +1,113 @@
+"""Learning, lessons and tools, on SmolLM2-1.7B and the real search models."""
+
+import json
+
+import pytest
+
+pytestmark = pytest.mark.real
+
+OTHER_CHATS = [
+    "My Python script is slow when it reads a large CSV file.",
+    "I keep bees.",
+    "What is a good name for a boat?",
+    "The kitchen tap drips at night.",
+    "I'm learning the accordion.",
+    "Explain how tides work.",
+    "My sister lives in Graz.",
+    "The printer shows a paper jam but there is no paper in it.",
+    "We chose Flask for the club website because it is small.",
+    "How long should I steep green tea?",
+]
+
+
+def given(assistant, text):
+    """All that a reply to this message, in a new conversation, really had in front of it."""
+    seen = assistant.given_to(assistant.ask(text, max_tokens=1).id)
+    return " ".join(hit.text for hit in seen.profile + seen.recalled)
+
+
+def had_chat(assistant, tmp_path, *turns, name="chat"):
+    lines = [{"conversation": name, "role": ("user", "assistant")[i % 2], "text": text} for i, text in enumerate(turns)]
+    (tmp_path / "chat.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assistant.import_file(tmp_path / "chat.jsonl")
+
+
+def test_a_meal_plan_is_given_everything_told_in_three_conversations(real):
+    for text in ("I'm allergic to peanuts.", "We eat vegetarian on Mondays.", "I don't eat red meat."):
+        real.send(text)
+    real.catch_up()
+    seen = given(real, "Plan Monday's dinner")
+    assert [word for word in ("peanuts", "vegetarian", "red meat") if word not in seen] == []
+
+
+def test_a_bugs_cause_and_fix_come_back_ten_conversations_later(real):
+    asked = real.ask("Users keep getting logged out of our web app at random.", max_tokens=12)
+    real.send("It turned out to be clock skew on the server. Installing chrony fixed it.", asked.conversation)
+    for text in OTHER_CHATS:
+        real.send(text)
+    real.catch_up()
+    seen = given(real, "People are being signed out of the admin site for no reason. Any idea?")
+    assert "clock skew" in seen
+    assert "chrony" in seen
+    assert "jam" not in seen
+
+
+def test_a_failure_is_given_to_a_later_conversation_on_that_problem(real):
+    real.send("My laptop's wifi drops every few minutes. I tried reinstalling the driver and it didn't work.")
+    real.catch_up()
+    assert "reinstalling the driver" in given(real, "How can I stop my wifi from disconnecting?")
+    assert given(real, "What is the capital of Peru?") == ""
+
+
+def test_a_thumbs_down_reaches_the_next_similar_request(real):
+    reply = real.ask("Explain how vaccines work.", max_tokens=12)
+    real.give_feedback(reply.id, False, "too long, use bullet points")
+    assert "use bullet points" in given(real, "Can you explain how inflation works?")
+    assert given(real, "Translate cheese into Dutch.") == ""
+
+
+def test_an_adopted_fix_becomes_a_lesson_and_the_conversation_an_episode(real, tmp_path):
+    had_chat(
+        real,
+        tmp_path,
+        "My sourdough loaf comes out flat and dense every time. What am I doing wrong?",
+        "Your starter is probably too weak. Feed it twice a day for 3 days, and bake only when it doubles in size.",
+        "That fixed it, thanks!",
+        "Glad to hear it.",
+    )
+    assert real.catch_up().set_aside == []
+    lesson, episode = real.memories()
+    assert (lesson.kind, episode.kind) == ("lesson", "episode")
+    assert "twice a day" in lesson.text
+    assert len({source.message for source in lesson.sources}) == 3
+    assert all(field in episode.text for field in ("Goal:", "Action:", "Outcome:"))
+    assert "sourdough" in real.conversations()[0].title.lower()
+    assert not real.conversations()[0].title.endswith("…")
+
+
+def test_a_theme_across_episodes_is_suggested_and_duplicates_are_merged(real, tmp_path):
+    advice = (
+        "Water deeply twice a week, give them full sun, remove side shoots, and feed with potash once flowers appear."
+    )
+    for ask in ("Why are my tomato leaves yellow?", "When should I prune tomato plants?", "How do I stake tomatoes?"):
+        had_chat(real, tmp_path, ask, advice, name=ask)
+    real.send("I love jazz music.")
+    real.send("I adore jazz.")
+    real.catch_up()
+    (suggestion,) = real.suggestions()
+    assert "tomato" in suggestion.text
+    assert len(suggestion.sources) == 3
+    assert [len(memory.sources) for memory in real.memories() if "jazz" in memory.text] == [2]
+
+
+def test_the_model_calls_a_tool_and_answers_from_its_result(real):
+    real.write_note("locker", "the gym locker is number 58")
+    real.set_tool_use("on")
+    try:
+        reply = real.ask("What did I jot down about the locker?", max_tokens=24)
+        plain = real.ask("What is the capital of Peru?", max_tokens=8)
+    finally:
+        real.set_tool_use("auto")
+    assert [(action.tool, len(action.memories)) for action in reply.actions] == [("read_note", 1)]
+    assert "58" in reply.text
+    assert plain.actions == []
