@@ -99,6 +99,15 @@ class Button(QPushButton):
         self._icon = icon
         self._tint()
 
+    def mark(self, on: bool) -> None:
+        """Show a stored state. A click does not change it, so a write that fails leaves the button truthful."""
+        self.setCheckable(True)
+        self.setChecked(on)
+        self._tint()
+
+    def nextCheckState(self) -> None:
+        """Only `mark` changes the state."""
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._tint()
@@ -110,7 +119,8 @@ class Button(QPushButton):
     def _tint(self) -> None:
         if self._icon:
             colours = theme.colours()
-            self.setIcon(icons.tinted(self._icon, colours.on_accent if self._look == "round" else colours.muted))
+            plain = colours.accent if self.isChecked() else colours.muted
+            self.setIcon(icons.tinted(self._icon, colours.on_accent if self._look == "round" else plain))
 
 
 class CopyButton(Button):

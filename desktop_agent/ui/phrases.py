@@ -20,6 +20,12 @@ def day(when: datetime, now: date) -> str:
     return f"on {said.day} {said:%B}" + ("" if said.year == now.year else f" {said.year}")
 
 
+def moment(when: datetime, now: date) -> str:
+    """Such as "17:00 tomorrow" or "09:30 on 3 March"."""
+    local = when.astimezone()
+    return f"{local:%H:%M} " + ("tomorrow" if (local.date() - now).days == 1 else day(when, now))
+
+
 def excerpt(text: str, length: int) -> str:
     """The start of some text, on one line, with places to wrap in any long word such as an address."""
     line = " ".join(text[: 4 * length].split())

@@ -32,6 +32,7 @@ class Colours:
     on_accent: str
     selection: str
     danger: str
+    caution: str
     notice: str
     notice_border: str
     keyword: str
@@ -58,6 +59,7 @@ LIGHT = Colours(
     on_accent="#ffffff",
     selection="#b9e4dd",
     danger="#b9342a",
+    caution="#96560a",
     notice="#fdf6ea",
     notice_border="#f0dcb8",
     keyword="#9333b8",
@@ -83,6 +85,7 @@ DARK = Colours(
     on_accent="#08231f",
     selection="#27605a",
     danger="#f58a80",
+    caution="#eebf73",
     notice="#30291d",
     notice_border="#54452a",
     keyword="#d4a0f5",

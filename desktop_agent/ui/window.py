@@ -14,6 +14,7 @@ from desktop_agent.ui.inspector.panel import Inspector
 from desktop_agent.ui.setup.refusal import Refusal
 from desktop_agent.ui.setup.screen import SetupScreen
 from desktop_agent.ui.sidebar.panel import Sidebar
+from desktop_agent.ui.tool_menu import ToolMenu
 
 TITLE = "Desktop Agent"
 Keys = QKeySequence.StandardKey
@@ -28,6 +29,7 @@ class Window(QMainWindow):
         self.inspector = Inspector(bridge)
         self.setup = SetupScreen(bridge)
         self.refusal = Refusal(bridge.open)
+        self.tool_menu = ToolMenu(bridge, self)
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._screens = QStackedWidget()
         self._chat_actions: list[QAction] = []
@@ -73,6 +75,8 @@ class Window(QMainWindow):
         memory = self.menuBar().addMenu("&Memory")
         self._add(memory, "&Add a memory…", "Ctrl+Shift+M", self.inspector.add)
         self._add(memory, "&Find a memory", Keys.Find, self.inspector.find_memory)
+        memory.addSeparator()
+        self._chat_actions.append(memory.addMenu(self.tool_menu))
 
         view = self.menuBar().addMenu("&View")
         left = self._add(view, "Show or hide &conversations", "Ctrl+B", lambda: _toggle(self.sidebar))
@@ -98,6 +102,7 @@ class Window(QMainWindow):
         self.chat.opened.connect(self.inspector.show_conversation)
         self.chat.reply_selected.connect(self.inspector.show_reply)
         self.chat.inspection_wanted.connect(self.inspector.reveal)
+        self.chat.transcript.forget_wanted.connect(self.inspector.forget)
         self.chat.model_wanted.connect(self._choose_model)
         self.setup.finished.connect(self._begin_chat)
         self.setup.left.connect(lambda: self._show(self._panes))

@@ -5,6 +5,7 @@ import contextlib
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
+from desktop_agent.runner import Activity
 from desktop_agent.ui import theme
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.window import Window
@@ -20,6 +21,8 @@ class Driver:
         self.window = window = Window(self.bridge)
         self.chat, self.sidebar, self.inspector = window.chat, window.sidebar, window.inspector
         self.editor = self.chat.composer.editor
+        self._learning = False
+        self.bridge.heard.connect(self._hear)
         window.resize(1024, 700)
         window.show()
         self.bridge.open()
@@ -96,6 +99,8 @@ class Driver:
 
     def learn(self):
         self.until(lambda: not self.read(lambda assistant: assistant.backlog().to_learn))
+        # A job leaves the backlog before its result is announced, so the runner must have come to rest as well.
+        self.until(lambda: not self._learning)
         self.settle()
 
     def views(self):
@@ -121,6 +126,10 @@ class Driver:
         place = self.place_of(title).center()
         self.qtbot.mouseClick(self.sidebar.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
         self.settle()
+
+    def _hear(self, event):
+        if isinstance(event, Activity):
+            self._learning = event.doing == "learning"
 
     def _dialogs(self):
         return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]

@@ -30,7 +30,8 @@ def test_what_is_learned_appears_with_the_words_it_came_from(ui, model):
     model.facts = {"These days I live in Ghent.": "home: I live in Ghent."}
     ui.ask("These days I live in Ghent.")
     ui.see("You said: “These days I live in Ghent.”", ui.inspector)
-    assert cards(ui.inspector.this_chat.learned) == ["I live in Ghent."]
+    (learned,) = cards(ui.inspector.this_chat.learned)
+    assert learned.endswith("I live in Ghent.")
     ui.click("New conversation")
     assert cards(ui.inspector.this_chat.learned) == []
 
@@ -79,11 +80,13 @@ def test_many_memories_are_shown_a_page_at_a_time_and_all_are_searched(start):
     ui.press(Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier)
     everything = ui.inspector.all
     ui.see("201 memories")
+    assert ui.window.focusWidget() is everything.filter
     page = len(cards(everything.cards))
     assert page < 50 and cards(everything.cards)[0] == "Shelf 199 holds jars."
     ui.click("Show more", everything)
     assert len(cards(everything.cards)) == 2 * page
-    ui.qtbot.keyClicks(ui.window.focusWidget(), "zoe CAFE")
+    # Whether that click moved the focus depends on whether the list had been laid out yet.
+    ui.qtbot.keyClicks(everything.filter, "zoe CAFE")
     assert cards(everything.cards) == ["I like the Café Zoë."]
     ui.qtbot.keyClicks(everything.filter, "x")
     ui.see("No memory has those words.")

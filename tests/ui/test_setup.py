@@ -23,6 +23,7 @@ def models(hub, data_dir, tmp_path):
 def ui(models, launch, data_dir, model):
     driver = launch(lambda: open_scripted(data_dir, model, models=models))
     driver.see("Welcome to Desktop Agent")
+    driver.until(lambda: driver.window.setup.cards)
     return driver
 
 

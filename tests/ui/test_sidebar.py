@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import ModelCrashedError
 from desktop_agent.records import Conversation
 from desktop_agent.ui.sidebar.listing import under_headings
@@ -48,6 +49,8 @@ def test_deleting_asks_first_and_can_forget_what_was_learned(ui, model, forget):
     ui.settle()
     assert len(ui.titles()) == 1
     ui.sidebar.delete_open()
+    ui.see("its summary with it", ui.dialog())
+    ui.see("Backups made earlier keep the conversation", ui.dialog())
     ui.dialog().forget.setChecked(forget)
     ui.confirm("Delete")
     assert ui.titles() == [] and ui.chat.welcome.isVisible()
@@ -96,7 +99,9 @@ def test_learning_that_was_set_aside_is_shown_and_can_be_retried(ui, model):
     ui.until(lambda: "learn" not in ui.words(ui.sidebar).lower())
 
 
-def test_learning_that_is_still_to_do_is_shown(start):
+def test_learning_that_is_still_to_do_is_shown(start, monkeypatch):
+    # However long the idle time, the runner looks for work once as the window opens, and could find this message.
+    monkeypatch.setattr(Assistant, "work", lambda *_, **__: False)
     ui = start(idle_seconds=600)
     ui.ask("I live in Ghent.")
     ui.see("1 message to learn from")

@@ -8,13 +8,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_agent.errors import DesktopAgentError, MessageTooLongError, ModelCrashedError, ModelError
+from desktop_agent.ui.chat.actions import ActionsView
 from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.rows import REPLY_FOLD, Row, State
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
 from desktop_agent.ui.controls import Button, CopyButton, Label, Notice, Pulse
 from desktop_agent.ui.layouts import column, holding, row
 
-Request = Literal["answer", "stop", "select", "inspect", "choose model", "reword", "unfold"]
+Request = Literal[
+    "answer", "stop", "select", "inspect", "choose model", "reword", "unfold", "helpful", "unhelpful", "comment"
+]
 
 _MESSAGE_FOLD = 700
 _MESSAGE_FOLD_LINES = 14
@@ -43,6 +46,8 @@ class RowView(QWidget):
 
     requested = Signal(str, object)
     """A `Request`, and the `Row` it is about."""
+    forget_wanted = Signal(object)
+    """The id of a memory."""
 
     def __init__(self, shown: Row, fold: int) -> None:
         super().__init__()
@@ -121,15 +126,19 @@ class ReplyView(RowView):
         self.problem = Notice(self._retry_failed, self._reword, self._choose_model)
         self._regenerate = self._button("Regenerate", "answer", "icon", "again")
         self._inspect = self._button("Show memories", "inspect", "quiet", "memory")
-        self._inspect.setCheckable(True)
+        self._helpful = self._button("Helpful", "helpful", "icon", "helpful")
+        self._unhelpful = self._button("Not helpful", "unhelpful", "icon", "unhelpful")
+        self._comment = self._button("Say why…", "comment", "quiet")
+        self._done = ActionsView(self.forget_wanted.emit)
         copy = CopyButton("Copy reply", lambda: self.row.text)
-        self._actions = holding(row(copy, self._regenerate, self._inspect, None, spacing=2))
-        parts = (self._name, self.text, row(self._more, None), self._status, self.problem, self._actions)
+        thumbs = (self._helpful, self._unhelpful, self._comment)
+        self._actions = holding(row(copy, self._regenerate, *thumbs, self._inspect, None, spacing=2))
+        parts = (self._name, self.text, row(self._more, None), self._done, self._status, self.problem, self._actions)
         self.setLayout(column(*parts, margins=(2, 0), spacing=6))
         self._draw()
 
     def mark_selected(self, selected: bool) -> None:
-        self._inspect.setChecked(selected)
+        self._inspect.mark(selected)
 
     def _button(self, name: str, request: Request, look: str = "", icon: str = "") -> Button:
         return Button(name, lambda: self.requested.emit(request, self.row), look, icon)
@@ -155,4 +164,10 @@ class ReplyView(RowView):
         self._choose_model.setVisible(another_model_may_help(shown.error))
         self._actions.setVisible(bool(shown.text) and not under_way)
         self._regenerate.setVisible(shown.can_regenerate)
-        self._inspect.setVisible(bool(shown.stored and not shown.stored.imported))
+        for button in (self._inspect, self._helpful, self._unhelpful):
+            button.setVisible(bool(shown.stored and not shown.stored.imported))
+        helpful = shown.stored.helpful if shown.stored else None
+        self._helpful.mark(helpful is True)
+        self._unhelpful.mark(helpful is False)
+        self._comment.setVisible(helpful is not None)
+        self._done.show_actions(shown.actions)

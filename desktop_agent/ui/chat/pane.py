@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import Change, Conversation, Message
+from desktop_agent.records import Action, Change, Conversation, Message
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.chat.banner import Banner
 from desktop_agent.ui.chat.composer import Composer, Draft
+from desktop_agent.ui.chat.feedback import CommentDialog
 from desktop_agent.ui.chat.messages import Request
-from desktop_agent.ui.chat.rows import PAGE_MESSAGES, Row, page_start, rows
+from desktop_agent.ui.chat.rows import PAGE_MESSAGES, Row, page_start, rows, with_actions
 from desktop_agent.ui.chat.transcript import READING_WIDTH, Transcript
 from desktop_agent.ui.chat.turns import Turns
 from desktop_agent.ui.chat.welcome import Welcome
@@ -51,12 +52,14 @@ class ChatPane(QWidget):
         self._visits: dict[int | None, _Visit] = {None: self._visit}
         self._conversations: Mapping[int, Conversation] = {}
         self._messages: list[Message] = []
+        self._actions: list[Action] = []
         self._start = 0
         self._rows: list[Row] = []
         self._picked: int | None = None
         self._inspected: tuple[int, Message | None] | None = None
         self._tickets = count()
         self._reading: Reading[tuple[_Visit, list[Message]]] = Reading(bridge, self._show_messages)
+        self._actions_reading: Reading[tuple[_Visit, list[Action]]] = Reading(bridge, self._show_actions)
         self.turns = Turns(bridge, self)
         self._redraw = QTimer(self, interval=REDRAW_MILLISECONDS, singleShot=True)
         self.title = ElidedLabel("strong")
@@ -86,6 +89,7 @@ class ChatPane(QWidget):
             return
         self._visit.draft = self.composer.draft()
         self._visit, self._messages, self._start, self._picked = visit, [], 0, None
+        self._actions = []
         self.composer.show_draft(visit.draft)
         self.opened.emit(conversation)
         self._draw()
@@ -216,15 +220,38 @@ class ChatPane(QWidget):
             self.turns.stop(shown.question.id)
         elif request == "reword" and shown.question:
             self._add_to_draft(shown.question.text)
+        elif request in ("helpful", "unhelpful") and shown.stored:
+            self._rate(shown.stored, helpful=request == "helpful")
+        elif request == "comment" and shown.stored:
+            CommentDialog(self, self._bridge, shown.stored).open()
+
+    def _rate(self, reply: Message, *, helpful: bool) -> None:
+        """The same thumb again takes it back."""
+        thumb = None if reply.helpful is helpful else helpful
+        self._bridge.call(lambda assistant: assistant.give_feedback(reply.id, thumb))
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "messages" and change.conversation in (None, self.conversation):
             self._read()
+        elif change.topic == "memories":
+            self._read_actions()
 
     def _read(self) -> None:
         visit = self._visit
         if (conversation := visit.id) is not None:
             self._reading.request(lambda assistant: (visit, assistant.messages(conversation)))
+        self._read_actions()
+
+    def _read_actions(self) -> None:
+        visit = self._visit
+        if (conversation := visit.id) is not None:
+            self._actions_reading.request(lambda assistant: (visit, assistant.actions_in(conversation)))
+
+    def _show_actions(self, read: tuple[_Visit, list[Action]]) -> None:
+        visit, actions = read
+        if visit is self._visit and actions != self._actions:
+            self._actions = actions
+            self._draw()
 
     def _show_messages(self, read: tuple[_Visit, list[Message]]) -> None:
         visit, messages = read
@@ -244,7 +271,8 @@ class ChatPane(QWidget):
             self._redraw.start()
 
     def _draw(self) -> None:
-        self._rows = rows(self._messages[self._start :], self.turns.awaited, self.turns.unanswered)
+        page = rows(self._messages[self._start :], self.turns.awaited, self.turns.unanswered)
+        self._rows = with_actions(page, self._actions)
         self._rows += [Row(("outgoing", ticket), "user", text) for ticket, text in self._visit.outgoing.items()]
         self._pages.setCurrentWidget(self.transcript if self._rows or self.conversation else self.welcome)
         self.transcript.show_rows(self._rows, self._select_reply(), has_earlier=self._start > 0)

@@ -1,11 +1,11 @@
 """Decide what a conversation shows, from its stored messages and the turns under way. Nothing here draws."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import Message, MessageStatus, Role
+from desktop_agent.records import Action, Message, MessageStatus, Role
 from desktop_agent.ui.chat.turns import Phase, Turn
 
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
@@ -30,6 +30,7 @@ class Row:
     """The message that this answers, or should."""
     error: DesktopAgentError | None = None
     can_regenerate: bool = False
+    actions: tuple[Action, ...] = ()
 
 
 def page_start(messages: Sequence[Message], end: int) -> int:
@@ -59,6 +60,15 @@ def rows(
         elif reply or (message.role == "user" and not message.imported):
             shown.append(_settled(message, reply, unanswered, last=reply is messages[-1]))
     return shown
+
+
+def with_actions(shown: Sequence[Row], actions: Sequence[Action]) -> list[Row]:
+    """Each action goes with the reply to the message that it was for."""
+    taken: dict[Key, tuple[Action, ...]] = {}
+    for action in actions:
+        key: Key = ("reply to", action.message)
+        taken[key] = (*taken.get(key, ()), action)
+    return [replace(one, actions=taken[one.key]) if one.key in taken else one for one in shown]
 
 
 def _settled(

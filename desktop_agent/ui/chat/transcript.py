@@ -17,6 +17,7 @@ _NEAR_END = 8
 
 class Transcript(Scrolling):
     requested = Signal(str, object)
+    forget_wanted = Signal(object)
     earlier_wanted = Signal()
 
     def __init__(self) -> None:
@@ -74,6 +75,7 @@ class Transcript(Scrolling):
         else:
             view = MessageView(shown) if shown.role == "user" else ReplyView(shown)
             view.requested.connect(self.requested)
+            view.forget_wanted.connect(self.forget_wanted)
         return view
 
     def _top_of(self, view: QWidget) -> int:

@@ -1,9 +1,10 @@
 """Every current memory, newest first, narrowed as the user types."""
 
 import unicodedata
+from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Change, Memory
@@ -24,8 +25,10 @@ def _folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _read(assistant: Assistant) -> Searchable:
-    return [(_folded(f"{memory.text} {memory.quote or ''}"), memory) for memory in reversed(assistant.memories())]
+def _read(assistant: Assistant, *, past: bool) -> Searchable:
+    # Past ones come first, or asking for them would seem to change nothing in a long list.
+    memories = sorted(assistant.memories(past), key=lambda memory: (memory.status != "past", -memory.id))
+    return [(_folded(f"{memory.text} {memory.quote or ''}"), memory) for memory in memories]
 
 
 class AllMemories(QWidget):
@@ -35,23 +38,29 @@ class AllMemories(QWidget):
         self._reading = Reading(bridge, self._show)
         self.filter = QLineEdit(placeholderText="Find a memory")
         self.filter.setAccessibleName("Find a memory")
+        self.past = QCheckBox("Show past memories too")
+        self.past.setAccessibleName(self.past.text())
         self.summary = Label(look="muted")
         self.cards = CardList()
         self._scrolling = Scrolling(column(self.cards, None, margins=(14, 0, 14, 14)))
         self._scrolling.setAccessibleName("All memories")
-        self.setLayout(column(column(self.filter, self.summary, margins=(14, 14, 14, 0)), self._scrolling))
+        self.setLayout(column(column(self.filter, self.past, self.summary, margins=(14, 14, 14, 0)), self._scrolling))
         bridge.changed.connect(self._note_change)
+        self.past.toggled.connect(self._refresh)
         self.filter.textChanged.connect(self._narrow)
         self._scrolling.verticalScrollBar().valueChanged.connect(self._note_scrolling)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._reading.request(_read)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._reading.request(partial(_read, past=self.past.isChecked()))
 
     def _note_change(self, change: Change) -> None:
         if change.topic != "memories":
             return
         if self.isVisible():
-            self._reading.request(_read)
+            self._refresh()
         else:
             # What has been forgotten must not flash up when the list is next shown.
             self._memories = []

@@ -1,8 +1,6 @@
 """Memories as cards, a page at a time, so that thousands cost no more than a few."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -10,35 +8,25 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_agent.records import Hit, Memory
 from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.layouts import arrange, column, row
-from desktop_agent.ui.phrases import count, day, excerpt, today
+from desktop_agent.ui.inspector.captions import Card, Offer, card_for
+from desktop_agent.ui.layouts import Item, arrange, column, row
+from desktop_agent.ui.phrases import count, excerpt, today
 
 PAGE = 25
 _LENGTH = 280
-
-
-@dataclass(frozen=True)
-class Card:
-    id: int
-    text: str
-    caption: str
-    quote: str = ""
-    is_memory: bool = True
-    """False for a passage of an earlier conversation, which cannot be edited."""
-    is_past: bool = False
-
-
-def card_for(item: Memory | Hit, now: date) -> Card:
-    when = day(item.said_at, now)
-    if isinstance(item, Hit):
-        if item.kind != "message":
-            return Card(item.id, item.text, f"Noted {when}")
-        speaker = item.name or ("You" if item.role == "user" else "The assistant")
-        return Card(item.id, item.text, f"{excerpt(speaker, 40)} said this {when}", is_memory=False)
-    if item.status == "past":
-        return Card(item.id, item.text, "No longer true", item.quote or "", is_past=True)
-    verb = "Learned" if not item.by_user else "Edited" if item.quote else "Added"
-    return Card(item.id, item.text, f"{verb} {when}", item.quote or "")
+_FOOT: dict[Offer, tuple[str, str]] = {
+    "pin": ("Pin, to always keep it in mind", "pin"),
+    "unpin": ("Unpin", "pin"),
+    "edit": ("Edit", "edit"),
+    "forget": ("Forget", "forget"),
+    "restore": ("Restore", ""),
+}
+_ANSWERS: dict[Offer, str] = {
+    "confirm": "Still true",
+    "retire": "No longer true",
+    "accept": "Remember it",
+    "decline": "No thanks",
+}
 
 
 class CardView(QFrame):
@@ -48,30 +36,40 @@ class CardView(QFrame):
         self.setObjectName("card")
         text = excerpt(card.text, _LENGTH)
         self.setAccessibleName(text)
-        layout = column(Label(text, "muted" if card.is_past else ""), margins=(12, 10, 6, 4), spacing=4)
-        if card.quote:
-            layout.addWidget(Label(f"You said: “{excerpt(card.quote, _LENGTH)}”", "quote"))
         caption = Label(card.caption, "small")
         caption.setMinimumHeight(26)
-        foot = row(caption, spacing=0)
+        foot, answers = row(caption, spacing=0), []
         foot.setStretchFactor(caption, 1)
-        for name, icon, wanted in (("Edit", "edit", cards.edit_wanted), ("Forget", "forget", cards.forget_wanted)):
-            if card.is_memory and not (card.is_past and name == "Edit"):
-                button = Button(name, partial(wanted.emit, card), "icon", icon)
-                button.setAccessibleDescription(text)
-                foot.addWidget(button)
-        layout.addLayout(foot)
-        self.setLayout(layout)
+        for offer in card.offers:
+            ask = partial(cards.wanted.emit, offer, card)
+            if offer in _ANSWERS:
+                answers.append(button := Button(_ANSWERS[offer], ask, "compact"))
+            else:
+                name, icon = _FOOT[offer]
+                foot.addWidget(button := Button(name, ask, "icon" if icon else "quiet", icon))
+            if offer == "unpin":
+                button.mark(True)
+            button.setAccessibleDescription(text)
+        parts: list[Item] = [Label(card.label, "kind")] if card.label else []
+        parts.append(Label(text, "muted" if card.is_past else ""))
+        parts += [Label(f"You said: “{excerpt(quote, _LENGTH)}”", "quote") for quote in card.quotes]
+        parts.append(foot)
+        if card.is_stale:
+            parts.append(Label("May be out of date", "caution"))
+        if answers:
+            parts.append(row(*answers, None, margins=(0, 0, 0, 6), spacing=6))
+        self.setLayout(column(*parts, margins=(12, 10, 6, 4), spacing=4))
 
 
 class CardList(QWidget):
-    edit_wanted = Signal(object)
-    forget_wanted = Signal(object)
+    wanted = Signal(str, object)
+    """An `Offer` that the user took, and its `Card`."""
 
-    def __init__(self, caption: str = "") -> None:
+    def __init__(self, caption: str = "", *, quoted: bool = True) -> None:
         """A list with nothing in it takes up no room, even for its caption."""
         super().__init__()
         self._items: Sequence[Memory | Hit] = []
+        self._quoted = quoted
         self._limit = PAGE
         self._views: dict[Card, CardView] = {}
         self._column = column(spacing=6)
@@ -92,7 +90,7 @@ class CardList(QWidget):
         if from_start:
             self._limit = PAGE
         now = today()
-        cards = [card_for(item, now) for item in items[: self._limit]]
+        cards = [card_for(item, now, quoted=self._quoted) for item in items[: self._limit]]
         self._views = {card: self._views.get(card) or CardView(card, self) for card in cards}
         arrange(self._column, self.views())
         self._more.rename(f"Show more ({count(len(items) - len(cards), 'other')})")

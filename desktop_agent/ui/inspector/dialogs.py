@@ -10,12 +10,12 @@ from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.composer import Editor
 from desktop_agent.ui.controls import Label
 from desktop_agent.ui.dialog import Dialog
-from desktop_agent.ui.inspector.cards import Card
+from desktop_agent.ui.inspector.captions import Card
 from desktop_agent.ui.layouts import Scrolling, column
 from desktop_agent.ui.phrases import count, excerpt
 
 _MOST_LISTED = 50
-_MOST_UNSCROLLED = 4
+_MOST_UNSCROLLED = 3
 
 
 class MemoryDialog(Dialog):
@@ -42,11 +42,10 @@ class ForgetDialog(Dialog):
         body: list[QWidget] = [Label(excerpt(preview.memory.text, 300), "strong")]
         if traces := _traces(preview):
             body.append(Label("These words will also be erased from your conversations:"))
-            listed: list[QWidget] = [Label(trace, "quote") for trace in traces]
-            if len(listed) > _MOST_UNSCROLLED:
-                listed = [Scrolling(column(*listed, None))]
-                listed[0].setFixedHeight(170)
-            body += listed
+            body += _listed(traces)
+        if derived := [f"“{excerpt(memory.text, 200)}”" for memory in preview.derived]:
+            body.append(Label("These memories mention it, so they will be forgotten too:"))
+            body += _listed(derived)
         if preview.unreadable_backups:
             names = excerpt(", ".join(preview.unreadable_backups), 400)
             body.append(Label(f"These backups cannot be cleaned, so they will be deleted: {names}", "problem"))
@@ -63,5 +62,16 @@ class ForgetDialog(Dialog):
 def _traces(preview: ForgetPreview) -> list[str]:
     found = [("You" if role == "user" else "The assistant", words) for role, words in preview.passages]
     found += [("A title", title) for title in preview.titles]
-    traces = [f"{where}: “{excerpt(words, 200)}”" for where, words in found[:_MOST_LISTED]]
-    return traces + ([f"And {len(found) - len(traces):,} more."] if len(found) > len(traces) else [])
+    return [f"{where}: “{excerpt(words, 200)}”" for where, words in found]
+
+
+def _listed(lines: list[str]) -> list[QWidget]:
+    if len(lines) > _MOST_LISTED:
+        lines = [*lines[:_MOST_LISTED], f"And {len(lines) - _MOST_LISTED:,} more."]
+    labels: list[QWidget] = [Label(line, "quote") for line in lines]
+    if len(labels) <= _MOST_UNSCROLLED:
+        return labels
+    scrolling = Scrolling(column(*labels, None))
+    # Two of these must fit on a small screen.
+    scrolling.setFixedHeight(140)
+    return [scrolling]

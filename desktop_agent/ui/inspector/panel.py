@@ -1,15 +1,18 @@
-"""The memory panel: its two tabs, and the way from a card to its dialog."""
+"""The memory panel: its two tabs, the things to check, and what a card's buttons do."""
 
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.rows import Row
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.inspector.all_memories import AllMemories
-from desktop_agent.ui.inspector.cards import Card, CardList
+from desktop_agent.ui.inspector.captions import Card, Offer
+from desktop_agent.ui.inspector.cards import CardList
 from desktop_agent.ui.inspector.dialogs import ForgetDialog, MemoryDialog
 from desktop_agent.ui.inspector.this_chat import ThisChat
-from desktop_agent.ui.layouts import column, row
+from desktop_agent.ui.inspector.to_check import ToCheck
+from desktop_agent.ui.layouts import column, holding, row
+from desktop_agent.ui.phrases import count
 
 
 class Inspector(QFrame):
@@ -28,10 +31,18 @@ class Inspector(QFrame):
         add = Button("Add", self.add, "quiet", "add")
         add.setAccessibleName("Add a memory")
         heading = row(Label("Memory", "title", wrap=False), None, add, margins=(14, 11, 10, 0))
-        self.setLayout(column(heading, self._tabs, spacing=4))
+        self.to_check = ToCheck(bridge)
+        self._check = Button("Things to check", lambda: self._pages.setCurrentIndex(1), "attention")
+        self._reminder = holding(row(self._check, margins=(14, 4)))
+        self._reminder.hide()
+        back = Button("Back to memories", lambda: self._pages.setCurrentIndex(0), "quiet", "back")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(holding(column(self._reminder, self._tabs, spacing=2)))
+        self._pages.addWidget(holding(column(row(back, None, margins=(8, 2)), self.to_check, spacing=2)))
+        self.setLayout(column(heading, self._pages, spacing=4))
+        self.to_check.counted.connect(self._show_count)
         for cards in self.findChildren(CardList):
-            cards.edit_wanted.connect(self._edit)
-            cards.forget_wanted.connect(self._forget)
+            cards.wanted.connect(self._act)
 
     def show_conversation(self, conversation: int | None) -> None:
         self.this_chat.show_conversation(conversation)
@@ -40,13 +51,11 @@ class Inspector(QFrame):
         self.this_chat.show_reply(reply)
 
     def reveal(self) -> None:
-        self.show()
-        self._tabs.setCurrentWidget(self.this_chat)
+        self._turn_to(self.this_chat)
         self.this_chat.verticalScrollBar().setValue(0)
 
     def find_memory(self) -> None:
-        self.show()
-        self._tabs.setCurrentWidget(self.all)
+        self._turn_to(self.all)
         self.all.filter.setFocus()
         self.all.filter.selectAll()
 
@@ -55,16 +64,38 @@ class Inspector(QFrame):
         dialog.accepted.connect(self._show_newest)
         dialog.open()
 
-    def _show_newest(self) -> None:
-        self.show()
-        self.all.filter.clear()
-        self._tabs.setCurrentWidget(self.all)
-
-    def _edit(self, card: Card) -> None:
-        MemoryDialog(self, self._bridge, card).open()
-
-    def _forget(self, card: Card) -> None:
+    def forget(self, memory: int) -> None:
+        """Show what would be erased, and ask."""
         self._bridge.call(
-            lambda assistant: assistant.forget_preview(card.id),
+            lambda assistant: assistant.forget_preview(memory),
             lambda preview: ForgetDialog(self, self._bridge, preview).open(),
         )
+
+    def _turn_to(self, tab: QWidget) -> None:
+        self.show()
+        self._pages.setCurrentIndex(0)
+        self._tabs.setCurrentWidget(tab)
+
+    def _show_newest(self) -> None:
+        self.all.filter.clear()
+        self.all.past.setChecked(False)
+        self._turn_to(self.all)
+
+    def _show_count(self, waiting: int) -> None:
+        self._check.rename(f"{count(waiting, 'thing')} to check")
+        self._reminder.setVisible(bool(waiting))
+        if not waiting:
+            self._pages.setCurrentIndex(0)
+
+    def _act(self, offer: Offer, card: Card) -> None:
+        match offer:
+            case "edit":
+                MemoryDialog(self, self._bridge, card).open()
+            case "forget":
+                self.forget(card.id)
+            case "pin" | "unpin":
+                self._bridge.call(lambda assistant: assistant.pin(card.id, offer == "pin"))
+            case "confirm" | "restore" | "accept":
+                self._bridge.call(lambda assistant: assistant.restore(card.id))
+            case "retire" | "decline":
+                self._bridge.call(lambda assistant: assistant.retire(card.id))

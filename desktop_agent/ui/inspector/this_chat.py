@@ -1,12 +1,28 @@
 """What the selected reply was given, and what the open conversation has taught."""
 
-from desktop_agent.records import Change, Given, Memory
+from dataclasses import dataclass
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Change, Hit, Memory
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.chat.rows import Row
 from desktop_agent.ui.controls import Label
 from desktop_agent.ui.inspector.cards import CardList
 from desktop_agent.ui.layouts import Scrolling, column
 from desktop_agent.ui.phrases import excerpt
+
+
+@dataclass(frozen=True)
+class _Given:
+    profile: list[Memory | Hit]
+    recalled: list[Memory | Hit]
+
+
+def _given_to(assistant: Assistant, reply: int) -> _Given:
+    """A hit does not say whether it is pinned, but every pinned memory is in the profile or its overflow."""
+    given = assistant.given_to(reply)
+    known = {memory.id: memory for memory in (*assistant.profile(), *assistant.profile_overflow())}
+    return _Given([known.get(hit.id, hit) for hit in given.profile], [known.get(hit.id, hit) for hit in given.recalled])
 
 
 class ThisChat(Scrolling):
@@ -16,11 +32,11 @@ class ThisChat(Scrolling):
         self.setAccessibleName("Memories in this conversation")
         self._conversation: int | None = None
         self._reply: Row | None = None
-        self._given_reading: Reading[tuple[Row, Given]] = Reading(bridge, self._show_given)
+        self._given_reading: Reading[tuple[Row, _Given]] = Reading(bridge, self._show_given)
         self._learned_reading: Reading[tuple[int, list[Memory]]] = Reading(bridge, self._show_learned)
         self.about_reply = Label(look="muted")
-        self.recalled = CardList("Brought to mind by your message")
-        self.profile = CardList("Always kept in mind")
+        self.recalled = CardList("Brought to mind by your message", quoted=False)
+        self.profile = CardList("Always kept in mind", quoted=False)
         self.learned = CardList()
         self._nothing_learned = Label("When you mention something worth keeping, it appears here soon after.", "muted")
         page.addLayout(column(Label("Given to this reply", "strong"), self.about_reply, self.recalled, self.profile))
@@ -52,13 +68,13 @@ class ThisChat(Scrolling):
 
     def _read_given(self) -> None:
         if (reply := self._reply) and (stored := reply.stored):
-            self._given_reading.request(lambda assistant: (reply, assistant.given_to(stored.id)))
+            self._given_reading.request(lambda assistant: (reply, _given_to(assistant, stored.id)))
 
     def _read_learned(self) -> None:
         if (conversation := self._conversation) is not None:
             self._learned_reading.request(lambda assistant: (conversation, assistant.learned_in(conversation)))
 
-    def _show_given(self, read: tuple[Row, Given]) -> None:
+    def _show_given(self, read: tuple[Row, _Given]) -> None:
         reply, given = read
         if reply is not self._reply:
             return

@@ -30,10 +30,13 @@ class RenameDialog(Dialog):
 
 class DeleteDialog(Dialog):
     def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation) -> None:
-        warning = Label(f"“{excerpt(conversation.title, MOST_NAME)}” will be deleted. This cannot be undone.")
+        title = excerpt(conversation.title, MOST_NAME)
+        warning = Label(f"“{title}” will be deleted, and its summary with it. This cannot be undone.")
+        backups = Label("Backups made earlier keep the conversation. Only forgetting a memory cleans backups.", "muted")
         forget = QCheckBox("Also forget what was learned from it")
         detail = Label("Anything you also said in another conversation is still remembered.", "small")
-        super().__init__(parent, bridge, "Delete this conversation?", "Delete", warning, forget, detail, erases=True)
+        body = (warning, backups, forget, detail)
+        super().__init__(parent, bridge, "Delete this conversation?", "Delete", *body, erases=True)
         self._conversation = conversation.id
         self.forget = forget
 

@@ -1,0 +1,115 @@
+"""Memory tools and feedback, as the chat shows them."""
+
+import pytest
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import StoreError
+from desktop_agent.text import MOST_COMMENT
+from tests.ui.driver import cards
+
+
+def remembered(ui):
+    return [memory.text for memory in ui.read(Assistant.memories)]
+
+
+def thumbs(ui):
+    ui.settle()
+    return [button.isChecked() for name in ("Helpful", "Not helpful") for button in ui.buttons(name)]
+
+
+def ticked(ui):
+    ui.settle()
+    return [choice.isChecked() for choice in ui.window.tool_menu.actions()]
+
+
+def test_what_was_done_is_shown_with_its_own_reply_even_after_a_restart(start):
+    ui = start()
+    ui.ask("Remember that I keep bees.")
+    ui.ask("Remind me at five to call Ana.")
+    ui.see("Remembered “I keep bees.”", ui.views()[1])
+    (title,) = ui.titles()
+    ui.quit()
+    ui = start()
+    ui.open(title)
+    ui.see("Made a note “Reminder for", ui.views()[3])
+    assert "Made a note" not in ui.words(ui.views()[1]) and "Remembered" not in ui.words(ui.views()[3])
+
+
+@pytest.mark.parametrize(
+    ("calls", "line"),
+    [
+        (["recall", "greenhouse key"], "Searched memory for “greenhouse key”, found 1"),
+        (["list_facts"], "Listed "),
+        (["read_note", "taxi"], "Read a note “taxi: <b>six</b>”"),
+        (["read_note", "train"], "Looked for a note about “train”"),
+    ],
+)
+def test_the_models_own_calls_are_shown(ui, model, calls, line):
+    ui.read(lambda assistant: assistant.remember("The greenhouse key hangs in the shed."))
+    ui.read(lambda assistant: assistant.write_note("taxi", "<b>six</b>"))
+    ui.window.tool_menu.actions()[1].trigger()
+    model.calls = list(calls)
+    ui.ask("Could you look that up?")
+    ui.see(line, ui.views()[1])
+
+
+def test_asking_to_forget_erases_nothing_until_it_is_confirmed(ui):
+    ui.read(lambda assistant: assistant.remember("I keep bees."))
+    ui.ask("Forget that I keep bees.")
+    ui.see("I keep bees.", ui.views()[1])
+    ui.click("Forget…", ui.chat)
+    ui.click("Cancel", ui.dialog())
+    assert remembered(ui) == ["I keep bees."]
+    ui.click("Forget…", ui.chat)
+    ui.confirm("Forget")
+    ui.see("Nothing is left to confirm", ui.chat)
+    assert remembered(ui) == [] and not ui.buttons("Forget…")
+    assert "bees" not in ui.words(ui.chat.transcript)
+
+
+def test_a_thumb_is_kept_changed_and_taken_back(ui):
+    ui.ask("Hello")
+    assert thumbs(ui) == [False, False] and not ui.buttons("Say why")
+    ui.click("Helpful")
+    assert thumbs(ui) == [True, False]
+    ui.click("Not helpful")
+    ui.click("New conversation")
+    ui.open("Hello")
+    assert thumbs(ui) == [False, True]
+    ui.click("Not helpful")
+    assert thumbs(ui) == [False, False] and remembered(ui) == []
+
+
+def test_a_thumb_that_cannot_be_saved_is_not_shown_as_given(ui, monkeypatch):
+    def full(*_):
+        raise StoreError("The disk is full.")
+
+    ui.ask("Hello")
+    monkeypatch.setattr(Assistant, "give_feedback", full)
+    ui.click("Helpful")
+    ui.see("The disk is full.")
+    assert thumbs(ui) == [False, False]
+
+
+def test_a_comment_becomes_a_lesson_and_one_too_long_stays_in_its_dialog(ui):
+    ui.ask("Explain how tides work.")
+    ui.click("Not helpful")
+    ui.click("Say why")
+    ui.see("is remembered", ui.dialog())
+    ui.dialog().field.rewrite("x" * (MOST_COMMENT + 1))
+    ui.click("Save", ui.dialog())
+    ui.see("at most 400", ui.dialog())
+    ui.dialog().field.rewrite("Too long, use bullet points")
+    ui.confirm("Save")
+    ui.see("Lesson", ui.inspector.this_chat.learned)
+    assert "use bullet points" in cards(ui.inspector.this_chat.learned)[0]
+    assert thumbs(ui) == [False, True]
+
+
+def test_the_tool_setting_is_saved_and_shown_after_a_restart(start):
+    ui = start()
+    assert ticked(ui) == [True, False, False]
+    ui.window.tool_menu.actions()[2].trigger()
+    assert ui.read(lambda assistant: assistant.tool_use) == "off"
+    ui.quit()
+    assert ticked(start()) == [False, False, True]
