@@ -1,7 +1,7 @@
 """Counts, dates and excerpts, as the window words them."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 
 def count(number: int, one: str, many: str | None = None) -> str:
@@ -21,9 +21,12 @@ def day(when: datetime, now: date) -> str:
 
 
 def moment(when: datetime, now: date) -> str:
-    """Such as "17:00 tomorrow" or "09:30 on 3 March"."""
+    """Such as "17:00 tomorrow" or "the end of 3 March", to follow "until"."""
     local = when.astimezone()
-    return f"{local:%H:%M} " + ("tomorrow" if (local.date() - now).days == 1 else day(when, now))
+    if midnight := (local.hour, local.minute) == (0, 0):
+        local -= timedelta(minutes=1)
+    named = "tomorrow" if (local.date() - now).days == 1 else day(local, now)
+    return f"the end of {named.removeprefix('on ')}" if midnight else f"{local:%H:%M} {named}"
 
 
 def excerpt(text: str, length: int) -> str:

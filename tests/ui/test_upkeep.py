@@ -1,12 +1,13 @@
 """Keeping memories true from the panel: kinds, old and past memories, pins, and the things to check."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 from PySide6.QtCore import Qt
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.memory.profile import BUDGET
+from desktop_agent.ui.phrases import moment, today
 from tests.scripted import open_scripted
 from tests.ui.driver import cards
 
@@ -32,8 +33,14 @@ def test_each_kind_is_named_and_a_note_says_when_it_ends(start, data_dir, model)
         ends = earlier.write_note("taxi", "six", hours=24 * 5).expires_at.astimezone()
     ui = start()
     ui.inspector.find_memory()
-    for label in ("Conversation summary", "Decision", f"Note, kept until {ends:%H:%M} on {ends.day} {ends:%B}"):
+    for label in ("Conversation summary", "Decision", f"Note, kept until {moment(ends, today())}"):
         ui.see(label, ui.inspector.all)
+
+
+def test_a_note_that_ends_at_midnight_is_kept_to_the_end_of_the_day_before():
+    ends = [datetime(2026, 3, day, hour).astimezone() for day, hour in ((3, 17), (4, 0), (6, 0), (6, 9))]
+    said = [moment(end, date(2026, 3, 2)) for end in ends]
+    assert said == ["17:00 tomorrow", "the end of tomorrow", "the end of 5 March", "09:00 on 6 March"]
 
 
 @pytest.mark.parametrize(("answer", "left"), [("Still true", 1), ("No longer true", 0)])

@@ -15,7 +15,7 @@ from desktop_agent.ui.layouts import Scrolling, column
 from desktop_agent.ui.phrases import count, excerpt
 
 _MOST_LISTED = 50
-_MOST_UNSCROLLED = 3
+_MOST_UNSCROLLED = 4
 
 
 class MemoryDialog(Dialog):
