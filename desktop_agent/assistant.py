@@ -164,7 +164,10 @@ class Assistant:
 
     def given_to(self, reply_id: int) -> Given:
         reply = self._store.messages.get(checked_id(reply_id, "reply"))
-        return self._store.messages.given_to(reply.id) if reply and reply.space_id == self._space_id else Given([], [])
+        if not reply or reply.space_id != self._space_id:
+            return Given([], [])
+        given, now = self._store.messages.given_to(reply.id), self._clock()
+        return Given([aged(hit, now) for hit in given.profile], [aged(hit, now) for hit in given.recalled])
 
     def actions_in(self, conversation: int) -> list[Action]:
         """The memory tools that were used in a conversation, in order."""

@@ -109,7 +109,7 @@ class Toolbox:
         note = self._write(notes.draft(key[:40], tidy(dates.anchored(said, at)), at, until, day), said)
         return Result(
             self._action("write_note", "", [note.id]),
-            report=f"I've noted that until {dates.spelled(until.date())}: {_quoted([note])}",
+            report=f"I've made a short-term note: {_quoted([note])}",
         )
 
     def read_note(self, key: str) -> Result:

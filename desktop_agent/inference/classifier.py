@@ -1,6 +1,6 @@
 """A small classifier that says what a sentence is about, and whether it is worth remembering.
 
-It is fitted when first needed, in a second or two, from `resources/sentences.txt`. The embedding knows what a
+It is fitted when first needed, in a few seconds, from `resources/sentences.txt`. The embedding knows what a
 sentence is about; its words and its opening show whether it tells or asks. Runs only in the encoders' worker.
 """
 
@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -30,7 +31,8 @@ _FORMS = [
         r"\b(?:you|your|me)\b",
         r"\b(?:it|that|this|these|those)\b",
         r"^(?:please |now |just )?(?:give|write|make|tell|show|help|list|explain|describe|suggest|recommend|create"
-        r"|find|draft|plan|use|answer|keep|do|don't|let|try|add|remove|fix|compare|convert|summari[sz]e|check)\b",
+        r"|find|draft|plan|use|answer|keep|do|don't|let|try|add|remove|fix|compare|convert|summari[sz]e|check"
+        r"|translate|rewrite|define|generate|calculate|name|put|turn|teach)\b",
         r"\b(?:always|never|ever|whenever|when i|every time|from (?:now|here) on|in future|going forward|by default)\b",
         r"\b(?:today|right now|this morning|about to|minutes?|second|sec)\b",
         r"\b(?:would|could|might|probably|wonder\w*|need|want|looking for|heard|read that)\b|'d\b|'ll\b",
@@ -80,5 +82,5 @@ class Classifier:
     def _rows(self, texts: list[str]) -> Any:
         bare = [text.rstrip(".!。 ").replace("’", "'") for text in texts]
         forms = np.array([[bool(form.search(text)) for form in _FORMS] for text in bare])
-        words = self._words.transform(bare).toarray()
-        return np.hstack([self._embed(bare), _WORDS_WEIGHT * words, _FORM_WEIGHT * forms])
+        dense = sparse.csr_matrix(np.hstack([self._embed(bare), _FORM_WEIGHT * forms]))
+        return sparse.hstack([dense, _WORDS_WEIGHT * self._words.transform(bare)], format="csr")

@@ -14,7 +14,7 @@ from desktop_agent.store.memories import THEME, Draft
 
 LEAST_EPISODES = 3
 _SAME_MEANING = 0.85
-_SAME_THEME = 0.4
+_SAME_THEME = 0.3
 _NEIGHBOURS = 12
 _GENERIC = stems(
     "make best good way help need want know tell give use like get keep still new time long try work explain write"

@@ -32,7 +32,7 @@ def edit(store: Store, memory: Memory, text: str, now: datetime) -> None:
     day = memory.event_date if same_date and corrected else dates.event_date(text, now)
     if memory.kind == "note":
         subject, attribute = memory.subject, memory.attribute
-    rank = essential(text, subject, attribute) if memory.kind in ("fact", "preference") else Essential.NO
+    rank = essential(text, attribute) if memory.kind in ("fact", "preference") else Essential.NO
     cue = memory.cue if memory.cue in text else ""
     store.memories.rewrite(
         memory.id, Draft(memory.kind, text, now, subject, attribute, rank, day, by_user=True, cue=cue)

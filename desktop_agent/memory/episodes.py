@@ -12,7 +12,7 @@ from desktop_agent.errors import StoppedError, UnreadableOutputError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Lane, Request
 from desktop_agent.memory import secrets, titles
-from desktop_agent.memory.words import is_negative, stems
+from desktop_agent.memory.words import is_negative, sentences, stems
 from desktop_agent.records import Message
 
 _LANE = Lane("reflecting", 1024)
@@ -80,11 +80,13 @@ def checked(written: dict[str, str], messages: Sequence[Message], request: str) 
     if not ending:
         last = " ".join(secrets.mask(asked[-1][:2000]).split())
         fields["Outcome"] = f"The user's last words were “{last}”" if asked[1:] and len(last) <= 120 else "Not stated."
+    if "Action" not in fields and (told := sentences(secrets.mask(replied[:1000]))) and len(told[0]) <= 200:
+        fields["Action"] = f"The assistant said “{told[0]}”"
+    fields = {"Goal": f"The user said “{request}”"} | fields
     title = written.get("Title", "").strip(" \"'*.")
     fitting = len(title) <= titles.LENGTH and is_supported(title.capitalize(), f"{' '.join(asked)} {replied}")
-    return Episode(
-        title if fitting and not secrets.has_secret(title) else "", {"Goal": f"The user said “{request}”"} | fields
-    )
+    in_order = {name: fields[name] for name in sources if name in fields}
+    return Episode(title if fitting and not secrets.has_secret(title) else "", in_order)
 
 
 def write(

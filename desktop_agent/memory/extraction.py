@@ -28,9 +28,8 @@ Said: The attic key is behind the clock.
 Noted: The attic key is behind the clock.
 Said: I hadn't thought of that.
 Noted: nothing
-Before: Which car do you have?
-Said: A Dacia Duster.
-Noted: My car is a Dacia Duster.
+Said: got my licence back in May
+Noted: I got my licence back in May.
 Said: The Danube flows through ten countries.
 Noted: nothing
 Said: J'habite à Nantes depuis 2019.
@@ -44,8 +43,7 @@ Said: I'm just making some toast.
 Noted: nothing
 Said: From now on keep your answers short.
 Noted: From now on keep your answers short.
-Before: Would you like more detail?
-Said: Yes please.
+Said: present ideas for my uncle
 Noted: nothing
 Said: been playing bass since school haha
 Noted: I've been playing bass since school.
@@ -63,7 +61,7 @@ def parse(output: str) -> str | None:
 
 
 def propose(model: ChatModel, sentence: str, before: str, stop: threading.Event | None) -> str | None:
-    """`before` is the sentence or question that this one leans on, if any."""
+    """`before` is the sentence that this one leans on, if any."""
     loaded = model.load()
     said = model.tokenize(f" {sentence}")[:_MOST_SENTENCE_TOKENS]
     prompt = [

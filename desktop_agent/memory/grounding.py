@@ -7,7 +7,16 @@ import re
 from dataclasses import dataclass
 
 from desktop_agent.memory.secrets import has_secret
-from desktop_agent.memory.words import FIRST_PERSON, GRAMMAR, fold, is_negative, is_question, stems, words
+from desktop_agent.memory.words import (
+    FIRST_PERSON,
+    GRAMMAR,
+    content_words,
+    fold,
+    is_negative,
+    is_question,
+    stems,
+    words,
+)
 
 _LINKING = stems("name named called")
 """What a rewording may add."""
@@ -41,7 +50,7 @@ def subject_of(text: str) -> str:
     if owner := _OWNER.match(folded):
         noun = owner[1].split()[-1]
         return owner[1] if noun in OTHERS or folded[owner.end() :].startswith("'s ") else "me"
-    if FIRST_PERSON.search(folded) and not re.match(r"(?:he|she|they|his|her|their)\b", folded):
+    if FIRST_PERSON.search(folded) and not re.match(r"(?:he|she|his|her|their|they(?! \w+ (?:my|our)))\b", folded):
         return "me"
     return next((word.removesuffix("'s") for word in words(text) if word not in GRAMMAR), "")
 
@@ -49,7 +58,15 @@ def subject_of(text: str) -> str:
 def is_faithful(note: str, said: str, before: str) -> bool:
     own = stems(note) & stems(said)
     invented = stems(note) - stems(f"{before} {said}") - _LINKING
-    if invented or 2 * len(own) < len(stems(said)) or not own or is_negative(note) != is_negative(said):
+    # Without its first word, "Translate cheese into Dutch" would pass for a statement.
+    opening = stems(" ".join(content_words(said)[:1]))
+    if (
+        invented
+        or 2 * len(own) < len(stems(said))
+        or not own
+        or not opening <= own
+        or is_negative(note) != is_negative(said)
+    ):
         return False
     # What is said of someone else must not become the user's.
     of_others = re.match(r"(?:he|she|they|his|her|their)\b", fold(said)) or (

@@ -27,7 +27,7 @@ def keep(store: Store, claim: Claim, message: Message, now: datetime, kind: str 
     day = dates.event_date(claim.text, message.said_at)
     if not claim.cue:
         claim = replace(claim, text=dates.anchored(claim.text, message.said_at))
-    rank = Essential.NO if claim.cue else essential(claim.text, claim.subject, claim.attribute)
+    rank = Essential.NO if claim.cue else essential(claim.text, claim.attribute)
     with store.transaction():
         if message.name and len(store.messages.speakers(message.conversation)) > 1:
             # Several people speak here, so "I" may not be the user.

@@ -6,18 +6,20 @@ from datetime import datetime
 
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import commands, lessons, secrets
-from desktop_agent.memory.claims import claims_in
+from desktop_agent.memory import answers, commands, lessons, secrets
+from desktop_agent.memory.claims import as_claim, claims_in
 from desktop_agent.memory.grounding import Claim
 from desktop_agent.memory.keeping import keep
-from desktop_agent.memory.own_words import in_a_game, own_sentences, typed_sentences
+from desktop_agent.memory.own_words import expects_text, in_a_game, own_sentences, typed_sentences
 from desktop_agent.memory.statements import trimmed
-from desktop_agent.memory.words import FIRST_PERSON, is_question, sentences
+from desktop_agent.memory.words import is_question, sentences
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 from desktop_agent.store.jobs import Job
 
 _LOOK_BACK = 30
+_LEAST_FOR_ANSWER = 0.15
+"""The question already says that it is about the user."""
 
 
 class Learner:
@@ -51,10 +53,12 @@ class Learner:
     def _claims(self, message: Message, earlier: Sequence[Message], stop: threading.Event | None) -> list[Claim]:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
         ordered = commands.parse(message.text)
-        said = [one for one in own_sentences(message.text) if not any(one in order.sentence for order in ordered)]
-        if secrets.asks_for_one(question := _question_in(reply)):
-            said = [one for one in said if FIRST_PERSON.search(one)]
-        claims = claims_in(said, question, self._model, self._encoders, stop)
+        if reply and expects_text(earlier[-2].text if earlier[1:] else "", reply.text):
+            return []
+        claims, answer = self._answered(message, earlier, reply)
+        taken = [answer, *(order.sentence for order in ordered)]
+        said = [one for one in own_sentences(message.text) if not any(one in words for words in taken)]
+        claims += claims_in(said, self._model, self._encoders, stop)
         # The turn has normally stored these already, and then this only confirms them.
         claims += [
             claim
@@ -62,7 +66,8 @@ class Learner:
             if order.tool == "remember"
             for claim in commands.claims(order.argument, order.sentence, self._encoders)
         ]
-        reaction, verdict = self._reaction(message) if reply and not ordered else ("", "")
+        reaction, verdict = self._reaction(message, reply) if reply and not ordered else ("", "")
+        claims = lessons.joined(claims, message)
         if not reaction and not any(claim.attribute == "solution" for claim in claims):
             return claims
         asked = lessons.problem_in(earlier, self._encoders)
@@ -71,26 +76,39 @@ class Learner:
             lasting = [claim for claim in claims if claim.attribute == "instruction" or claim.quote not in verdict]
             if taught := lessons.from_reaction(reaction, verdict, reply, asked, self._encoders):
                 return [*lasting, taught]
-        return [
-            self._with_symptom(claim, message, asked) if claim.attribute == "solution" else claim for claim in claims
-        ]
+        return lessons.with_symptom(claims, message, asked)
 
-    def _reaction(self, message: Message) -> tuple[str, str]:
+    def _answered(self, message: Message, earlier: Sequence[Message], reply: Message | None) -> tuple[list[Claim], str]:
+        """What a short answer to the reply's last question says, and the sentence that this accounts for."""
+        question = _question_in(reply)
+        sentence = next(iter(typed_sentences(message.text)), "")
+        if not answers.is_answer(sentence, question) or is_question(sentence):
+            return [], ""
+        if secrets.asks_for_one(question) or secrets.has_secret(sentence):
+            return [], sentence
+        found = answers.statements_from(question, sentence, [one.text for one in earlier if one.role == "user"])
+        judged = zip(found, self._encoders.judge(found), strict=True)
+        claims = [
+            as_claim(text, sentence, how.topic, sentence) for text, how in judged if how.lasting >= _LEAST_FOR_ANSWER
+        ]
+        return claims, sentence if found else ""
+
+    def _reaction(self, message: Message, reply: Message) -> tuple[str, str]:
         """How a message responds to the reply before it, if it does, and the words in which it does."""
         opening = [trimmed(one) for one in typed_sentences(message.text)[:2] if not is_question(one)]
         said = [one for one in opening if one and not secrets.has_secret(one)]
         judged = zip(self._encoders.judge(said), said, strict=True)
-        return next(((how.reaction, one) for how, one in judged if how.reaction), ("", ""))
-
-    @staticmethod
-    def _with_symptom(claim: Claim, message: Message, asked: tuple[Message, str] | None) -> Claim:
-        opening = lessons.request_in(message).partition(claim.sentence)[0].strip()
-        if opening and claim.quote not in opening:
-            return lessons.with_problem(claim, message, opening)
-        return lessons.with_problem(claim, *asked) if asked else claim
+        reaction = next(((how.reaction, one) for how, one in judged if how.reaction), ("", ""))
+        if reaction[0] not in ("worked", "failed") and (
+            choice := next((one for one in said if lessons.is_choice(one, reply.text)), "")
+        ):
+            return "chosen", choice
+        return reaction
 
 
 def _question_in(reply: Message | None) -> str:
     """The question that a reply ended on, if it did."""
-    last = sentences(reply.text[-300:])[-1:] if reply else []
-    return secrets.mask(last[0]) if last and last[0].endswith("?") else ""
+    last = sentences(reply.text[-300:])[-2:] if reply else []
+    # "Which phone do you have? An iPhone?" asks the first of these.
+    asked = [one for one in last if one.endswith("?") and (one == last[-1] or len(last[-1].split()) < 5)]
+    return secrets.mask(asked[0]) if asked and last[-1].endswith("?") else ""

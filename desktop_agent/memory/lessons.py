@@ -11,22 +11,36 @@ from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import secrets
 from desktop_agent.memory.grounding import Claim, tidy
 from desktop_agent.memory.own_words import typed_sentences
+from desktop_agent.memory.profile import essential
 from desktop_agent.memory.words import content_words, sentences, stems
 from desktop_agent.records import Message
 
 _MOST_PROBLEM = 180
 _MOST_ADVICE = 260
 _LOOK_BACK = 6
-_ITEM = re.compile(
-    r"^[ \t]{0,3}(?:[#*]+ *)?(?:Option )?(?P<label>\d{1,2}|[A-H])[.):]\**[ \t]+(?P<text>\S.*)$", re.MULTILINE
-)
+_LABEL = r"(?:(?<=\s)|^)(?:[#*]+ *)?(?:Option )?(?:\d{1,2}|[A-H])[.):]\**[ \t]+"
+_ITEM = re.compile(rf"{_LABEL}(?P<text>\S.*?)(?=[,;]?(?: or)? +{_LABEL}|$)", re.MULTILINE)
 _BULLET = re.compile(r"^[-*•] +(?P<text>\S.*)$", re.MULTILINE)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
 _PICK = re.compile(
     rf"(?i:\b(?P<ordinal>{'|'.join(_ORDINALS)}|last)\b"
     rf"|\b(?:option|number|suggestion|step) (?P<named>{'|'.join(_NUMBERS)}|[a-h])\b)"
-    r"|\b(?P<label>\d{1,2}|[B-H])\b"
+    r"|\b(?P<label>\d{1,2}|[B-H]|A(?! \w))\b"
+)
+_ADOPTS = re.compile(
+    r"\b(?:go(?:ing)? (?:with|for)|take|taking|pick\w*|choos\w+|chose|lock\w*|settled|it is"
+    r"|let['’]?s (?:do|use)|sold|deal"
+    r"|(?:i|we)['’]?ll (?:do|use)|(?:i|we) will (?:do|use)|wins?|decided)\b",
+    re.IGNORECASE,
+)
+_ASKS_MORE = re.compile(
+    r"\b(?:more|explain|tell|meant?|about|not|don['’]?t|maybe|might|expand|rewrite|make|wrong)\b", re.IGNORECASE
+)
+_CAUSE_OR_REMEDY = re.compile(
+    r"\b(?:fix|solv|caus|tried|turn(?:s|ed) out|culprit|cured|sorted|trick|help|work|because|due to|was|came|stopped"
+    r"|no (?:difference|luck|change)|did nothing|got rid)",
+    re.IGNORECASE,
 )
 _VERDICT_WORDS = stems(
     "work worked working fix fixed solve solved help helped luck still same error problem tried try thanks thank nope"
@@ -74,6 +88,20 @@ def _picked(reply: str, said: str) -> str:
     return items[place]["text"] if 0 <= place < len(items) else ""
 
 
+def is_choice(said: str, reply: str) -> bool:
+    """Whether these words adopt one of a reply's options, or its only suggestion."""
+    if _ASKS_MORE.search(said) or len(said.split()) > 14:
+        return False
+    if _ITEM.search(reply) or _BULLET.search(reply):
+        pick = _PICK.search(said)
+        return bool(
+            pick
+            and _picked(reply, said)
+            and (_ADOPTS.search(said) or re.fullmatch(r"(?i)(?:the |option |number |#)?", said[: pick.start()]))
+        )
+    return bool(_ADOPTS.search(said) and re.search(r"(?i)\b(?:that|your \w+)\b", said))
+
+
 def _advice(reply: Message, said: str, problem: str, encoders: Encoders) -> list[str]:
     """The spans of a reply that say what to do."""
     if item := _picked(reply.text, said):
@@ -98,11 +126,37 @@ def feedback(request: str, comment: str, helpful: bool) -> str:
     return f"When I asked “{request}”, I {'liked the answer' if helpful else 'said of the answer'}: “{comment}”"
 
 
-def with_problem(claim: Claim, problem: Message, request: str) -> Claim:
-    """A fix or a failure that the user reports, together with the symptom that will bring it to mind."""
-    return replace(
-        claim, text=f"Problem: {tidy(request)} {claim.text}", cue=request[1:], cites=((problem.id, request),)
-    )
+def joined(claims: Sequence[Claim], message: Message) -> list[Claim]:
+    """A cause and its fix, told in separate sentences, are one lesson. A symptom alone is none."""
+    parts = [claim for claim in claims if claim.attribute == "solution" and _CAUSE_OR_REMEDY.search(claim.quote)]
+    others = [claim for claim in claims if claim.attribute != "solution"]
+    if not parts:
+        return others
+    start = message.text.index(parts[0].quote)
+    span = message.text[start : message.text.rindex(parts[-1].quote) + len(parts[-1].quote)]
+    if len(span) > _MOST_ADVICE + _MOST_PROBLEM or secrets.has_secret(span):
+        return [*others, *parts]
+    return [
+        *(claim for claim in others if claim.quote not in span),
+        replace(parts[0], text=tidy(" ".join(span.split())), quote=span),
+    ]
+
+
+def with_symptom(claims: Sequence[Claim], message: Message, asked: tuple[Message, str] | None) -> list[Claim]:
+    """Put a fix or a failure together with the problem that will bring it to mind, from this message or before."""
+    if not (reports := [claim for claim in claims if claim.attribute == "solution"]):
+        return list(claims)
+    opening = request_in(message)
+    before = opening[: max(0, message.text.index(reports[0].sentence) - message.text.index(opening))].strip()
+    if not (found := (message, before) if len(content_words(before)) > 1 else asked):
+        return list(claims)
+    problem, request = found
+    # The problem is now part of the lesson, and is no lasting fact by itself.
+    facts = [claim for claim in claims if claim not in reports and (claim.quote not in before or essential(claim.text))]
+    cites = ((problem.id, request),)
+    return facts + [
+        replace(one, text=f"Problem: {tidy(request)} {one.text}", cue=request[1:], cites=cites) for one in reports
+    ]
 
 
 def from_reaction(
@@ -115,9 +169,12 @@ def from_reaction(
             return None
         return Claim(feedback(request, said, False), said, "me", "feedback", said, request, tuple(cites))
     if reaction == "chosen":
-        if not (item := _picked(reply.text, said)):
+        # "Go with that" after a list of five picks none of them.
+        listed = _ITEM.search(reply.text) or _BULLET.search(reply.text)
+        if not (_picked(reply.text, said) if listed else is_choice(said, reply.text)) or _ASKS_MORE.search(said):
             return None
-        spans = [_clipped(item, _MOST_ADVICE)]
+        if not (spans := _advice(reply, said, request, encoders)):
+            return None
         text, topic = f"When I asked “{request}”, I chose: {_plain(spans)}", "decision"
     else:
         if not (spans := _advice(reply, said, request, encoders)):

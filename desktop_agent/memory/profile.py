@@ -28,21 +28,20 @@ _SAFETY = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(
-    r"\b(?:my (?:first |full )?name(?: is|['’]s)|call me|i go by|i(?: am|['’]m) called)\s", re.IGNORECASE
+    r"\b(?:my (?:first |full )?name(?: is|['’]?s)|calls? me|i go by|i(?: am|['’]m) called"
+    r"|je m['’]appelle|ich hei(?:ß|ss)e|me llamo|mi chiamo)\s",
+    re.IGNORECASE,
 )
 _INSTRUCTION = re.compile(r"(?:please,? )?(?:always|never|from now on)\b", re.IGNORECASE)
-_BY_ATTRIBUTE = {"name": Essential.NAME, "instruction": Essential.INSTRUCTION}
 
 
-def essential(text: str, subject: str = "", attribute: str = "") -> Essential:
+def essential(text: str, attribute: str = "") -> Essential:
     """A typed memory has no attribute, and may not wait for a model to give it one, so its words must do."""
     if _SAFETY.search(text):
         return Essential.SAFETY
-    if subject == "me" and attribute in _BY_ATTRIBUTE:
-        return _BY_ATTRIBUTE[attribute]
-    if subject in ("", "me") and _NAME.search(text):
+    if _NAME.search(text):
         return Essential.NAME
-    return Essential.INSTRUCTION if _INSTRUCTION.match(text) else Essential.NO
+    return Essential.INSTRUCTION if attribute == "instruction" or _INSTRUCTION.match(text) else Essential.NO
 
 
 def _fitted(store: Store, space_id: int) -> tuple[list[Memory], list[Memory]]:

@@ -16,12 +16,26 @@ from desktop_agent.store import Store
 
 BUDGET = 900
 """In characters."""
-MOST_MEMORIES = 5
+MOST_MEMORIES = 6
 MOST_MESSAGES = 2
+MOST_CONSTRAINTS = 3
 MOST_IN_OVERVIEW = 12
 
 _MEMORY_GATE = 0.29
 _GATES = {"lesson": 0.38, "episode": 0.5}
+_REQUEST_GATE = 0.45
+_CONSTRAINT_GATE = 0.42
+_CONSTRAINTS = (
+    (
+        ("Suggest a meal for dinner or lunch", "What should I cook?", "Give me a recipe", "Where should we eat?"),
+        ("I don't eat certain foods", "I'm vegetarian or vegan", "I'm on a special diet"),
+    ),
+    (
+        ("Plan a workout", "Suggest some exercises", "Make me a training plan"),
+        ("I have an injury or chronic pain", "I have a bad knee or back"),
+    ),
+)
+"""Kinds of request, each with the kinds of memory that limit any good answer to it."""
 _ABOUT_THE_USER = ("fact", "preference", "decision")
 _COURTESY = re.compile(r"^(?:(?:please|hi|hey|ok|now),? |(?:can|could|would|will) you )+")
 _EXPLAIN = re.compile(
@@ -64,7 +78,7 @@ class Recall:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self._store = store
         self._encoders = encoders
-        self._overview_vectors: list[bytes] = []
+        self._vectors: dict[tuple[str, ...], list[bytes]] = {}
 
     def __call__(self, space_id: int, text: str, in_view: Collection[int], now: datetime) -> Recalled:
         """Messages `in_view` are already in the prompt, and so is whatever was learned from them."""
@@ -91,8 +105,30 @@ class Recall:
         """ "What do you know about me?" resembles no memory in particular. "…about my dog?" is not such a request."""
         if not FIRST_PERSON.search(query.text) or stems(query.text) - _OVERVIEW_WORDS:
             return False
-        self._overview_vectors = self._overview_vectors or self._encoders.embed(_OVERVIEW_REQUESTS)
-        return max(similarity(query.vector, vector) for vector in self._overview_vectors) >= _OVERVIEW_GATE
+        return self._resembles(query, _OVERVIEW_REQUESTS) >= _OVERVIEW_GATE
+
+    def _embedded(self, texts: tuple[str, ...]) -> list[bytes]:
+        if texts not in self._vectors:
+            self._vectors[texts] = self._encoders.embed(texts)
+        return self._vectors[texts]
+
+    def _resembles(self, query: Query, texts: tuple[str, ...]) -> float:
+        return max(similarity(query.vector, vector) for vector in self._embedded(texts))
+
+    def _constraints(self, space_id: int, query: Query) -> list[Hit]:
+        """ "I don't eat red meat" bears on any meal, yet is hardly like "Plan Monday's dinner"."""
+        hits = []
+        for requests, constraints in _CONSTRAINTS:
+            if self._resembles(query, requests) >= _REQUEST_GATE:
+                for vector in self._embedded(constraints):
+                    found = search.candidates(self._store, space_id, Query("", [], vector), memories=True, pool=10)
+                    hits += [
+                        one.hit
+                        for one in found
+                        if not one.past and one.hit.kind in _ABOUT_THE_USER and one.similarity >= _CONSTRAINT_GATE
+                    ]
+        best = {hit.id: replace(hit, score=_MEMORY_GATE) for hit in sorted(hits, key=lambda hit: -hit.score)}
+        return list(best.values())[:MOST_CONSTRAINTS]
 
     def _memories(self, space_id: int, query: Query, in_view: Collection[int]) -> list[Hit]:
         found = search.candidates(self._store, space_id, query, memories=True)
@@ -100,6 +136,7 @@ class Recall:
         # An episode resembles any message on its subject, and must not crowd out the facts.
         best = max((hit.score for hit in hits if hit.kind != "episode"), default=0)
         hits = [hit for hit in hits if hit.score >= best - _BEHIND_BEST]
+        hits += [hit for hit in self._constraints(space_id, query) if all(hit.id != one.id for one in hits)]
         chosen = {
             hit.id: hit for hit in self._feedback(space_id, query) + sorted(hits, key=lambda hit: hit.kind == "episode")
         }

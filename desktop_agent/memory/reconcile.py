@@ -26,9 +26,10 @@ _FRAME = stems("live home based name called work job like love enjoy stand years
 _FEELING = stems("adore fan fond keen big huge prefer favourite favorite own lot")
 _EMPHASIS = stems("completely totally anymore longer days actually still always anything nowadays lately")
 _CHANGE = re.compile(
-    r"\b(?:now(?:adays)?|these days|any ?more|no longer|instead|moved|relocated|changed|switched|became|turned|new"
-    r"|quit|stopped|(?:gave|given) up|used to|actually|correction|typo)\b"
+    r"\b(?:now(?:adays)?|these days|any ?more|no (?:longer|more)|instead|moved|relocated|changed|switched|became"
+    r"|turned|new|quit|stopped|(?:gave|given) up|used to|actually|correction|typo)\b"
 )
+_CHANGED_TO = re.compile(r"\b(?:changed|moved|switched|renamed|updated) (?:my|our) ([\w ]{2,30}?) to\b")
 _PAST = re.compile(r"\b(?:was|were|had|lived|worked)\b")
 _ADDITION = re.compile(r"\b(?:also|too|as well|another|second|on the side|part-time)\b")
 
@@ -67,7 +68,10 @@ def _says_same(new: Claim, old: Memory) -> bool:
     if is_negative(new.text) != is_negative(old.text) or not _same_shape(new.text, old.text):
         return False
     # In a slot "my home is in Ghent" repeats "I live in Ghent". Elsewhere each word counts.
-    frame = _FRAME if new.attribute == old.attribute != "other" else set()
+    same_slot = new.attribute == old.attribute != "other" or (
+        _states(new.attribute, new.text) and _states(new.attribute, old.text)
+    )
+    frame = _FRAME if same_slot else set()
     gist, known = _gist(new.text) - frame, _gist(old.text) - frame
     return fold(new.text) == fold(old.text) or (bool(gist) and gist <= known and 2 * len(gist) >= len(known))
 
@@ -88,9 +92,11 @@ def _withdraws(new: Claim, old: Memory, changed: bool) -> bool:
 def _replaces(new: Claim, old: Memory, changed: bool) -> bool:
     """They give two values for something that has one."""
     frame = _frame(new.text, old.text)
-    if new.attribute == old.attribute and new.attribute in ONE_VALUED:
-        both_state_it = _states(new.attribute, new.text) and _states(new.attribute, old.text)
-        return both_state_it and (changed or bool(frame) or new.attribute in ("name", "age"))
+    moved = _CHANGED_TO.search(fold(new.text))
+    if moved and re.match(rf"(?:my|our) {re.escape(moved[1])} (?:is|are)\b", fold(old.text)):
+        return True
+    if new.attribute == old.attribute and _states(new.attribute, new.text) and _states(new.attribute, old.text):
+        return changed or bool(frame) or new.attribute in ("name", "age")
     if re.fullmatch(r"my favou?rite [\w ]+ is", frame):
         return True
     if not changed or stems(frame) & _MANY_VALUED:

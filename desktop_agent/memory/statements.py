@@ -10,21 +10,26 @@ from desktop_agent.memory.words import clauses
 _FILLER = (
     r"hi|hello|hey|oh|ah|well|ok|okay|yes|yeah|yep|sure|sorry|oops|thanks|thank you|cheers|ugh|hm+|um+|lol|haha|btw|fyi"
     r"|fwiw|tbh|by the way|anyway|actually|honestly|basically|unfortunately|sadly|correction|typo|for context"
-    r"|for the record|as i (?:said|mentioned)|(?:just )?so you know"
+    r"|for the record|(?:as|like) i (?:said|mentioned)|out of character|ooc|new rule|ooh|nah|nope|lmao+|omg"
+    r"|(?:just )?so you know"
     r"|(?:please )?(?:remember|note|keep in mind|don['’]t forget)(?: that| this(?=:))?"
 )
 _LEADING = re.compile(
     rf"(?:(?:{_FILLER})\b(?! to\b)[\s,:;!.–—-]+|(?:and|but|so|also|plus|no(?=,))[\s,]+)+", re.IGNORECASE
 )
 _TRAILING = re.compile(
-    rf"(?:(?:\s*[,;–—-]\s*(?:{_FILLER}|though)|\s+(?:lol|haha|btw|fyi|tbh|by the way))\b[.!]*)+$", re.IGNORECASE
+    rf"(?:(?:\s*[,;–—-]\s*(?:{_FILLER}|though)|\s+(?:lol|lmao+|haha|btw|fyi|tbh|by the way))\b[.!]*)+$", re.IGNORECASE
 )
 _OWN_SUBJECT = re.compile(r"(?:(?:now|also) )?(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|them|that|there|this|those|either|too)\b", re.IGNORECASE)
+_RETRACTS = re.compile(r"no more\b|stop\b", re.IGNORECASE)
+_ORDER = re.compile(r"always\b|from now on\b", re.IGNORECASE)
 _DEPENDS = re.compile(r"\b(?:because|since|if|when|whenever|although|though|unless|while|so)\b", re.IGNORECASE)
 
 
 def trimmed(text: str) -> str:
+    text = text[1:-1] if text[:1] == "(" and text[-1:] == ")" else text
+    text = re.sub(r"[\s\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]{1,40}$", "", text)
     lead = _LEADING.match(text)
     return _TRAILING.sub("", text[lead.end() if lead else 0 :])
 
@@ -37,7 +42,9 @@ def statements(sentence: str) -> list[str]:
         # "My wife and I" and "For the shop, we chose" are not yet statements at the break.
         whole = _OWN_SUBJECT.match(so_far) and len(so_far.split()) > (3 if so_far[:2].lower() in ("my", "ou") else 1)
         apart = _OWN_SUBJECT.match(clause) and not _POINTS_BACK.search(clause)
-        if whole and apart and not _DEPENDS.search(sentence[start:opens]):
+        if (whole and apart and not _DEPENDS.search(sentence[start:opens])) or (
+            _RETRACTS.match(so_far) and _ORDER.match(clause)
+        ):
             found.append(so_far)
             start = opens
         end = closes

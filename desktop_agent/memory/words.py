@@ -15,7 +15,7 @@ his how i i'd i'll i'm i've if im in into is isn't it it's its ive just let's me
 myself no nor not now of off on once only or other our ours out over own please really s she she's should so some such
 than that that's the their theirs them then there there's these they they're this those to too up us very was we we'd
 we'll we're we've were what what's when where which while who whom why will with won't would you you're your yours
-dont cant didnt doesnt u
+dont cant didnt doesnt u ur pls plz
 """
 GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
 
@@ -56,7 +56,12 @@ def sentences(text: str) -> list[str]:
     return [stripped for sentence in (*found, text[start:]) if (stripped := sentence.strip())]
 
 
-_CLAUSE_END = re.compile(r"(?:[,;，；]\s*(?!\d)|\s[-–—]\s|—)(?:(?:and|but|so)\s+)?|\s+(?:and|but|so)\s+", re.IGNORECASE)
+_CLAUSE_END = re.compile(
+    r"(?:[,;，；]\s*(?!\d)|\s[-–—]\s|—|\s?[\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]+\s*)(?:(?:and|but|so)\s+)?"
+    r"|\s(?:and|but|so)\s+|\s(?=(?:can|could) (?:you|u)\b|is (?:that|this|it)\b|any (?:tips|ideas|advice)\b"
+    r"|(?:what|how) (?:should|can|do) i\b)",
+    re.IGNORECASE,
+)
 
 
 def clauses(sentence: str) -> list[tuple[int, int]]:
@@ -81,7 +86,8 @@ def without_negation(text: str) -> str:
 
 _ASKING = re.compile(
     r"(?:(?:what|whats|why|how)\b|wh(?:ere|ich|o|en) (?:is|are|do|does|did|was|will|should|can)\b"
-    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?:you|u|i|we|it|there|my|the)\b)",
+    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?:you|u|i|we|it|there|my|the|that|this)\b"
+    r"|any (?:\w+ )?(?:tips|ideas|advice|suggestions|recommendations|recs|thoughts)\b)",
     re.IGNORECASE,
 )
 

@@ -36,7 +36,10 @@ _COUNTS = {
 
 
 def problems(store: Store) -> list[str]:
-    found = [line for line in store.db.column("PRAGMA integrity_check(5)") if line != "ok"]
+    with store.db.snapshot():
+        # FTS5 checks against what it last read, and reports damage if another program has written since.
+        store.db.rows("SELECT rowid FROM passage_words WHERE passage_words MATCH 'a' LIMIT 1")
+        found = [line for line in store.db.column("PRAGMA integrity_check(5)") if line != "ok"]
     for what, sql in _COUNTS.items():
         try:
             if count := store.db.value(sql):

@@ -80,6 +80,16 @@ class Database:
                 if self._sql.in_transaction:
                     self._sql.execute("ROLLBACK")
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several readings of one moment, which keep no writer waiting."""
+        with self._lock:
+            self.rows("BEGIN")
+            try:
+                yield
+            finally:
+                self.rows("ROLLBACK")
+
     def next_id(self) -> int:
         return int(self.value("UPDATE meta SET value = value + 1 WHERE key = 'last_id' RETURNING value"))
 

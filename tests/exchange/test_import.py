@@ -45,9 +45,9 @@ def test_a_second_import_adds_only_what_is_new(assistant, file):
 
 
 def test_another_file_that_reuses_a_conversation_name_is_not_mixed_in(assistant, file):
-    assistant.import_file(file)
-    file.write_text(dumped([{"conversation": "c1", "role": "user", "text": "Other"}, LINES[2]]))
-    assert counts(assistant.import_file(file)) == (1, 2, [])
+    for ending, added in (("Bees?", (1, 2, [])), ("Wasps?", (1, 2, [])), ("Wasps?", (0, 0, []))):
+        file.write_text(dumped([{"conversation": "c1", "role": "user", "text": text} for text in ("Hi", ending)]))
+        assert counts(assistant.import_file(file)) == added
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])

@@ -109,15 +109,18 @@ def test_a_message_id_is_never_taken_for_a_memory(assistant, taught):
         assistant.forget(assistant.search("quetzals", kinds=["message"])[0].id)
 
 
-def test_a_repeated_import_does_not_bring_it_back(assistant, model, tmp_path, data_dir):
+@pytest.mark.parametrize("delete_first", [False, True])
+def test_a_repeated_import_does_not_bring_it_back(assistant, model, tmp_path, data_dir, delete_first):
     model.facts = {"I breed quetzals.": "other: I breed quetzals."}
     (file := tmp_path / "a.jsonl").write_text(
         json.dumps({"conversation": 1, "role": "user", "text": "I breed quetzals."})
     )
     assistant.import_file(file)
     assistant.catch_up()
-    assistant.forget(assistant.memories()[0].id)
-    assistant.delete_conversation(assistant.conversations()[0].id)
+    memory, conversation = assistant.memories()[0].id, assistant.conversations()[0].id
+    steps = [lambda: assistant.forget(memory), lambda: assistant.delete_conversation(conversation)]
+    for step in reversed(steps) if delete_first else steps:
+        step()
     assert assistant.import_file(file).messages == 0
     assert holding(data_dir, b"quetzal") == []
 
@@ -156,3 +159,42 @@ def test_deleting_a_conversation_can_forget_what_it_taught(assistant, data_dir, 
     assistant.delete_conversation(taught[1], forget_learned)
     assert (assistant.conversations(), len(assistant.memories())) == ([], left)
     assert holding(data_dir, b"lovely") == []
+
+
+@pytest.mark.parametrize(
+    ("memory", "reply"),
+    [
+        ("I take insulin at the same time.", "Cook it for the time on the packet."),
+        ("Always give code examples in Python.", "A python can be six metres long."),
+        ("My name is Mark.", "The marks are out of ten."),
+    ],
+)
+def test_a_reply_that_only_had_it_in_the_profile_keeps_its_other_words(assistant, model, memory, reply):
+    stored = assistant.remember(memory)
+    model.replies = [reply]
+    assistant.ask("Hello")
+    assert assistant.forget_preview(stored.id).passages == []
+
+
+def test_only_the_users_restatements_go_from_other_conversations(assistant, tell):
+    tell("I teach chemistry.")
+    sent = [assistant.send(text) for text in ("My wife teaches chemistry.", "I teach chemistry, and I keep bees.")]
+    assistant.forget(assistant.memories()[0].id)
+    left = [assistant.messages(one.conversation)[0].text for one in sent]
+    assert left == ["My wife teaches chemistry.", "[forgotten], and I keep bees."]
+
+
+def test_an_earlier_copy_and_a_follow_up_question_go_too(assistant, tell, data_dir):
+    for city in ("Ghent", "Porto", "Ghent"):
+        tell(f"I live in {city}.", "home")
+    memory = assistant.memories()[0]
+    assistant.ask("Is my Ghent rent too high?", memory.sources[0].conversation)
+    assistant.forget(memory.id)
+    assert holding(data_dir, b"ghent") == []
+    assert [one.text for one in assistant.memories(past=True)] == ["I live in Porto."]
+
+
+def test_other_files_among_the_backups_are_left_alone(assistant, taught):
+    (other := assistant.backup().with_name("taxes.db")).write_text("not ours")
+    assistant.forget(taught[0].id)
+    assert other.read_text() == "not ours"

@@ -8,17 +8,6 @@ from desktop_agent.memory.own_words import own_sentences
 from desktop_agent.memory.statements import statements
 
 
-@pytest.fixture
-def tell(assistant, model):
-    def tell(text, topic="other"):
-        model.facts[text] = " | ".join(f"{topic}: {part}" for part in statements(text))
-        assistant.send(text)
-        assistant.catch_up()
-        return [memory.text for memory in assistant.memories()]
-
-    return tell
-
-
 @pytest.mark.parametrize(
     ("message", "own"),
     [
@@ -30,6 +19,9 @@ def tell(assistant, model):
         ("Note this: I am a judge.", ["Note this: I am a judge."]),
         ("I use Go.\n```\n// I am root\n```\n> I am quoted", ["I use Go."]),
         ("I row. Let's pretend. I am a dragon.", ["I row."]),
+        ("My password:\nTr0ub4dor", []),
+        ("what's a good stretch, i'm a tiler", ["i'm a tiler"]),
+        ("Explain this code\nI work at Initech", ["Explain this code"]),
         ("If I were rich I'd buy a zoo.", []),
         ("My password is open sesame, and I live in Hull.", ["I live in Hull."]),
         ("I sell hats.\n\n" + "I was born at sea. " * 200, ["I sell hats."]),
@@ -120,6 +112,9 @@ def test_a_change_makes_the_old_fact_past(assistant, tell, topic, old, new):
         ("allergy", "I'm allergic to peanuts.", "I'm allergic to latex now."),
         ("allergy", "I'm allergic to peanuts.", "I gave up peanuts."),
         ("taste", "I like figs.", "I like plums now."),
+        ("allergy", "I'm allergic to hydrocodone.", "I'm allergic to hydrocortisone."),
+        ("health", "I take vitamin D.", "I take vitamin A."),
+        ("diet", "I was vegetarian.", "I am vegetarian."),
     ],
 )
 def test_facts_that_can_both_be_true_both_stay(tell, topic, old, new):
@@ -127,16 +122,11 @@ def test_facts_that_can_both_be_true_both_stay(tell, topic, old, new):
     assert tell(new, topic) == [old, new]
 
 
-def test_what_the_user_edited_is_never_replaced(assistant, tell):
-    tell("I live in Ghent.", "home")
-    assistant.edit(assistant.memories()[0].id, "I live in Bruges.")
-    assert "I live in Bruges." in tell("I moved to Porto.", "home")
-
-
-def test_an_old_import_does_not_override_today(assistant, model, tell, tmp_path):
+@pytest.mark.parametrize("time", ["2019-05-01T10:00", None])
+def test_an_old_or_undated_import_does_not_override_today(assistant, model, tell, tmp_path, time):
     tell("I live in Porto.", "home")
     model.facts["I live in Ghent."] = "home: I live in Ghent."
-    line = {"conversation": "c", "role": "user", "text": "I live in Ghent.", "time": "2019-05-01T10:00"}
+    line = {"conversation": "c", "role": "user", "text": "I live in Ghent.", "time": time}
     (tmp_path / "old.jsonl").write_text(json.dumps(line))
     assistant.import_file(tmp_path / "old.jsonl")
     assistant.catch_up()

@@ -88,6 +88,11 @@ def test_an_unknown_kind_is_explained(assistant):
         ("pay with 4111-1111-1111-1111 please", "pay with [hidden] please"),
         ("export API_KEY=abc123", "export API_KEY=[hidden]"),
         ("postgres://me:hunter2@db/x", "postgres://me:[hidden]@db/x"),
+        ("My password’s swordfish.", "My password’s [hidden]."),
+        ("My password (for Gmail) will be swordfish.", "My password (for Gmail) will be [hidden]."),
+        ("I changed my password. It is Tr0ub4dor.", "I changed my password. It is [hidden]."),
+        ("I use Tr0ub4dor for my password.", "I use [hidden] for my password."),
+        ("My PIN - 4821.", "My PIN - [hidden]."),
         ("I forgot my password again.", "I forgot my password again."),
     ],
 )
@@ -99,3 +104,8 @@ def test_a_secret_is_masked_when_found_and_in_a_title(assistant):
     assistant.send("My router password is hunter2.")
     assert texts(assistant.search("router")) == ["My router password is [hidden]."]
     assert "hunter2" not in assistant.conversations()[0].title
+
+
+def test_a_key_longer_than_a_passage_is_masked_to_its_end(assistant):
+    assistant.send("-----BEGIN PRIVATE KEY-----\n" + "abc def\n" * 150 + "zebra\n-----END PRIVATE KEY-----")
+    assert texts(assistant.search("zebra")) == ["[hidden]"]
