@@ -70,7 +70,12 @@ class Prompt:
     @classmethod
     def begin(cls, model: ChatModel, loaded: Loaded, profile: list[Hit], today: date) -> "Prompt":
         head = loaded.opening + model.tokenize(wording.system(today)) + loaded.before_first
-        return cls(loaded, profile, today, head + aside_tokens(model, loaded, wording.reminders(profile)))
+        return cls(
+            loaded,
+            profile,
+            today,
+            head + aside_tokens(model, loaded, [*wording.reminders(profile), wording.MOVING_ON] if profile else []),
+        )
 
     def tokens(self) -> list[int]:
         """Everything before the next message's first word."""

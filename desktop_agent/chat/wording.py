@@ -16,7 +16,9 @@ from desktop_agent.records import Hit
 Aside = tuple[str, str]
 """An exchange that the model reads but the user never sees."""
 
-INSTRUCTIONS = "You are a helpful, friendly assistant. Use what the user has told you only when it is relevant."
+INSTRUCTIONS = "Chat with the user and help them. Draw on what they have told you when it is relevant."
+MOVING_ON: Aside = ("Right. Now something else.", "Sure! I'm glad to chat, answer questions or suggest ideas.")
+"""After the profile. Without it, a small model recites the profile in answer to anything."""
 NOT_TOLD = "(If I have not told you, say that I have not told you yet.)"
 ONLY_TOLD = "(Only what I have told you.)"
 
