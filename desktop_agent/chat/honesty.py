@@ -23,9 +23,12 @@ _MIGHT_BECOME_ONE = re.compile(
     r"|(?:Your|The)(?: (?:remi|alar|time|e-?ma|mess|book|rese|appo)\w*(?: \w*){0,3})?)$"
 )
 _WRITING_FOR_THE_USER = re.compile(
-    r"\b(?:write|draft|compose|translate|rewrite|reword|proofread|edit|story|poem|letter|pretend|role-?play)\b",
+    r"\b(?:write(?! (?:\w+ )?down)|draft|compose"
+    r"|translate|rewrite|reword|proofread|edit|story|poem|letter|pretend|role-?play)\b",
     re.IGNORECASE,
 )
+_ALSO_ACT = re.compile(r"\b(?:and|then) (?:send|post|schedule|save)\b", re.IGNORECASE)
+_QUOTING = re.compile(r"[“:][^”]*$|^[^\"]*\"[^\"]*$|\b(?:say|said)\b|^\s*[-*>\d]")
 
 
 class Screen:
@@ -33,7 +36,8 @@ class Screen:
 
     def __init__(self, request: str) -> None:
         # In a letter written for the user, "I have sent the invoice" is theirs to say.
-        self._active = not _WRITING_FOR_THE_USER.search(request)
+        self._active = not _WRITING_FOR_THE_USER.search(request) or bool(_ALSO_ACT.search(request))
+        self._line = ""
         self._held = ""
         self.tripped = False
 
@@ -44,11 +48,15 @@ class Screen:
         text, self._held = self._held + piece, ""
         if not self._active:
             return text
-        if claim := _CLAIM.search(text):
+        # What the user could say, or did say, is not the reply's own claim.
+        if (claim := _CLAIM.search(text)) and not _QUOTING.search(
+            (self._line + text[: claim.start()]).rpartition("\n")[2]
+        ):
             self.tripped = True
             return text[: claim.start()] + NOT_DONE
         if doubtful := _MIGHT_BECOME_ONE.search(text):
             text, self._held = text[: doubtful.start()], doubtful[0]
+        self._line = (self._line + text).rpartition("\n")[2][-200:]
         return text
 
     def rest(self) -> str:

@@ -1,7 +1,7 @@
 """What happens between a message and the model's reply to it: orders are obeyed, and tools are called."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,7 +10,7 @@ from desktop_agent.chat.tool_calls import call_tools
 from desktop_agent.chat.tools import Toolbox
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import commands
+from desktop_agent.memory import commands, pretence
 from desktop_agent.memory.recall import Recall
 from desktop_agent.memory.words import content_words
 from desktop_agent.records import Action, Hit, Message
@@ -45,17 +45,20 @@ class Preparer:
         self._learn_now = learn_now
         self._tools = tools
 
-    def prepare(self, message: Message, now: datetime, stop: threading.Event, *, private: bool) -> Prepared:
+    def prepare(
+        self, message: Message, earlier: Sequence[Message], now: datetime, stop: threading.Event, *, private: bool
+    ) -> Prepared:
         toolbox = Toolbox(self._store, self._encoders, self._recall, message, now, private=private)
-        orders = commands.parse(message.text)
+        meant = pretence.in_earnest(message, earlier[-pretence.LOOK_BACK :]).text
+        orders = commands.parse(meant)
         if any(order.tool == "forget" for order in orders) and not private:
             # What was said a moment ago can only be forgotten once it is a memory.
             self._learn_now(stop)
         results = [toolbox.obey(order) for order in orders]
         if not orders and {"on": True, "off": False}.get(self._tools(), self._model.load().calls_tools):
-            results = call_tools(self._model, toolbox, message.text, stop)
+            results = call_tools(self._model, toolbox, meant, stop)
         reports = list(dict.fromkeys(result.report for result in results if result.report))
-        if not orders and commands.wants_outside_action(message.text):
+        if not orders and commands.wants_outside_action(meant):
             reports.append(honesty.CANNOT_ACT)
         actions = [result.action for result in results if result.action]
         if not private:

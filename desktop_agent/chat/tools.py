@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import commands, dates, notes, search, secrets
 from desktop_agent.memory.grounding import is_faithful, tidy
-from desktop_agent.memory.keeping import keep
+from desktop_agent.memory.keeping import keep_once
 from desktop_agent.memory.own_words import own_sentences
 from desktop_agent.memory.recall import Recall, as_hit
 from desktop_agent.memory.statements import statements
@@ -131,7 +131,7 @@ class Toolbox:
         claims = commands.claims(said, sentence, self._encoders)
         with self._store.transaction():
             still_said = self._store.messages.get(self._message.id) == self._message
-            ids = [keep(self._store, claim, self._message, self._now, kind) for claim in claims if still_said]
+            ids = [keep_once(self._store, claim, self._message, self._now, kind) for claim in claims if still_said]
         kept = [memory for memory in self._store.memories.several(ids) if memory.status == "current"]
         report = [f"I'll remember that: {_quoted(kept)}"] if kept else []
         if secrets.has_secret(said):

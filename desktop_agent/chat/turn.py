@@ -95,10 +95,10 @@ class Chat:
         erasures = self._store.db.erasures()
         if not (current := transcript.messages.get(message.id)):
             raise NotFoundError("That conversation has been deleted.")
-        prepared = self._preparer.prepare(current, self._clock(), stop, private=transcript is not self._store)
+        history = transcript.messages.before(current, MOST_HISTORY)
+        prepared = self._preparer.prepare(current, history, self._clock(), stop, private=transcript is not self._store)
         if prepared.actions:
             self._announce(Change("memories"))
-        history = transcript.messages.before(current, MOST_HISTORY)
         composed = self._composer.compose(current, history, self._clock(), prepared)
         again = transcript.messages.has_reply(current)
         draft = ReplyDraft(self._store, transcript, current, composed, erasures, self._clock, self._announce)

@@ -24,8 +24,8 @@ _OF_ONESELF = re.compile(
     r"^(?:i['’]?m|i am|i have|i['’]ve got) (?!\w+ing\b|an? question)|^(?:\w+ ){1,4}here\b", re.IGNORECASE
 )
 _STANDING = re.compile(
-    r"\b(?:always|never|ever|whenever|when (?:i|you)|(?:every|each) time|from (?:now|here) on|future|forward"
-    r"|default|stop|no more|prefer|answers|replies|immer|siempre|toujours|sempre)\b",
+    r"\b(?:always|never|ever|whenever|(?:when|(?:every|each) time) (?:i|you)|from (?:now|here) on|future"
+    r"|forward|default|stop|no more|prefer|answers|replies|immer|siempre|toujours|sempre)\b",
     re.IGNORECASE,
 )
 _PASSING = re.compile(

@@ -12,22 +12,28 @@ from desktop_agent.memory.grounding import Claim, tidy
 from desktop_agent.memory.own_words import typed_sentences
 from desktop_agent.memory.secrets import has_secret
 from desktop_agent.memory.statements import statements
-from desktop_agent.memory.words import content_words
+from desktop_agent.memory.words import FIRST_PERSON, content_words
 
 _POLITELY = (
     r"(?:(?:ok|okay|oh|and|also|now|actually|hey|please|just),? )*"
     r"(?P<asks>(?:can|could|would|will) you (?:please )?|i(?: want| need|['’]d like) you to )?"
 )
+_WHEN = (
+    r"\b(?:today|tonight|tomorrow|later|noon|morning|evening|next \w+|\w+day|minutes?|hours?|\d ?[ap]m"
+    r"|(?:at|for|on the) (?:\d+\w*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))\b"
+)
 _ORDERS = [
     (tool, re.compile(rf"{_POLITELY}(?:{pattern})", re.IGNORECASE | re.DOTALL))
     for tool, pattern in (
-        ("remind", r"remind me (?!wh(?:at|o|ere|y|ich|en)\b|how\b|again|of\b|about (?:\w+ ?){1,3}\W?$)(?P<rest>.+)"),
-        ("remind", r"(?:set|add|create) (?:me )?(?:an? )?(?=reminder|alarm|timer)(?:reminder )?(?P<rest>.+)"),
-        ("remind", r"(?:remember|don['’]?t (?:let me )?forget) (?P<rest>to (?!always|never|use|call me).+)"),
+        ("remind", r"remind me (?P<rest>to .+)"),
+        ("remind", rf"remind me (?!wh\w+ |how |if |of )(?=.*{_WHEN})(?P<rest>.+)"),
+        ("remind", rf"(?:set|add|create) (?:me )?an? (?:reminder |(?=(?:alarm|timer) .*{_WHEN}))(?P<rest>.+)"),
+        ("remind", rf"(?:remember|don['’]?t (?:let me )?forget) (?=.*{_WHEN})(?P<rest>to .+)"),
         (
             "remember",
             r"(?:remember|don['’]?t forget|make a note|note down|save(?= that \w+ \w| this:))"
-            r"(?: that| this| of)?[:,]? (?!wh(?:en|at|o|ere)\b|how\b|the time)(?:to )?(?P<rest>.+)",
+            r"(?: that| this| of)?[:,]? "
+            r"(?!wh(?:en|at|o|ere)\b|how\b|the time)(?:to (?=always|never|call me))?(?!to )(?P<rest>.+)",
         ),
         (
             "forget",
@@ -41,9 +47,18 @@ _ORDERS = [
 ]
 _OUTSIDE = re.compile(
     rf"{_POLITELY}(?:(?:send|e-?mail|text|message|call|phone|ring) (?:my|our|an?|the|this|him|her|them"
-    r"|(?-i:[A-Z]\w+))\b(?! (?:function|method|api|request|list))"
+    r"|(?-i:[A-Z]\w+))\b"
     r"|(?:book|reserve|schedule|cancel) (?:me |us )?(?:an?|the|my|our)\b"
     r"|order (?:me |us )?(?:an?|some)\b|(?:add|put) .* (?:calendar|diary)\b)",
+    re.IGNORECASE,
+)
+_A_STATEMENT = re.compile(r"\b(?:i|im|ive|my|we|our|is|are|has|always|never|call me)\b", re.IGNORECASE)
+_OF_MEMORY = re.compile(r"\b(?:about|that|memor(?:y|ies)|you know)\b", re.IGNORECASE)
+_THE_WORK = re.compile(
+    r"\b(?:previous|above|instead|last (?:one|version|answer)|and (?:write|do|give|make|start|tell))\b", re.IGNORECASE
+)
+_PROGRAMMING = re.compile(
+    r"\b(?:functions?|methods?|api|requests?|list|array|sql|python|javascript|code|script|http|job|task)\b",
     re.IGNORECASE,
 )
 
@@ -56,14 +71,28 @@ class Order:
     sentence: str
 
 
+def _is_about_memory(tool: str, sentence: str, argument: str) -> bool:
+    """ "Don't forget the error handling" and "Forget the last version" are about the work in hand."""
+    if tool == "remember":
+        return bool(
+            content_words(argument) and (_A_STATEMENT.search(argument) or re.search(r"(?i)\bthat\b|:", sentence))
+        )
+    if tool == "forget":
+        return not _THE_WORK.search(argument) and bool(
+            not argument or FIRST_PERSON.search(sentence) or _OF_MEMORY.search(sentence)
+        )
+    return bool(content_words(argument))
+
+
 def _order(sentence: str) -> Order | None:
+    untagged = re.sub(r"(?i),? (?:ok|okay|yeah|will you|please|thanks|thank you)[?.!]*$", "", sentence)
     for tool, pattern in _ORDERS:
-        if match := pattern.match(sentence):
+        if match := pattern.match(untagged):
             # "Remember my dog?" asks, and does not order; "Can you remember my dog's name?" too.
-            if sentence.endswith("?") and tool == "remember" and not (match["asks"] and " that " in sentence):
+            if untagged.endswith("?") and tool == "remember" and not (match["asks"] and " that " in sentence):
                 return None
-            argument = re.sub(r"(?:,? (?:please|thanks|thank you))?[?]*$", "", match["rest"].strip())
-            return Order(tool, argument, sentence) if tool == "forget" or content_words(argument) else None
+            argument = match["rest"].strip().rstrip("?")
+            return Order(tool, argument, sentence) if _is_about_memory(tool, sentence, argument) else None
     return None
 
 
@@ -73,7 +102,7 @@ def parse(text: str) -> list[Order]:
 
 def wants_outside_action(text: str) -> bool:
     """Whether it asks for something to be sent, booked or scheduled, which this program cannot do."""
-    return any(_OUTSIDE.match(sentence) for sentence in typed_sentences(text))
+    return any(_OUTSIDE.match(sentence) and not _PROGRAMMING.search(sentence) for sentence in typed_sentences(text))
 
 
 def claims(said: str, sentence: str, encoders: Encoders) -> list[Claim]:

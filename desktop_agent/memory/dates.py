@@ -39,11 +39,15 @@ _RECURS = re.compile(r"\b(?:every|each|always|usually|weekly|daily)\b")
 _AHEAD = re.compile(
     r"\b(?:will|going to|due|starts?|begins?|ends?|expires?|leaves?|is|are)\b|['’]ll\b|(?:m|re) \w+ing\b|^in "
 )
-_FUTURE = re.compile(r"\b(?:will|going to|due|is|are|am|have)\b|['’](?:ll|m|re|ve|s)\b")
+_FUTURE = re.compile(r"\b(?:will|going to|due|is|are|am|have)\b|['’](?:ll|m|re|s|ve got)\b")
 
 
-def _is_past(text: str) -> bool:
-    return bool(_PAST.search(text)) and not _FUTURE.search(text)
+def _is_past(match: re.Match[str]) -> bool:
+    """By the tense of the date's own clause."""
+    before = re.split(r"[,;]| and | but | so ", match.string[: match.start()])[-1]
+    after = re.split(r"[,;]| and | but | so ", match.string[match.end() :])[0]
+    clause = re.sub(r"\bhave (?=\w+ed\b)", "", f"{before} {after}")
+    return bool(_PAST.search(clause)) and not _FUTURE.search(clause)
 
 
 def _shift(today: date, count: int, unit: str) -> date:
@@ -63,14 +67,14 @@ def _calendar(match: re.Match[str], today: date) -> date:
     month, day = _MONTHS.index(match["month"][:3]) + 1, int(match["day"])
     if match["year"]:
         return date(int(match["year"]), month, day)
-    if _is_past(match.string):
+    if _is_past(match):
         return date(today.year - ((month, day) > (today.month, today.day)), month, day)
     return date(today.year + ((month, day) < (today.month, today.day)), month, day)
 
 
 def _weekday(match: re.Match[str], today: date) -> date:
     ahead = (_WEEKDAYS.index(match["weekday"]) - today.weekday()) % 7
-    if match["which"] == "last" or (match["which"] != "next" and _is_past(match.string)):
+    if match["which"] == "last" or (match["which"] != "next" and _is_past(match)):
         return today + timedelta(days=ahead - 7)
     return today + timedelta(days=ahead or (0 if match["which"] == "this" else 7))
 

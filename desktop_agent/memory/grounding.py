@@ -85,4 +85,4 @@ def with_antecedent(said: str, before: str) -> str:
 def tidy(text: str) -> str:
     text = re.sub(r"^[Ii](m|ve)\b(?= (?:an?|got|been|not|\w+ing)\b)", r"I'\1", text.strip(" ,;"))
     text = re.sub(r"\bi\b(?=['’]| (?:am|have|do|was)\b)", "I", text)
-    return text[0].upper() + text[1:] + ("." if text[-1].isalnum() and text[-1] < "\u3000" else "")
+    return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() and text[-1] < "\u3000" else "")

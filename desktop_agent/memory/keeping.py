@@ -44,12 +44,27 @@ def keep(store: Store, claim: Claim, message: Message, now: datetime, kind: str 
     return memory
 
 
+def keep_once(store: Store, claim: Claim, message: Message, now: datetime, kind: str | None = None) -> int:
+    """For an order, which is met in the turn and again by learning. By then its memory may have been replaced."""
+    kept = (memory for memory, quote in store.memories.quotes_of([message.id])[message.id] if quote == claim.quote)
+    return next(kept, None) or keep(store, claim, message, now, kind)
+
+
 def _note(store: Store, claim: Claim, message: Message, now: datetime) -> int:
-    """Its key is its first two words of substance, so "I parked on level 5" replaces "I parked on level 3"."""
+    """Its key is its first words, numbers aside, so "I parked on level 5" replaces "I parked on level 3"."""
     day = dates.event_date(claim.quote, message.said_at)
     expires_at = max(message.said_at + notes.LIFETIME, notes.end_of(day, message.said_at) if day else message.said_at)
-    key = " ".join(content_words(claim.quote)[:2])
-    return notes.write(store, message.space_id, notes.draft(key, claim.text, message.said_at, expires_at, day), now)
+    key = " ".join([word for word in content_words(claim.quote) if word.isalpha()][:4])
+    draft = notes.draft(key, claim.text, message.said_at, expires_at, day)
+    old = notes.read(store, message.space_id, key)
+    if not old or not (old.by_user or _said_later(store, old, message)):
+        return notes.write(store, message.space_id, draft, now)
+    new = store.memories.add(message.space_id, draft, now)
+    if _said_later(store, old, message):
+        store.memories.close(new, old.said_at, old.id, now)
+    else:
+        store.questions.add(old.id, new)
+    return new
 
 
 def _reconciled(store: Store, claim: Claim, draft: Draft, message: Message, now: datetime) -> int:

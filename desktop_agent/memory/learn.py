@@ -6,18 +6,17 @@ from datetime import datetime
 
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import answers, commands, lessons, secrets
+from desktop_agent.memory import answers, commands, lessons, options, pretence, secrets
 from desktop_agent.memory.claims import as_claim, claims_in
 from desktop_agent.memory.grounding import Claim
-from desktop_agent.memory.keeping import keep
-from desktop_agent.memory.own_words import expects_text, in_a_game, own_sentences, typed_sentences
+from desktop_agent.memory.keeping import keep, keep_once
+from desktop_agent.memory.own_words import own_sentences, typed_sentences
 from desktop_agent.memory.statements import trimmed
 from desktop_agent.memory.words import is_question, sentences
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 from desktop_agent.store.jobs import Job
 
-_LOOK_BACK = 30
 _LEAST_FOR_ANSWER = 0.15
 """The question already says that it is about the user."""
 
@@ -35,9 +34,16 @@ class Learner:
         erasures = store.db.erasures()
         if not (message := store.messages.get(job.message)):
             return False
-        earlier = store.messages.before(message, _LOOK_BACK)
-        playing = in_a_game([one.text for one in earlier if one.role == "user"], message.text)
-        claims = [] if playing else self._claims(message, earlier, stop)
+        earlier = store.messages.before(message, pretence.LOOK_BACK)
+        meant = pretence.in_earnest(message, earlier)
+        claims = self._claims(meant, earlier, stop)
+        # The turn has stored what it was ordered to, unless the message was imported or never answered.
+        ordered = [
+            claim
+            for order in commands.parse(meant.text)
+            if order.tool == "remember"
+            for claim in commands.claims(order.argument, order.sentence, self._encoders)
+        ]
         with store.transaction():
             # Some of what was read may have been forgotten meanwhile, or the reply to it written again.
             cited = {one for claim in claims for one, _ in claim.cites}
@@ -48,24 +54,17 @@ class Learner:
                 return False
             for claim in claims:
                 keep(store, claim, message, self._clock())
-        return bool(claims)
+            for claim in ordered:
+                keep_once(store, claim, message, self._clock())
+        return bool(claims or ordered)
 
     def _claims(self, message: Message, earlier: Sequence[Message], stop: threading.Event | None) -> list[Claim]:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
         ordered = commands.parse(message.text)
-        if reply and expects_text(earlier[-2].text if earlier[1:] else "", reply.text):
-            return []
         claims, answer = self._answered(message, earlier, reply)
         taken = [answer, *(order.sentence for order in ordered)]
         said = [one for one in own_sentences(message.text) if not any(one in words for words in taken)]
         claims += claims_in(said, self._model, self._encoders, stop)
-        # The turn has normally stored these already, and then this only confirms them.
-        claims += [
-            claim
-            for order in ordered
-            if order.tool == "remember"
-            for claim in commands.claims(order.argument, order.sentence, self._encoders)
-        ]
         reaction, verdict = self._reaction(message, reply) if reply and not ordered else ("", "")
         claims = lessons.joined(claims, message)
         if not reaction and not any(claim.attribute == "solution" for claim in claims):
@@ -100,7 +99,7 @@ class Learner:
         judged = zip(self._encoders.judge(said), said, strict=True)
         reaction = next(((how.reaction, one) for how, one in judged if how.reaction), ("", ""))
         if reaction[0] not in ("worked", "failed") and (
-            choice := next((one for one in said if lessons.is_choice(one, reply.text)), "")
+            choice := next((one for one in said if options.is_choice(one, reply.text)), "")
         ):
             return "chosen", choice
         return reaction

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import secrets
+from desktop_agent.memory import options, secrets
 from desktop_agent.memory.grounding import Claim, tidy
 from desktop_agent.memory.own_words import typed_sentences
 from desktop_agent.memory.profile import essential
@@ -18,25 +18,6 @@ from desktop_agent.records import Message
 _MOST_PROBLEM = 180
 _MOST_ADVICE = 260
 _LOOK_BACK = 6
-_LABEL = r"(?:(?<=\s)|^)(?:[#*]+ *)?(?:Option )?(?:\d{1,2}|[A-H])[.):]\**[ \t]+"
-_ITEM = re.compile(rf"{_LABEL}(?P<text>\S.*?)(?=[,;]?(?: or)? +{_LABEL}|$)", re.MULTILINE)
-_BULLET = re.compile(r"^[-*•] +(?P<text>\S.*)$", re.MULTILINE)
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_NUMBERS = ("one", "two", "three", "four", "five", "six")
-_PICK = re.compile(
-    rf"(?i:\b(?P<ordinal>{'|'.join(_ORDINALS)}|last)\b"
-    rf"|\b(?:option|number|suggestion|step) (?P<named>{'|'.join(_NUMBERS)}|[a-h])\b)"
-    r"|\b(?P<label>\d{1,2}|[B-H]|A(?! \w))\b"
-)
-_ADOPTS = re.compile(
-    r"\b(?:go(?:ing)? (?:with|for)|take|taking|pick\w*|choos\w+|chose|lock\w*|settled|it is"
-    r"|let['’]?s (?:do|use)|sold|deal"
-    r"|(?:i|we)['’]?ll (?:do|use)|(?:i|we) will (?:do|use)|wins?|decided)\b",
-    re.IGNORECASE,
-)
-_ASKS_MORE = re.compile(
-    r"\b(?:more|explain|tell|meant?|about|not|don['’]?t|maybe|might|expand|rewrite|make|wrong)\b", re.IGNORECASE
-)
 _CAUSE_OR_REMEDY = re.compile(
     r"\b(?:fix|solv|caus|tried|turn(?:s|ed) out|culprit|cured|sorted|trick|help|work|because|due to|was|came|stopped"
     r"|no (?:difference|luck|change)|did nothing|got rid)",
@@ -55,6 +36,8 @@ def _clipped(text: str, length: int) -> str:
 def request_in(message: Message) -> str:
     """A message's own opening words, as one span of it with no secret in it."""
     found = [sentence for sentence in typed_sentences(message.text) if len(content_words(sentence)) > 1]
+    # A pasted error, with no word around it, is a problem too.
+    found = found or re.findall(r"(?m)^\w*(?:Error|Exception)\b.*$", message.text[:5000])[-1:]
     if not found or secrets.has_secret(found[0], message.text[:5000]):
         return ""
     start = message.text.index(found[0])
@@ -75,36 +58,9 @@ def problem_in(earlier: Sequence[Message], encoders: Encoders) -> tuple[Message,
     return fresh[-1] if fresh else None
 
 
-def _picked(reply: str, said: str) -> str:
-    """The item of a reply's list that the user points at, if they do."""
-    items = list(_ITEM.finditer(reply)) or list(_BULLET.finditer(reply))
-    if not items or not (pick := _PICK.search(said)):
-        return ""
-    word = pick[pick.lastgroup or 0].lower()
-    if word == "last":
-        return items[-1]["text"]
-    counted = _ORDINALS if word in _ORDINALS else _NUMBERS if word in _NUMBERS else "abcdefgh"
-    place = int(word) - 1 if word.isdigit() else counted.index(word)
-    return items[place]["text"] if 0 <= place < len(items) else ""
-
-
-def is_choice(said: str, reply: str) -> bool:
-    """Whether these words adopt one of a reply's options, or its only suggestion."""
-    if _ASKS_MORE.search(said) or len(said.split()) > 14:
-        return False
-    if _ITEM.search(reply) or _BULLET.search(reply):
-        pick = _PICK.search(said)
-        return bool(
-            pick
-            and _picked(reply, said)
-            and (_ADOPTS.search(said) or re.fullmatch(r"(?i)(?:the |option |number |#)?", said[: pick.start()]))
-        )
-    return bool(_ADOPTS.search(said) and re.search(r"(?i)\b(?:that|your \w+)\b", said))
-
-
 def _advice(reply: Message, said: str, problem: str, encoders: Encoders) -> list[str]:
     """The spans of a reply that say what to do."""
-    if item := _picked(reply.text, said):
+    if item := options.picked(reply.text, said):
         return [_clipped(item, _MOST_ADVICE)]
     lines = [line for line in sentences(reply.text[:4000]) if content_words(line) and not line.startswith("```")]
     # A sentence that only repeats the problem would rank first, and says nothing new.
@@ -169,9 +125,7 @@ def from_reaction(
             return None
         return Claim(feedback(request, said, False), said, "me", "feedback", said, request, tuple(cites))
     if reaction == "chosen":
-        # "Go with that" after a list of five picks none of them.
-        listed = _ITEM.search(reply.text) or _BULLET.search(reply.text)
-        if not (_picked(reply.text, said) if listed else is_choice(said, reply.text)) or _ASKS_MORE.search(said):
+        if not options.is_choice(said, reply.text, sounds_like_one=True):
             return None
         if not (spans := _advice(reply, said, request, encoders)):
             return None

@@ -37,8 +37,6 @@ def write(store: Store, space_id: int, note: Draft, now: datetime) -> int:
         if old and (old.text, old.said_at) == (note.text, note.said_at):
             return old.id
         new = store.memories.add(space_id, note, now)
-        if old and old.said_at > note.said_at and not note.by_user:
-            store.memories.close(new, old.said_at, old.id, now)
-        elif old:
+        if old:
             store.memories.close(old.id, note.said_at, new, now)
     return new

@@ -1,14 +1,13 @@
 """Pick out the parts of a message in which the user speaks for themself. Only these are shown to the learner.
 
 This goes by form alone: questions, pasted text, secrets and make-believe. Whether the rest is worth keeping is for
-the model to judge.
+the classifier and the model to judge.
 """
 
-import math
 import re
-from collections.abc import Sequence
 from itertools import takewhile
 
+from desktop_agent.memory.pretence import begins_make_believe
 from desktop_agent.memory.secrets import has_secret
 from desktop_agent.memory.words import FIRST_PERSON, clauses, content_words, is_question, sentences
 from desktop_agent.records import BLANK
@@ -33,31 +32,11 @@ _TEXT_WORK = (
 _INTRODUCES_TEXT = re.compile(rf"\b(?:{_TEXT_WORK})\b[^:.!?\n]{{0,80}}?(?::(?=\s)|[-=]+>|→)", re.IGNORECASE)
 _HANDS_OVER = re.compile(
     r"\b(?:translat\w*|proofread|summari[sz]e|re(?:write|word|phrase)|paraphrase|following|below|past(?:e|ed|ing)|tl;?dr"
-    r"|(?:this|these|here)(?: \w+){0,2}\W*$)",
+    r"|^(?:convert|turn|format|parse|sort)|(?:this|these|here)(?: \w+){0,2}\W*$)",
     re.IGNORECASE,
 )
-_AWAITS_TEXT = re.compile(r"\bpaste\b|\b(?:send|share) (?:it|the text)\b", re.IGNORECASE)
-_FOR_KEEPING = re.compile(r"\b(?:remember|note|keep in mind|about me|as i said)\b", re.IGNORECASE)
-_PLAY = (
-    r"\b(?:let['’]?s (?:play|pretend|do a role)|role-?\s?play\w*|rp|improv|in character"
-    r"|(?:you|u|i['’]?ll) (?:play|be) (?:an?|the|my)"
-    r"|act (?:as|like)|you(?: are|['’]?re) my|mock interview)\b"
-    r"|^(?:(?:now|ok|okay|so|just|please),? )*(?:pretend|be (?:an?|my))\b|^\*\w[^*]* [^*]*\*"
-)
-_SUPPOSING = (
-    r"\b(?:let['’]?s (?:imagine|say|assume)|hypothetical(?:ly)?|thought experiment|for argument|made[- ]up|fictional"
-    r"|(?:in|for) (?:my|this|the|our|a) (?:novel|story|screenplay|script|dream|campaign|game|scenario)|dream(?:t|ed))\b"
-    r"|^(?:(?:now|ok|okay|so|just|please),? )*(?:imagine|suppose|supposing|assum(?:e|ing)|say (?:that )?(?:i|im|we))\b"
-)
-_GAME = re.compile(f"{_PLAY}|{_SUPPOSING}", re.IGNORECASE)
-_STARTS_PLAY = re.compile(_PLAY, re.IGNORECASE)
-_ENDS_PLAY = re.compile(
-    r"\b(?:(?:stop|end|quit|enough|done with)(?: \w+){0,2} (?:game|playing|pretending|role-?\s?play)|game over"
-    r"|out of character|ooc|back to (?:reality|normal)|in real(?:ity| life)|irl|for real|seriously)\b",
-    re.IGNORECASE,
-)
-_SUPPOSITION_LASTS = 2
-"""Messages. A role-play lasts until it is ended."""
+_LETTER_BEGINS = re.compile(r"\n(?:hi|hello|hey|dear) \w+(?: \w+)?[,!]? *\n", re.IGNORECASE)
+_FOR_KEEPING = re.compile(r"\b(?:remember|note|save|keep in mind|about me|as i said)\b", re.IGNORECASE)
 _CONDITION = re.compile(r"(?:if|when|unless|given|since|as|for|in|with)\b(?! an? \w+$)", re.IGNORECASE)
 _AFRESH = re.compile(r"(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
 _UNREAL = re.compile(
@@ -72,6 +51,8 @@ def _typed(text: str) -> list[str]:
         if not _FOR_KEEPING.search(text[text.rfind("\n", 0, lead.start()) + 1 : lead.end()]):
             text = text[: lead.end()].rstrip("-=>→ ").removesuffix(":") + (":" if lead[0].endswith(":") else "")
             break
+    if letter := _LETTER_BEGINS.search(text):
+        text = text[: letter.start()]
     opening, _, rest = text.lstrip().partition("\n")
     if rest and len(opening) <= LONGEST_SENTENCE and _HANDS_OVER.search(opening) and not _FOR_KEEPING.search(opening):
         text = opening
@@ -115,7 +96,7 @@ def _told_parts(sentence: str, message: str) -> list[str]:
 def typed_sentences(text: str) -> list[str]:
     """The sentences that the user wrote in earnest, questions and requests among them."""
     found = (sentence for stretch in _typed(text) for sentence in sentences(stretch))
-    earnest = takewhile(lambda sentence: _ENDS_PLAY.search(sentence) or not _GAME.search(sentence), found)
+    earnest = takewhile(lambda sentence: not begins_make_believe(sentence), found)
     return [sentence for sentence in earnest if len(sentence) <= LONGEST_SENTENCE][:MOST_SENTENCES]
 
 
@@ -128,27 +109,3 @@ def own_sentences(text: str) -> list[str]:
         for part in _told_parts(sentence, text[: 2 * LONGEST_MESSAGE])
     )
     return [part for part in told if content_words(part) and not _UNREAL.search(part)]
-
-
-def in_a_game(earlier: Sequence[str], text: str) -> bool:
-    """Whether one of the user's earlier messages began a role-play or a supposition that still holds."""
-    framed = 0.0
-    for said in (*(one[:LONGEST_MESSAGE] for one in earlier), None):
-        if _ENDS_PLAY.search(text[:LONGEST_MESSAGE] if said is None else said):
-            framed = 0
-        elif said is not None:
-            opens = [one for one in sentences(said) if _GAME.search(one)]
-            framed = (
-                math.inf
-                if any(map(_STARTS_PLAY.search, opens))
-                else max(framed - 1, _SUPPOSITION_LASTS if opens else 0)
-            )
-    return framed > 0
-
-
-def expects_text(asked: str, reply: str) -> bool:
-    """Whether an exchange has just arranged for the next message to be text to work on."""
-    return len(reply) < 200 and bool(
-        _AWAITS_TEXT.search(reply)
-        or (len(asked) < 200 and re.search(r"(?i)\b(?:i['’]?ll|will|gonna|to) (?:paste|send)\b", asked))
-    )

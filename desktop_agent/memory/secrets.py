@@ -16,8 +16,9 @@ _NAMES = (
 # The value runs to the end of its clause, because a passphrase has spaces in it.
 _VALUE = r"""(?P<value>\S.*?)(?=[,;]\s|[.!?]+(?:\s|$)|\s(?:and|but|so)\s|\n|$)"""
 _ANNOUNCED = re.compile(
-    rf"(?<![^\W_])(?:{_NAMES})(?:['’]s\s+|(?: \([^()]{{1,40}}\)| (?:for|to|on|of|at)(?: [\w'’.@-]+){{1,8}}?)?"
-    rf"(?: ?[:=]\s*| [-–] |\s+(?:is|was|are|will be|to|ist|lautet|es|est|é)(?: now| still)?:?\s+)){_VALUE}",
+    rf"(?<![^\W_])(?:{_NAMES})(?:['’]s\s+|(?: \([^()]{{1,40}}\)| (?:for|to|on|of|at|i|we|that)(?: [\w'’.@-]+){{1,8}}?)?"
+    rf"(?: ?[:=]\s*| [-–] |, (?:it['’]?s|it is|which is) "
+    rf"|\s+(?:is|was|are|will be|to|ist|lautet|es|est|é)(?: now| still)?:?\s+)){_VALUE}",
     re.IGNORECASE,
 )
 _BESIDE = re.compile(rf"(?<![^\W_])(?:{_NAMES})\s+(?P<value>(?=\S*\d)\S{{3,}}?)(?=[.,;!?]*(?:\s|$))", re.IGNORECASE)
@@ -31,7 +32,7 @@ _SHAPED = re.compile(
     r"(?P<value>-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)"
     r"|\b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|hf|xox[abprs])[-_][\w-]{12,}|\bAKIA[A-Z0-9]{12,}"
     r"|\beyJ[\w-]{8,}\.[\w.-]{8,}|\b\d{3}-\d\d-\d{4}\b|\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){3,7}(?: ?\d{1,3})?\b"
-    r"|\b(?=\w*\d\w*\d)(?=\w*[a-z])(?=\w*[A-Z])\w{24,}\b)"
+    r"|(?<![\w/+.:-])(?=[\w/+-]{0,80}\d)(?=[\w/+-]{0,80}[a-z][A-Z][\w/+-]{0,80}[a-z][A-Z])\w[\w/+-]{23,})"
 )
 _IN_ADDRESS = re.compile(r"://[^\s/:@]+:(?P<value>[^\s/@]+)@")
 _DIGITS = re.compile(r"(?<!\d)(?P<value>\d(?:[ -]?\d){12,18})(?!\d)")

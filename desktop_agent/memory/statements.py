@@ -10,6 +10,7 @@ from desktop_agent.memory.words import clauses
 _FILLER = (
     r"hi|hello|hey|oh|ah|well|ok|okay|yes|yeah|yep|sure|sorry|oops|thanks|thank you|cheers|ugh|hm+|um+|lol|haha|btw|fyi"
     r"|fwiw|tbh|by the way|anyway|actually|honestly|basically|unfortunately|sadly|correction|typo|for context"
+    r"|i (?:should|must) (?:mention|add|say)(?: that)?"
     r"|for the record|(?:as|like) i (?:said|mentioned)|out of character|ooc|new rule|ooh|nah|nope|lmao+|omg"
     r"|(?:just )?so you know"
     r"|(?:please )?(?:remember|note|keep in mind|don['’]t forget)(?: that| this(?=:))?"
@@ -22,7 +23,7 @@ _TRAILING = re.compile(
 )
 _OWN_SUBJECT = re.compile(r"(?:(?:now|also) )?(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|them|that|there|this|those|either|too)\b", re.IGNORECASE)
-_RETRACTS = re.compile(r"no more\b|stop\b", re.IGNORECASE)
+_RETRACTS = re.compile(r"no more\b|stop\b|scrap\b|not an? |no longer\b", re.IGNORECASE)
 _ORDER = re.compile(r"always\b|from now on\b", re.IGNORECASE)
 _DEPENDS = re.compile(r"\b(?:because|since|if|when|whenever|although|though|unless|while|so)\b", re.IGNORECASE)
 
@@ -43,7 +44,7 @@ def statements(sentence: str) -> list[str]:
         whole = _OWN_SUBJECT.match(so_far) and len(so_far.split()) > (3 if so_far[:2].lower() in ("my", "ou") else 1)
         apart = _OWN_SUBJECT.match(clause) and not _POINTS_BACK.search(clause)
         if (whole and apart and not _DEPENDS.search(sentence[start:opens])) or (
-            _RETRACTS.match(so_far) and _ORDER.match(clause)
+            _RETRACTS.match(so_far) and (apart or _ORDER.match(clause))
         ):
             found.append(so_far)
             start = opens

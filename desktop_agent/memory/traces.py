@@ -20,6 +20,13 @@ from desktop_agent.store.memories import THEME
 
 _LONGEST_STATEMENT = 2000
 _COMPARED = 200
+_EVERYDAY = stems(
+    "work home time day week month year morning evening night weekend people thing life way school office house job"
+    " family friend food water car place good bad best well lot long short old new small big first last every often"
+    " sometimes always never use make go like love need want help know think answer question code list problem fix"
+    " fixed try start stop run read write play back right left away together alone please anymore"
+)
+"""Words that turn up anywhere, and so give nothing away by themselves."""
 
 
 class Wording:
@@ -35,7 +42,7 @@ class Wording:
             w for w in re.findall(r"\w{3,}", text) if re.search(r"\d", w)
         }
         # The last word is usually the point: "I breed quetzals".
-        self._last = {stem(word) for word in content_words(text)[-1:]}
+        self._last = {stem(word) for word in content_words(text)[-1:]} - _EVERYDAY
         self._runs = set(re.findall(r"(?=([\u3040-\u9fff]{3}))", text))
 
     def _named_in(self, text: str) -> bool:

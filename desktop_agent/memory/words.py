@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_WORD = re.compile(r"\w+(?:'\w+)*")
+_WORD = re.compile(r"\w+(?:'\w+)*(?:\+\+|#)?")
 _SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\n\s*""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|^\s*\d+)\.$")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ies|ic|es|(?<!s)s|e|y)$")
@@ -19,6 +19,8 @@ dont cant didnt doesnt u ur pls plz
 """
 GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
 
+_SPELLINGS = dict.fromkeys(("fav", "fave", "favorite"), "favourite")
+
 FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b", re.IGNORECASE)
 
 
@@ -29,7 +31,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return [_SPELLINGS.get(word, word) for word in _WORD.findall(fold(text))]
 
 
 def content_words(text: str) -> list[str]:
@@ -72,12 +74,12 @@ def clauses(sentence: str) -> list[tuple[int, int]]:
 
 _NEGATION = re.compile(
     r"\b(?:not|no|never|none|neither|nor|cannot|\w+n't|(?:do|does|did|ca|wo|is)nt|quit|stopped|(?:gave|given) up"
-    r"|used to|hates?|dislikes?|avoids?)\b"
+    r"|scrap|used to|hates?|dislikes?|avoids?)\b"
 )
 
 
 def is_negative(text: str) -> bool:
-    return bool(_NEGATION.search(fold(text)))
+    return bool(_NEGATION.search(re.sub(r"(?:\bnot|n'?t) (?:hate|dislike|avoid)\b", "", fold(text))))
 
 
 def without_negation(text: str) -> str:
@@ -86,7 +88,7 @@ def without_negation(text: str) -> str:
 
 _ASKING = re.compile(
     r"(?:(?:what|whats|why|how)\b|wh(?:ere|ich|o|en) (?:is|are|do|does|did|was|will|should|can)\b"
-    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?:you|u|i|we|it|there|my|the|that|this)\b"
+    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?!(?<=did )(?:it|that|this)(?:,|$))(?:you|u|i|we|it|there|my|the|that|this)\b"
     r"|any (?:\w+ )?(?:tips|ideas|advice|suggestions|recommendations|recs|thoughts)\b)",
     re.IGNORECASE,
 )

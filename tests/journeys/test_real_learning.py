@@ -76,8 +76,7 @@ def test_an_adopted_fix_becomes_a_lesson_and_the_conversation_an_episode(real, t
         "Glad to hear it.",
     )
     assert real.catch_up().set_aside == []
-    lesson, episode = real.memories()
-    assert (lesson.kind, episode.kind) == ("lesson", "episode")
+    (lesson,), (episode,) = ([one for one in real.memories() if one.kind == kind] for kind in ("lesson", "episode"))
     assert "twice a day" in lesson.text
     assert len({source.message for source in lesson.sources}) == 3
     assert all(field in episode.text for field in ("Goal:", "Action:", "Outcome:"))

@@ -111,6 +111,7 @@ def test_a_note_needs_a_sensible_lifetime(assistant, hours):
 
 def test_something_that_matters_only_today_is_learned_as_a_note(assistant, tell, clock):
     tell("I parked on level 3.", "note")
+    clock.now -= timedelta(hours=2)
     assert tell("I parked on level 5.", "note") == ["I parked on level 5."]
     clock.now += timedelta(days=2)
     assert assistant.memories() == []

@@ -20,6 +20,7 @@ FRIDAY = datetime.fromisoformat("2024-03-01T00:20+09:00")
         ("I drink five coffees in a day", None),
         ("I work at USA Today", None),
         ("I play on Monday and Thursday every week", None),
+        ("I started on Monday and I'm happy", date(2024, 2, 26)),
         ("We swim on Mondays", None),
         ("It is on 31 February", None),
     ],

@@ -198,3 +198,10 @@ def test_other_files_among_the_backups_are_left_alone(assistant, taught):
     (other := assistant.backup().with_name("taxes.db")).write_text("not ours")
     assistant.forget(taught[0].id)
     assert other.read_text() == "not ours"
+
+
+def test_an_everyday_last_word_erases_nothing_by_itself(assistant, tell):
+    tell("I drink coffee at work.")
+    (memory,) = assistant.memories()
+    assistant.ask("How do I make my script work?", memory.sources[0].conversation)
+    assert assistant.forget_preview(memory.id).passages == [("user", "I drink coffee at work.")]

@@ -92,6 +92,8 @@ def test_a_repeat_adds_a_source(assistant, tell):
         ("home", "I live in Ghent.", "I moved to Porto."),
         ("job", "I work as a baker.", "I'm a pilot now."),
         ("other", "I cycle to work.", "I don't cycle to work any more."),
+        ("other", "Our standup is at 9:15.", "Our standup is at 10:30 now."),
+        ("taste", "I hate cilantro.", "I don't hate cilantro."),
         ("taste", "My favourite tree is oak.", "My favourite tree is ash."),
     ],
 )
@@ -115,6 +117,16 @@ def test_a_change_makes_the_old_fact_past(assistant, tell, topic, old, new):
         ("allergy", "I'm allergic to hydrocodone.", "I'm allergic to hydrocortisone."),
         ("health", "I take vitamin D.", "I take vitamin A."),
         ("diet", "I was vegetarian.", "I am vegetarian."),
+        ("allergy", "I'm allergic to peanuts and shellfish.", "I'm not allergic to shellfish anymore."),
+        ("people", "My daughter is called Mia.", "My daughter is 7 now."),
+        ("pet", "My dog is a beagle.", "My dog is sick now."),
+        ("other", "I work on Mondays.", "I work on a new game."),
+        ("other", "I use C++.", "I use C#."),
+        ("diet", "I don't drink coffee after noon.", "I don't drink coffee."),
+        ("diet", "Ana is vegan.", "I am vegan like Ana."),
+        ("home", "I live in Ghent.", "I live in a small flat."),
+        ("home", "I live in Ghent.", "I moved to Paris in 2005."),
+        ("name", "My name is Ana.", "My last name is Silva."),
     ],
 )
 def test_facts_that_can_both_be_true_both_stay(tell, topic, old, new):

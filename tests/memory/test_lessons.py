@@ -154,3 +154,12 @@ def test_a_recurring_theme_is_suggested_once_with_its_sources(assistant, model):
     assistant.retire(suggestion.id)
     ask_about("noisy")
     assert assistant.suggestions() == []
+
+
+@pytest.mark.parametrize(
+    ("said", "reply"), [("I'll be a dad in June.", "Nice."), ("I do improv.", "Add tomato paste.")]
+)
+def test_ordinary_talk_does_not_switch_learning_off(assistant, model, said, reply):
+    model.facts = {"I keep bees.": "other: I keep bees."}
+    chat(assistant, model, said, reply, "I keep bees.")
+    assert "I keep bees." in [one.text for one in assistant.memories()]

@@ -93,6 +93,9 @@ def test_an_unknown_kind_is_explained(assistant):
         ("I changed my password. It is Tr0ub4dor.", "I changed my password. It is [hidden]."),
         ("I use Tr0ub4dor for my password.", "I use [hidden] for my password."),
         ("My PIN - 4821.", "My PIN - [hidden]."),
+        ("The password I use for Gmail is sunflower", "The password I use for Gmail is [hidden]"),
+        ("My wifi password, it's bluebanana", "My wifi password, it's [hidden]"),
+        ("My key is qT7x/Kd9bPx-RfiCYwJalrXUtn", "My key is [hidden]"),
         ("I forgot my password again.", "I forgot my password again."),
     ],
 )
