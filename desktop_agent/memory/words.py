@@ -88,7 +88,8 @@ def without_negation(text: str) -> str:
 
 _ASKING = re.compile(
     r"(?:(?:what|whats|why|how)\b|wh(?:ere|ich|o|en) (?:is|are|do|does|did|was|will|should|can)\b"
-    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?!(?<=did )(?:it|that|this)(?:,|$))(?:you|u|i|we|it|there|my|the|that|this)\b"
+    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?!(?<=did )(?:it|that|this)(?:,|$))"
+    r"(?:you|u|i|we|it|there|my|the|that|this)\b"
     r"|any (?:\w+ )?(?:tips|ideas|advice|suggestions|recommendations|recs|thoughts)\b)",
     re.IGNORECASE,
 )
