@@ -69,6 +69,7 @@ def _about_me(question: str, earlier: Sequence[str]) -> str:
 def statements_from(question: str, said: str, earlier: Sequence[str]) -> list[str]:
     """Nothing, unless the question was about the user's life. `earlier` holds their messages before it."""
     question = re.sub(r"(?i)^(?:(?:and|so|also|first|sure|okay|ok),? )+", "", question)
+    question = re.sub(r"(?i)^still ", "Are you still ", question)
     if _OFFER.search(question) or not _PERSONAL.search(question):
         return []
     verdict = _YES_OR_NO.match(said)
@@ -82,7 +83,9 @@ def statements_from(question: str, said: str, earlier: Sequence[str]) -> list[st
         if has_more and not FIRST_PERSON.search(answer):
             found.append(f"I'm {answer}" if asked["verb"].lower() == "are" else f"{found.pop()}, {answer}")
         elif has_more:
-            found.append(answer)
+            # "No, my daughter is" borrows the rest from the question.
+            borrows = answer.split()[-1] in ("is", "are") and asked["verb"].lower() == "are"
+            found.append(f"{answer} {asked['rest']}" if borrows else answer)
         return [tidy(one) for one in found]
     if not has_more:
         return []

@@ -57,12 +57,12 @@ def _transcript(messages: Sequence[Message]) -> str:
     return "\n".join(lines)
 
 
-def is_supported(line: str, source: str) -> bool:
-    """Every name and number is in the source, and so are nearly all the other words and any "not"."""
+def is_supported(line: str, source: str, share: float = 0.75) -> bool:
+    """Every name and number is in the source, and so are this share of the other words and any "not"."""
     said, own = stems(source), stems(line) - _NARRATION
     exact = stems(" ".join(re.findall(r"(?<=[a-z,] )[A-ZÀ-Þ]\w+|\w*\d\w*", line)))
     return (
-        bool(own) and exact <= said and 4 * len(own & said) >= 3 * len(own) and is_negative(line) <= is_negative(source)
+        bool(own) and exact <= said and len(own & said) >= share * len(own) and is_negative(line) <= is_negative(source)
     )
 
 
@@ -84,7 +84,7 @@ def checked(written: dict[str, str], messages: Sequence[Message], request: str) 
         fields["Action"] = f"The assistant said “{told[0]}”"
     fields = {"Goal": f"The user said “{request}”"} | fields
     title = written.get("Title", "").strip(" \"'*.")
-    fitting = len(title) <= titles.LENGTH and is_supported(title.capitalize(), f"{' '.join(asked)} {replied}")
+    fitting = len(title) <= titles.LENGTH and is_supported(title.capitalize(), f"{' '.join(asked)} {replied}", 0.5)
     in_order = {name: fields[name] for name in sources if name in fields}
     return Episode(title if fitting and not secrets.has_secret(title) else "", in_order)
 

@@ -52,6 +52,11 @@ def subject_of(text: str) -> str:
         return owner[1] if noun in OTHERS or folded[owner.end() :].startswith("'s ") else "me"
     if FIRST_PERSON.search(folded) and not re.match(r"(?:he|she|his|her|their|they(?! \w+ (?:my|our)))\b", folded):
         return "me"
+    # "Moved to Hobart" leaves out its "I".
+    if re.match(
+        r"(?:just )?(?:\w{3,}ed|been|got|had|quit|went|bought|sold) (?:to|an?|the|in|at|up|back|from)\b", folded
+    ):
+        return "me"
     return next((word.removesuffix("'s") for word in words(text) if word not in GRAMMAR), "")
 
 

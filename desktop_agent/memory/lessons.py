@@ -55,7 +55,8 @@ def problem_in(earlier: Sequence[Message], encoders: Encoders) -> tuple[Message,
         for pair, how in zip(asked, judged, strict=True)
         if not how.reaction and not (how.topic == "solution" and how.lasting > 0.5)
     ]
-    return fresh[-1] if fresh else None
+    # The first of them followed no advice, whatever it sounds like.
+    return fresh[-1] if fresh else next(iter(asked), None)
 
 
 def _advice(reply: Message, said: str, problem: str, encoders: Encoders) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 
+from desktop_agent.memory.words import stems
+
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
 _MOST_READ = 8000
@@ -36,8 +38,10 @@ def offered(reply: str) -> list[str]:
 
 
 def picked(reply: str, said: str) -> str:
-    if not (items := offered(reply)) or not (pick := _PICK.search(said)):
-        return ""
+    items = offered(reply)
+    if not items or not (pick := _PICK.search(said)):
+        named = [item for item in items if stems(item) and stems(item) <= stems(said)]
+        return named[0] if len(named) == 1 else ""
     word = pick[pick.lastgroup or 0].lower()
     if word in ("former", "latter", "last"):
         return items[0 if word == "former" else -1]

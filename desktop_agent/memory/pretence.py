@@ -12,7 +12,7 @@ LOOK_BACK = 30
 _READ = 2500
 _OPENS = r"^(?:(?:now|ok|okay|so|just|please|can (?:you|u)|i want you to),? )*"
 _PLAY = (
-    r"\b(?:let['’]?s (?:play|pretend|(?:do (?:an? |some )?)?(?:role-?\s?play|improv))"
+    r"\b(?:let['’]?s (?:play|pretend|(?:do (?:an? |some )?)?(?:role-?\s?play|improv|rp))|you dm"
     r"|(?:stay|remain|answer) in character|in character as|(?:you|u) (?:play|be) (?:an?|the|my)|mock interview)\b"
     rf"|{_OPENS}(?:pretend|role-?\s?play|rp|improv|(?:be|play) (?:an?|my))\b|^\*\w[^*]* [^*]*\*"
 )
@@ -34,7 +34,7 @@ _SUPPOSITION_LASTS = 2
 _INVITES_TEXT = re.compile(r"\b(?:paste|send|share) (?:it|them|the text|the \w+ here|away)\b", re.IGNORECASE)
 _GO_AHEAD = re.compile(r"\b(?:go ahead|ready|fire away)\b", re.IGNORECASE)
 _ANNOUNCES_TEXT = re.compile(r"\b(?:i['’]?ll|will|gonna|going to|about to) paste\b", re.IGNORECASE)
-_TEXT_TO_COME = re.compile(r"\b(?:translate|proofread|correct|summari[sz]e|check|edit|rewrite)\b", re.IGNORECASE)
+_TEXT_TO_COME = re.compile(r"\b(?:translate|proofread|correct|summari[sz]e|check|edit|rewrite|fix)\b", re.IGNORECASE)
 
 
 def begins_make_believe(sentence: str) -> bool:

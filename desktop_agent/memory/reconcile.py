@@ -40,7 +40,8 @@ _EMPHASIS = stems(
 )
 _CHANGE = re.compile(
     r"\b(?:now(?:adays)?|these days|any ?more|no (?:longer|more)|instead|moved|relocated|changed|switched|became"
-    r"|turned|new (?:job|car|home|name)|left|scrap|quit|stopped|(?:gave|given) up|used to|actually|correction|typo)\b"
+    r"|turned|new (?:job|car|home|name)|left|scrap|(?:went|gone) (?:up|down)"
+    r"|quit|stopped|(?:gave|given) up|used to|actually|correction|typo)\b"
 )
 _CHANGED_TO = re.compile(r"\b(?:changed|moved|switched|renamed|updated) (?:my|our) ([\w ]{2,30}?) to\b")
 _THING_IS = re.compile(r"(?i)(?:(?:my|our) |(?=fav))(?P<thing>[\w' ]{2,40}?) (?:is|are) (?P<value>.+)")
@@ -70,7 +71,7 @@ class Add:
 
 def _gist(text: str) -> set[str]:
     # With a capital, "A" may be a vitamin and "Will" a name.
-    named = {word.lower() for word in re.findall(r"(?<=\w )(?:[A-HJ-Z]\b|[A-Z][a-z]+)", text)}
+    named = {word.lower() for word in re.findall(r"(?<=\w )(?:[A-HJ-Z]\b|[A-Z][a-z]+)", text) if not text.isupper()}
     return (stems(without_negation(text)) - _EMPHASIS) | {word for word in named if word in GRAMMAR or len(word) == 1}
 
 

@@ -23,6 +23,7 @@ _TRAILING = re.compile(
 )
 _OWN_SUBJECT = re.compile(r"(?:(?:now|also) )?(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
 _POINTS_BACK = re.compile(r"\b(?:it|them|that|there|this|those|either|too)\b", re.IGNORECASE)
+_SETS_SCENE = re.compile(r"(?:for|in|on|at|as|after|before|with|during|every|last|next|like|from)\b", re.IGNORECASE)
 _RETRACTS = re.compile(r"no more\b|stop\b|scrap\b|not an? |no longer\b", re.IGNORECASE)
 _ORDER = re.compile(r"always\b|from now on\b", re.IGNORECASE)
 _DEPENDS = re.compile(r"\b(?:because|since|if|when|whenever|although|though|unless|while|so)\b", re.IGNORECASE)
@@ -42,6 +43,13 @@ def statements(sentence: str) -> list[str]:
         so_far, clause = sentence[start:end], sentence[opens:closes]
         # "My wife and I" and "For the shop, we chose" are not yet statements at the break.
         whole = _OWN_SUBJECT.match(so_far) and len(so_far.split()) > (3 if so_far[:2].lower() in ("my", "ou") else 1)
+        # A request, and then something about the one who asks: "need a packing list, I'm a shepherd".
+        whole = whole or (
+            len(so_far.split()) > 2
+            and not _OWN_SUBJECT.match(so_far)
+            and not _SETS_SCENE.match(so_far)
+            and "," in sentence[end:opens]
+        )
         apart = _OWN_SUBJECT.match(clause) and not _POINTS_BACK.search(clause)
         if (whole and apart and not _DEPENDS.search(sentence[start:opens])) or (
             _RETRACTS.match(so_far) and (apart or _ORDER.match(clause))

@@ -35,6 +35,8 @@ def test_only_the_users_own_telling_is_considered(message, own):
     ("sentence", "parts"),
     [
         ("Hi, I'm Odile, I teach chemistry, by the way.", ["I'm Odile", "I teach chemistry"]),
+        ("need a packing list, I'm a shepherd", ["need a packing list", "I'm a shepherd"]),
+        ("For the shop site, we chose Svelte.", ["For the shop site, we chose Svelte."]),
         ("My wife and I keep bees.", ["My wife and I keep bees."]),
         ("I like figs, plums and pears.", ["I like figs, plums and pears."]),
         ("My son loves jazz but I can't stand it.", ["My son loves jazz but I can't stand it."]),

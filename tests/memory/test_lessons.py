@@ -34,7 +34,7 @@ def test_a_verdict_on_a_reply_becomes_a_lesson_that_cites_both(assistant, model,
 
 
 @pytest.mark.parametrize("options", ["1. Oak\n2. **Ash**\n3. Elm", "A) Oak B) Ash C) Elm", "- Oak\n- Ash\n- Elm"])
-@pytest.mark.parametrize("said", ["Go with option 2.", "the second one it is", "number two!"])
+@pytest.mark.parametrize("said", ["Go with option 2.", "the second one it is", "number two!", "ash it is"])
 def test_an_adopted_option_becomes_a_decision(assistant, model, options, said):
     chat(assistant, model, "Which wood suits a bench?", options, said)
     assert [one.text for one in of_kind(assistant, "decision")] == [
