@@ -24,7 +24,7 @@ MOST_RESULTS = 5
 MOST_LISTED = 12
 KINDS = ("fact", "preference", "decision", "lesson")
 _FORGET_GATE = 0.35
-_HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_HOURS = dates.COUNTS[1:]
 _AT_HOUR = re.compile(
     rf"\bat (?P<hour>\d\d?|{'|'.join(_HOURS)})(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap]m)?\b", re.IGNORECASE
 )

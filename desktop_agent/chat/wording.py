@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 
-from desktop_agent.memory.dates import spelled
+from desktop_agent.memory.dates import spelled, weekday
 from desktop_agent.records import Hit
 
 Aside = tuple[str, str]
@@ -22,7 +22,6 @@ MOVING_ON: Aside = ("Right. Now something else.", "Sure! I'm glad to chat, answe
 NOT_TOLD = "(If I have not told you, say that I have not told you yet.)"
 ONLY_TOLD = "(Only what I have told you.)"
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _TO_YOU = {
     **{"i am": "you are", "i was": "you were", "i wasn't": "you weren't", "i'm": "you are", "im": "you are"},
     **{"i": "you", "we": "you", "me": "you", "us": "you", "my": "your", "our": "your"},
@@ -35,7 +34,7 @@ _ADDRESSES = re.compile(r"\b(?:you|your)\b|[\"“”]", re.IGNORECASE)
 
 
 def _today(day: date) -> str:
-    return f"Today is {_WEEKDAYS[day.weekday()]}, {spelled(day)}."
+    return f"Today is {weekday(day)}, {spelled(day)}."
 
 
 def _swap(match: re.Match[str]) -> str:

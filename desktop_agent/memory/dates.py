@@ -6,7 +6,8 @@ import string
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_WEEKDAYS = tuple(name.lower() for name in _WEEKDAY_NAMES)
 _MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -14,7 +15,7 @@ _MONTH_NAMES = (
 _MONTHS = tuple(name[:3].lower() for name in _MONTH_NAMES)
 # Unlike str.lower, this never changes a text's length.
 _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-_COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NEAR = {
     "the day before yesterday": -2,
     "the day after tomorrow": 2,
@@ -33,7 +34,7 @@ _MONTH = (
 )
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
-_SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(_COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
+_SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
 _PAST = re.compile(r"\b(?:was|were|had|did|went|got|saw|met|took|left|bought|ran|began|came|won|lost|\w{2,}[^e]ed)\b")
 _RECURS = re.compile(r"\b(?:every|each|always|usually|weekly|daily)\b")
 _AHEAD = re.compile(
@@ -59,7 +60,7 @@ def _shift(today: date, count: int, unit: str) -> date:
 
 def _span(match: re.Match[str], today: date) -> date:
     word = match["count"]
-    count = int(word) if word.isdigit() else _COUNTS.index(word) if word in _COUNTS else 1
+    count = int(word) if word.isdigit() else COUNTS.index(word) if word in COUNTS else 1
     return _shift(today, -count if match[0].endswith("ago") else count, match["unit"])
 
 
@@ -117,6 +118,10 @@ def event_date(text: str, said_at: datetime) -> date | None:
 
 def spelled(day: date) -> str:
     return f"{day.day} {_MONTH_NAMES[day.month - 1]} {day.year}"
+
+
+def weekday(day: date) -> str:
+    return _WEEKDAY_NAMES[day.weekday()]
 
 
 def anchored(text: str, said_at: datetime) -> str:
