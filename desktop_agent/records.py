@@ -81,6 +81,17 @@ class Memory:
     """When a note lapses. A note's key is its `attribute`."""
     cue: str = ""
     """For a lesson, the problem or request that it applies to: a span of its text."""
+    origin: str = ""
+    """The other program that it came from, if any."""
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One part of a hit's score."""
+
+    label: str
+    """In plain words, such as "Similar meaning"."""
+    points: float
 
 
 @dataclass(frozen=True)
@@ -100,6 +111,45 @@ class Hit:
     """Where it was said, if it is a message."""
     event_date: date | None = None
     stale: bool = False
+    past: bool = False
+    """No longer true: a past memory, or the message that stated one."""
+    file: str | None = None
+    """The document's name, if it is a passage of one."""
+    page: int | None = None
+    why: tuple[Reason, ...] = ()
+    """What its score is the sum of. Empty once it has been stored."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a new conversation would be given for a message, and the nearest things that it would not."""
+
+    profile: list[Hit]
+    given: list[Hit]
+    left_out: list[Hit]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What the model reads in place of a conversation's older turns. Each line is a point."""
+
+    conversation: int
+    through: int
+    """The last message of the user's that it stands for, with the reply to it."""
+    text: str
+    corrected: str = ""
+    """The lines that the user wrote, which later summaries keep as they are."""
+
+
+@dataclass(frozen=True)
+class ContextUse:
+    """How much of a conversation the model has in view."""
+
+    tokens: int
+    capacity: int
+    first_in_view: int | None
+    """The first message that it still reads word for word; None if that is all of them."""
+    summary: Summary | None
 
 
 @dataclass(frozen=True)
@@ -182,7 +232,7 @@ class Backlog:
 class Change:
     """Announced after a write, so that each view can decide whether to refresh."""
 
-    topic: Literal["conversations", "messages", "memories", "backlog"]
+    topic: Literal["conversations", "messages", "memories", "backlog", "documents", "spaces", "settings", "backups"]
     conversation: int | None = None
     """For messages: where. None means anywhere."""
 

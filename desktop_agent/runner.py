@@ -36,6 +36,15 @@ class ReplyText:
 
 
 @dataclass(frozen=True)
+class ReplyProgress:
+    """A long text is being worked through in parts."""
+
+    message: Message
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
 class TurnEnded:
     """Sent exactly once for each `reply_to`. With neither a reply nor an error, it was stopped before it began."""
 
@@ -51,7 +60,7 @@ class Trouble:
     error: DesktopAgentError
 
 
-Event = Activity | ReplyText | TurnEnded | Trouble
+Event = Activity | ReplyText | ReplyProgress | TurnEnded | Trouble
 
 
 def explained(error: Exception) -> DesktopAgentError:
@@ -83,8 +92,8 @@ class Runner:
         self._thread = threading.Thread(target=self._run, name="runner", daemon=True)
         self._thread.start()
 
-    def reply_to(self, message: Message) -> None:
-        """Queue a stored message. If it has a reply already, that is written again."""
+    def reply_to(self, message: Message, carry_on: bool = False) -> None:
+        """Queue a stored message. If it has a reply already, that is written again or, with `carry_on`, extended."""
         with self._wake:
             self._waiting.append(message)
             self._resting = False

@@ -20,6 +20,14 @@ class Settings:
     context_tokens: int = 4096
     tools: str = "auto"
     """Whether the model may call the memory tools itself: "on", "off", or "auto" for models able to."""
+    instructions: str = ""
+    """What the assistant is told at the start of every conversation. Empty means the usual."""
+    learning: bool = True
+    """False pauses learning: nothing is learned from what is said meanwhile."""
+    embedder: str = "english"
+    """The model that compares meanings: "english" or "multilingual"."""
+    backup_folder: str = ""
+    """A second place for automatic backups."""
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from desktop_agent.cli import care, chat, memory, models
+from desktop_agent.cli import care, chat, documents, learn, mcp, memory, models, moving
 from desktop_agent.cli.options import Options, say
 from desktop_agent.doctor import has_display, window_problem
 from desktop_agent.errors import DesktopAgentError
@@ -17,11 +17,10 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.command()(chat.chat)
 app.command()(chat.ask)
 app.add_typer(memory.app, name="memory")
-app.command()(care.learn)
-app.command("import")(care.import_files)
-app.command()(care.backup)
+app.command()(learn.learn)
 app.add_typer(models.app, name="models")
-app.command()(care.doctor)
+for commands in (documents, moving, care, mcp):
+    commands.register(app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -9,7 +9,7 @@ import typer
 from desktop_agent.assistant import Assistant
 from desktop_agent.chat.tools import TOOLS
 from desktop_agent.cli import models
-from desktop_agent.cli.care import report_set_aside
+from desktop_agent.cli.learn import report_set_aside
 from desktop_agent.cli.memory import offer_to_forget, show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError

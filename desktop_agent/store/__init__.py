@@ -4,8 +4,11 @@ from pathlib import Path
 from typing import Self
 
 from desktop_agent.store.actions import Actions
+from desktop_agent.store.browsing import Browsing
 from desktop_agent.store.connection import Database
 from desktop_agent.store.conversations import Conversations
+from desktop_agent.store.documents import Documents
+from desktop_agent.store.drafts import Drafts
 from desktop_agent.store.imports import Imports
 from desktop_agent.store.index import Index
 from desktop_agent.store.jobs import Jobs
@@ -13,6 +16,7 @@ from desktop_agent.store.memories import Memories
 from desktop_agent.store.messages import Messages
 from desktop_agent.store.questions import Questions
 from desktop_agent.store.spaces import Spaces
+from desktop_agent.store.summaries import Summaries
 
 FIRST_TRANSIENT_ID = 2**52
 
@@ -28,6 +32,10 @@ class Store:
         self.memories = Memories(self.db, self.index)
         self.questions = Questions(self.db, self.memories)
         self.actions = Actions(self.db, self.memories)
+        self.summaries = Summaries(self.db)
+        self.documents = Documents(self.db, self.memories)
+        self.drafts = Drafts(self.db)
+        self.browsing = Browsing(self.db, self.memories)
         self.jobs = Jobs(self.db)
         self.imports = Imports(self.db)
 

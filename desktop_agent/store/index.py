@@ -47,8 +47,9 @@ class Index:
             self._db.rows(f"DELETE FROM passages WHERE {column} = ?", item)
             for start, length in spans:
                 passage = self._db.value(
-                    f"INSERT INTO passages (space_id, {column}, start, length) VALUES (?, ?, ?, ?) RETURNING id",
-                    *(space_id, item, start, length),
+                    f"INSERT INTO passages (space_id, {column}, start, length, shelf)"
+                    " VALUES (?, ?, ?, ?, ?) RETURNING id",
+                    *(space_id, item, start, length, "memory" if column == "memory_id" else "message"),
                 )
                 words = terms.indexable(f"{label} {text[start : start + length]}")
                 self._db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", passage, words)

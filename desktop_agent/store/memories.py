@@ -31,6 +31,9 @@ class Draft:
     expires_at: datetime | None = None
     conversation: int | None = None
     status: MemoryStatus = "current"
+    origin: str = ""
+    document: int | None = None
+    page: int | None = None
 
 
 class Memories:
@@ -45,9 +48,10 @@ class Memories:
         return self._select(f"id {IN_LIST}", listed(ids))
 
     def in_space(self, space_id: int, statuses: Iterable[MemoryStatus], limit: int = -1) -> list[Memory]:
-        """Oldest first; with a limit, the latest ones."""
+        """Oldest first; with a limit, the latest ones. Passages of documents are left out."""
         return self._select(
-            f"id IN (SELECT id FROM memories WHERE space_id = ? AND status {IN_LIST} ORDER BY id DESC LIMIT ?)",
+            f"id IN (SELECT id FROM memories WHERE space_id = ? AND status {IN_LIST} AND document_id IS NULL"
+            " ORDER BY id DESC LIMIT ?)",
             *(space_id, listed(statuses), limit),
         )
 
@@ -117,14 +121,16 @@ class Memories:
             memory = self._db.next_id()
             self._db.rows(
                 "INSERT INTO memories (id, space_id, status, kind, text, subject, attribute, essential, by_user, cue,"
-                f" conversation_id, expires_at, event_date, said_at, utc_offset) VALUES ({', '.join('?' * 15)})",
+                " conversation_id, expires_at, event_date, said_at, utc_offset, origin, document_id, page)"
+                f" VALUES ({', '.join('?' * 18)})",
                 *(memory, space_id, draft.status, draft.kind, draft.text, draft.subject, draft.attribute),
                 *(draft.essential, draft.by_user, draft.cue, draft.conversation),
                 *(draft.expires_at and draft.expires_at.timestamp(), _day(draft.event_date)),
-                *time_columns(draft.said_at),
+                *(*time_columns(draft.said_at), draft.origin, draft.document, draft.page),
             )
             self._index.put_memory(memory, space_id, draft.text, draft.cue)
-            self._log(memory, "typed" if draft.by_user else "learned", now)
+            if not draft.document:
+                self._log(memory, "typed" if draft.by_user else "learned", now)
         return memory
 
     def add_source(self, memory: int, message: int | None, quote: str, said_at: datetime) -> None:
@@ -230,7 +236,7 @@ class Memories:
     def _select(self, condition: str, *values: Any, order: str = "id") -> list[Memory]:
         rows = self._db.rows(
             "SELECT id, kind, text, status, event_date, said_at, utc_offset, space_id, subject, attribute, by_user,"
-            f" pinned, ended_at, expires_at, cue FROM memories WHERE {condition} ORDER BY {order}",
+            f" pinned, ended_at, expires_at, cue, origin FROM memories WHERE {condition} ORDER BY {order}",
             *values,
         )
         sources = defaultdict(list)
@@ -248,9 +254,8 @@ def _day(day: date | None) -> str | None:
 
 
 def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
-    memory, kind, text, status, day, at, offset, space_id, subject, attribute, by_user, pinned, ended, expires, cue = (
-        row
-    )
+    memory, kind, text, status, day, at, offset, space_id, subject, attribute, by_user, pinned, *rest = row
+    ended, expires, cue, origin = rest
     return Memory(
         id=memory,
         kind=kind,
@@ -268,4 +273,5 @@ def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
         ended_at=None if ended is None else to_time(ended, offset),
         expires_at=None if expires is None else to_time(expires, offset),
         cue=cue,
+        origin=origin,
     )

@@ -91,9 +91,9 @@ class Bridge(QObject):
         if not self.closing.is_set():
             self._posted.emit(action)
 
-    def reply_to(self, message: Message) -> None:
+    def reply_to(self, message: Message, carry_on: bool = False) -> None:
         if self._runner:
-            self._runner.reply_to(message)
+            self._runner.reply_to(message, carry_on)
 
     def stop(self, message_id: int) -> None:
         if self._runner:

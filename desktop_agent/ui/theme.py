@@ -1,6 +1,7 @@
 """Colours and type sizes, light or dark as the system is."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -142,6 +143,11 @@ def _apply(application: QApplication, chosen: Colours) -> None:
     points = application.font().pointSizeF()
     scales = {"small": 0.9, "reading": 1.1, "large": 1.25, "headline": 2.0}
     sizes = {name: f"{points * scale:.1f}pt" for name, scale in scales.items()}
-    sheet = Template(paths.resource("styles/window.qss").read_text(encoding="utf-8"))
+    sheet = Template("\n".join(file.read_text(encoding="utf-8") for file in _style_sheets()))
     tick = paths.resource("icons/ticked.svg").as_posix()
     application.setStyleSheet(sheet.substitute(asdict(chosen) | sizes, tick=tick))
+
+
+def _style_sheets() -> list[Path]:
+    """The window's own comes first, so that a part's sheet can override it."""
+    return sorted(paths.resource("styles").glob("*.qss"), key=lambda file: (file.stem != "window", file.stem))

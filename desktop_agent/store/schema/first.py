@@ -1,12 +1,8 @@
-"""The file format. New and old files pass through the same steps, and a released step never changes.
+"""Format 1: conversations, memories, their indexes and the queue of work."""
 
-Times are seconds since 1970 in UTC; `utc_offset` is the speaker's offset in seconds.
-"""
-
-APPLICATION_ID = int.from_bytes(b"DAgt", "big")
 VECTOR_SIZE = 384
 
-_FIRST = f"""
+STEP = f"""
 CREATE TABLE meta (key TEXT PRIMARY KEY, value ANY NOT NULL) STRICT, WITHOUT ROWID;
 INSERT INTO meta VALUES ('last_id', 0), ('erasures', 0), ('scrubbed', 0);
 
@@ -192,6 +188,3 @@ CREATE TABLE jobs (
 CREATE INDEX jobs_in_order ON jobs (priority, id);
 CREATE INDEX jobs_in_hand ON jobs (owner) WHERE owner IS NOT NULL;
 """
-
-MIGRATIONS: tuple[str, ...] = (_FIRST,)
-"""Step n takes a file from format n to format n + 1."""

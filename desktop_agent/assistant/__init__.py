@@ -1,0 +1,51 @@
+"""The assistant: a method for each thing a user can do. Each write announces what changed.
+
+Any thread may call any method. Only `ask`, `answer`, `load`, `warm_up`, `work` and `catch_up` wait for the chat
+model, and only they, `search` and `recall` for the search models. Nothing here uses the network.
+"""
+
+from typing import Self
+
+from desktop_agent import paths, settings
+from desktop_agent.assistant.background import Background
+from desktop_agent.assistant.browsing import Browsing
+from desktop_agent.assistant.chatting import Chatting
+from desktop_agent.assistant.choices import Choices
+from desktop_agent.assistant.conversations import Conversations
+from desktop_agent.assistant.core import DEFAULT_SPACE, local_now
+from desktop_agent.assistant.documents import Documents
+from desktop_agent.assistant.forgetting import Forgetting
+from desktop_agent.assistant.moving import Moving
+from desktop_agent.assistant.recalling import Recalling
+from desktop_agent.assistant.remembering import Remembering
+from desktop_agent.assistant.safekeeping import Safekeeping
+from desktop_agent.assistant.spaces import Spaces
+from desktop_agent.inference.chat_model import LlamaModel
+from desktop_agent.inference.encoders import LocalEncoders
+from desktop_agent.models import Models
+from desktop_agent.paths import PathLike
+
+__all__ = ["DEFAULT_SPACE", "Assistant", "local_now"]
+
+
+class Assistant(
+    Background,
+    Browsing,
+    Chatting,
+    Choices,
+    Conversations,
+    Documents,
+    Forgetting,
+    Moving,
+    Recalling,
+    Remembering,
+    Safekeeping,
+    Spaces,
+):
+    @classmethod
+    def open(cls, data_dir: PathLike | None = None, model: PathLike | None = None, space: str | None = None) -> Self:
+        """Open a data folder, making it if need be. Models load when they are first needed."""
+        folder = paths.data_dir(data_dir)
+        models = Models(folder, model)
+        chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens)
+        return cls(models, folder, chat_model, LocalEncoders(models.require_encoders), space)

@@ -1,0 +1,54 @@
+"""Sending messages, and replying to them."""
+
+import threading
+from collections.abc import Callable
+
+from desktop_agent.assistant.core import Core, check_count
+from desktop_agent.errors import NotFoundError
+from desktop_agent.records import (
+    Change,
+    Message,
+    Reply,
+)
+from desktop_agent.text import MOST_MESSAGE, checked, checked_id
+
+
+class Chatting(Core):
+    def ask(
+        self,
+        text: str,
+        conversation: int | None = None,
+        private: bool = False,
+        max_tokens: int | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Reply:
+        """Send a message and wait for the reply. `on_text` is given each new piece of it."""
+        check_count(max_tokens, "max_tokens", least=1)
+        return self.answer(self.send(text, conversation, private).id, max_tokens, on_text)
+
+    def send(self, text: str, conversation: int | None = None, private: bool = False) -> Message:
+        """Store a message, to be answered with `answer`. With no conversation it starts one."""
+        text = checked(text, "A message", MOST_MESSAGE)
+        conversation = None if conversation is None else checked_id(conversation, "conversation")
+        message = self._transcripts.send(self._space_id, conversation, text, self._clock(), private=private)
+        self._announce(Change("conversations"), Change("messages", message.conversation), Change("backlog"))
+        return message
+
+    def answer(
+        self,
+        message_id: int,
+        max_tokens: int | None = None,
+        on_text: Callable[[str], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> Reply:
+        """Reply to a message of the user's, in the space it was sent in, replacing any earlier reply to it."""
+        check_count(max_tokens, "max_tokens", least=1)
+        kept_in = self._transcripts.holding(message_id := checked_id(message_id, "message"))
+        message = kept_in.messages.get(message_id)
+        if not message or message.role != "user":
+            raise NotFoundError(f"There is no message {message_id} to answer. It may have been deleted.")
+        return self._chat.answer(kept_in, message, max_tokens, on_text, stop or threading.Event())
+
+    def warm_up(self, conversation: int | None = None, stop: threading.Event | None = None) -> None:
+        """Read a conversation, or the start of a new one, so that the next reply begins sooner."""
+        self._chat.warm_up(self._space_id, conversation, stop)

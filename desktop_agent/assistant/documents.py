@@ -1,0 +1,7 @@
+"""The user's documents."""
+
+from desktop_agent.assistant.core import Core
+
+
+class Documents(Core):
+    pass

@@ -1,0 +1,7 @@
+"""The `mcp` command."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

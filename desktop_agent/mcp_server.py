@@ -1,0 +1,1 @@
+"""The memory tools, served to other programs over stdio."""

@@ -1,0 +1,14 @@
+"""Format 2: documents. Their text is in `memories`, a row of the kind 'document' for each passage."""
+
+STEP = """
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY,
+    space_id INTEGER NOT NULL REFERENCES spaces ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    path TEXT NOT NULL,
+    digest BLOB NOT NULL,
+    pages INTEGER,
+    added_at REAL NOT NULL,
+    UNIQUE (space_id, path)
+) STRICT;
+"""

@@ -1,0 +1,34 @@
+"""Format 2: documents' passages, rolling summaries, and a choice of embedder."""
+
+from desktop_agent.store.schema.first import VECTOR_SIZE
+
+STEP = f"""
+INSERT INTO meta VALUES ('embedder', 'english');
+
+ALTER TABLE conversations ADD COLUMN off_record INTEGER NOT NULL DEFAULT 0;  -- teaches nothing, is never recalled
+ALTER TABLE memories ADD COLUMN origin TEXT NOT NULL DEFAULT '';             -- the other program that it came from
+ALTER TABLE memories ADD COLUMN document_id INTEGER REFERENCES documents ON DELETE CASCADE;
+ALTER TABLE memories ADD COLUMN page INTEGER;
+CREATE INDEX memories_by_document ON memories (document_id) WHERE document_id IS NOT NULL;
+
+-- Each shelf is searched apart, so that a long document cannot crowd out the facts.
+ALTER TABLE passages ADD COLUMN shelf TEXT NOT NULL DEFAULT 'message';
+UPDATE passages SET shelf = 'memory' WHERE memory_id IS NOT NULL;
+DROP INDEX passages_to_embed;
+CREATE INDEX passages_to_embed ON passages (shelf, id) WHERE embedded = 0;
+CREATE INDEX passages_by_space ON passages (space_id, shelf);
+CREATE VIRTUAL TABLE document_vectors USING vec0 (
+    embedding float[{VECTOR_SIZE}] distance_metric=cosine, space_id integer, chunk_size=128
+);
+CREATE TRIGGER unindex_document AFTER DELETE ON passages WHEN old.shelf = 'document' BEGIN
+    DELETE FROM document_vectors WHERE rowid = old.id;
+END;
+CREATE INDEX messages_by_time ON messages (said_at);
+
+CREATE TABLE summaries (
+    conversation_id INTEGER PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+    through INTEGER NOT NULL,           -- the last message of the user's that it stands for, with the reply to it
+    text TEXT NOT NULL,
+    corrected TEXT NOT NULL             -- the lines that the user wrote, which later summaries keep as they are
+) STRICT;
+"""

@@ -1,0 +1,31 @@
+"""The rolling summary that stands in for a conversation's older turns."""
+
+from desktop_agent.records import Summary
+from desktop_agent.store.connection import Database
+
+_SELECT = "SELECT conversation_id, through, text, corrected FROM summaries"
+
+
+class Summaries:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, conversation: int) -> Summary | None:
+        return next(
+            (Summary(*row) for row in self._db.rows(f"{_SELECT} WHERE conversation_id = ?", conversation)), None
+        )
+
+    def in_space(self, space_id: int) -> list[Summary]:
+        rows = self._db.rows(f"{_SELECT} JOIN conversations c ON c.id = conversation_id WHERE space_id = ?", space_id)
+        return [Summary(*row) for row in rows]
+
+    def put(self, summary: Summary) -> None:
+        with self._db.transaction():
+            self._db.rows(
+                "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)",
+                *(summary.conversation, summary.through, summary.text, summary.corrected),
+            )
+
+    def delete(self, conversation: int) -> None:
+        with self._db.transaction():
+            self._db.rows("DELETE FROM summaries WHERE conversation_id = ?", conversation)
