@@ -1,5 +1,6 @@
 """Listing and changing memories."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from desktop_agent.assistant.core import Core
@@ -13,6 +14,10 @@ from desktop_agent.records import (
     Question,
 )
 from desktop_agent.text import MOST_MEMORY, checked, checked_name
+
+
+def _origin(name: str) -> str:
+    return "" if name == "" else checked_name(name, "A program's name")
 
 
 class Remembering(Core):
@@ -29,12 +34,12 @@ class Remembering(Core):
         """The memories, of any status, that have a source in this conversation."""
         return self._current(lambda: self._store.memories.learned_in(self._conversation(conversation)))
 
-    def remember(self, text: str, kind: str | None = None) -> Memory:
-        """Store a memory as typed: it is never masked, merged, or made to replace another."""
+    def remember(self, text: str, kind: str | None = None, origin: str = "") -> Memory:
+        """Store a memory as typed: never masked, merged, or made to replace another. `origin` names its program."""
         if kind is not None and kind not in TYPED_KINDS:
             raise InvalidInputError(f"A memory's kind is one of {', '.join(TYPED_KINDS)}, not {kind!r}.")
         text = checked(text, "A memory", MOST_MEMORY)
-        return self._changed(editing.remember(self._store, self._space_id, text, self._clock(), kind))
+        return self._changed(editing.remember(self._store, self._space_id, text, self._clock(), kind, _origin(origin)))
 
     def edit(self, memory_id: int, text: str) -> Memory:
         text = checked(text, "A memory", MOST_MEMORY)
@@ -76,13 +81,13 @@ class Remembering(Core):
             self._store.questions.delete(question.id)
         self._announce(Change("memories"))
 
-    def write_note(self, key: str, value: str, hours: float = 24) -> Memory:
+    def write_note(self, key: str, value: str, hours: float = 24, origin: str = "") -> Memory:
         """Keep something for a while, in place of any note with that key."""
         if not isinstance(hours, (int, float)) or not 0 < hours <= 24 * 366:
             raise InvalidInputError(f"A note lasts for more than 0 hours and at most a year, not {hours!r} hours.")
         key, value, now = checked_name(key, "A note's key"), checked(value, "A note", MOST_MEMORY), self._clock()
         note = notes.draft(key, f"{key}: {value}", now, now + timedelta(hours=hours), by_user=True)
-        return self._changed(notes.write(self._store, self._space_id, note, now))
+        return self._changed(notes.write(self._store, self._space_id, replace(note, origin=_origin(origin)), now))
 
     def read_note(self, key: str) -> Memory | None:
         """None if there is no such note, or it has lapsed."""

@@ -16,9 +16,10 @@ _PREFERENCE = re.compile(
 )
 
 
-def remember(store: Store, space_id: int, text: str, now: datetime, kind: str | None) -> int:
+def remember(store: Store, space_id: int, text: str, now: datetime, kind: str | None, origin: str = "") -> int:
     kind = kind or ("preference" if _PREFERENCE.search(text) else "fact")
-    draft = Draft(kind, text, now, essential=essential(text), event_date=dates.event_date(text, now), by_user=True)
+    day = dates.event_date(text, now)
+    draft = Draft(kind, text, now, essential=essential(text), event_date=day, by_user=True, origin=origin)
     return store.memories.add(space_id, draft, now)
 
 

@@ -1,8 +1,12 @@
-"""Memories, the words they came from, and their history."""
+"""Memories, the words they came from, and their history.
+
+A memory that is moved keeps its links to messages of its old space, so that those words are not recalled there and
+can still be forgotten. Whatever is shown must follow a link only within one space.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
@@ -13,6 +17,12 @@ from desktop_agent.store.index import Index
 
 THEME = "theme"
 """The attribute of a memory that was distilled from several episodes."""
+SUCCESSOR = "memories n ON n.id = m.replaced_by AND n.space_id = m.space_id"
+"""To join: what took the place of the memory `m`, unless one of the two has been moved."""
+ENDING = (
+    "(SELECT action FROM history WHERE memory_id = m.id AND action NOT IN ('edited', 'moved') ORDER BY id DESC LIMIT 1)"
+)
+"""How the past memory `m` came to an end."""
 
 
 @dataclass(frozen=True)
@@ -85,9 +95,7 @@ class Memories:
     def successor(self, memory: int) -> int | None:
         """The memory that replaced this one, unless the two were merged as saying the same."""
         successor: int | None = self._db.value(
-            "SELECT replaced_by FROM memories WHERE id = ?1"
-            " AND (SELECT action FROM history WHERE memory_id = ?1 ORDER BY id DESC LIMIT 1) != 'merged'",
-            memory,
+            f"SELECT n.id FROM memories m JOIN {SUCCESSOR} WHERE m.id = ? AND {ENDING} IS NOT 'merged'", memory
         )
         return successor
 
@@ -97,9 +105,24 @@ class Memories:
 
     def learned_in(self, conversation: int) -> list[Memory]:
         return self._select(
-            "id IN (SELECT memory_id FROM sources JOIN messages g ON g.id = message_id WHERE conversation_id = ?)",
+            "id IN (SELECT memory_id FROM sources JOIN messages g ON g.id = message_id WHERE conversation_id = ?1)"
+            " AND +space_id = (SELECT space_id FROM conversations WHERE id = ?1)",
             conversation,
         )
+
+    def as_left_behind(self, memory: Memory) -> list[Memory]:
+        """A moved memory as it would read in each other space where it was said, given to a reply or looked up."""
+        spaces = self._db.column(
+            "SELECT DISTINCT space_id FROM messages g JOIN conversations c ON c.id = conversation_id WHERE g.id IN ("
+            "SELECT message_id FROM sources WHERE memory_id = ?1 UNION SELECT reply_id FROM given WHERE memory_id = ?1"
+            " UNION SELECT message_id FROM actions JOIN action_memories ON action_id = id WHERE memory_id = ?1"
+            ") AND space_id != ?2",
+            *(memory.id, memory.space_id),
+        )
+        return [
+            replace(memory, space_id=space, sources=tuple(self._sources([memory.id], space)[memory.id]))
+            for space in spaces
+        ]
 
     def quotes_of(self, messages: Iterable[int], *, stated: bool = True) -> dict[int, list[tuple[int, str]]]:
         """For each message, the memories that quote it, and their quotes. `stated` leaves out summaries."""
@@ -239,14 +262,21 @@ class Memories:
             f" pinned, ended_at, expires_at, cue, origin FROM memories WHERE {condition} ORDER BY {order}",
             *values,
         )
-        sources = defaultdict(list)
-        for memory, *source in self._db.rows(
-            "SELECT memory_id, quote, message_id, conversation_id FROM sources s"
-            f" LEFT JOIN messages g ON g.id = message_id WHERE memory_id {IN_LIST} ORDER BY s.id",
-            listed(row[0] for row in rows),
-        ):
-            sources[memory].append(Source(*source))
+        sources = self._sources(row[0] for row in rows)
         return [_memory(row, tuple(sources[row[0]])) for row in rows]
+
+    def _sources(self, memories: Iterable[int], seen_from: int | None = None) -> dict[int, list[Source]]:
+        """As seen from a space: by default, each memory's own."""
+        sources = defaultdict(list)
+        for memory, quote, message, conversation in self._db.rows(
+            "SELECT memory_id, quote, message_id, c.id FROM sources s JOIN memories m ON m.id = memory_id"
+            " LEFT JOIN messages g ON g.id = message_id"
+            " LEFT JOIN conversations c ON c.id = g.conversation_id AND c.space_id = coalesce(?, m.space_id)"
+            f" WHERE memory_id {IN_LIST} ORDER BY s.id",
+            *(seen_from, listed(memories)),
+        ):
+            sources[memory].append(Source(quote, conversation and message, conversation))
+        return sources
 
 
 def _day(day: date | None) -> str | None:

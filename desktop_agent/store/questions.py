@@ -15,9 +15,10 @@ class Questions:
 
     def open(self, space_id: int) -> list[Question]:
         rows = self._db.rows(
-            "SELECT q.id, a.id, b.id FROM questions q JOIN memories a ON a.id = older_id"
-            " JOIN memories b ON b.id = newer_id"
-            " WHERE a.space_id = ? AND a.status = 'current' AND b.status = 'current' ORDER BY q.id",
+            "SELECT q.id, a.id, b.id FROM questions q CROSS JOIN memories a ON a.id = older_id"
+            " CROSS JOIN memories b ON b.id = newer_id"
+            " WHERE a.space_id = ?1 AND b.space_id = ?1 AND a.status = 'current' AND b.status = 'current'"
+            " ORDER BY q.id",
             space_id,
         )
         held = {memory.id: memory for memory in self._memories.several(one for row in rows for one in row[1:])}

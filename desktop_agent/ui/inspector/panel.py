@@ -1,5 +1,6 @@
 """The memory panel: its two tabs, the things to check, and what a card's buttons do."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from desktop_agent.ui.bridge import Bridge
@@ -16,6 +17,9 @@ from desktop_agent.ui.phrases import count
 
 
 class Inspector(QFrame):
+    window_wanted = Signal(object)
+    """The id of a memory to show in the memory window, or None."""
+
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self.setObjectName("inspector")
