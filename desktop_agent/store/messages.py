@@ -82,6 +82,17 @@ class Messages:
                     self._record_given(reply.id, hit, in_profile)
         return reply
 
+    def resume_reply(self, reply: int) -> bool:
+        """Take up a reply again, so that it can be extended. False if it is gone, or is being written already."""
+        with self._db.transaction():
+            return bool(
+                self._db.rows(
+                    "UPDATE messages SET status = 'writing', writer = ?"
+                    " WHERE id = ? AND role = 'assistant' AND status != 'writing' RETURNING id",
+                    *(owners.this_process(), reply),
+                )
+            )
+
     def extend_reply(self, reply: int, text: str) -> bool:
         """Save a reply so far. False if it has been deleted or rewritten meanwhile."""
         with self._db.transaction():

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame, QListView, QMenu
+from PySide6.QtWidgets import QFrame, QListView, QMenu, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Change, Conversation
@@ -78,11 +78,18 @@ class Sidebar(QFrame):
         self._empty.hide()
         brand = row(Emblem(24), Label("Desktop Agent", "strong", wrap=False), None, margins=(6, 2, 0, 6))
         new = Button("New conversation", lambda: self.chosen.emit(None), icon="add")
-        self.setLayout(column(brand, new, self._empty, self.list, self.status, margins=(10, 10), spacing=6))
+        self._switcher = column()
+        self.setLayout(
+            column(brand, self._switcher, new, self._empty, self.list, self.status, margins=(10, 10), spacing=6)
+        )
         bridge.changed.connect(self._note_change)
         self.list.selectionModel().selectionChanged.connect(self._note_selection)
         self.list.menu_wanted.connect(self._offer_menu)
         self.list.delete_wanted.connect(self.delete_open)
+
+    def set_switcher(self, switcher: QWidget) -> None:
+        """Put the control that chooses a space at the top."""
+        self._switcher.addWidget(switcher)
 
     def mark_open(self, conversation: int | None) -> None:
         self._open = conversation
