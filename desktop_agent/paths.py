@@ -47,6 +47,10 @@ def backups(data: Path) -> Path:
     return data / "backups"
 
 
+def layout(data: Path) -> Path:
+    return data / "layout.json"
+
+
 def resource(name: str) -> Path:
     """A shipped file: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).resolve().parent

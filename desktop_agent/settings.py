@@ -1,16 +1,28 @@
-"""The user's choices, kept in `settings.json` in the data folder. They hold none of the user's text."""
+"""The user's choices, kept in `settings.json` in the data folder. Only `instructions` holds the user's own words."""
 
+import contextlib
 import json
 import os
-from dataclasses import dataclass, fields
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from desktop_agent.errors import InvalidInputError, StoreError
+from desktop_agent.text import storable
 
 FILE_NAME = "settings.json"
 TOOL_MODES = ("auto", "on", "off")
+EMBEDDERS = ("english", "multilingual")
+THEMES = ("system", "light", "dark")
 CONTEXT_RANGE = range(1024, 131072 + 1)
+TEXT_SIZE_RANGE = range(80, 160 + 1)
+MOST_INSTRUCTIONS = 1000
+
+_ADVICE = "Correct it, or delete it to return to the defaults. Your memories are not in that file."
+_writing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -28,43 +40,115 @@ class Settings:
     """The model that compares meanings: "english" or "multilingual"."""
     backup_folder: str = ""
     """A second place for automatic backups."""
+    theme: str = "system"
+    text_size: int = 100
+    """As a percentage of the system's."""
+    last_space: int = 0
+    """The id of the space that the window was last in."""
 
 
-def _read(path: Path) -> dict[str, Any]:
-    advice = "Correct it, or delete it to return to the defaults. Your memories are not in that file."
-    try:
-        stored = json.loads(path.read_bytes().strip() or b"{}")
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except (OSError, ValueError) as error:
-        raise InvalidInputError(f"The settings in {path} cannot be read ({error}). {advice}") from error
-    if not isinstance(stored, dict):
-        raise InvalidInputError(f"The settings in {path} are not a JSON object. {advice}")
-    return stored
+Rule = tuple[Callable[[Any], bool], str]
+"""A test of a value, and what it asks for."""
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and storable(value) == value
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
+def _one_of(options: tuple[str, ...]) -> Rule:
+    *first, last = (f'"{option}"' for option in options)
+    return options.__contains__, f"{', '.join(first)} or {last}"
+
+
+def _within(span: range) -> Rule:
+    return lambda value: type(value) is int and value in span, f"a whole number from {span[0]} to {span[-1]}"
+
+
+_RULES: dict[str, Rule] = {
+    "model": (_is_path, "the path of a GGUF file, in quotes"),
+    "context_tokens": _within(CONTEXT_RANGE),
+    "tools": _one_of(TOOL_MODES),
+    "instructions": (
+        lambda value: _is_text(value) and len(value) <= MOST_INSTRUCTIONS,
+        f"plain text of at most {MOST_INSTRUCTIONS:,} characters",
+    ),
+    "learning": (lambda value: isinstance(value, bool), "true or false"),
+    "embedder": _one_of(EMBEDDERS),
+    "backup_folder": (_is_path, "the path of a folder, in quotes"),
+    "theme": _one_of(THEMES),
+    "text_size": _within(TEXT_SIZE_RANGE),
+    "last_space": (lambda value: type(value) is int, "a whole number"),
+}
+
+
+def check(values: dict[str, Any], lead: str = "The setting") -> None:
+    for name, value in values.items():
+        if name not in _RULES:
+            raise InvalidInputError(f'There is no setting called "{name}".')
+        accepts, wanted = _RULES[name]
+        if not accepts(value):
+            raise InvalidInputError(f'{lead} "{name}" must be {wanted}.')
 
 
 def load(data: Path) -> Settings:
     path = data / FILE_NAME
-    stored = _read(path)
-    settings = Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
-    if not isinstance(settings.model, str):
-        raise InvalidInputError(f'In {path}, "model" must be the path of a GGUF file, in quotes.')
-    if not isinstance(settings.context_tokens, int) or settings.context_tokens not in CONTEXT_RANGE:
-        raise InvalidInputError(
-            f'In {path}, "context_tokens" must be a whole number from {CONTEXT_RANGE[0]} to {CONTEXT_RANGE[-1]}.'
-        )
-    if settings.tools not in TOOL_MODES:
-        raise InvalidInputError(f'In {path}, "tools" must be "auto", "on" or "off".')
-    return settings
+    return _settings(path, _contents(path, _ADVICE))
 
 
 def change(data: Path, **changes: str | int) -> None:
     """Save some settings atomically, keeping any that a newer version wrote."""
-    path = data / FILE_NAME
-    draft = path.with_name(f"{FILE_NAME}.{os.getpid()}.tmp")
+    check(changes)
+    with _writing:
+        write_object(data / FILE_NAME, read_object(data / FILE_NAME) | changes)
+
+
+def read_object(path: Path, advice: str = _ADVICE) -> dict[str, Any]:
+    """A small JSON file of choices. One that is absent or blank holds none."""
+    return _parsed(path, _contents(path, advice), advice)
+
+
+def write_object(path: Path, values: dict[str, Any]) -> None:
+    """All or nothing, even if the power fails."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_text(json.dumps(_read(path) | changes, indent=2) + "\n", encoding="utf-8")
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with os.fdopen(os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600), "w", encoding="utf-8") as file:
+            file.write(json.dumps(values, indent=2) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        raise StoreError(f"The settings could not be saved in {data}: {error.strerror}.") from error
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise StoreError(f"The settings could not be saved in {path.parent}: {error.strerror}.") from error
+
+
+# Keyed by the bytes and not the file's time, which is too coarse to show two changes in quick succession.
+@lru_cache(maxsize=4)
+def _settings(path: Path, contents: bytes) -> Settings:
+    known = {name: value for name, value in _parsed(path, contents, _ADVICE).items() if name in _RULES}
+    check(known, f"In {path},")
+    return Settings(**known)
+
+
+def _contents(path: Path, advice: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+    except OSError as error:
+        raise InvalidInputError(f"The settings in {path} cannot be read ({error}). {advice}") from error
+
+
+def _parsed(path: Path, contents: bytes, advice: str) -> dict[str, Any]:
+    try:
+        stored = json.loads(contents) if contents.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise InvalidInputError(f"The settings in {path} cannot be read ({error}). {advice}") from error
+    if not isinstance(stored, dict):
+        raise InvalidInputError(f"The settings in {path} are not a JSON object. {advice}")
+    return stored

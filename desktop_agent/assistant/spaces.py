@@ -1,10 +1,12 @@
 """Spaces: separate worlds of conversations and memories."""
 
-from desktop_agent.assistant.core import Core
-from desktop_agent.records import (
-    Change,
-)
+from desktop_agent import settings
+from desktop_agent.assistant.core import DEFAULT_SPACE, Core
+from desktop_agent.errors import InvalidInputError
+from desktop_agent.records import Change
 from desktop_agent.text import checked_name
+
+_NAME = "A space's name"
 
 
 class Spaces(Core):
@@ -12,7 +14,44 @@ class Spaces(Core):
     def space(self) -> str:
         return self._space
 
+    @property
+    def space_id(self) -> int:
+        """Renaming a space does not change this."""
+        return self._space_id
+
+    def spaces(self) -> list[str]:
+        """Every space's name, oldest first."""
+        return list(self._store.spaces.names().values())
+
     def switch_space(self, name: str) -> None:
         """Create the space if it is new."""
-        self._space_id, self._space = self._store.spaces.open(checked_name(name, "A space's name"))
-        self._announce(Change("conversations"), Change("memories"))
+        self._space_id, self._space = self._store.spaces.open(checked_name(name, _NAME))
+        self._announce(*map(Change, ("spaces", "conversations", "memories", "documents")))
+
+    def create_space(self, name: str) -> None:
+        """Make an empty space and switch to it. The name must not be taken."""
+        with self._store.transaction():
+            self._store.spaces.create(name := self._unused(name))
+        self.switch_space(name)
+
+    def rename_space(self, name: str) -> None:
+        """Rename the open space."""
+        with self._store.transaction():
+            self._store.spaces.rename(self._space_id, name := self._unused(name, self._space_id), DEFAULT_SPACE)
+        self._space = name
+        self._announce(Change("spaces"))
+
+    def keep_space(self) -> None:
+        """Note the open space, for `resume_space`."""
+        if settings.load(self.data_dir).last_space != self._space_id:
+            settings.change(self.data_dir, last_space=self._space_id)
+
+    def resume_space(self) -> None:
+        """Switch to the space that was last kept, if it is still there."""
+        if name := self._store.spaces.names().get(settings.load(self.data_dir).last_space):
+            self.switch_space(name)
+
+    def _unused(self, name: str, but_for: int | None = None) -> str:
+        if self._store.spaces.named(name := checked_name(name, _NAME)) not in (None, but_for):
+            raise InvalidInputError(f"There is already a space called {name}. Choose another name.")
+        return name

@@ -8,22 +8,29 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from desktop_agent import paths
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, NotFoundError
 from desktop_agent.records import Change, Message
 from desktop_agent.runner import IDLE_SECONDS, Runner, explained
 
 POLL_MILLISECONDS = 1500
+_EVERYTHING = tuple(
+    map(Change, ("spaces", "settings", "conversations", "messages", "memories", "documents", "backups", "backlog"))
+)
 T = TypeVar("T")
 OnError = Callable[[DesktopAgentError], object]
 
 
 class Bridge(QObject):
     opened = Signal()
+    closed = Signal()
+    """`reopen` has begun. Calls made on hearing this still reach the assistant; its ids mean nothing afterwards."""
     refused = Signal(object)
     """Why the assistant could not be opened. `open` may be tried again."""
     changed = Signal(object)
@@ -35,8 +42,15 @@ class Bridge(QObject):
     resumed = Signal()
     _posted = Signal(object)
 
-    def __init__(self, open_assistant: Callable[[], Assistant], idle_seconds: float = IDLE_SECONDS) -> None:
+    def __init__(
+        self,
+        open_assistant: Callable[[], Assistant],
+        idle_seconds: float = IDLE_SECONDS,
+        locate: Callable[[], Path] = paths.data_dir,
+    ) -> None:
         super().__init__()
+        self._locate = locate
+        self._reopenings = 0
         self._open_assistant = open_assistant
         self._idle_seconds = idle_seconds
         self._assistant: Assistant | None = None
@@ -50,11 +64,33 @@ class Bridge(QObject):
 
     @property
     def is_open(self) -> bool:
-        return self._runner is not None
+        return self._runner is not None and not self._reopenings
+
+    @property
+    def data_dir(self) -> Path:
+        """The data folder, even one that could not be opened."""
+        assistant = self._assistant
+        return assistant.data_dir if assistant else self._locate()
 
     def open(self) -> None:
         self._poll.start()
         self._serial.submit(self._attempt, self._open, self._announce_opening, self.refused.emit)
+
+    def reopen(
+        self,
+        between: Callable[[], T] | None = None,
+        otherwise: OnError | None = None,
+        then: Callable[[T], object] | None = None,
+    ) -> None:
+        """Close the data folder, run `between` off the UI thread, and open the folder again whatever came of it.
+
+        `then` or `otherwise` hears how `between` went, after `opened` or `refused`.
+        """
+        if self.closing.is_set():
+            return
+        self.closed.emit()
+        self._reopenings += 1
+        self._serial.submit(self._reopen, between, then, otherwise or self.failed.emit)
 
     def close(self) -> None:
         """Finish the writes already asked for, then close the assistant."""
@@ -92,21 +128,21 @@ class Bridge(QObject):
             self._posted.emit(action)
 
     def reply_to(self, message: Message, carry_on: bool = False) -> None:
-        if self._runner:
-            self._runner.reply_to(message, carry_on)
+        if runner := self._runner:
+            runner.reply_to(message, carry_on)
 
     def stop(self, message_id: int) -> None:
-        if self._runner:
-            self._runner.stop(message_id)
+        if runner := self._runner:
+            runner.stop(message_id)
 
     def warm_up(self, conversation: int | None) -> None:
-        if self._runner:
-            self._runner.warm_up(conversation)
+        if runner := self._runner:
+            runner.warm_up(conversation)
 
     def resume(self) -> None:
         """Try the models again, after trouble or a change of model."""
-        if self._runner:
-            self._runner.resume()
+        if runner := self._runner:
+            runner.resume()
             self.resumed.emit()
 
     def _open(self) -> None:
@@ -116,9 +152,31 @@ class Bridge(QObject):
         assistant.subscribe(lambda change: self.post(partial(self.changed.emit, change)))
         self._runner = Runner(assistant, lambda event: self.post(partial(self.heard.emit, event)), self._idle_seconds)
 
+    def _reopen(self, between: Callable[[], T] | None, then: Callable[[T], object] | None, otherwise: OnError) -> None:
+        outcome: Callable[[], object] | None = None
+        try:
+            self._shut()
+            if between:
+                result = between()
+                outcome = partial(then, result) if then else None
+        except Exception as error:  # noqa: BLE001 - shown to the user, and logged if it is a bug
+            outcome = partial(otherwise, explained(error))
+        self.post(self._note_reopened)
+        self._attempt(self._open, self._announce_opening, self.refused.emit)
+        if outcome:
+            self.post(outcome)
+
+    def _shut(self) -> None:
+        runner, self._runner, self._assistant = self._runner, None, None
+        if runner:
+            runner.close()
+
+    def _note_reopened(self) -> None:
+        self._reopenings -= 1
+
     def _announce_opening(self, _: None) -> None:
         self.opened.emit()
-        for change in (Change("conversations"), Change("messages"), Change("memories"), Change("backlog")):
+        for change in _EVERYTHING:
             self.changed.emit(change)
 
     def _require(self) -> Assistant:
