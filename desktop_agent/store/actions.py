@@ -49,4 +49,10 @@ class Actions:
         self._db.rows(f"UPDATE actions SET query = '' WHERE message_id {IN_LIST}", listed(messages))
 
     def _touched(self, action: int) -> list[int]:
-        return self._db.column("SELECT memory_id FROM action_memories WHERE action_id = ?", action)
+        """A memory that has moved to another space is left out."""
+        return self._db.column(
+            "SELECT m.id FROM actions a JOIN action_memories ON action_id = a.id JOIN memories m ON m.id = memory_id"
+            " JOIN messages g ON g.id = message_id JOIN conversations c ON c.id = g.conversation_id"
+            " WHERE a.id = ? AND m.space_id = c.space_id",
+            action,
+        )

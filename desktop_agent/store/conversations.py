@@ -1,13 +1,30 @@
-"""Conversations: their titles and order."""
+"""Conversations: their titles and order, and finding them by their words."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
-from desktop_agent.records import Conversation
+from desktop_agent.records import Conversation, Role
+from desktop_agent.store import terms
 from desktop_agent.store.columns import to_time
 from desktop_agent.store.connection import Database
 
 _SELECT = "SELECT id, space_id, title, updated_at FROM conversations"
+
+
+@dataclass(frozen=True)
+class Said:
+    """A passage of a message."""
+
+    conversation: int
+    title: str
+    message: int
+    role: Role
+    start: int
+    text: str
+    said_at: datetime
 
 
 def _conversation(row: Any) -> Conversation:
@@ -33,6 +50,24 @@ class Conversations:
     def latest_first(self, space_id: int) -> list[Conversation]:
         rows = self._db.rows(f"{_SELECT} WHERE space_id = ? ORDER BY updated_at DESC, id DESC", space_id)
         return [_conversation(row) for row in rows]
+
+    def titled(self, space_id: int, wanted: Callable[[str], bool], limit: int) -> list[Conversation]:
+        """The latest conversations whose title is wanted."""
+        rows = self._db.rows(f"{_SELECT} WHERE space_id = ? ORDER BY updated_at DESC, id DESC", space_id)
+        return [_conversation(row) for row in islice((row for row in rows if wanted(row[2])), limit)]
+
+    def passages_with(self, space_id: int, beginnings: Iterable[str], limit: int) -> list[Said]:
+        """The passages that have a word for each of these beginnings, last stored first, which needs no sort."""
+        if not (query := " AND ".join(f"{one}*" for word in beginnings if (one := terms.query([word], "AND")))):
+            return []
+        rows = self._db.rows(
+            "SELECT c.id, title, g.id, role, p.start, substr(g.text, p.start + 1, p.length), said_at, utc_offset"
+            " FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid CROSS JOIN messages g ON g.id = message_id"
+            " CROSS JOIN conversations c ON c.id = g.conversation_id"
+            " WHERE passage_words MATCH ? AND p.space_id = ? ORDER BY w.rowid DESC LIMIT ?",
+            *(query, space_id, limit),
+        )
+        return [Said(*row[:6], said_at=to_time(*row[6:])) for row in rows]
 
     def rename(self, conversation: int, title: str, *, by_user: bool) -> None:
         with self._db.transaction():

@@ -4,14 +4,17 @@ A reply sorts straight after the message it answers, even if later messages were
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Given, Hit, Message, MessageStatus, Role
 from desktop_agent.store import owners
 from desktop_agent.store.columns import HIT, IN_LIST, listed, time_columns, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.index import Index
+from desktop_agent.store.jobs import REFLECT, Jobs
 
 _SELECT = (
     "SELECT g.id, conversation_id, space_id, role, text, said_at, utc_offset, status, reply_to, name, source_id,"
@@ -19,6 +22,15 @@ _SELECT = (
 )
 _PLACE = "coalesce(reply_to, g.id)"
 _REPLIES = "conversation_id = ?1 AND coalesce(reply_to, id) = ?2 AND id != ?2"
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A place in a document that a reply was given a passage from."""
+
+    reply: int
+    file: str
+    page: int | None
 
 
 def _message(row: Any) -> Message:
@@ -36,6 +48,8 @@ class Messages:
     def __init__(self, db: Database, index: Index) -> None:
         self._db = db
         self._index = index
+        self._given_in_ram: dict[int, Given] = {}
+        """A store in RAM has none of the memories that its replies were given, so no row can point at them."""
 
     def get(self, message: int) -> Message | None:
         return next(iter(self.several([message])), None)
@@ -52,6 +66,34 @@ class Messages:
             f"WHERE conversation_id = ? AND {_PLACE} < ? ORDER BY {_PLACE} DESC, g.id DESC LIMIT ?",
             *(message.conversation, message.id, limit),
         )[::-1]
+
+    def first_in(self, conversation: int) -> Message | None:
+        return next(
+            iter(self._select(f"WHERE conversation_id = ? ORDER BY {_PLACE}, g.id LIMIT 1", conversation)), None
+        )
+
+    def ids_from(self, message: Message) -> list[int]:
+        """A message of the user's, and all that come after it."""
+        return self._db.column(
+            f"SELECT id FROM messages g WHERE conversation_id = ? AND {_PLACE} >= ?", message.conversation, message.id
+        )
+
+    def delete(self, messages: Iterable[int]) -> None:
+        """Their passages, queued jobs and actions go with them."""
+        self._db.rows(f"DELETE FROM messages WHERE id {IN_LIST}", listed(messages))
+
+    def discard_accounts(self, turn: Message, stored_since: int) -> bool:
+        """Delete the summary that covers a turn, and the episode written since that id. True if there was an episode.
+
+        An episode that the user has edited is their own, and stays.
+        """
+        self._db.rows("DELETE FROM summaries WHERE conversation_id = ? AND through >= ?", turn.conversation, turn.id)
+        return bool(
+            self._db.rows(
+                "DELETE FROM memories WHERE conversation_id = ? AND id > ? AND NOT by_user RETURNING id",
+                *(turn.conversation, stored_since),
+            )
+        )
 
     def add(self, conversation: int, role: Role, text: str, at: datetime, **more: str | int | None) -> Message:
         """`more` holds the columns of an imported message: name, source_id, import_id, undated and reply_to."""
@@ -73,10 +115,16 @@ class Messages:
     def begin_reply(self, to: Message, text: str, at: datetime, given: Given) -> Message:
         """Store the first words of a reply, in place of any earlier reply to that message."""
         with self._db.transaction():
-            self._db.rows(f"DELETE FROM messages WHERE {_REPLIES}", to.conversation, to.id)
+            if not self._db.value("SELECT 1 FROM messages WHERE id = ?", to.id):
+                raise NotFoundError("That message has been edited or deleted.")
+            earlier = self._db.column(f"DELETE FROM messages WHERE {_REPLIES} RETURNING id", to.conversation, to.id)
+            if earlier and self.discard_accounts(to, min(earlier)):
+                Jobs(self._db).add_for_conversation(REFLECT, to, at)
             reply = self._insert(
                 to.conversation, "assistant", text, at, status="writing", writer=owners.this_process(), reply_to=to.id
             )
+            if not self._db.path:
+                self._given_in_ram[reply.id] = given
             for in_profile, hits in ((True, given.profile), (False, given.recalled)):
                 for hit in hits:
                     self._record_given(reply.id, hit, in_profile)
@@ -135,15 +183,27 @@ class Messages:
             self._index.put_message(stored.id, stored.space_id, stored.text, stored.name)
 
     def given_to(self, reply: int) -> Given:
+        if reply in self._given_in_ram:
+            return self._given_in_ram[reply]
         given = Given([], [])
         for in_profile, *hit in self._db.rows(
             f"SELECT in_profile, coalesce(m.text, excerpt), score, {HIT} FROM given"
             " LEFT JOIN memories m ON m.id = memory_id LEFT JOIN messages g ON g.id = message_id"
-            " WHERE reply_id = ? ORDER BY given.rowid",
+            " WHERE reply_id = ?1 AND (m.id IS NULL OR m.space_id = (SELECT c.space_id FROM messages r"
+            " JOIN conversations c ON c.id = r.conversation_id WHERE r.id = ?1)) ORDER BY given.rowid",
             reply,
         ):
             (given.profile if in_profile else given.recalled).append(to_hit(*hit))
         return given
+
+    def citations_in(self, conversation: int) -> list[Citation]:
+        rows = self._db.rows(
+            "SELECT g.id, d.name, m.page FROM messages g CROSS JOIN given ON reply_id = g.id"
+            " CROSS JOIN memories m ON m.id = memory_id CROSS JOIN documents d ON d.id = m.document_id"
+            " WHERE g.conversation_id = ? ORDER BY given.rowid",
+            conversation,
+        )
+        return [Citation(*row) for row in rows]
 
     def conversations_given(self, items: Iterable[int], *, profile: bool) -> list[int]:
         """The conversations in which a reply was given any of these: in the profile, or else by recall."""
