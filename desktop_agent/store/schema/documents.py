@@ -9,6 +9,8 @@ CREATE TABLE documents (
     digest BLOB NOT NULL,
     pages INTEGER,
     added_at REAL NOT NULL,
-    UNIQUE (space_id, path)
+    writer TEXT                         -- the process that is still writing it, or '' while it is being erased
 ) STRICT;
+CREATE UNIQUE INDEX documents_by_path ON documents (space_id, path) WHERE writer IS NULL;
+CREATE INDEX documents_by_digest ON documents (space_id, digest);
 """

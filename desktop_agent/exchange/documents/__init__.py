@@ -1,0 +1,1 @@
+"""Reading the user's documents, and adding them to a space."""
