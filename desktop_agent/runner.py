@@ -81,6 +81,7 @@ class Runner:
         self._idle_seconds = idle_seconds
         self._wake = threading.Condition()
         self._waiting: deque[Message] = deque()
+        self._errands: deque[Callable[[], None]] = deque()
         self._answering: Message | None = None
         self._stop = threading.Event()
         self._to_warm: list[int | None] = []
@@ -114,6 +115,12 @@ class Runner:
         """Get ready for a message in this conversation, or in a new one."""
         with self._wake:
             self._to_warm = [conversation]
+            self._preempt()
+
+    def between_replies(self, task: Callable[[], None]) -> None:
+        """Run something that needs the models to itself, once the reply in hand is finished."""
+        with self._wake:
+            self._errands.append(task)
             self._preempt()
 
     def resume(self) -> None:
@@ -165,6 +172,8 @@ class Runner:
         with self._wake:
             while not self._closed:
                 self._stop.clear()
+                if self._errands:
+                    return self._errands.popleft()
                 if self._waiting:
                     self._answering = message = self._waiting.popleft()
                     return lambda: self._answer(message)

@@ -18,6 +18,7 @@ TEST_MODEL = "smollm2-1.7b"
 @pytest.fixture(autouse=True)
 def _away_from_the_users_data(monkeypatch, tmp_path):
     monkeypatch.setenv("DESKTOP_AGENT_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("DESKTOP_AGENT_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.delenv("DESKTOP_AGENT_MODEL", raising=False)
 
 

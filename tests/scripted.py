@@ -35,7 +35,8 @@ class ScriptedModel:
         self.replies = list(replies)
         self.facts = dict(facts or {})
         self.context_tokens = context_tokens
-        self.load_error = None
+        self.path = Path("scripted.gguf")
+        self.load_error = self.adopt_error = None
         self.loading, self.writing = threading.Event(), threading.Event()
         self.loading.set()
         self.writing.set()
@@ -49,7 +50,13 @@ class ScriptedModel:
         if self.load_error:
             raise self.load_error
         self.ready = True
-        return Loaded(Path("scripted.gguf"), self.context_tokens, [-1], [-2], [-3], [-2])
+        return Loaded(self.path, self.context_tokens, [-1], [-2], [-3], [-2])
+
+    def adopt(self, path, context_tokens):
+        if self.adopt_error:
+            raise self.adopt_error
+        self.path, self.context_tokens = path, context_tokens
+        return self.load()
 
     def tokenize(self, text):
         return [ord(character) for character in text]

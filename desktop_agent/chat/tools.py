@@ -14,6 +14,7 @@ from desktop_agent.memory.grounding import is_faithful, tidy
 from desktop_agent.memory.keeping import keep_once
 from desktop_agent.memory.own_words import own_sentences
 from desktop_agent.memory.recall import Recall, as_hit
+from desktop_agent.memory.retract import was_undone
 from desktop_agent.memory.statements import statements
 from desktop_agent.memory.words import content_words, stems
 from desktop_agent.records import Action, Hit, Memory, Message
@@ -73,6 +74,8 @@ class Toolbox:
     def obey(self, order: commands.Order) -> Result:
         if self._private:
             return self.call(TOOLS["forget"])
+        if was_undone(self._store, self._message, order.sentence):
+            return Result(report="You took that back, so I haven't saved it again.")
         if order.tool == "remember":
             return self._keep(order.argument, order.sentence, None)
         return self._remind(order) if order.tool == "remind" else self.forget(order.argument)
@@ -123,6 +126,7 @@ class Toolbox:
     def _typed(self, text: str) -> str:
         """The statement of the user's that a model's argument is taken from, if there is one."""
         own = [part for sentence in own_sentences(self._message.text) for part in statements(sentence)]
+        own = [part for part in own if not was_undone(self._store, self._message, part)]
         return next(
             (part for part in own if is_faithful(text, part, "") or (stems(text) and stems(text) <= stems(part))), ""
         )

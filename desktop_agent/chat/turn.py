@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime
 
@@ -48,6 +49,10 @@ class Chat:
             history = self._store.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
             tokens = self._composer.opening(space_id, conversation, history, self._clock())
             self._model.prepare(self._lane(), tokens, stop)
+
+    def between_replies(self) -> AbstractContextManager[object]:
+        """Hold this to wait for the reply in hand, and keep the next from starting."""
+        return self._busy
 
     def drop_caches(self) -> None:
         """After an erasure. If a reply is being written, that turn does it on its way out."""

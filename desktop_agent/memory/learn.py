@@ -11,6 +11,7 @@ from desktop_agent.memory.claims import as_claim, claims_in
 from desktop_agent.memory.grounding import Claim
 from desktop_agent.memory.keeping import keep, keep_once
 from desktop_agent.memory.own_words import own_sentences, typed_sentences
+from desktop_agent.memory.retract import was_undone
 from desktop_agent.memory.statements import trimmed
 from desktop_agent.memory.words import is_question, sentences
 from desktop_agent.records import Message
@@ -52,6 +53,9 @@ class Learner:
                 return False
             if not store.jobs.finish(job):
                 return False
+            claims, ordered = (
+                [claim for claim in found if not was_undone(store, message, claim.quote)] for found in (claims, ordered)
+            )
             for claim in claims:
                 keep(store, claim, message, self._clock())
             for claim in ordered:

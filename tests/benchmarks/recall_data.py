@@ -81,7 +81,9 @@ def longmemeval(path):
 def prefeval(folder, seed=0):
     pairs = {}
     for file in sorted(Path(folder).glob("*.json")):
-        pairs.setdefault(file.stem.split("_")[0], []).extend((one["preference"], one["question"]) for one in _load(file))
+        pairs.setdefault(file.stem.split("_")[0], []).extend(
+            (one["preference"], one["question"]) for one in _load(file)
+        )
     for name, own in pairs.items():
         others = sorted({preference for other in pairs if other != name for preference, _ in pairs[other]})
         yield Domain(name, random.Random(seed).sample(others, OTHER_PREFERENCES), own)
