@@ -105,6 +105,35 @@ def restore(context: typer.Context, memory_id: MemoryId, as_json: JsonFlag = Fal
 
 
 @app.command()
+def pin(
+    context: typer.Context,
+    memory_id: MemoryId,
+    off: Annotated[bool, typer.Option("--off", help="Unpin it.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give a memory to every reply, as far as there is room."""
+    with context.obj.open() as assistant:
+        _show(assistant.pin(memory_id, not off), as_json)
+
+
+@app.command()
+def move(
+    context: typer.Context,
+    memory_ids: Annotated[list[int], typer.Argument(metavar="ID...", help="As shown by `memory list`.")],
+    to: Annotated[str, typer.Option(metavar="SPACE", help="A space that exists.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Move memories to another space. The conversations that they came from stay where they are."""
+    moved = list(dict.fromkeys(memory_ids))
+    with context.obj.open() as assistant:
+        assistant.move(moved, to)
+    if as_json:
+        print_json({"moved": moved, "to": to})
+    else:
+        say(f"Moved {'memory' if len(moved) == 1 else 'memories'} {', '.join(map(str, moved))} to {to}.")
+
+
+@app.command()
 def review(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Show what needs your judgement. `retire` and `restore` settle it."""
     with context.obj.open() as assistant:

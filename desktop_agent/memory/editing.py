@@ -1,6 +1,7 @@
-"""Memories that the user types, edits or restores. They are stored as given, and no model is involved."""
+"""Memories that the user types, edits, restores or moves. They are stored as given, and no model is involved."""
 
 import re
+from collections.abc import Mapping
 from datetime import datetime
 
 from desktop_agent.memory import dates, lessons, notes, secrets
@@ -50,6 +51,28 @@ def restore(store: Store, memory: Memory, now: datetime) -> None:
         elif successor and not is_note:
             store.questions.add(memory.id, successor)
         store.memories.restore(memory.id, now, max(now + notes.LIFETIME, memory.expires_at or now) if is_note else None)
+
+
+def move(store: Store, memory: Memory, space_id: int, now: datetime) -> None:
+    """A note's key holds one value in a space, so of two notes with one key the earlier becomes past."""
+    with store.transaction():
+        is_note = memory.kind == "note" and memory.status == "current"
+        rival = notes.read(store, space_id, memory.attribute) if is_note else None
+        store.memories.move(memory, space_id, now)
+        if rival:
+            earlier, later = sorted((rival, memory), key=lambda note: note.said_at)
+            store.memories.close(earlier.id, now, later.id, now)
+
+
+def settle(store: Store, answers: Mapping[int, tuple[tuple[int, int], int | None]], now: datetime) -> None:
+    """Each question comes with its two memories and the one to keep. An earlier answer may have made it moot."""
+    retired: set[int] = set()
+    with store.transaction():
+        for question, ((older, newer), keep) in answers.items():
+            if keep is not None and retired.isdisjoint((older, newer)):
+                retired.add(other := newer if keep == older else older)
+                store.memories.retire(other, now, replaced_by=keep)
+            store.questions.delete(question)
 
 
 def give_feedback(store: Store, reply: Message, helpful: bool | None, comment: str, now: datetime) -> int | None:

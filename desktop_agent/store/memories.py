@@ -192,9 +192,9 @@ class Memories:
             )
             self._log(memory, why, now)
 
-    def retire(self, memory: int, now: datetime) -> None:
+    def retire(self, memory: int, now: datetime, replaced_by: int | None = None) -> None:
         with self._db.transaction():
-            self.close(memory, now, None, now, "retired")
+            self.close(memory, now, replaced_by, now, "retired")
             self._settle(memory)
 
     def restore(self, memory: int, now: datetime, expires_at: datetime | None) -> None:
@@ -210,6 +210,12 @@ class Memories:
     def pin(self, memory: int, pinned: bool) -> None:
         with self._db.transaction():
             self._db.rows("UPDATE memories SET pinned = ? WHERE id = ?", pinned, memory)
+
+    def move(self, memory: Memory, space_id: int, now: datetime) -> None:
+        with self._db.transaction():
+            self._db.rows("UPDATE memories SET space_id = ? WHERE id = ?", space_id, memory.id)
+            self._index.put_memory(memory.id, space_id, memory.text, memory.cue)
+            self._log(memory.id, "moved", now)
 
     def lapse(self, now: datetime) -> bool:
         """Make past the notes whose time is up, in every space. False if there were none."""

@@ -7,12 +7,13 @@ from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.rows import Row
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.inspector.all_memories import AllMemories
-from desktop_agent.ui.inspector.captions import Card, Offer
-from desktop_agent.ui.inspector.cards import CardList
-from desktop_agent.ui.inspector.dialogs import ForgetDialog, MemoryDialog
 from desktop_agent.ui.inspector.this_chat import ThisChat
-from desktop_agent.ui.inspector.to_check import ToCheck
 from desktop_agent.ui.layouts import column, holding, row
+from desktop_agent.ui.memory import offers
+from desktop_agent.ui.memory.captions import Card
+from desktop_agent.ui.memory.dialogs import MemoryDialog
+from desktop_agent.ui.memory.offers import Offer
+from desktop_agent.ui.memory.review import Review
 from desktop_agent.ui.phrases import count
 
 
@@ -34,8 +35,10 @@ class Inspector(QFrame):
         self._tabs.tabBar().setAccessibleName("Which memories to show")
         add = Button("Add", self.add, "quiet", "add")
         add.setAccessibleName("Add a memory")
-        heading = row(Label("Memory", "title", wrap=False), None, add, margins=(14, 11, 10, 0))
-        self.to_check = ToCheck(bridge)
+        larger = Button("See all", lambda: self.window_wanted.emit(None), "quiet", "details")
+        larger.setAccessibleDescription("Opens the memory window")
+        heading = row(Label("Memory", "title", wrap=False), None, add, larger, margins=(14, 11, 10, 0), spacing=2)
+        self.to_check = Review(bridge, brief=True)
         self._check = Button("Things to check", lambda: self._pages.setCurrentIndex(1), "attention")
         self._reminder = holding(row(self._check, margins=(14, 4)))
         self._reminder.hide()
@@ -45,7 +48,8 @@ class Inspector(QFrame):
         self._pages.addWidget(holding(column(row(back, None, margins=(8, 2)), self.to_check, spacing=2)))
         self.setLayout(column(heading, self._pages, spacing=4))
         self.to_check.counted.connect(self._show_count)
-        for cards in self.findChildren(CardList):
+        self.to_check.memory_wanted.connect(self.window_wanted)
+        for cards in (self.this_chat.recalled, self.this_chat.profile, self.this_chat.learned, self.all.cards):
             cards.wanted.connect(self._act)
 
     def show_conversation(self, conversation: int | None) -> None:
@@ -70,10 +74,7 @@ class Inspector(QFrame):
 
     def forget(self, memory: int) -> None:
         """Show what would be erased, and ask."""
-        self._bridge.call(
-            lambda assistant: assistant.forget_preview(memory),
-            lambda preview: ForgetDialog(self, self._bridge, preview).open(),
-        )
+        offers.take(self, self._bridge, "forget", [memory], self.window_wanted.emit)
 
     def _turn_to(self, tab: QWidget) -> None:
         self.show()
@@ -92,14 +93,4 @@ class Inspector(QFrame):
             self._pages.setCurrentIndex(0)
 
     def _act(self, offer: Offer, card: Card) -> None:
-        match offer:
-            case "edit":
-                MemoryDialog(self, self._bridge, card).open()
-            case "forget":
-                self.forget(card.id)
-            case "pin" | "unpin":
-                self._bridge.call(lambda assistant: assistant.pin(card.id, offer == "pin"))
-            case "confirm" | "restore" | "accept":
-                self._bridge.call(lambda assistant: assistant.restore(card.id))
-            case "retire" | "decline":
-                self._bridge.call(lambda assistant: assistant.retire(card.id))
+        offers.take(self, self._bridge, offer, [card.id], self.window_wanted.emit)

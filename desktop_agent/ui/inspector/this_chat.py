@@ -7,8 +7,8 @@ from desktop_agent.records import Change, Hit, Memory
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.chat.rows import Row
 from desktop_agent.ui.controls import Label
-from desktop_agent.ui.inspector.cards import CardList
 from desktop_agent.ui.layouts import Scrolling, column
+from desktop_agent.ui.memory.cards import CardList
 from desktop_agent.ui.phrases import excerpt
 
 

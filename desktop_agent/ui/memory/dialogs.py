@@ -1,16 +1,17 @@
 """Add, edit or forget a memory."""
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.records import ForgetPreview
+from desktop_agent.records import ForgetPreview, Memory
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.composer import Editor
 from desktop_agent.ui.controls import Label
 from desktop_agent.ui.dialog import Dialog
-from desktop_agent.ui.inspector.captions import Card
 from desktop_agent.ui.layouts import Scrolling, column
 from desktop_agent.ui.phrases import count, excerpt
 
@@ -19,22 +20,30 @@ _MOST_UNSCROLLED = 4
 
 
 class MemoryDialog(Dialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, card: Card | None) -> None:
-        """With no card it adds a memory."""
+    saved = Signal(object)
+    """The memory's id."""
+
+    def __init__(self, parent: QWidget, bridge: Bridge, memory: Memory | None) -> None:
+        """With no memory it adds one."""
         field = Editor("Memory")
         field.setPlaceholderText("For example: I prefer short answers.")
         field.setFixedHeight(96)
-        field.rewrite(card.text if card else "")
+        field.rewrite(memory.text if memory else "")
         advice = Label("Write one short sentence, the way you would say it yourself.", "muted")
-        super().__init__(parent, bridge, "Edit memory" if card else "Add a memory", "Save", advice, field)
-        self._card = card
+        super().__init__(parent, bridge, "Edit memory" if memory else "Add a memory", "Save", advice, field)
+        self._memory = memory
         self.field = field
         field.submitted.connect(self.confirm.click)
         field.setFocus()
 
     def write(self) -> Callable[[Assistant], object]:
-        card, text = self._card, self.field.written().strip()
-        return lambda assistant: assistant.edit(card.id, text) if card else assistant.remember(text)
+        memory, text = self._memory, self.field.written().strip()
+
+        def save(assistant: Assistant) -> None:
+            written = assistant.edit(memory.id, text) if memory else assistant.remember(text)
+            self._bridge.post(partial(self.saved.emit, written.id))
+
+        return save
 
 
 class ForgetDialog(Dialog):

@@ -1,15 +1,16 @@
 """Memories as cards, a page at a time, so that thousands cost no more than a few."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QWidget
 
 from desktop_agent.records import Hit, Memory
 from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.inspector.captions import Card, Offer, card_for
 from desktop_agent.ui.layouts import Item, arrange, column, row
+from desktop_agent.ui.memory.captions import Card, card_for
+from desktop_agent.ui.memory.offers import Offer
 from desktop_agent.ui.phrases import count, excerpt, today
 
 PAGE = 25
@@ -20,6 +21,7 @@ _FOOT: dict[Offer, tuple[str, str]] = {
     "edit": ("Edit", "edit"),
     "forget": ("Forget", "forget"),
     "restore": ("Restore", ""),
+    "details": ("Details", "details"),
 }
 _ANSWERS: dict[Offer, str] = {
     "confirm": "Still true",
@@ -29,13 +31,32 @@ _ANSWERS: dict[Offer, str] = {
 }
 
 
-class CardView(QFrame):
-    def __init__(self, card: Card, cards: "CardList") -> None:
+class Tickable(QFrame):
+    """A card that can be picked out, to be settled together with others."""
+
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.card = card
         self.setObjectName("card")
-        text = excerpt(card.text, _LENGTH)
-        self.setAccessibleName(text)
+        self.setAccessibleName(name)
+        self.tick: QCheckBox | None = None
+
+    def fill(self, content: QLayout, on_tick: Callable[[], object] | None) -> None:
+        whole = row(content, margins=(12, 10, 6, 4), spacing=2)
+        if on_tick:
+            self.tick = QCheckBox()
+            self.tick.setAccessibleName(f"Select: {self.accessibleName()}")
+            self.tick.toggled.connect(lambda: on_tick())
+            whole.insertWidget(0, self.tick, alignment=Qt.AlignmentFlag.AlignTop)
+        self.setLayout(whole)
+
+    def is_ticked(self) -> bool:
+        return bool(self.tick and self.tick.isChecked())
+
+
+class CardView(Tickable):
+    def __init__(self, card: Card, cards: "CardList") -> None:
+        super().__init__(text := excerpt(card.text, _LENGTH))
+        self.card = card
         caption = Label(card.caption, "small")
         caption.setMinimumHeight(26)
         foot, answers = row(caption, spacing=0), []
@@ -58,19 +79,23 @@ class CardView(QFrame):
             parts.append(Label("May be out of date", "caution"))
         if answers:
             parts.append(row(*answers, None, margins=(0, 0, 0, 6), spacing=6))
-        self.setLayout(column(*parts, margins=(12, 10, 6, 4), spacing=4))
+        self.fill(column(*parts, spacing=4), cards.on_tick)
 
 
 class CardList(QWidget):
     wanted = Signal(str, object)
     """An `Offer` that the user took, and its `Card`."""
+    grown = Signal()
+    """More are wanted than it has been given: as many as `limit`."""
 
-    def __init__(self, caption: str = "", *, quoted: bool = True) -> None:
+    def __init__(self, caption: str = "", *, quoted: bool = True, on_tick: Callable[[], object] | None = None) -> None:
         """A list with nothing in it takes up no room, even for its caption."""
         super().__init__()
         self._items: Sequence[Memory | Hit] = []
+        self._total = 0
         self._quoted = quoted
-        self._limit = PAGE
+        self.on_tick = on_tick
+        self.limit = PAGE
         self._views: dict[Card, CardView] = {}
         self._column = column(spacing=6)
         self._more = Button("Show more", self.show_more, "quiet")
@@ -85,19 +110,23 @@ class CardList(QWidget):
     def views(self) -> list[CardView]:
         return list(self._views.values())
 
-    def show_items(self, items: Sequence[Memory | Hit], *, from_start: bool = False) -> None:
-        self._items = items
+    def show_items(self, items: Sequence[Memory | Hit], *, from_start: bool = False, total: int = 0) -> None:
+        """`total` is how many there are, if these are only the first."""
+        self._items, self._total = items, max(total, len(items))
         if from_start:
-            self._limit = PAGE
+            self.limit = PAGE
         now = today()
-        cards = [card_for(item, now, quoted=self._quoted) for item in items[: self._limit]]
+        cards = [card_for(item, now, quoted=self._quoted) for item in items[: self.limit]]
         self._views = {card: self._views.get(card) or CardView(card, self) for card in cards}
         arrange(self._column, self.views())
-        self._more.rename(f"Show more ({count(len(items) - len(cards), 'other')})")
-        self._more.setVisible(len(items) > len(cards))
+        self._more.rename(f"Show more ({count(self._total - len(cards), 'other')})")
+        self._more.setVisible(self._total > len(cards))
         self.setVisible(bool(items))
 
     def show_more(self) -> None:
-        if len(self._items) > self._limit:
-            self._limit += PAGE
-            self.show_items(self._items)
+        if self._total > self.limit:
+            self.limit += PAGE
+            if len(self._items) < self._total:
+                self.grown.emit()
+            else:
+                self.show_items(self._items)
