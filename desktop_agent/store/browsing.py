@@ -136,6 +136,9 @@ class Browsing:
             matches: list[tuple[str, list[Any]]] = [("instr(text, ?)", [wanted.words.strip()])]
         else:
             matches = [_beginning(word, "document" in wanted.kinds) for word in words[:_MOST_WORDS]]
+        if "document" in wanted.kinds and wanted.standing in ("suggested", "any"):
+            # These are the passages of a document that is still being added.
+            matches.append(("NOT (kind = 'document' AND status = 'suggested')", []))
         matches += [
             (f"said_at {sign} ?", [moment.timestamp()])
             for sign, moment in ((">=", wanted.since), ("<", wanted.before))

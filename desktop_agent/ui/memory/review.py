@@ -132,7 +132,7 @@ class Review(Page):
 
     def note_hidden_change(self) -> None:
         # Its count shows on the button that leads here.
-        if self.window().isVisible():
+        if self._brief or self.window().isVisible():
             self.refresh()
         else:
             self.clear()

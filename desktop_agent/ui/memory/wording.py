@@ -24,6 +24,7 @@ _HAPPENINGS = {
     "retired": "Marked as no longer true",
     "lapsed": "Its time ran out",
     "confirmed": "Marked as true",
+    "reinstated": "True again, because what replaced it was taken back",
     "moved": "Moved from one space to another",
 }
 _ENDINGS = {
