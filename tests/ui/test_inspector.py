@@ -84,10 +84,10 @@ def test_many_memories_are_shown_a_page_at_a_time_and_all_are_searched(start):
     page = len(cards(everything.cards))
     assert page < 50 and cards(everything.cards)[0] == "Shelf 199 holds jars."
     ui.click("Show more", everything)
-    assert len(cards(everything.cards)) == 2 * page
+    ui.until(lambda: len(cards(everything.cards)) == 2 * page)
     # Whether that click moved the focus depends on whether the list had been laid out yet.
     ui.qtbot.keyClicks(everything.filter, "zoe CAFE")
-    assert cards(everything.cards) == ["I like the Café Zoë."]
+    ui.until(lambda: cards(everything.cards) == ["I like the Café Zoë."])
     ui.qtbot.keyClicks(everything.filter, "x")
     ui.see("No memory has those words.")
 

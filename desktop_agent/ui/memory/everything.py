@@ -59,7 +59,9 @@ def _midnight(day: date) -> datetime:
 
 
 def _date_field(name: str, day: date) -> QDateEdit:
-    field = QDateEdit(QDate(day.year, day.month, day.day), calendarPopup=True, displayFormat="d MMM yyyy")
+    field = QDateEdit(QDate(day.year, day.month, day.day))
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("d MMM yyyy")
     field.setDateRange(QDate(1971, 1, 1), QDate(2999, 12, 31))
     field.setAccessibleName(name)
     return field

@@ -152,7 +152,8 @@ class MemoryList(QTableView):
         self.chosen.emit()
 
     def selected(self) -> list[int]:
-        spans = sorted((span.top(), span.bottom() + 1) for span in self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        spans = sorted((span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count())))
         lines = (line for start, stop in spans for line in self.rows.lines[start:stop])
         return list(dict.fromkeys(line for line in lines if isinstance(line, int)))
 
