@@ -8,11 +8,10 @@ from desktop_agent.memory import editing, finding, retract
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.finding import Match
 from desktop_agent.records import Action, Change, Conversation, Given, Hit, Memory, Message
-from desktop_agent.store.messages import Citation
 from desktop_agent.store.teaching import Learned, Teaching
 from desktop_agent.text import MOST_COMMENT, MOST_MESSAGE, checked, checked_id, checked_name, checked_query, storable
 
-__all__ = ["Citation", "Conversations", "Learned", "Match"]
+__all__ = ["Conversations", "Learned", "Match"]
 
 
 class Conversations(Core):
@@ -39,18 +38,6 @@ class Conversations(Core):
         if kept_in is not self._store:
             given = Given(self._still_held(given.profile), self._still_held(given.recalled))
         return Given([aged(hit, now) for hit in given.profile], [aged(hit, now) for hit in given.recalled])
-
-    def citations_in(self, conversation: int) -> list[Citation]:
-        """The file and page of each passage of a document that a reply was given, in the order it was given them."""
-        if self._transcripts.holding(conversation := self._conversation(conversation)) is self._store:
-            return self._store.messages.citations_in(conversation)
-        replies = [message.id for message in self.messages(conversation) if message.role == "assistant"]
-        return [
-            Citation(reply, hit.file, hit.page)
-            for reply in replies
-            for hit in self.given_to(reply).recalled
-            if hit.file
-        ]
 
     def actions_in(self, conversation: int) -> list[Action]:
         """The memory tools that were used in a conversation, in order."""

@@ -4,7 +4,6 @@ A reply sorts straight after the message it answers, even if later messages were
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -22,15 +21,6 @@ _SELECT = (
 )
 _PLACE = "coalesce(reply_to, g.id)"
 _REPLIES = "conversation_id = ?1 AND coalesce(reply_to, id) = ?2 AND id != ?2"
-
-
-@dataclass(frozen=True)
-class Citation:
-    """A place in a document that a reply was given a passage from."""
-
-    reply: int
-    file: str
-    page: int | None
 
 
 def _message(row: Any) -> Message:
@@ -195,15 +185,6 @@ class Messages:
         ):
             (given.profile if in_profile else given.recalled).append(to_hit(*hit))
         return given
-
-    def citations_in(self, conversation: int) -> list[Citation]:
-        rows = self._db.rows(
-            "SELECT g.id, d.name, m.page FROM messages g CROSS JOIN given ON reply_id = g.id"
-            " CROSS JOIN memories m ON m.id = memory_id CROSS JOIN documents d ON d.id = m.document_id"
-            " WHERE g.conversation_id = ? ORDER BY given.rowid",
-            conversation,
-        )
-        return [Citation(*row) for row in rows]
 
     def conversations_given(self, items: Iterable[int], *, profile: bool) -> list[int]:
         """The conversations in which a reply was given any of these: in the profile, or else by recall."""

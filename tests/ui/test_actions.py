@@ -22,17 +22,17 @@ def ticked(ui):
     return [choice.isChecked() for choice in ui.window.tool_menu.actions()]
 
 
-def test_what_was_done_is_shown_with_its_own_reply_even_after_a_restart(start):
+def test_what_was_done_is_shown_with_its_own_message_even_after_a_restart(start):
     ui = start()
     ui.ask("Remember that I keep bees.")
     ui.ask("Remind me at five to call Ana.")
-    ui.see("Remembered “I keep bees.”", ui.views()[1])
+    ui.see("Remembered: I keep bees.", ui.views()[0])
     (title,) = ui.titles()
     ui.quit()
     ui = start()
     ui.open(title)
-    ui.see("Made a note “Reminder for", ui.views()[3])
-    assert "Made a note" not in ui.words(ui.views()[1]) and "Remembered" not in ui.words(ui.views()[3])
+    ui.see("Remembered for now: Reminder for", ui.views()[2])
+    assert "Reminder" not in ui.words(ui.views()[0]) and "bees" not in ui.words(ui.views()[2])
 
 
 @pytest.mark.parametrize(

@@ -179,7 +179,7 @@ def test_a_message_too_long_for_the_model_can_be_taken_back_and_shortened(ui):
     ui.see("too long for the model")
     assert not ui.buttons("Try again")
     ui.click("Shorten it")
-    assert ui.editor.written() == text
+    assert ui.dialog().field.written() == text
 
 
 def test_a_model_that_cannot_load_leads_to_choosing_another(start, model):

@@ -19,10 +19,9 @@ def _described(action: Action) -> str:
         case "recall":
             # A search also finds passages of conversations, which are not counted, so it never says "found none".
             return f"Searched memory{query and ' for' + query}" + (f", found {len(action.memories)}" if texts else "")
-        case "remember":
-            return f"Remembered {texts or 'something that has since been forgotten'}"
-        case "write_note":
-            return f"Made a note {texts or 'that has since been forgotten'}"
+        case "remember" | "write_note":
+            # While it is remembered, that is said under the message.
+            return "" if texts else "That is no longer remembered."
         case "list_facts":
             return f"Listed {count(len(action.memories), 'memory', 'memories')}"
         case "read_note":
@@ -47,7 +46,7 @@ class ActionsView(QWidget):
         lines = [Label(line, "quote") for line in dict.fromkeys(map(_described, actions)) if line]
         offered = {memory.id: memory for action in actions if action.tool == "forget" for memory in action.memories}
         arrange(self._column, [*lines, *map(self._offer, offered.values())])
-        self.setVisible(bool(actions))
+        self.setVisible(bool(lines or offered))
 
     def _offer(self, memory: Memory) -> QFrame:
         text = Label(excerpt(memory.text, 280))

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QGuiApplication, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from desktop_agent.ui.controls import Button, Label, restyle
@@ -14,6 +14,8 @@ from desktop_agent.ui.phrases import count
 LONG_PASTE = 20_000
 """Text this long is held beside the box. Inside it, every keystroke would lay it all out again."""
 _MOST_LINES = 9
+_GAP = "\n\n"
+_PROMPT = "Write a message"
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,10 @@ class Draft:
 
     @classmethod
     def of(cls, text: str) -> "Draft":
-        return cls(pasted=text) if len(text) > LONG_PASTE else cls(text)
+        if len(text) <= LONG_PASTE:
+            return cls(text)
+        typed, _, pasted = text.partition(_GAP)
+        return cls(typed, pasted) if typed and pasted and len(typed) <= LONG_PASTE else cls(pasted=text)
 
     @property
     def text(self) -> str:
@@ -34,7 +39,7 @@ class Draft:
 
 
 def _joined(first: str, second: str) -> str:
-    return "\n\n".join(part for part in (first, second) if part)
+    return _GAP.join(part for part in (first, second) if part)
 
 
 class Editor(QPlainTextEdit):
@@ -56,6 +61,19 @@ class Editor(QPlainTextEdit):
         self.setPlainText(text)
         self.moveCursor(QTextCursor.MoveOperation.End)
 
+    def finish_composing(self) -> None:
+        """Take in what an input method is holding, which is on the screen but not yet in the text."""
+        if self._composing:
+            QGuiApplication.inputMethod().commit()
+            self._composing = False
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Files are for the window."""
+        if any(address.isLocalFile() for address in event.mimeData().urls()):
+            event.ignore()
+        else:
+            super().dragEnterEvent(event)
+
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composing = bool(event.preeditString())
         super().inputMethodEvent(event)
@@ -75,7 +93,7 @@ class _MessageEditor(Editor):
 
     def __init__(self) -> None:
         super().__init__("Message")
-        self.setPlaceholderText("Write a message")
+        self.setPlaceholderText(_PROMPT)
         self.document().documentLayout().documentSizeChanged.connect(self.grow)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
@@ -83,6 +101,11 @@ class _MessageEditor(Editor):
             self.pasted_long.emit(text)
         else:
             super().insertFromMimeData(source)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.grow()
 
     def grow(self) -> None:
         # A plain text document gives its height in lines.
@@ -96,6 +119,8 @@ class _MessageEditor(Editor):
 class Composer(QFrame):
     submitted = Signal()
     stop_wanted = Signal()
+    edited = Signal(object)
+    """The `Draft`, whenever it changes other than by `show_draft`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -114,7 +139,7 @@ class Composer(QFrame):
         self.setFocusProxy(self.editor)
         self.editor.installEventFilter(self)
         self.editor.submitted.connect(self._submit)
-        self.editor.textChanged.connect(self._show_buttons)
+        self.editor.textChanged.connect(self._note_edit)
         self.editor.pasted_long.connect(lambda text: self._hold(_joined(self._pasted, text)))
         self.editor.ensurePolished()
         self.editor.grow()
@@ -124,8 +149,14 @@ class Composer(QFrame):
         return Draft(self.editor.written(), self._pasted)
 
     def show_draft(self, draft: Draft) -> None:
-        self.editor.rewrite(draft.typed)
-        self._hold(draft.pasted)
+        with QSignalBlocker(self):
+            self.editor.rewrite(draft.typed)
+            self._hold(draft.pasted)
+
+    def set_private(self, private: bool) -> None:
+        if private != bool(self.property("private")):
+            self.editor.setPlaceholderText("Write a private message" if private else _PROMPT)
+            restyle(self, "private", private)
 
     def set_replying(self, replying: bool) -> None:
         if replying != self._replying:
@@ -141,7 +172,11 @@ class Composer(QFrame):
         self._pasted = pasted
         self._paste_label.setText(f"Pasted text, {count(len(pasted), 'character')}")
         self._paste.setVisible(bool(pasted))
+        self._note_edit()
+
+    def _note_edit(self) -> None:
         self._show_buttons()
+        self.edited.emit(self.draft())
 
     def _has_text(self) -> bool:
         return bool(self._pasted or self.editor.written().strip())
@@ -153,5 +188,6 @@ class Composer(QFrame):
         self._send.setEnabled(has_text)
 
     def _submit(self) -> None:
+        self.editor.finish_composing()
         if self._has_text():
             self.submitted.emit()

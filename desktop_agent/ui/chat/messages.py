@@ -5,25 +5,30 @@ from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from desktop_agent.errors import DesktopAgentError, MessageTooLongError, ModelCrashedError, ModelError
+from desktop_agent.records import Message
 from desktop_agent.ui.chat.actions import ActionsView
 from desktop_agent.ui.chat.composer import LONG_PASTE
-from desktop_agent.ui.chat.rows import REPLY_FOLD, Row, State
+from desktop_agent.ui.chat.learned import LearnedView
+from desktop_agent.ui.chat.paging import REPLY_FOLD
+from desktop_agent.ui.chat.rows import Row, State
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
 from desktop_agent.ui.controls import Button, CopyButton, Label, Notice, Pulse
 from desktop_agent.ui.layouts import column, holding, row
 
 Request = Literal[
-    "answer", "stop", "select", "inspect", "choose model", "reword", "unfold", "helpful", "unhelpful", "comment"
+    "answer", "continue", "stop", "select", "inspect", "choose model", "edit", "helpful", "unhelpful", "comment"
 ]
 
 _MESSAGE_FOLD = 700
 _MESSAGE_FOLD_LINES = 14
 _UNFOLD = 8_000
+_LEAD_IN = 120
 _BUBBLE_PADDING = 15
-_UNDER_WAY: tuple[State, ...] = ("waiting", "loading", "thinking", "writing", "stopping")
+ROW_PADDING = 10
+_UNDER_WAY: tuple[State, ...] = ("waiting", "loading", "thinking", "reading", "writing", "stopping")
 _NOTES: dict[State, str] = {
     "waiting": "Waiting for an earlier reply to finish",
     "loading": "Loading the model. Your message is next.",
@@ -41,28 +46,53 @@ def another_model_may_help(error: DesktopAgentError | None) -> bool:
     return isinstance(error, ModelError) and not isinstance(error, ModelCrashedError)
 
 
-class RowView(QWidget):
+def _can_edit(message: Message | None) -> bool:
+    return bool(message and not message.imported and len(message.text) <= LONG_PASTE)
+
+
+class RowView(QFrame):
     """Long text is shown a part at a time, because laying it all out would freeze the window."""
 
     requested = Signal(str, object)
     """A `Request`, and the `Row` it is about."""
+    unfolding = Signal(object)
+    """The row's `Key`."""
     forget_wanted = Signal(object)
-    """The id of a memory."""
+    undo_wanted = Signal(object)
+    """These two give the id of a memory."""
 
     def __init__(self, shown: Row, fold: int) -> None:
         super().__init__()
+        self.setObjectName("row")
         self.row = shown
+        self._skipped = 0
         self._fold = fold
         self._name = Label(look="small")
         self._more = Button("Show more", self._unfold, "quiet")
+        self._from_start = Button("Show from the start", self._rewind, "quiet")
 
     def show_row(self, shown: Row) -> None:
         if shown != self.row:
             self.row = shown
             self._draw()
 
+    def uncover(self, offset: int) -> None:
+        """See that this place in the text is drawn, and near the top."""
+        self._skipped = offset - _LEAD_IN if offset > _MESSAGE_FOLD else 0
+        self._fold = offset + _MESSAGE_FOLD if len(self.row.text) > REPLY_FOLD else REPLY_FOLD
+        self._draw()
+
+    def _button(self, name: str, request: Request, look: str = "", icon: str = "") -> Button:
+        return Button(name, lambda: self.requested.emit(request, self.row), look, icon)
+
+    def _part(self) -> str:
+        return "…" * bool(self._skipped) + self.row.text[self._skipped : self._fold]
+
     def _draw(self) -> None:
         self._name.say((self.row.name or "")[:80])
+        if self._skipped >= len(self.row.text):
+            self._skipped = 0
+        self._from_start.setVisible(bool(self._skipped))
         left = len(self.row.text) - self._fold
         self._more.setVisible(left > 0)
         if left > 0:
@@ -70,7 +100,12 @@ class RowView(QWidget):
 
     def _unfold(self) -> None:
         self._fold += _UNFOLD
-        self.requested.emit("unfold", self.row)
+        self.unfolding.emit(self.row.key)
+        self._draw()
+
+    def _rewind(self) -> None:
+        self._skipped, self._fold = 0, _UNFOLD
+        self.unfolding.emit(self.row.key)
         self._draw()
 
 
@@ -85,7 +120,13 @@ class MessageView(RowView):
         bubble = QFrame()
         bubble.setObjectName("bubble")
         bubble.setLayout(column(self.text, margins=(_BUBBLE_PADDING, 10)))
-        self.setLayout(column(self._name, row(None, bubble), row(None, self._more, self._copy, spacing=2), spacing=3))
+        self._edit = self._button("Edit and resend", "edit", "icon", "edit")
+        self._learned = LearnedView(self.undo_wanted.emit)
+        said = row(None, self._edit, bubble, spacing=4)
+        said.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
+        folds = row(None, self._from_start, self._more, self._copy, spacing=2)
+        self.setLayout(column(self._name, said, folds, self._learned, margins=(ROW_PADDING, 6), spacing=3))
+        self.text.font_changed.connect(self._draw)
         self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -95,15 +136,17 @@ class MessageView(RowView):
         super()._draw()
         folded = len(self.row.text) > self._fold
         self._copy.setVisible(folded)
-        self.text.setPlainText(self.row.text[: self._fold].rstrip() + "…" if folded else self.row.text)
+        self._edit.setVisible(_can_edit(self.row.stored))
+        self._learned.show_learned(self.row.learned)
+        self.text.setPlainText(self._part().rstrip() + "…" if folded else self._part())
         metrics = self.text.fontMetrics()
-        lines = self.row.text[: self._fold].expandtabs(20).splitlines()
+        lines = self._part().expandtabs(20).splitlines()
         self._natural_width = max((metrics.horizontalAdvance(line[:300]) for line in lines), default=0)
         self._natural_width += metrics.horizontalAdvance("…") + 4 if folded else 4
         self._fit()
 
     def _fit(self) -> None:
-        room = math.floor(self.width() * 0.85) - 2 * _BUBBLE_PADDING
+        room = math.floor((self.width() - 2 * ROW_PADDING) * 0.85) - 2 * _BUBBLE_PADDING
         self.text.setFixedWidth(max(1, min(self._natural_width, room)))
         self.text.fit()
 
@@ -117,12 +160,14 @@ class ReplyView(RowView):
         self._pulse = Pulse()
         self._cancel = self._button("Cancel", "stop", "quiet")
         self._retry = self._button("Try again", "answer", "quiet", "again")
-        status = row(self._pulse, self.note, self._cancel, self._retry)
+        self._stop_reading = self._button("Stop reading", "stop", "compact")
+        self._continue = self._button("Continue", "continue", "compact")
+        status = row(self._pulse, self.note, self._cancel, self._stop_reading, self._retry, self._continue)
         status.setStretchFactor(self.note, 1)
         self._status = holding(status)
         self._retry_failed = self._button("Try again", "answer")
         self._choose_model = self._button("Choose a model", "choose model")
-        self._reword = self._button("Shorten it", "reword")
+        self._reword = self._button("Shorten it", "edit")
         self.problem = Notice(self._retry_failed, self._reword, self._choose_model)
         self._regenerate = self._button("Regenerate", "answer", "icon", "again")
         self._inspect = self._button("Show memories", "inspect", "quiet", "memory")
@@ -133,39 +178,44 @@ class ReplyView(RowView):
         copy = CopyButton("Copy reply", lambda: self.row.text)
         thumbs = (self._helpful, self._unhelpful, self._comment)
         self._actions = holding(row(copy, self._regenerate, *thumbs, self._inspect, None, spacing=2))
-        parts = (self._name, self.text, row(self._more, None), self._done, self._status, self.problem, self._actions)
-        self.setLayout(column(*parts, margins=(2, 0), spacing=6))
+        said = (self._name, self.text, row(self._from_start, self._more, None), self._done)
+        self.setLayout(column(*said, self._status, self.problem, self._actions, margins=(ROW_PADDING, 6), spacing=6))
         self._draw()
 
     def mark_selected(self, selected: bool) -> None:
-        self._inspect.mark(selected)
-
-    def _button(self, name: str, request: Request, look: str = "", icon: str = "") -> Button:
-        return Button(name, lambda: self.requested.emit(request, self.row), look, icon)
+        if selected != self._inspect.isChecked():
+            self._inspect.mark(selected)
 
     def _select(self) -> None:
         self.requested.emit("select", self.row)
 
     def _draw(self) -> None:
-        super()._draw()
         shown = self.row
-        under_way = shown.state in _UNDER_WAY
-        self.text.show_markdown(shown.text[: self._fold])
+        if under_way := shown.state in _UNDER_WAY:
+            # A reply that is continued can outgrow the fold.
+            self._skipped, self._fold = 0, len(shown.text) + REPLY_FOLD
+        super()._draw()
+        self.text.show_markdown(self._part())
         self.text.setVisible(bool(shown.text))
-        self.note.setText(_NOTES.get(shown.state, ""))
-        self._status.setVisible(under_way or shown.state in _NOTES)
+        reading = shown.progress if shown.state == "reading" else None
+        self.note.setText(f"Reading part {reading[0]} of {reading[1]}…" if reading else _NOTES.get(shown.state, ""))
+        self._status.setVisible(under_way or shown.state in _NOTES or shown.can_continue)
+        self._stop_reading.setVisible(bool(reading))
+        self._continue.setVisible(shown.can_continue)
         self._pulse.setVisible(under_way)
         self._cancel.setVisible(shown.state == "waiting")
         self._retry.setVisible(shown.state in ("interrupted", "unanswered", "cancelled"))
         self.problem.say(str(shown.error or ""))
         too_long = isinstance(shown.error, MessageTooLongError)
         self._retry_failed.setVisible(not too_long)
-        self._reword.setVisible(too_long and bool(shown.question and len(shown.question.text) <= LONG_PASTE))
+        self._reword.setVisible(too_long and _can_edit(shown.question))
         self._choose_model.setVisible(another_model_may_help(shown.error))
         self._actions.setVisible(bool(shown.text) and not under_way)
         self._regenerate.setVisible(shown.can_regenerate)
-        for button in (self._inspect, self._helpful, self._unhelpful):
-            button.setVisible(bool(shown.stored and not shown.stored.imported))
+        ours = bool(shown.stored and not shown.stored.imported)
+        self._inspect.setVisible(ours)
+        for thumb in (self._helpful, self._unhelpful):
+            thumb.setVisible(ours and not shown.private)
         helpful = shown.stored.helpful if shown.stored else None
         self._helpful.mark(helpful is True)
         self._unhelpful.mark(helpful is False)

@@ -1,40 +1,31 @@
 """The open conversation: reading it, sending to it, and acting on its replies."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from itertools import count
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
-from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import Action, Change, Conversation, Message
-from desktop_agent.ui.bridge import Bridge, Reading
+from desktop_agent.records import Conversation, Message
+from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.banner import Banner
 from desktop_agent.ui.chat.composer import Composer, Draft
+from desktop_agent.ui.chat.contents import Contents
+from desktop_agent.ui.chat.context import SummaryDialog
 from desktop_agent.ui.chat.feedback import CommentDialog
 from desktop_agent.ui.chat.messages import Request
-from desktop_agent.ui.chat.rows import PAGE_MESSAGES, Row, page_start, rows, with_actions
+from desktop_agent.ui.chat.rewording import RewordDialog
+from desktop_agent.ui.chat.rows import Row, rows, with_footnotes
+from desktop_agent.ui.chat.strips import Footer, PrivateStrip
 from desktop_agent.ui.chat.transcript import READING_WIDTH, Transcript
 from desktop_agent.ui.chat.turns import Turns
+from desktop_agent.ui.chat.visits import Visit, Visits
 from desktop_agent.ui.chat.welcome import Welcome
-from desktop_agent.ui.controls import ElidedLabel, Label
+from desktop_agent.ui.controls import ElidedLabel
 from desktop_agent.ui.layouts import centred, column, row
 
 REDRAW_MILLISECONDS = 70
-
-
-@dataclass(eq=False)
-class _Visit:
-    """A conversation that has been open in this window."""
-
-    id: int | None
-    """For a new one, the bridge's thread sets this as it stores the first message, in time for the second."""
-    draft: Draft = field(default_factory=Draft)
-    outgoing: dict[int, str] = field(default_factory=dict)
-    """Messages that are sent and not yet stored."""
 
 
 class ChatPane(QWidget):
@@ -48,18 +39,12 @@ class ChatPane(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._visit = _Visit(None)
-        self._visits: dict[int | None, _Visit] = {None: self._visit}
+        self._visits = Visits(bridge, self)
+        self._contents = Contents(bridge, self._visits.current, self)
         self._conversations: Mapping[int, Conversation] = {}
-        self._messages: list[Message] = []
-        self._actions: list[Action] = []
-        self._start = 0
-        self._rows: list[Row] = []
+        self._announced: int | None = None
         self._picked: int | None = None
         self._inspected: tuple[int, Message | None] | None = None
-        self._tickets = count()
-        self._reading: Reading[tuple[_Visit, list[Message]]] = Reading(bridge, self._show_messages)
-        self._actions_reading: Reading[tuple[_Visit, list[Action]]] = Reading(bridge, self._show_actions)
         self.turns = Turns(bridge, self)
         self._redraw = QTimer(self, interval=REDRAW_MILLISECONDS, singleShot=True)
         self.title = ElidedLabel("strong")
@@ -68,7 +53,8 @@ class ChatPane(QWidget):
         self.transcript = Transcript()
         self.banner = Banner(bridge, self.model_wanted.emit)
         self.composer = Composer()
-        self.hint = Label(look="small", centred=True)
+        self.footer = Footer()
+        self._private_strip = PrivateStrip(lambda: self.open(None))
         self._pages = QStackedWidget()
         self._lay_out()
         self._connect()
@@ -76,36 +62,35 @@ class ChatPane(QWidget):
 
     @property
     def conversation(self) -> int | None:
-        return self._visit.id
+        return self._visits.current.id
+
+    @property
+    def is_private(self) -> bool:
+        return self._visits.current.private
 
     def open(self, conversation: int | None) -> None:
         """Show a conversation, or a new one. Each keeps its own unsent draft."""
-        visit = self._visits.get(conversation)
-        if not visit or (conversation is None and visit.outgoing):
-            visit = self._visits[conversation] = _Visit(conversation)
-        if conversation is None:
-            self.composer.setFocus()
-        if visit is self._visit:
-            return
-        self._visit.draft = self.composer.draft()
-        self._visit, self._messages, self._start, self._picked = visit, [], 0, None
-        self._actions = []
-        self.composer.show_draft(visit.draft)
-        self.opened.emit(conversation)
-        self._draw()
-        self.transcript.follow()
-        self._read()
-        self._warm_up()
+        if conversation is None or conversation != self.conversation:
+            self._turn_to(self._visits.to(conversation))
+
+    def open_private(self) -> None:
+        """Begin a chat that writes nothing to the disk. It ends when another is opened."""
+        if not (self.is_private and self.conversation is None):
+            self._turn_to(Visit(None, private=True))
+
+    def open_message(self, conversation: int, message_id: int | None, offset: int = 0) -> None:
+        """Scroll to a message and highlight it. `offset` is a place in its text that must not be folded away."""
+        self.open(conversation)
+        if message_id is not None:
+            self._contents.seek(message_id, offset)
 
     def note_conversations(self, conversations: Mapping[int, Conversation]) -> None:
         """Keep up with renaming and deleting, wherever it was done."""
         gone, self._conversations = self._conversations.keys() - conversations.keys(), conversations
         if self.conversation in gone:
             self.open(None)
-        for conversation in gone:
-            self._visits.pop(conversation, None)
-        for turn in [turn for turn in self.turns.awaited.values() if turn.message.conversation in gone]:
-            self.turns.stop(turn.message.id)
+        self._visits.drop(gone)
+        self.turns.stop_if_deleted(gone)
         self._draw()
 
     def stop(self) -> None:
@@ -114,11 +99,12 @@ class ChatPane(QWidget):
             self.turns.stop(turn.message.id)
 
     def regenerate(self) -> None:
-        if self._rows:
-            self._act("answer", self._rows[-1])
+        if last := rows(self._contents.messages[-2:], self.turns.awaited, self.turns.unanswered):
+            self._act("answer", last[-1])
 
     def copy_reply(self) -> None:
-        if text := next((shown.text for shown in reversed(self._rows) if shown.role == "assistant" and shown.text), ""):
+        shown = reversed(rows(self._contents.messages, self.turns.awaited, self.turns.unanswered))
+        if text := next((one.text for one in shown if one.role == "assistant" and one.text), ""):
             QApplication.clipboard().setText(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -130,76 +116,105 @@ class ChatPane(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The window may be closing."""
+        self._visits.save()
+
     def _lay_out(self) -> None:
         self.header.setStretchFactor(self.title, 1)
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.transcript)
-        foot = centred(column(self.banner, self.composer, self.hint), READING_WIDTH, (24, 0, 24, 10))
-        layout = column(self.header, self._pages, foot, spacing=0)
+        foot = centred(column(self.banner, self.composer, self.footer, spacing=4), READING_WIDTH, (24, 0, 24, 4))
+        layout = column(self.header, self._private_strip, self._pages, foot, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
         self.setMinimumWidth(400)
 
     def _connect(self) -> None:
-        self._bridge.changed.connect(self._note_change)
         self._bridge.resumed.connect(self._warm_up)
+        self._visits.redrafted.connect(lambda: self.composer.show_draft(self._visits.current.draft))
+        self._visits.saving_changed.connect(self._draw)
+        self._visits.displaced.connect(lambda: self.open(None))
+        self._contents.changed.connect(self._draw)
+        self._contents.reached.connect(self._reveal)
         self.turns.changed.connect(self._draw)
         self.turns.grew.connect(self._draw_soon)
+        self.turns.ended.connect(self._contents.read_use)
         self._redraw.timeout.connect(self._draw)
+        self.composer.edited.connect(self._visits.note_draft)
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self.stop)
+        self.footer.meter.summary_wanted.connect(self._open_summary)
         self.welcome.started.connect(self._add_to_draft)
         self.transcript.requested.connect(self._act)
-        self.transcript.earlier_wanted.connect(self._show_earlier)
+        self.transcript.undo_wanted.connect(self._undo)
+        self.transcript.summary_wanted.connect(self._open_summary)
+        self.transcript.earlier_wanted.connect(self._contents.show_earlier)
+        self.transcript.later_wanted.connect(self._contents.show_later)
+        self.transcript.latest_wanted.connect(self._show_latest)
+
+    def _turn_to(self, visit: Visit) -> None:
+        if visit.id is None:
+            self.composer.setFocus()
+        if visit is self._visits.current:
+            return
+        self.composer.editor.finish_composing()
+        self._visits.save()
+        self._end_if_private(self._visits.current)
+        self._visits.current, self._picked = visit, None
+        self._contents.turn_to(visit)
+        self.composer.show_draft(visit.draft)
+        self._announce()
+        self._show_latest()
+        self._warm_up()
+
+    def _end_if_private(self, visit: Visit) -> None:
+        if visit.private and (conversation := visit.id) is not None:
+            self.turns.stop_from(conversation, 0)
+            self._bridge.call(lambda assistant: assistant.end_private_chat(conversation))
+
+    def _announce(self) -> None:
+        self._announced = self.conversation
+        self.opened.emit(self.conversation)
 
     def _warm_up(self) -> None:
         self._bridge.warm_up(self.conversation)
 
+    def _show_latest(self) -> None:
+        self._contents.show_latest()
+        self.transcript.follow()
+
+    def _reveal(self, message: Message | None, offset: int) -> None:
+        if not message:
+            self.banner.tell("That message is no longer in this conversation.")
+            return
+        self._picked = message.id
+        self._draw()
+        self.transcript.reveal(message.id, offset)
+
     def _add_to_draft(self, text: str) -> None:
-        self.composer.show_draft(self.composer.draft().followed_by(Draft.of(text)))
+        self._visits.note_draft(draft := self.composer.draft().followed_by(Draft.of(text)))
+        self.composer.show_draft(draft)
         self.composer.setFocus()
 
     def _send(self) -> None:
-        visit, draft, ticket = self._visit, self.composer.draft(), next(self._tickets)
-        text = visit.outgoing[ticket] = draft.text
-
-        def store(assistant: Assistant) -> Message:
-            message = assistant.send(text, visit.id)
-            visit.id = message.conversation
-            return message
-
-        def stored(message: Message) -> None:
-            del visit.outgoing[ticket]
-            self._note_sent(visit, message)
-
-        def failed(error: DesktopAgentError) -> None:
-            del visit.outgoing[ticket]
-            self._give_back(visit, draft)
-            self.banner.tell(f"Your message was not sent. {error}")
-
-        self.composer.show_draft(Draft())
+        self._visits.send(self._note_sent, self._note_unsent)
         self.banner.hide()
         self._picked = None
-        self._draw()
-        self.transcript.follow()
-        self._bridge.call(store, stored, failed)
+        self._show_latest()
 
-    def _note_sent(self, visit: _Visit, message: Message) -> None:
-        if self._visits.get(None) is visit:
-            del self._visits[None]
-        is_new = message.conversation not in self._visits
-        self._visits[message.conversation] = visit
-        if visit is self._visit:
-            self._messages = [*self._messages, message]
-            if is_new:
-                self.opened.emit(message.conversation)
+    def _note_sent(self, visit: Visit, message: Message) -> None:
+        if visit is self._visits.current:
+            self._contents.add(message)
+            if self._announced != message.conversation:
+                self._announce()
+        elif visit.private:
+            self._end_if_private(visit)
+            return
         self.turns.request(message)
 
-    def _give_back(self, visit: _Visit, draft: Draft) -> None:
-        if visit is not self._visit and visit in self._visits.values():
-            visit.draft = draft.followed_by(visit.draft)
-        else:
-            self.composer.show_draft(draft.followed_by(self.composer.draft()))
+    def _note_unsent(self, error: DesktopAgentError) -> None:
+        self.banner.tell(f"Your message was not sent. {error}")
         self._draw()
 
     def _act(self, request: Request, shown: Row) -> None:
@@ -210,84 +225,69 @@ class ChatPane(QWidget):
                 self.inspection_wanted.emit()
         elif request == "choose model":
             self.model_wanted.emit()
-        elif request == "unfold":
-            self.transcript.hold(shown.key)
-        elif request == "answer" and shown.question:
+        elif request in ("answer", "continue") and shown.question:
             self.banner.hide()
             self._picked = None
-            self.turns.request(shown.question)
+            self.turns.request(shown.question, shown.text if request == "continue" else "")
         elif request == "stop" and shown.question:
             self.turns.stop(shown.question.id)
-        elif request == "reword" and shown.question:
-            self._add_to_draft(shown.question.text)
+        elif request == "edit" and (message := shown.question or shown.stored):
+            self._edit(message)
         elif request in ("helpful", "unhelpful") and shown.stored:
             self._rate(shown.stored, helpful=request == "helpful")
         elif request == "comment" and shown.stored:
             CommentDialog(self, self._bridge, shown.stored).open()
+
+    def _edit(self, message: Message) -> None:
+        later = sum((one.reply_to or one.id) > message.id for one in self._contents.messages)
+        dialog = RewordDialog(self, self._bridge, message, later, private=self.is_private)
+        dialog.resent.connect(self._note_resent)
+        dialog.open()
+
+    def _note_resent(self, old: Message, new: Message) -> None:
+        self.turns.stop_from(old.conversation, old.id)
+        self.turns.request(new)
+        self._picked = None
+        self._show_latest()
+        self.composer.setFocus()
 
     def _rate(self, reply: Message, *, helpful: bool) -> None:
         """The same thumb again takes it back."""
         thumb = None if reply.helpful is helpful else helpful
         self._bridge.call(lambda assistant: assistant.give_feedback(reply.id, thumb))
 
-    def _note_change(self, change: Change) -> None:
-        if change.topic == "messages" and change.conversation in (None, self.conversation):
-            self._read()
-        elif change.topic == "memories":
-            self._read_actions()
+    def _undo(self, memory: int) -> None:
+        self._bridge.call(lambda assistant: assistant.undo_learning(memory))
+        self.composer.setFocus()
 
-    def _read(self) -> None:
-        visit = self._visit
-        if (conversation := visit.id) is not None:
-            self._reading.request(lambda assistant: (visit, assistant.messages(conversation)))
-        self._read_actions()
-
-    def _read_actions(self) -> None:
-        visit = self._visit
-        if (conversation := visit.id) is not None:
-            self._actions_reading.request(lambda assistant: (visit, assistant.actions_in(conversation)))
-
-    def _show_actions(self, read: tuple[_Visit, list[Action]]) -> None:
-        visit, actions = read
-        if visit is self._visit and actions != self._actions:
-            self._actions = actions
-            self._draw()
-
-    def _show_messages(self, read: tuple[_Visit, list[Message]]) -> None:
-        visit, messages = read
-        if visit is not self._visit:
-            return
-        if not self._messages or not 0 <= len(messages) - len(self._messages) <= PAGE_MESSAGES:
-            self._start = page_start(messages, len(messages))
-        self._messages = messages
-        self._draw()
-
-    def _show_earlier(self) -> None:
-        self._start = page_start(self._messages, self._start)
-        self._draw()
+    def _open_summary(self) -> None:
+        if (use := self._contents.use) and use.summary:
+            SummaryDialog(self, self._bridge, use.summary).open()
 
     def _draw_soon(self, conversation: int) -> None:
         if conversation == self.conversation and not self._redraw.isActive():
             self._redraw.start()
 
     def _draw(self) -> None:
-        page = rows(self._messages[self._start :], self.turns.awaited, self.turns.unanswered)
-        self._rows = with_actions(page, self._actions)
-        self._rows += [Row(("outgoing", ticket), "user", text) for ticket, text in self._visit.outgoing.items()]
-        self._pages.setCurrentWidget(self.transcript if self._rows or self.conversation else self.welcome)
-        self.transcript.show_rows(self._rows, self._select_reply(), has_earlier=self._start > 0)
-        self.composer.set_replying(bool(self.turns.in_conversation(self.conversation)))
-        known = self._conversations.get(self.conversation or 0)
-        self.title.setText(known.title if known else "New conversation")
-        self.hint.setText(
-            "Loading the model. You can write in the meantime."
-            if self.turns.loading
-            else "Enter to send  ·  Shift+Enter for a new line"
-        )
+        visit, contents, turns = self._visits.current, self._contents, self.turns
+        stretch = contents.stretch
+        drawn = contents.messages[stretch.start : stretch.stop]
+        shown = rows(drawn, turns.awaited, turns.unanswered, goes_on=bool(stretch.stop))
+        shown = with_footnotes(shown, contents.footnotes, private=visit.private)
+        shown += [Row(("outgoing", ticket), "user", text) for ticket, text in visit.outgoing.items()]
+        self._pages.setCurrentWidget(self.transcript if shown or visit.id else self.welcome)
+        self.transcript.show_rows(shown, self._select_reply(shown), stretch, contents.use)
+        self.composer.set_replying(bool(turns.in_conversation(visit.id)))
+        self.composer.set_private(visit.private)
+        self.welcome.set_private(visit.private)
+        self._private_strip.setVisible(visit.private)
+        known = self._conversations.get(visit.id or 0)
+        self.title.setText("Private chat" if visit.private else known.title if known else "New conversation")
+        self.footer.show_state(contents.use, loading=turns.loading, unsaved=self._visits.cannot_save)
 
-    def _select_reply(self) -> int | None:
+    def _select_reply(self, shown: list[Row]) -> int | None:
         """The reply that the user picked, or else the latest."""
-        replies = {shown.stored.id: shown for shown in self._rows if shown.role == "assistant" and shown.stored}
+        replies = {one.stored.id: one for one in shown if one.role == "assistant" and one.stored}
         selected = self._picked if self._picked in replies else next(reversed(replies), None)
         # The question is compared too, because forgetting can change its words.
         inspected = (selected, replies[selected].question) if selected else None

@@ -1,9 +1,11 @@
 """Decide what a conversation shows, from its stored messages and the turns under way. Nothing here draws."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from desktop_agent.assistant.conversations import Learned
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Action, Message, MessageStatus, Role
 from desktop_agent.ui.chat.turns import Phase, Turn
@@ -11,11 +13,6 @@ from desktop_agent.ui.chat.turns import Phase, Turn
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
 Key = tuple[Literal["message", "reply to", "outgoing"], int]
 """A reply is known by the message it answers, so it keeps its place from the first wait to the last word."""
-
-PAGE_MESSAGES = 24
-PAGE_CHARACTERS = 8_000
-REPLY_FOLD = 8_000
-"""Longer than any reply of ours, so only imported ones start folded."""
 
 
 @dataclass(frozen=True)
@@ -30,21 +27,30 @@ class Row:
     """The message that this answers, or should."""
     error: DesktopAgentError | None = None
     can_regenerate: bool = False
+    can_continue: bool = False
+    progress: tuple[int, int] | None = None
+    """The part of a long text that is being read, and how many there are."""
+    private: bool = False
     actions: tuple[Action, ...] = ()
+    learned: tuple[Learned, ...] = ()
 
 
-def page_start(messages: Sequence[Message], end: int) -> int:
-    """Where the page that ends here begins: as much as can be drawn at once, never parting a reply from its message."""
-    start, characters = end, 0
-    while start and end - start < PAGE_MESSAGES and characters < PAGE_CHARACTERS:
-        start -= 1
-        characters += min(len(messages[start].text), REPLY_FOLD)
-    return start - 1 if start and messages[start].reply_to else start
+@dataclass(frozen=True)
+class Footnotes:
+    """What is said under a conversation's messages."""
+
+    actions: Sequence[Action] = ()
+    learned: Sequence[Learned] = ()
 
 
 def rows(
-    messages: Sequence[Message], awaited: Mapping[int, Turn], unanswered: Mapping[int, DesktopAgentError | None]
+    messages: Sequence[Message],
+    awaited: Mapping[int, Turn],
+    unanswered: Mapping[int, DesktopAgentError | None],
+    *,
+    goes_on: bool = False,
 ) -> list[Row]:
+    """`goes_on` says that the conversation has later messages than these."""
     asked = {message.id for message in messages if message.role == "user"}
     replies = {message.reply_to: message for message in messages if message.reply_to in asked and not message.imported}
     shown = []
@@ -56,19 +62,23 @@ def rows(
         if turn := awaited.get(message.id):
             # Until its first word, the stored reply is the old one that this will replace.
             stored = reply if turn.text else None
-            shown.append(Row(("reply to", message.id), "assistant", turn.text, turn.phase, None, stored, message))
+            key: Key = ("reply to", message.id)
+            shown.append(Row(key, "assistant", turn.text, turn.phase, None, stored, message, progress=turn.progress))
         elif reply or (message.role == "user" and not message.imported):
-            shown.append(_settled(message, reply, unanswered, last=reply is messages[-1]))
+            shown.append(_settled(message, reply, unanswered, last=reply is messages[-1] and not goes_on))
     return shown
 
 
-def with_actions(shown: Sequence[Row], actions: Sequence[Action]) -> list[Row]:
-    """Each action goes with the reply to the message that it was for."""
-    taken: dict[Key, tuple[Action, ...]] = {}
-    for action in actions:
-        key: Key = ("reply to", action.message)
-        taken[key] = (*taken.get(key, ()), action)
-    return [replace(one, actions=taken[one.key]) if one.key in taken else one for one in shown]
+def with_footnotes(shown: Sequence[Row], notes: Footnotes, *, private: bool) -> list[Row]:
+    """What was learned goes with the message, and what was done with the reply to it."""
+    actions, learned = defaultdict[Key, list[Action]](list), defaultdict[Key, list[Learned]](list)
+    for action in notes.actions:
+        actions["reply to", action.message].append(action)
+    for taught in notes.learned:
+        learned["message", taught.message].append(taught)
+    return [
+        replace(one, private=private, actions=tuple(actions[one.key]), learned=tuple(learned[one.key])) for one in shown
+    ]
 
 
 def _settled(
@@ -81,4 +91,5 @@ def _settled(
         return Row(key, "assistant", "", state, question=question, error=error)
     state = "failed" if error else reply.status
     again = last and state in ("complete", "stopped", "cut_off")
-    return Row(key, "assistant", reply.text, state, reply.name, reply, question, error, again)
+    unfinished = last and bool(reply.text) and reply.status in ("stopped", "cut_off", "interrupted")
+    return Row(key, "assistant", reply.text, state, reply.name, reply, question, error, again, unfinished)

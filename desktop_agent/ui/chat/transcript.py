@@ -2,29 +2,38 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.ui.chat.messages import MessageView, ReplyView, RowView
+from desktop_agent.records import ContextUse
+from desktop_agent.ui.chat.context import Marker
+from desktop_agent.ui.chat.messages import ROW_PADDING, MessageView, ReplyView, RowView
+from desktop_agent.ui.chat.paging import Stretch
 from desktop_agent.ui.chat.rows import Key, Row
-from desktop_agent.ui.controls import Button
+from desktop_agent.ui.controls import Button, restyle
 from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, row
 
 READING_WIDTH = 760
 _NEAR_END = 8
+_ABOVE_REVEALED = 70
 
 
 class Transcript(Scrolling):
     requested = Signal(str, object)
     forget_wanted = Signal(object)
+    undo_wanted = Signal(object)
+    summary_wanted = Signal()
     earlier_wanted = Signal()
+    later_wanted = Signal()
+    latest_wanted = Signal()
 
     def __init__(self) -> None:
-        rows = column(spacing=18)
+        rows = column(spacing=6)
         earlier = Button("Show earlier messages", lambda: self._ask_for_earlier(), "quiet")
-        page = column(row(None, earlier, None), rows, None, margins=(0, 8, 0, 20))
-        super().__init__(centred(page, READING_WIDTH, (24, 0, 14, 0)))
+        later = Button("Show later messages", lambda: self._ask_for_later(), "quiet")
+        page = column(row(None, earlier, None), rows, row(None, later, None), None, margins=(0, 2, 0, 14))
+        super().__init__(centred(page, READING_WIDTH + 2 * ROW_PADDING, (24 - ROW_PADDING, 0, 14 - ROW_PADDING, 0)))
         self.setAccessibleName("Messages")
         # A scroll bar that came and went would wrap every line again.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -32,10 +41,13 @@ class Transcript(Scrolling):
         self.content.setMinimumWidth(1)
         self._rows = rows
         self._earlier = earlier
+        self._later = later
+        self._marker: Marker | None = None
+        self._highlighted: Key | None = None
         self._views: dict[Key, RowView] = {}
         self._following = True
         self._anchor: tuple[Key, int] | None = None
-        self._to_end = Button("Go to the latest message", self.follow, "floating", "down")
+        self._to_end = Button("Go to the latest message", self.latest_wanted.emit, "floating", "down")
         self._to_end.setParent(self)
         self._to_end.hide()
         bar = self.verticalScrollBar()
@@ -47,23 +59,34 @@ class Transcript(Scrolling):
     def views(self) -> list[RowView]:
         return list(self._views.values())
 
-    def show_rows(self, rows: Sequence[Row], selected: int | None, *, has_earlier: bool) -> None:
+    def show_rows(self, rows: Sequence[Row], selected: int | None, stretch: Stretch, use: ContextUse | None) -> None:
         """Only the rows that differ from last time are drawn."""
         self._views = {shown.key: self._view(shown) for shown in rows}
-        arrange(self._rows, self.views())
-        self._earlier.setVisible(has_earlier)
+        arrange(self._rows, self._with_marker(use))
+        self._earlier.setVisible(stretch.start > 0)
+        self._later.setVisible(bool(stretch.stop))
         for view in self._views.values():
             if isinstance(view, ReplyView):
                 view.mark_selected(bool(view.row.stored and view.row.stored.id == selected))
 
     def follow(self) -> None:
         self._following, self._anchor = True, None
+        self._highlight(None)
         self._keep_place()
 
-    def hold(self, key: Key) -> None:
-        """Keep a row where it is on the screen while the page grows."""
-        self._following = False
-        self._anchor = (key, self._top_of(self._views[key]) - self.verticalScrollBar().value())
+    def reveal(self, message: int, offset: int) -> None:
+        for key, view in self._views.items():
+            if view.row.stored and view.row.stored.id == message:
+                view.uncover(offset)
+                self._highlight(key)
+                self._anchor_to(key, _ABOVE_REVEALED)
+                self._keep_place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Rows can come and go around the anchored one without the page's height changing.
+        if isinstance(watched, RowView) and event.type() == QEvent.Type.Move:
+            self._keep_place()
+        return super().eventFilter(watched, event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -76,14 +99,45 @@ class Transcript(Scrolling):
             view = MessageView(shown) if shown.role == "user" else ReplyView(shown)
             view.requested.connect(self.requested)
             view.forget_wanted.connect(self.forget_wanted)
+            view.undo_wanted.connect(self.undo_wanted)
+            view.unfolding.connect(self._hold)
         return view
+
+    def _with_marker(self, use: ContextUse | None) -> list[QWidget]:
+        widgets: list[QWidget] = [*self.views()]
+        ids = [view.row.stored.id if view.row.stored else None for view in self.views()]
+        if use and use.first_in_view and use.first_in_view in ids:
+            if not self._marker or self._marker.summarised != bool(use.summary):
+                self._marker = Marker(self.summary_wanted.emit, summarised=bool(use.summary))
+            widgets.insert(ids.index(use.first_in_view), self._marker)
+        else:
+            self._marker = None
+        return widgets
+
+    def _highlight(self, key: Key | None) -> None:
+        for one in (self._highlighted, key):
+            if one and (view := self._views.get(one)):
+                restyle(view, "highlighted", one == key)
+        self._highlighted = key
+
+    def _hold(self, key: Key) -> None:
+        """Keep a row where it is on the screen while the page changes."""
+        self._anchor_to(key, self._top_of(self._views[key]) - self.verticalScrollBar().value())
+
+    def _anchor_to(self, key: Key, below_top: int) -> None:
+        self._following, self._anchor = False, (key, below_top)
+        self._views[key].installEventFilter(self)
 
     def _top_of(self, view: QWidget) -> int:
         return view.mapTo(self.content, QPoint()).y()
 
     def _ask_for_earlier(self) -> None:
-        self.hold(next(iter(self._views)))
+        self._hold(next(iter(self._views)))
         self.earlier_wanted.emit()
+
+    def _ask_for_later(self) -> None:
+        self._hold(next(reversed(self._views)))
+        self.later_wanted.emit()
 
     def _keep_place(self) -> None:
         bar = self.verticalScrollBar()
@@ -92,15 +146,23 @@ class Transcript(Scrolling):
             bar.setValue(self._top_of(view) - self._anchor[1])
         elif self._following:
             bar.setValue(bar.maximum())
-        self._to_end.setVisible(bar.value() < bar.maximum() - _NEAR_END)
+        self._to_end.setVisible(not self._is_at_end())
 
-    def _note_place(self, value: int) -> None:
-        at_end = value >= self.verticalScrollBar().maximum() - _NEAR_END
+    def _is_at_end(self) -> bool:
+        bar = self.verticalScrollBar()
+        return bar.value() >= bar.maximum() - _NEAR_END and self._later.isHidden()
+
+    def _note_place(self) -> None:
+        at_end = self._is_at_end()
         self._following = at_end and not self._anchor
         self._to_end.setVisible(not at_end)
 
     def _note_scrolling(self) -> None:
         self._anchor = None
         bar = self.verticalScrollBar()
-        if bar.sliderPosition() == 0 == bar.value() and not bar.isSliderDown() and self._earlier.isVisible():
+        if bar.isSliderDown() or bar.sliderPosition() != bar.value():
+            return
+        if bar.value() == 0 and self._earlier.isVisible():
             self._ask_for_earlier()
+        elif bar.value() == bar.maximum() and self._later.isVisible():
+            self._ask_for_later()

@@ -69,6 +69,16 @@ class ConversationModel(QAbstractListModel):
         return None
 
 
+def paint_backdrop(painter: QPainter, option: QStyleOptionViewItem) -> None:
+    """For a row that is chosen, or under the pointer."""
+    colours, state = theme.colours(), QStyle.StateFlag
+    by_keys = option.state & state.State_HasFocus and option.state & state.State_KeyboardFocusChange
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(colours.accent if by_keys else colours.hover))
+    painter.setBrush(QColor(colours.hover))
+    painter.drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 8, 8)
+
+
 class ConversationDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + 18)
@@ -78,7 +88,6 @@ class ConversationDelegate(QStyledItemDelegate):
         box = option.rect.adjusted(0, 1, 0, -1)
         words = box.adjusted(10, 0, -8, 0)
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not index.flags() & Qt.ItemFlag.ItemIsEnabled:
             font = QFont(option.font)
             font.setPointSizeF(font.pointSizeF() * 0.88)
@@ -88,10 +97,7 @@ class ConversationDelegate(QStyledItemDelegate):
             painter.drawText(words.adjusted(0, 0, 0, -3), Qt.AlignmentFlag.AlignBottom, index.data())
         else:
             if option.state & (state.State_Selected | state.State_MouseOver):
-                by_keys = option.state & state.State_HasFocus and option.state & state.State_KeyboardFocusChange
-                painter.setPen(QColor(colours.accent if by_keys else colours.hover))
-                painter.setBrush(QColor(colours.hover))
-                painter.drawRoundedRect(box.adjusted(1, 0, -1, 0), 8, 8)
+                paint_backdrop(painter, option)
                 dots = QRect(box.right() - MENU_WIDTH + 6, box.center().y() - 7, 16, 16)
                 icons.tinted("more", colours.muted).paint(painter, dots)
                 words.setRight(box.right() - MENU_WIDTH)

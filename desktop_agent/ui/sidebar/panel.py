@@ -1,4 +1,4 @@
-"""The sidebar: start, open, rename and delete conversations."""
+"""The sidebar: start, find, open, rename and delete conversations."""
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
@@ -8,10 +8,11 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.records import Change, Conversation
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Emblem, Label
-from desktop_agent.ui.layouts import column, row
+from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.phrases import today
 from desktop_agent.ui.sidebar.dialogs import DeleteDialog, RenameDialog
 from desktop_agent.ui.sidebar.listing import MENU_WIDTH, ConversationDelegate, ConversationModel, Entry, under_headings
+from desktop_agent.ui.sidebar.search import Search
 from desktop_agent.ui.sidebar.status import Status
 
 
@@ -58,6 +59,9 @@ class _List(QListView):
 class Sidebar(QFrame):
     chosen = Signal(object)
     """The id of the conversation to open, or None for a new one."""
+    private_chosen = Signal()
+    message_chosen = Signal(object, object, int)
+    """A conversation, the message that was found in it or None, and the place in that message."""
     listed = Signal(object)
     """Every conversation, by id, whenever they change."""
 
@@ -73,16 +77,22 @@ class Sidebar(QFrame):
         self.list = _List()
         self.list.setModel(self.model)
         self.status = Status(bridge)
-        self._empty = Label("Your conversations will be listed here.", "muted")
+        self._empty = Label("No conversations yet. Write a message, and it will be listed here.", "muted")
         self._empty.setContentsMargins(10, 8, 10, 0)
         self._empty.hide()
         brand = row(Emblem(24), Label("Desktop Agent", "strong", wrap=False), None, margins=(6, 2, 0, 6))
         new = Button("New conversation", lambda: self.chosen.emit(None), icon="add")
+        start = row(new, Button("Private chat", self.private_chosen.emit, "icon", "private"), spacing=4)
+        start.setStretchFactor(new, 1)
+        self.search = Search(bridge)
+        self._all = holding(column(self._empty, self.list, spacing=6))
         self._switcher = column()
-        self.setLayout(
-            column(brand, self._switcher, new, self._empty, self.list, self.status, margins=(10, 10), spacing=6)
-        )
+        parts = (brand, self._switcher, start, self.search.field, self.search, self._all, self.status)
+        self.setLayout(column(*parts, margins=(10, 10), spacing=6))
         bridge.changed.connect(self._note_change)
+        bridge.closed.connect(lambda: self._show([]))
+        self.search.active.connect(self._all.setHidden)
+        self.search.chosen.connect(self.message_chosen)
         self.list.selectionModel().selectionChanged.connect(self._note_selection)
         self.list.menu_wanted.connect(self._offer_menu)
         self.list.delete_wanted.connect(self.delete_open)
@@ -90,6 +100,11 @@ class Sidebar(QFrame):
     def set_switcher(self, switcher: QWidget) -> None:
         """Put the control that chooses a space at the top."""
         self._switcher.addWidget(switcher)
+
+    def find_conversation(self) -> None:
+        self.show()
+        self.search.field.setFocus()
+        self.search.field.selectAll()
 
     def mark_open(self, conversation: int | None) -> None:
         self._open = conversation
