@@ -2,14 +2,20 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
-from desktop_agent.errors import InvalidInputError
+from desktop_agent import settings
+from desktop_agent.errors import InvalidInputError, StoreError
 
 APP_NAME = "desktop-agent"
 
 PathLike = str | os.PathLike[str]
+
+
+class MissingFolderError(StoreError):
+    """A data folder that the user chose is gone, or holds no memory. Nothing was made in its place."""
 
 
 def checked(path: PathLike) -> Path:
@@ -25,7 +31,80 @@ def _given(explicit: PathLike | None, variable: str) -> Path | None:
 
 
 def data_dir(explicit: PathLike | None = None) -> Path:
-    return _given(explicit, "DESKTOP_AGENT_DATA_DIR") or platformdirs.user_data_path(APP_NAME, appauthor=False)
+    """The folder named for this run, or else the first person's; if it has been moved, where it went."""
+    return after_moves(named_data_dir(explicit) or first_data_dir())
+
+
+def present_data_dir(explicit: PathLike | None = None) -> Path:
+    """As `data_dir`, for opening it. Only the default folder, or one named for this run, may be made anew."""
+    folder = data_dir(explicit)
+    if folder != (named_data_dir(explicit) or default_data_dir()):
+        require_memory(folder)
+    return folder
+
+
+def require_memory(folder: Path) -> None:
+    if not any(os.path.lexists(database(place)) for place in (folder, arriving(folder))):
+        problem = "has no memory.db in it" if os.path.isdir(folder) else "cannot be found"  # noqa: PTH112
+        raise MissingFolderError(
+            f"Your data folder, {folder}, {problem}. Nothing has been made in its place. If it is on another disk,"
+            " connect that and try again. If you moved it, find it from Desktop Agent's window."
+        )
+
+
+def named_data_dir(explicit: PathLike | None = None) -> Path | None:
+    return _given(explicit, "DESKTOP_AGENT_DATA_DIR")
+
+
+def default_data_dir() -> Path:
+    return platformdirs.user_data_path(APP_NAME, appauthor=False)
+
+
+def first_data_dir() -> Path:
+    folder = read_people().get("first")
+    return checked(folder) if folder else default_data_dir()
+
+
+def people_file() -> Path:
+    """Says where each person's data folder is, so it is outside them all."""
+    # On Windows and macOS the user's configuration folder is the default data folder itself.
+    default = platformdirs.user_data_path(f"{APP_NAME}-people", appauthor=False)
+    return (_given(None, "DESKTOP_AGENT_CONFIG_DIR") or default) / "people.json"
+
+
+def read_people() -> dict[str, Any]:
+    advice = "It says where the data folders are. Correct it, or name your folder with --data-dir."
+    stored = settings.read_object(people_file(), advice)
+    names = stored.get("names", {})
+    texts = [stored.get("first", ""), stored.get("last", ""), *(names.values() if isinstance(names, dict) else [None])]
+    if not all(isinstance(text, str) for text in texts):
+        raise InvalidInputError(f"{people_file()} is not laid out as Desktop Agent wrote it. {advice}")
+    return stored
+
+
+def after_moves(folder: Path) -> Path:
+    seen = {folder}
+    while (onward := noted_folder(forwarding(folder))) and onward not in seen:
+        seen.add(folder := onward)
+    return folder
+
+
+def noted_folder(note: Path) -> Path | None:
+    # A folder that cannot be read is reported when it is opened. Path.is_file would raise here.
+    if not os.path.isfile(note):  # noqa: PTH113
+        return None
+    folder = settings.read_object(note, "It says where this folder's memory was moved.").get("folder")
+    return checked(folder) if folder else None
+
+
+def forwarding(data: Path) -> Path:
+    """The note left in a folder whose memory has been moved."""
+    return data / "moved-to.json"
+
+
+def arriving(data: Path) -> Path:
+    """Where a memory that is being moved into a folder is put together."""
+    return data / "arriving"
 
 
 def models_dir(explicit: PathLike | None = None) -> Path:

@@ -7,6 +7,7 @@ model, and only they, `search` and `recall` for the search models. Nothing here 
 from typing import Self
 
 from desktop_agent import paths, settings
+from desktop_agent.assistant import relocation
 from desktop_agent.assistant.background import Background
 from desktop_agent.assistant.browsing import Browsing
 from desktop_agent.assistant.chatting import Chatting
@@ -45,7 +46,8 @@ class Assistant(
     @classmethod
     def open(cls, data_dir: PathLike | None = None, model: PathLike | None = None, space: str | None = None) -> Self:
         """Open a data folder, making it if need be. Models load when they are first needed."""
-        folder = paths.data_dir(data_dir)
+        folder = paths.present_data_dir(data_dir)
+        relocation.recover(folder)
         models = Models(folder, model)
         chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens)
         return cls(models, folder, chat_model, LocalEncoders(models.require_encoders), space)

@@ -26,7 +26,7 @@ class Spaces(Core):
     def switch_space(self, name: str) -> None:
         """Create the space if it is new."""
         self._space_id, self._space = self._store.spaces.open(checked_name(name, _NAME))
-        self._announce(*map(Change, ("spaces", "conversations", "memories", "documents")))
+        self._announce(Change("spaces"), Change("conversations"), Change("memories"), Change("documents"))
 
     def create_space(self, name: str) -> None:
         """Make an empty space and switch to it. The name must not be taken."""

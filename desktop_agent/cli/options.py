@@ -25,7 +25,7 @@ class Options:
     space: str | None = None
 
     def models(self) -> Models:
-        return Models(paths.data_dir(self.data_dir), self.model)
+        return Models(paths.present_data_dir(self.data_dir), self.model)
 
     def open(self) -> Assistant:
         return Assistant.open(self.data_dir, self.model, self.space)

@@ -42,6 +42,9 @@ class ChatModel(Protocol):
 
     def load(self) -> Loaded: ...
 
+    def adopt(self, path: Path, context_tokens: int) -> Loaded:
+        """Load this model with this context, to see that it runs. If it does not, the next `load` is as before."""
+
     def tokenize(self, text: str) -> list[int]:
         """Whatever the text holds, it yields no control tokens."""
 
@@ -86,15 +89,29 @@ class LlamaModel:
             if not (self._loaded and self._holds(path)):
                 self.close()
                 try:
-                    self._loaded = self._start(path)
+                    self._loaded = self._start(path, self._context_tokens)
                 except BaseException:
                     self.close()
                     raise
             return self._loaded
 
-    def _start(self, path: Path) -> Loaded:
+    def adopt(self, path: Path, context_tokens: int) -> Loaded:
+        with self._loading:
+            # Two models at once may not fit in RAM.
+            self.close()
+            try:
+                self._loaded = loaded = self._start(path, context_tokens)
+                # A context is only made when it is first used, and that is where a size too large fails.
+                self.prepare(Lane("chat", loaded.context_tokens), loaded.opening + loaded.before_first)
+            except BaseException:
+                self.close()
+                raise
+            self._context_tokens = context_tokens
+            return loaded
+
+    def _start(self, path: Path, context_tokens: int) -> Loaded:
         facts = model_file.inspect_chat_model(path)
-        size = min(self._context_tokens, facts.trained_context or self._context_tokens) // 256 * 256
+        size = min(context_tokens, facts.trained_context or context_tokens) // 256 * 256
         model_file.check_ram(facts, size + BACKGROUND_TOKENS)
         self._worker = worker = Worker("chat", "The chat model")
         form = read_format(facts.chat_template, worker.call("load", str(path)), path.name)

@@ -20,8 +20,9 @@ from desktop_agent.records import Change, Message
 from desktop_agent.runner import IDLE_SECONDS, Runner, explained
 
 POLL_MILLISECONDS = 1500
-_EVERYTHING = tuple(
-    map(Change, ("spaces", "settings", "conversations", "messages", "memories", "documents", "backups", "backlog"))
+_EVERYTHING = (
+    *(Change("spaces"), Change("settings"), Change("conversations"), Change("messages")),
+    *(Change("memories"), Change("documents"), Change("backups"), Change("backlog")),
 )
 T = TypeVar("T")
 OnError = Callable[[DesktopAgentError], object]
@@ -111,8 +112,23 @@ class Bridge(QObject):
         otherwise: OnError | None = None,
     ) -> None:
         """Queue a quick read or write."""
+        self.call_without(lambda: work(self._require()), then, otherwise)
+
+    def call_without(
+        self, work: Callable[[], T], then: Callable[[T], object] | None = None, otherwise: OnError | None = None
+    ) -> None:
+        """Queue something that needs no assistant, and so can be done while the memory file is refused."""
         if not self.closing.is_set():
-            self._serial.submit(self._attempt, lambda: work(self._require()), then, otherwise or self.failed.emit)
+            self._serial.submit(self._attempt, work, then, otherwise or self.failed.emit)
+
+    def call_between_replies(
+        self, work: Callable[[Assistant], T], then: Callable[[T], object], otherwise: OnError
+    ) -> None:
+        """Run something that needs the models to itself. Messages sent meanwhile wait for it."""
+        if runner := self._runner:
+            runner.between_replies(partial(self._attempt, lambda: work(self._require()), then, otherwise))
+        else:
+            self.call(work, then, otherwise)
 
     def call_apart(self, work: Callable[[Assistant], T], then: Callable[[T], object], otherwise: OnError) -> None:
         """Run something long, such as a download, on a thread of its own."""
@@ -164,7 +180,8 @@ class Bridge(QObject):
         self.post(self._note_reopened)
         self._attempt(self._open, self._announce_opening, self.refused.emit)
         if outcome:
-            self.post(outcome)
+            # It waits behind the reads that opening sets off, or their results would clear its message away.
+            self.post(partial(self.call_without, lambda: None, lambda _: outcome()))
 
     def _shut(self) -> None:
         runner, self._runner, self._assistant = self._runner, None, None

@@ -49,6 +49,9 @@ class Dialog(QDialog):
 
     def _save(self) -> None:
         self._set_saving(True)
+        self._submit()
+
+    def _submit(self) -> None:
         self._bridge.call(self.write(), lambda _: self.accept(), self._fail)
 
     def _fail(self, error: DesktopAgentError) -> None:
@@ -64,3 +67,14 @@ class Dialog(QDialog):
     def _fit(self) -> None:
         self.ensurePolished()
         self.resize(WIDTH, self.heightForWidth(WIDTH))
+
+
+class FolderDialog(Dialog):
+    """Its write is about data folders and not what is in one, so it needs no open assistant."""
+
+    def change(self) -> Callable[[], object]:
+        """What confirming does, with the fields as they are now."""
+        raise NotImplementedError
+
+    def _submit(self) -> None:
+        self._bridge.call_without(self.change(), lambda _: self.accept(), self._fail)

@@ -1,16 +1,18 @@
-"""Colours and type sizes, light or dark as the system is."""
+"""Colours and type sizes, light or dark as the user or the system chooses."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
 
 _LEAST_POINTS = 10.0
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+_IMAGES = {"tick": "ticked", "arrow": "arrow"}
 _CODE_FAMILIES = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "JetBrains Mono", "DejaVu Sans Mono")
 
 
@@ -109,13 +111,45 @@ def code_font() -> QFont:
 
 
 def follow_system(application: QApplication) -> None:
-    # Some desktops name no scheme, and only hand over a palette.
-    schemes = {Qt.ColorScheme.Light: LIGHT, Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Unknown: colours()}
     application.setStyle("Fusion")
-    application.setFont(_interface_font(application.font()))
-    hints = application.styleHints()
-    hints.colorSchemeChanged.connect(lambda scheme: _apply(application, schemes[scheme]))
-    _apply(application, schemes[hints.colorScheme()])
+    _Look(application)
+
+
+def choose(theme: str, text_size: int) -> None:
+    """A theme of `settings.THEMES`, and the text's size as a percentage."""
+    application = QApplication.instance()
+    if application and (look := application.findChild(_Look)):
+        look.choose(theme, text_size)
+
+
+class _Look(QObject):
+    def __init__(self, application: QApplication) -> None:
+        super().__init__(application)
+        self._application = application
+        self._font = _interface_font(application.font())
+        # Some desktops name no scheme, and only hand over a palette.
+        self._schemes = {Qt.ColorScheme.Light: LIGHT, Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Unknown: colours()}
+        self._theme, self._text_size = "system", 100
+        self._shown: tuple[Colours, int] | None = None
+        application.styleHints().colorSchemeChanged.connect(self._show)
+        self._show(application.styleHints().colorScheme())
+
+    def choose(self, theme: str, text_size: int) -> None:
+        if (theme, text_size) != (self._theme, self._text_size):
+            self._theme, self._text_size = theme, text_size
+            hints = self._application.styleHints()
+            # Where the system allows it, this also colours the title bar and its own dialogs.
+            hints.setColorScheme(_SCHEMES.get(theme, Qt.ColorScheme.Unknown))
+            self._show(hints.colorScheme())
+
+    def _show(self, system: Qt.ColorScheme) -> None:
+        chosen = self._schemes[_SCHEMES.get(self._theme, system)]
+        if (chosen, self._text_size) != self._shown:
+            self._shown = chosen, self._text_size
+            font = QFont(self._font)
+            font.setPointSizeF(font.pointSizeF() * self._text_size / 100)
+            self._application.setFont(font)
+            _apply(self._application, chosen)
 
 
 def _interface_font(system: QFont) -> QFont:
@@ -144,8 +178,8 @@ def _apply(application: QApplication, chosen: Colours) -> None:
     scales = {"small": 0.9, "reading": 1.1, "large": 1.25, "headline": 2.0}
     sizes = {name: f"{points * scale:.1f}pt" for name, scale in scales.items()}
     sheet = Template("\n".join(file.read_text(encoding="utf-8") for file in _style_sheets()))
-    tick = paths.resource("icons/ticked.svg").as_posix()
-    application.setStyleSheet(sheet.substitute(asdict(chosen) | sizes, tick=tick))
+    images = {name: paths.resource(f"icons/{file}.svg").as_posix() for name, file in _IMAGES.items()}
+    application.setStyleSheet(sheet.substitute(asdict(chosen) | sizes | images))
 
 
 def _style_sheets() -> list[Path]:

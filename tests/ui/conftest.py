@@ -1,5 +1,6 @@
 import pytest
 
+from desktop_agent import paths
 from desktop_agent.models import Models
 from tests.scripted import open_scripted
 from tests.ui.driver import launcher
@@ -18,7 +19,15 @@ def launch(qtbot):
 
 @pytest.fixture
 def opener(data_dir, model):
-    return lambda: open_scripted(data_dir, model, models=NothingMissing(data_dir, folder=data_dir.parent / "models"))
+    models = data_dir.parent / "models"
+    return lambda folder=data_dir: open_scripted(folder, model, models=NothingMissing(folder, folder=models))
+
+
+@pytest.fixture
+def unnamed(monkeypatch, data_dir):
+    """As for most users: no folder is named for the run, so `data_dir` is the default one."""
+    monkeypatch.delenv("DESKTOP_AGENT_DATA_DIR")
+    monkeypatch.setattr(paths, "default_data_dir", lambda: data_dir)
 
 
 @pytest.fixture

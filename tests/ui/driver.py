@@ -1,38 +1,40 @@
 """Use the window as a person would: by the names on its controls, and by what it shows."""
 
 import contextlib
+import inspect
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QPushButton
 
 from desktop_agent.runner import Activity
 from desktop_agent.ui import theme
-from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.window import Window
+from desktop_agent.ui.desk import Desk
 
 
 class Driver:
     def __init__(self, qtbot, open_assistant, patience=20, idle_seconds=0.0):
+        """`open_assistant` may take the data folder, for journeys that change it."""
         if not QApplication.instance().styleSheet():
             theme.follow_system(QApplication.instance())
         self.qtbot = qtbot
         self.patience = patience
-        self.bridge = Bridge(open_assistant, idle_seconds)
-        self.window = window = Window(self.bridge)
+        takes_folder = "folder" in inspect.signature(open_assistant).parameters
+        self.desk = Desk(open_assistant if takes_folder else lambda _: open_assistant(), idle_seconds=idle_seconds)
+        assert self.desk.start()
+        self.take_window()
+
+    def take_window(self):
+        self.window = window = self.desk.window
+        self.bridge = window.bridge
         self.chat, self.sidebar, self.inspector = window.chat, window.sidebar, window.inspector
         self.editor = self.chat.composer.editor
         self._learning = False
         self.bridge.heard.connect(self._hear)
         window.resize(1024, 700)
-        window.show()
-        self.bridge.open()
 
     def quit(self):
-        if not self.bridge.closing.is_set():
-            self.window.close()
-            self.bridge.close()
-            self.window.deleteLater()
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.desk.close()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=self.patience * 1000)
@@ -72,6 +74,16 @@ class Driver:
         self.window.activateWindow()
         self.until(self.window.isActiveWindow)
         self.qtbot.keyClick(self.window.focusWidget(), key, modifier)
+
+    def choose(self, *path):
+        """Pick an entry of the menu bar by its words, such as ("File", "Space", "Work")."""
+        menu = self.window.menuBar()
+        for words in path:
+            (action,) = [action for action in menu.actions() if action.text().replace("&", "") == words]
+            assert action.isEnabled() and action.isVisible()
+            menu = next((each for each in self.window.findChildren(QMenu) if each.menuAction() is action), None)
+        action.trigger()
+        self.settle()
 
     def dialog(self):
         self.until(self._dialogs)

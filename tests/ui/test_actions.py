@@ -17,11 +17,6 @@ def thumbs(ui):
     return [button.isChecked() for name in ("Helpful", "Not helpful") for button in ui.buttons(name)]
 
 
-def ticked(ui):
-    ui.settle()
-    return [choice.isChecked() for choice in ui.window.tool_menu.actions()]
-
-
 def test_what_was_done_is_shown_with_its_own_message_even_after_a_restart(start):
     ui = start()
     ui.ask("Remember that I keep bees.")
@@ -47,7 +42,7 @@ def test_what_was_done_is_shown_with_its_own_message_even_after_a_restart(start)
 def test_the_models_own_calls_are_shown(ui, model, calls, line):
     ui.read(lambda assistant: assistant.remember("The greenhouse key hangs in the shed."))
     ui.read(lambda assistant: assistant.write_note("taxi", "<b>six</b>"))
-    ui.window.tool_menu.actions()[1].trigger()
+    ui.read(lambda assistant: assistant.set_tool_use("on"))
     model.calls = list(calls)
     ui.ask("Could you look that up?")
     ui.see(line, ui.views()[1])
@@ -104,12 +99,3 @@ def test_a_comment_becomes_a_lesson_and_one_too_long_stays_in_its_dialog(ui):
     ui.see("Lesson", ui.inspector.this_chat.learned)
     assert "use bullet points" in cards(ui.inspector.this_chat.learned)[0]
     assert thumbs(ui) == [False, True]
-
-
-def test_the_tool_setting_is_saved_and_shown_after_a_restart(start):
-    ui = start()
-    assert ticked(ui) == [True, False, False]
-    ui.window.tool_menu.actions()[2].trigger()
-    assert ui.read(lambda assistant: assistant.tool_use) == "off"
-    ui.quit()
-    assert ticked(start()) == [False, False, True]

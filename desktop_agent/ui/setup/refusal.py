@@ -1,25 +1,75 @@
 """The whole window, when the memory file cannot be opened."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import people
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.ui.controls import Button, Emblem, Label
+from desktop_agent.paths import MissingFolderError
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Button, Emblem, Label, Notice
+from desktop_agent.ui.dialog import FolderDialog
+from desktop_agent.ui.home import Home
 from desktop_agent.ui.layouts import centred, column, row
+from desktop_agent.ui.pickers import pick_folder
+
+_AFRESH = (
+    "Do this only if the folder is gone for good. The new memory is made in another folder, so nothing is"
+    " overwritten, and you can restore a backup into it."
+)
 
 
 class Refusal(QWidget):
-    def __init__(self, try_again: Callable[[], object]) -> None:
+    restore_wanted = Signal()
+
+    def __init__(self, bridge: Bridge, home: Home) -> None:
         super().__init__()
+        self._bridge = bridge
+        self._home = home
         self.reason = Label(look="lead", centred=True)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        heading = Label("Your memories could not be opened", "headline", centred=True)
-        buttons = row(
-            None, Button("Quit", lambda: self.window().close()), Button("Try again", try_again, "primary"), None
-        )
-        self.setLayout(centred(column(None, Emblem(60), heading, self.reason, 8, buttons, None, spacing=14), 580))
+        self.problem = Notice()
+        self._heading = Label(look="headline", centred=True)
+        self._find = Button("Find the folder…", lambda: pick_folder(self, "Find your data folder", self.use_folder))
+        self._afresh = Button("Start with an empty memory…", self._start_afresh)
+        self._restore = Button("Restore from a backup…", self.restore_wanted.emit)
+        retry = Button("Try again", bridge.open, "primary")
+        ways = row(None, self._afresh, self._find, self._restore, retry, None)
+        leave = row(None, Button("Quit", lambda: self.window().close(), "quiet"), None)
+        parts = (Emblem(60), self._heading, self.reason, self.problem, 8, ways, leave)
+        self.setLayout(centred(column(None, *parts, None, spacing=14), 680))
+        self.setFocusProxy(retry)
 
     def explain(self, error: DesktopAgentError) -> None:
+        missing = isinstance(error, MissingFolderError)
+        self._heading.setText("Your data folder is missing" if missing else "Your memories could not be opened")
         self.reason.setText(str(error))
+        self.problem.hide()
+        self._find.setVisible(missing)
+        self._afresh.setVisible(missing)
+        self._restore.setVisible(not missing)
+
+    def use_folder(self, found: Path) -> None:
+        def find() -> None:
+            people.find(self._home.folder, found)
+            self._home.settle_in(found)
+
+        self._bridge.call_without(find, lambda _: self._bridge.open(), lambda error: self.problem.say(str(error)))
+
+    def _start_afresh(self) -> None:
+        dialog = _AfreshDialog(self, self._bridge, self._home)
+        dialog.accepted.connect(self._bridge.open)
+        dialog.open()
+
+
+class _AfreshDialog(FolderDialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, home: Home) -> None:
+        super().__init__(parent, bridge, "Start with an empty memory?", "Start empty", Label(_AFRESH), erases=True)
+        self._home = home
+
+    def change(self) -> Callable[[], object]:
+        home = self._home
+        return lambda: home.settle_in(people.start_afresh(home.folder))

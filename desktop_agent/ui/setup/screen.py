@@ -6,18 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QProgressBar
+from PySide6.QtWidgets import QButtonGroup, QFileDialog
 
 from desktop_agent.errors import DesktopAgentError, StoppedError
+from desktop_agent.inference.model_file import inspect_chat_model
 from desktop_agent.models import Models, describe_size
 from desktop_agent.records import Progress
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Emblem, Label, Notice
 from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, holding, row
 from desktop_agent.ui.setup.choices import ChoiceCard, Offer, cards_for
+from desktop_agent.ui.setup.progress import DownloadProgress
 
-_STEPS = 1000
-"""A progress bar counts in 32 bits, which a model's bytes overflow."""
 _WELCOME = (
     "An assistant that remembers, and runs entirely on this computer. "
     "It needs a model to think with. After this one download, it works without the internet."
@@ -25,23 +25,26 @@ _WELCOME = (
 _CHANGE = "Larger models give better answers, more slowly. Your conversations and memories stay as they are."
 
 
-def _install(models: Models, source: str | Path, report: Callable[[Progress], None], stop: threading.Event) -> str:
-    """Get a model and make it the one in use. The result is news for the user, if another had to stand in."""
+def _fetch(
+    models: Models, source: str | Path, report: Callable[[Progress], None], stop: threading.Event
+) -> tuple[Path, str]:
+    """Get a model. With its path comes news for the user, if another had to stand in."""
     if isinstance(source, Path):
-        models.use(source)
+        inspect_chat_model(source)
         models.fetch(chat=False, on_progress=report, stop=stop)
-        return ""
+        return source, ""
     path = models.fetch(source, on_progress=report, stop=stop)
     assert path
-    models.use(path)
     wanted, got = models.choice(source), next(choice for choice in models.choices() if choice.path == str(path))
-    return "" if got == wanted else f"{wanted.name} could not be downloaded, so {got.name} is being used instead."
+    news = f"{wanted.name} could not be downloaded, so {got.name} is being used instead."
+    return path, "" if got == wanted else news
 
 
 class SetupScreen(Scrolling):
     finished = Signal(str)
     """A model is ready to be used. If it is not the one that was chosen, the text says so."""
     left = Signal()
+    restore_wanted = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
         page = column(spacing=10)
@@ -62,13 +65,8 @@ class SetupScreen(Scrolling):
         self._choices = holding(self._column)
         self._extra = Label(look="small")
         self.notice = Notice()
-        self.step = Label()
-        self._amount = Label(look="muted", wrap=False)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Progress")
-        words = row(self.step, self._amount)
-        words.setStretchFactor(self.step, 1)
-        self._progress = holding(column(words, self.bar, margins=(0, 4)))
+        self._progress = DownloadProgress()
+        self._restore = Button("Used it before? Restore from a backup…", self.restore_wanted.emit, "quiet")
         self._back = Button("Back", self.left.emit, icon="back")
         self._own = Button("Use a GGUF file I have…", self._pick_file)
         self._pause = Button("Pause", self.pause)
@@ -85,9 +83,9 @@ class SetupScreen(Scrolling):
             self._progress,
             4,
             buttons,
+            row(None, self._restore, None),
         )
         page.addLayout(column(None, *parts, None, spacing=10))
-        self._progress.hide()
         self._draw()
 
     def refresh(self) -> None:
@@ -125,6 +123,7 @@ class SetupScreen(Scrolling):
         offer, busy, chosen = self._offer, self._stop is not None, self._chosen()
         self._choices.setEnabled(not busy)
         self._back.setVisible(bool(offer and not offer.missing) and not busy)
+        self._restore.setVisible(bool(offer and offer.missing) and not busy)
         self._own.setVisible(bool(offer) and not busy)
         self.start.setVisible(bool(offer) and not busy)
         self._pause.setVisible(busy)
@@ -156,22 +155,23 @@ class SetupScreen(Scrolling):
             self._bridge.post(partial(self._show_progress, progress))
 
         self._bridge.call_apart(
-            lambda assistant: _install(assistant.models, source, report, stop),
-            self._succeed,
+            lambda assistant: _fetch(assistant.models, source, report, stop),
+            lambda fetched: self._load(source, *fetched),
             partial(self._fail, source),
+        )
+
+    def _load(self, source: str | Path, path: Path, news: str) -> None:
+        self._show_progress(Progress("Starting the model"))
+        self._pause.setEnabled(False)
+        self._bridge.call_between_replies(
+            lambda assistant: assistant.change_model(path), lambda _: self._succeed(news), partial(self._fail, source)
         )
 
     def _show_progress(self, progress: Progress) -> None:
         if progress.notice:
             self._add_notice(progress.step)
-            return
-        self._progress.show()
-        self.step.setText(progress.step)
-        self._amount.setText(
-            f"{describe_size(progress.done)} of {describe_size(progress.total)}" if progress.total else ""
-        )
-        self.bar.setRange(0, _STEPS if progress.total else 0)
-        self.bar.setValue(_STEPS * progress.done // (progress.total or 1))
+        else:
+            self._progress.show_step(progress)
 
     def _add_notice(self, text: str) -> None:
         self._notices.append(text)
@@ -188,8 +188,7 @@ class SetupScreen(Scrolling):
         self._stop = None
         if paused := isinstance(error, StoppedError):
             self._paused = source
-            self.step.setText("Paused. What has been downloaded is kept.")
-            self.bar.setRange(0, _STEPS)
+            self._progress.halt("Paused. What has been downloaded is kept.")
         else:
             self._add_notice(str(error))
         self._progress.setVisible(paused)

@@ -1,4 +1,6 @@
-"""A quiet account of background work, and the model in use."""
+"""A quiet account of background work, whether learning is paused, and the model in use."""
+
+import time
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -9,23 +11,31 @@ from desktop_agent.runner import Activity, Event, Trouble
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Label, Notice, Pulse, plain_tip
 from desktop_agent.ui.layouts import column, holding, row
+from desktop_agent.ui.pace import Pace, time_left
 from desktop_agent.ui.phrases import count
 
 
-def _model_name(assistant: Assistant) -> str:
+def model_name(assistant: Assistant) -> str:
     if not (path := assistant.models.chat_path()):
         return "Choose a model"
     return next((choice.name for choice in assistant.models.choices() if choice.path == str(path)), path.stem)
 
 
+def _read(assistant: Assistant) -> tuple[Backlog, bool]:
+    return assistant.backlog(), assistant.learning
+
+
 class Status(QWidget):
     model_wanted = Signal()
+    settings_wanted = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
         self._backlog = Backlog(0, 0, [])
-        self._learning = False
+        self._working = False
+        self._learning = True
+        self._pace = Pace()
         self._reading = Reading(bridge, self._show_backlog)
         self._pulse = Pulse()
         self.work = Label(look="small")
@@ -33,45 +43,63 @@ class Status(QWidget):
         line.setStretchFactor(self.work, 1)
         self._line = holding(line)
         self.set_aside = Notice(Button("Try again", self._retry))
+        self.paused = Notice(Button("Resume learning", self._resume, "compact"))
         self._model = Button("Model", self.model_wanted.emit, "row", "model")
         self._model.setToolTip("Choose a model")
-        self.setLayout(column(self.set_aside, self._line, self._model, spacing=4))
+        self._model.setMinimumWidth(1)
+        foot = row(self._model, Button("Settings", self.settings_wanted.emit, "icon", "settings"), spacing=2)
+        foot.setStretchFactor(self._model, 1)
+        self.setLayout(column(self.set_aside, self.paused, self._line, foot, spacing=4))
         bridge.changed.connect(self._note_change)
         bridge.heard.connect(self._hear)
+        bridge.closed.connect(lambda: self._hear(Activity("idle")))
         bridge.resumed.connect(self._read_model)
         self._draw()
 
     def _read_model(self) -> None:
-        self._bridge.call(_model_name, self._show_model)
+        self._bridge.call(model_name, self._show_model)
 
     def _show_model(self, name: str) -> None:
-        self._model.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 150))
+        self._model.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 130))
         self._model.setAccessibleName(f"Model: {name}")
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "backlog":
-            self._reading.request(Assistant.backlog)
+            self._reading.request(_read)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Activity | Trouble):
-            self._learning = isinstance(event, Activity) and event.doing == "learning"
-            self._reading.request(Assistant.backlog)
+            self._working = isinstance(event, Activity) and event.doing == "learning"
+            self._pace.rest()
+            self._reading.request(_read)
             self._draw()
 
-    def _show_backlog(self, backlog: Backlog) -> None:
-        self._backlog = backlog
+    def _show_backlog(self, read: tuple[Backlog, bool]) -> None:
+        self._backlog, self._learning = read
+        if self._working:
+            self._pace.note((self._backlog.to_index, self._backlog.to_learn), time.monotonic())
         self._draw()
 
     def _retry(self) -> None:
         self._bridge.call(Assistant.retry_set_aside, lambda _: self._bridge.resume())
 
+    def _resume(self) -> None:
+        self._bridge.call(lambda assistant: assistant.set_learning(True))
+
     def _draw(self) -> None:
-        waiting, set_aside = self._backlog.to_learn, self._backlog.set_aside
-        if self._learning:
-            self.work.setText(f"Learning ({waiting:,} to go)" if waiting else "Organising memories")
-        else:
-            self.work.setText(f"{count(waiting, 'message')} to learn from" if waiting else "")
+        set_aside = self._backlog.set_aside
+        self.work.setText("\n".join(self._lines()))
         self._line.setVisible(bool(self.work.text()))
-        self._pulse.setVisible(self._learning)
+        self._pulse.setVisible(self._working)
+        self.paused.say("" if self._learning else "Learning is paused")
         self.set_aside.say(f"Could not learn from {count(len(set_aside), 'message')}." if set_aside else "")
         self.set_aside.setToolTip(plain_tip("\n".join(list(dict.fromkeys(set_aside))[:3])))
+
+    def _lines(self) -> list[str]:
+        to_index, to_learn = self._backlog.to_index, self._backlog.to_learn
+        if not self._working:
+            return [f"{count(to_learn, 'message')} to learn from"] if to_learn and self._learning else []
+        indexing, learning = map(time_left, self._pace.seconds_left((to_index, to_learn)))
+        lines = [f"Preparing search ({to_index:,} to go)", indexing] if to_index else []
+        lines += [f"Learning ({to_learn:,} to go)", learning] if to_learn and self._learning else []
+        return list(filter(None, lines)) or ["Organising memories"]

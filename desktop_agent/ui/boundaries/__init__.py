@@ -1,0 +1,1 @@
+"""What keeps one memory from another: spaces and people."""

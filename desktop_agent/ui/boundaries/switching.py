@@ -1,0 +1,82 @@
+"""A menu that starts with a choice of names, and the button that shows the one chosen."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from desktop_agent.text import MOST_NAME
+from desktop_agent.ui.controls import Button, plain_tip
+from desktop_agent.ui.phrases import excerpt
+
+_BESIDE_THE_NAME = 76
+"""Pixels for the icon, the arrow and the padding."""
+
+
+def name_field(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    field = QLineEdit(text, maxLength=MOST_NAME, placeholderText=hint)
+    field.setAccessibleName(name)
+    field.selectAll()
+    return field
+
+
+class SwitchMenu(QMenu):
+    switched = Signal(str)
+    """The name now chosen."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(title, parent)
+        self.chosen = ""
+        self._choices: Mapping[str, Callable[[], object]] = {}
+        self._group = QActionGroup(self)
+        self._rule = self.addSeparator()
+
+    @property
+    def has_several(self) -> bool:
+        return len(self._choices) > 1
+
+    def offer(self, choices: Mapping[str, Callable[[], object]], chosen: str) -> None:
+        # Replacing the entries of an open menu would lose the keyboard's place in it.
+        if list(choices) != list(self._choices):
+            for old in self._group.actions():
+                self._group.removeAction(old)
+                self.removeAction(old)
+                old.deleteLater()
+            for name in choices:
+                entry = QAction(excerpt(name, 50).replace("&", "&&"), self._group, checkable=True)
+                entry.triggered.connect(partial(self._choose, name))
+                self.insertAction(self._rule, entry)
+        self._choices, self.chosen = choices, chosen
+        self._tick()
+        self.switched.emit(chosen)
+
+    def _choose(self, name: str, _checked: bool = True) -> None:
+        # The tick moves only once the switch has been made.
+        self._tick()
+        if name != self.chosen:
+            self._choices[name]()
+
+    def _tick(self) -> None:
+        for name, entry in zip(self._choices, self._group.actions(), strict=True):
+            entry.setChecked(name == self.chosen)
+
+
+class Switcher(Button):
+    def __init__(self, what: str, icon: str, menu: SwitchMenu) -> None:
+        super().__init__(what, lambda: None, "switcher", icon)
+        self._what = what
+        self._name = ""
+        self.setMenu(menu)
+        self.setMinimumWidth(1)
+        menu.switched.connect(self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show(self._name)
+
+    def _show(self, name: str) -> None:
+        self._name = name
+        self.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self.width() - _BESIDE_THE_NAME))
+        self.setAccessibleName(f"{self._what}: {name}")
+        self.setToolTip(plain_tip(self.accessibleName()))

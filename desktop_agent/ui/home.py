@@ -1,0 +1,45 @@
+"""Which data folder a window belongs to, and how to open it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from desktop_agent import paths
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import DesktopAgentError
+from desktop_agent.ui.instance import Claim
+
+
+class Home:
+    def __init__(
+        self, folder: Path, open_folder: Callable[[Path], Assistant], *, may_create: bool, space: str | None = None
+    ) -> None:
+        """With no space, it is the one that the window was last in."""
+        self.folder = folder
+        self.claim = Claim()
+        self._open_folder = open_folder
+        self._may_create = may_create
+        self._space = space
+
+    def open(self) -> Assistant:
+        folder = paths.after_moves(self.folder)
+        if folder != self.folder:
+            self.settle_in(folder)
+        if not self._may_create:
+            paths.require_memory(folder)
+        if not self.claim.take(folder):
+            raise DesktopAgentError(f"Another window of Desktop Agent is using {folder}. Close it and try again.")
+        assistant = self._open_folder(folder)
+        try:
+            if self._space is None:
+                assistant.resume_space()
+            else:
+                assistant.switch_space(self._space)
+        except BaseException:
+            assistant.close()
+            raise
+        self._space = None
+        return assistant
+
+    def settle_in(self, folder: Path) -> None:
+        """Belong to this folder from the next opening on."""
+        self.folder, self._may_create = folder, False

@@ -1,0 +1,137 @@
+"""The menu bar, and every shortcut."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from desktop_agent.records import Change
+from desktop_agent.ui.controls import Button
+from desktop_agent.ui.help import TITLE, show_about, show_shortcuts
+from desktop_agent.ui.settings.appearance import step_text_size
+
+if TYPE_CHECKING:
+    from desktop_agent.ui.window import Window
+
+Keys = QKeySequence.StandardKey
+Role = QAction.MenuRole
+_EDITS = (
+    ("&Undo", Keys.Undo, "undo"),
+    ("&Redo", Keys.Redo, "redo"),
+    ("Cu&t", Keys.Cut, "cut"),
+    ("&Copy", Keys.Copy, "copy"),
+    ("&Paste", Keys.Paste, "paste"),
+    ("Select &all", Keys.SelectAll, "selectAll"),
+)
+# On macOS, Command+M minimises a window.
+_MEMORY_KEYS = "Ctrl+Alt+M" if sys.platform == "darwin" else "Ctrl+M"
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._bridge = window.bridge
+        self._for_chat: list[QAction] = []
+        self._fill_file(window.menuBar().addMenu("&File"))
+        self._fill_edit(window.menuBar().addMenu("&Edit"))
+        self._fill_conversation(window.menuBar().addMenu("&Conversation"))
+        self._fill_memory(window.menuBar().addMenu("&Memory"))
+        self._fill_view(window.menuBar().addMenu("&View"))
+        self._fill_help(window.menuBar().addMenu("&Help"))
+
+    def allow_chat(self, allowed: bool) -> None:
+        """Most commands make no sense on the screens that stand in for the chat."""
+        for action in self._for_chat:
+            action.setEnabled(allowed)
+
+    def _fill_file(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&New conversation", lambda: window.chat.open(None), Keys.New)
+        menu.addSeparator()
+        self._for_chat.append(menu.addMenu(window.spaces))
+        menu.addMenu(window.people)
+        menu.addSeparator()
+        self._add(menu, "Choose a &model…", window.choose_model)
+        self._add(menu, "Se&ttings…", window.show_settings, "Ctrl+,").setMenuRole(Role.PreferencesRole)
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q", "Ctrl+W", always=True).setMenuRole(Role.QuitRole)
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        for text, keys, method in _EDITS:
+            action = self._add(menu, text, partial(self._edit, method), keys, always=True)
+            # The keys are only shown here: each control handles them itself.
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            if method == "redo":
+                menu.addSeparator()
+
+    def _fill_conversation(self, menu: QMenu) -> None:
+        chat, sidebar = self._window.chat, self._window.sidebar
+        self._add(menu, "&Write a message", chat.composer.setFocus, "Ctrl+L")
+        self._add(menu, "&Stop the reply", chat.stop, "Esc")
+        self._add(menu, "Re&generate the last reply", chat.regenerate, "Ctrl+R")
+        self._add(menu, "&Copy the last reply", chat.copy_reply, "Ctrl+Shift+C")
+        menu.addSeparator()
+        self._add(menu, "&Rename…", sidebar.rename_open, "F2")
+        self._add(menu, "&Delete…", sidebar.delete_open)
+
+    def _fill_memory(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Add a memory…", window.inspector.add, "Ctrl+Shift+M")
+        self._add(menu, "&Find a memory", window.inspector.find_memory, Keys.Find)
+        menu.addSeparator()
+        self.pause = self._add(menu, "&Pause learning", self._pause_learning)
+        self.pause.setCheckable(True)
+        self._bridge.changed.connect(self._note_change)
+
+    def _fill_view(self, menu: QMenu) -> None:
+        window, bridge = self._window, self._bridge
+        left = self._add(menu, "Show or hide &conversations", lambda: window.toggle(window.sidebar), "Ctrl+B")
+        right = self._add(menu, "Show or hide &memory", lambda: window.toggle(window.inspector), "Ctrl+I")
+        self._add(menu, "Go to the &next panel", window.focus_next_panel, "F6")
+        window.chat.header.insertWidget(0, Button("Show or hide conversations", left.trigger, "icon", "left"))
+        window.chat.header.addWidget(Button("Show or hide memory", right.trigger, "icon", "right"))
+        menu.addSeparator()
+        self._add(menu, "&Larger text", lambda: step_text_size(bridge, 1), "Ctrl++", "Ctrl+=")
+        self._add(menu, "&Smaller text", lambda: step_text_size(bridge, -1), "Ctrl+-")
+        self._add(menu, "&Usual text size", lambda: step_text_size(bridge, 0), "Ctrl+0")
+        menu.addSeparator()
+        full = "Ctrl+Meta+F" if sys.platform == "darwin" else "F11"
+        self._add(menu, "&Full screen", self._toggle_full_screen, full, always=True)
+
+    def _fill_help(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Keyboard shortcuts", lambda: show_shortcuts(window), "F1", always=True)
+        self._add(menu, f"&About {TITLE}", lambda: show_about(window), always=True).setMenuRole(Role.AboutRole)
+
+    def _add(
+        self, menu: QMenu, text: str, act: Callable[[], object], *keys: Keys | str, always: bool = False
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts([QKeySequence(each) for each in keys])
+        # macOS would otherwise guess a role from the words, and move the entry.
+        action.setMenuRole(Role.NoRole)
+        action.triggered.connect(lambda: act())
+        if not always:
+            self._for_chat.append(action)
+        return action
+
+    def _edit(self, method: str) -> None:
+        if act := getattr(self._window.focusWidget(), method, None):
+            act()
+
+    def _toggle_full_screen(self) -> None:
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _pause_learning(self) -> None:
+        learning = not self.pause.isChecked()
+        self._bridge.call(lambda assistant: assistant.set_learning(learning))
+        # If it could not be saved, the tick goes back.
+        self._note_change(Change("settings"))
+
+    def _note_change(self, change: Change) -> None:
+        if change.topic == "settings":
+            self._bridge.call(lambda assistant: not assistant.learning, self.pause.setChecked)

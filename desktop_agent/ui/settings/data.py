@@ -1,0 +1,70 @@
+"""Where the data folder is, and moving it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from desktop_agent.assistant import folder_risks, relocation
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Button, Label, Notice
+from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.layouts import row
+from desktop_agent.ui.phrases import excerpt
+from desktop_agent.ui.pickers import pick_folder
+from desktop_agent.ui.settings.page import Page, section
+
+_HOLDS = "It holds your conversations, memories, settings and automatic backups, for every space."
+_HOW = (
+    "Everything is copied and checked before the old copy is removed, so an interruption loses nothing."
+    " A reply being written is stopped, and a private chat ends."
+)
+_MOST_PATH = 400
+
+
+class DataPage(Page):
+    def __init__(self, bridge: Bridge) -> None:
+        folder, risk = Label(), Notice()
+        show = Button("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(bridge.data_dir)))
+        move = Button("Move…", lambda: pick_folder(self, "Choose where to keep your memory", self.offer_move))
+        super().__init__(bridge, section("Data folder", _HOLDS, folder, risk, 4, row(show, move, None)))
+        self._folder, self._risk = folder, risk
+
+    def draw(self) -> None:
+        folder = self._bridge.data_dir
+        self._folder.setText(excerpt(str(folder), _MOST_PATH))
+        self._bridge.call_without(partial(folder_risks.warning, folder), self._risk.say, self.fail)
+
+    def offer_move(self, chosen: Path) -> None:
+        source = self._bridge.data_dir
+
+        def plan() -> tuple[Path, str]:
+            target = relocation.destination(source, chosen)
+            return target, folder_risks.warning(target)
+
+        self.problem.hide()
+        self._bridge.call_without(plan, lambda planned: MoveDialog(self, self._bridge, *planned).open(), self.fail)
+
+
+class MoveDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, target: Path, warning: str) -> None:
+        risk, busy = Notice(), QProgressBar(maximum=0, textVisible=False)
+        body = (Label(f"To {excerpt(str(target), _MOST_PATH)}"), Label(_HOW, "muted"), risk, busy)
+        verb = "Move anyway" if warning else "Move"
+        super().__init__(parent, bridge, "Move your data folder?", verb, *body, erases=bool(warning))
+        self._move: Callable[[], Path] = partial(relocation.move, bridge.data_dir, target)
+        self._busy = busy
+        risk.say(warning and f"{warning} A folder on this computer is safer, with a second place for backups.")
+        busy.setAccessibleName("Moving")
+        busy.hide()
+
+    def _set_saving(self, saving: bool) -> None:
+        super()._set_saving(saving)
+        self._busy.setVisible(saving)
+        self._fit()
+
+    def _submit(self) -> None:
+        self._bridge.reopen(self._move, self._fail, lambda _: self.accept())

@@ -1,0 +1,74 @@
+"""The Settings dialog: a list of pages, and the page chosen. It lasts as long as the window, as its work may."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QFrame, QListWidget, QStackedWidget, QWidget
+
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Button, Label
+from desktop_agent.ui.layouts import column, row
+from desktop_agent.ui.settings.advanced import AdvancedPage
+from desktop_agent.ui.settings.appearance import AppearancePage
+from desktop_agent.ui.settings.assistant import AssistantPage
+from desktop_agent.ui.settings.data import DataPage
+from desktop_agent.ui.settings.memory import MemoryPage
+from desktop_agent.ui.settings.page import Page
+
+
+class SettingsDialog(QDialog):
+    model_wanted = Signal()
+
+    def __init__(self, window: QWidget, bridge: Bridge) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Settings")
+        self.assistant = AssistantPage(bridge, self._choose_model)
+        self.memory = MemoryPage(bridge)
+        self.appearance = AppearancePage(bridge)
+        self.data = DataPage(bridge)
+        self.advanced = AdvancedPage(bridge)
+        self.pages: dict[str, QWidget] = {
+            "Assistant": self.assistant,
+            "Memory": self.memory,
+            "Appearance": self.appearance,
+            "Your data": self.data,
+            "Advanced": self.advanced,
+        }
+        self._bridge = bridge
+        self._list = QListWidget()
+        self._list.setObjectName("settings-pages")
+        self._list.setAccessibleName("Pages of settings")
+        self._list.addItems(list(self.pages))
+        self._stack = QStackedWidget()
+        side = QFrame()
+        side.setObjectName("settings-side")
+        side.setLayout(column(row(Label("Settings", "title"), margins=(9, 8)), self._list, margins=(10, 12)))
+        side.setFixedWidth(190)
+        body = column(self._stack, row(None, Button("Close", self.reject), margins=(26, 0, 26, 16)))
+        self.setLayout(row(side, body, spacing=0))
+        for name, page in self.pages.items():
+            page.setAccessibleName(name)
+            self._stack.addWidget(page)
+        self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self._list.setCurrentRow(0)
+        bridge.refused.connect(self.hide)
+        self.resize(800, min(620, self.screen().availableSize().height() - 60))
+
+    def present(self, page: str | None = None) -> None:
+        if page:
+            self._list.setCurrentRow(list(self.pages).index(page))
+        for each in self.findChildren(Page):
+            each.problem.hide()
+            each.read()
+        self._list.setFocus()
+        self.open()
+
+    def reject(self) -> None:
+        """Instructions that were typed are saved first. If they cannot be, the dialog stays and says why."""
+        if self.assistant.unsaved and self._bridge.is_open:
+            self._list.setCurrentRow(0)
+            self.assistant.save_instructions(self.accept)
+        else:
+            super().reject()
+
+    def _choose_model(self) -> None:
+        self.reject()
+        self.model_wanted.emit()

@@ -1,0 +1,88 @@
+"""What the pages of Settings are made of. A page shows what is saved, so a change that fails springs back."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QVBoxLayout
+
+from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import Change
+from desktop_agent.settings import Settings
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Label, Notice
+from desktop_agent.ui.layouts import Item, Scrolling, column
+
+
+def section(title: str, note: str, *controls: Item) -> QVBoxLayout:
+    return column(Label(title, "strong"), *([Label(note, "muted")] if note else []), 2, *controls, spacing=5)
+
+
+class Choice(QComboBox):
+    picked = Signal(object)
+    """The value that the user chose."""
+
+    def __init__(self, name: str, options: Mapping[str, str] | Mapping[int, str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        for value, words in options.items():
+            self.addItem(words, value)
+        self.activated.connect(self._pick)
+
+    def show_value(self, value: str | int, words: str = "") -> None:
+        """`words` are for a value that was written into the file by hand."""
+        if self.findData(value) < 0:
+            self.addItem(words, value)
+        self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the page must not change a setting."""
+        event.ignore()
+
+    def _pick(self) -> None:
+        self.picked.emit(self.currentData())
+
+
+class Page(Scrolling):
+    def __init__(self, bridge: Bridge, *sections: Item) -> None:
+        problem = Notice()
+        super().__init__(column(problem, *sections, None, margins=(26, 22), spacing=22))
+        self.problem = problem
+        self.saved = Settings()
+        self._bridge = bridge
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        bridge.changed.connect(self._note_change)
+
+    def draw(self) -> None:
+        """Show `saved`."""
+        raise NotImplementedError
+
+    def read(self) -> None:
+        if self._bridge.is_open:
+            self._bridge.call(lambda assistant: assistant.settings, self._show, self._explain)
+
+    def saver(self, name: str) -> Callable[[str | int], None]:
+        return partial(self._save, name)
+
+    def fail(self, error: DesktopAgentError) -> None:
+        self._explain(error)
+        self.read()
+
+    def _save(self, name: str, value: str | int) -> None:
+        self.problem.hide()
+        self._bridge.call(lambda assistant: assistant.change_settings(**{name: value}), otherwise=self.fail)
+
+    def _explain(self, error: DesktopAgentError) -> None:
+        self.problem.say(str(error))
+        self.verticalScrollBar().setValue(0)
+
+    def _note_change(self, change: Change) -> None:
+        if change.topic == "settings":
+            self.read()
+
+    def _show(self, saved: Settings) -> None:
+        self.saved = saved
+        self.draw()
