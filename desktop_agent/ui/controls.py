@@ -8,13 +8,15 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer, QVariantAnimation
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QWidget
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from desktop_agent.ui import icons, theme
 from desktop_agent.ui.layouts import column, row
 
 _COPIED_MILLISECONDS = 1500
+_BESIDE_A_NAME = 22
+"""Pixels for each of the icon, the padding and a menu's arrow."""
 
 
 def plain_tip(text: str) -> str:
@@ -121,6 +123,26 @@ class Button(QPushButton):
             colours = theme.colours()
             plain = colours.accent if self.isChecked() else colours.muted
             self.setIcon(icons.tinted(self._icon, colours.on_accent if self._look == "round" else plain))
+
+
+class NameButton(Button):
+    """Shows the name of what is chosen, ending in an ellipsis when it does not fit."""
+
+    def __init__(self, what: str, action: Callable[[], object], look: str, icon: str) -> None:
+        super().__init__(what, action, look, icon)
+        self._what = what
+        self._name = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_name(self, name: str) -> None:
+        self._name = name
+        room = self.width() - _BESIDE_A_NAME * (3 if self.menu() else 2)
+        self.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+        self.setAccessibleName(f"{self._what}: {name}")
+        self.setToolTip(plain_tip(self.accessibleName()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_name(self._name)
 
 
 class CopyButton(Button):

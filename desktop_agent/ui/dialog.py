@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.ui import theme
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.layouts import Item, column, row
@@ -33,7 +34,7 @@ class Dialog(QDialog):
         (self.cancel if erases else self.confirm).setDefault(True)
         if erases:
             self.cancel.setFocus()
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(round(WIDTH * theme.growth()))
 
     def write(self) -> Callable[[Assistant], object]:
         """What confirming does, with the fields as they are now."""
@@ -66,7 +67,7 @@ class Dialog(QDialog):
 
     def _fit(self) -> None:
         self.ensurePolished()
-        self.resize(WIDTH, self.heightForWidth(WIDTH))
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
 
 class FolderDialog(Dialog):

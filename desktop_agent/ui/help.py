@@ -8,7 +8,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.ui import theme
 from desktop_agent.ui.controls import Button, Emblem, Label
+from desktop_agent.ui.dialog import WIDTH
 from desktop_agent.ui.layouts import Item, Scrolling, column, row
 
 TITLE = "Desktop Agent"
@@ -23,7 +25,9 @@ class _Sheet(QDialog):
         close = Button("Close", self.accept, "primary")
         close.setDefault(True)
         self.setLayout(column(*body, row(None, close), margins=(24, 22), spacing=12))
-        self.setMinimumWidth(440)
+        width = round(WIDTH * theme.growth())
+        self.ensurePolished()
+        self.resize(width, self.heightForWidth(width))
 
     def open(self) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -58,7 +62,7 @@ def show_shortcuts(window: QMainWindow) -> None:
     listing = Scrolling(column(*lines, None, margins=(0, 0, 12, 0), spacing=5))
     listing.setAccessibleName("Keyboard shortcuts")
     sheet = _Sheet(window, "Keyboard shortcuts", Label("Keyboard shortcuts", "title"), listing)
-    sheet.resize(listing.content.sizeHint().width() + 140, min(640, window.height()))
+    sheet.resize(sheet.width(), min(640, window.height()))
     sheet.open()
 
 

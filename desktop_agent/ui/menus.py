@@ -51,6 +51,7 @@ class Menus:
     def _fill_file(self, menu: QMenu) -> None:
         window = self._window
         self._add(menu, "&New conversation", lambda: window.chat.open(None), Keys.New)
+        self._add(menu, "New pri&vate chat", window.chat.open_private, "Ctrl+Shift+N")
         menu.addSeparator()
         self._for_chat.append(menu.addMenu(window.spaces))
         menu.addMenu(window.people)
@@ -71,6 +72,7 @@ class Menus:
     def _fill_conversation(self, menu: QMenu) -> None:
         chat, sidebar = self._window.chat, self._window.sidebar
         self._add(menu, "&Write a message", chat.composer.setFocus, "Ctrl+L")
+        self._add(menu, "&Find in conversations", sidebar.find_conversation, "Ctrl+K")
         self._add(menu, "&Stop the reply", chat.stop, "Esc")
         self._add(menu, "Re&generate the last reply", chat.regenerate, "Ctrl+R")
         self._add(menu, "&Copy the last reply", chat.copy_reply, "Ctrl+Shift+C")

@@ -103,6 +103,11 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+def growth() -> float:
+    """How much wider a dialog should be than at the usual size of text."""
+    return max(1.0, QApplication.font().pointSizeF() / _LEAST_POINTS) ** 0.5
+
+
 def code_font() -> QFont:
     family = next((family for family in _CODE_FAMILIES if QFontDatabase.hasFamily(family)), None)
     font = QFont(family) if family else QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -42,12 +42,14 @@ class Window(QMainWindow):
         self.spaces = SpaceMenu(self, bridge)
         self.people = PeopleMenu(self, bridge)
         self._person = Switcher("Person", "whose", self.people)
+        self._least_widths = {panel: panel.minimumWidth() for panel in (self.sidebar, self.inspector)}
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._screens = QStackedWidget()
         self._lay_out()
         self._menus = Menus(self)
         self._connect()
         self._show(self._panes)
+        QTimer.singleShot(0, self, self._fit_panels)
 
     @cached_property
     def settings(self) -> SettingsDialog:
@@ -72,6 +74,11 @@ class Window(QMainWindow):
         first = {self.chat: self.chat.composer, self.sidebar: self.sidebar.list}.get(panel) or _first_control(panel)
         first.setFocus(Qt.FocusReason.TabFocusReason)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            QTimer.singleShot(0, self, self._fit_panels)
+        super().changeEvent(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setup.pause()
         if dialog := self.findChild(SettingsDialog):
@@ -79,7 +86,7 @@ class Window(QMainWindow):
         super().closeEvent(event)
 
     def _lay_out(self) -> None:
-        self.sidebar.set_switcher(holding(column(self._person, Switcher("Space", "space", self.spaces), spacing=2)))
+        self.sidebar.set_switcher(holding(column(self._person, Switcher("Space", "space", self.spaces), spacing=0)))
         self._person.hide()
         for pane in (self.sidebar, self.chat, self.inspector):
             self._panes.addWidget(pane)
@@ -93,6 +100,11 @@ class Window(QMainWindow):
         self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() * 0.94))
         layout_memory.remember(self, self.bridge, "main", self._panes, self.sidebar, self.inspector)
 
+    def _fit_panels(self) -> None:
+        """Larger text needs wider panels."""
+        for panel, least in self._least_widths.items():
+            panel.setMinimumWidth(max(least, panel.minimumSizeHint().width()))
+
     def _connect(self) -> None:
         self.bridge.opened.connect(self._start)
         self.bridge.refused.connect(self._refuse)
@@ -102,6 +114,8 @@ class Window(QMainWindow):
         self.people.switched.connect(self._name_window)
         self.spaces.switched.connect(self._name_window)
         self.sidebar.chosen.connect(self.chat.open)
+        self.sidebar.message_chosen.connect(self.chat.open_message)
+        self.sidebar.private_chosen.connect(self.chat.open_private)
         self.sidebar.list.clicked.connect(lambda: self.chat.composer.setFocus())
         self.sidebar.listed.connect(self.chat.note_conversations)
         self.sidebar.status.model_wanted.connect(self.choose_model)

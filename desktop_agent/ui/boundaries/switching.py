@@ -3,16 +3,13 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from desktop_agent.text import MOST_NAME
-from desktop_agent.ui.controls import Button, plain_tip
+from desktop_agent.ui.controls import NameButton
 from desktop_agent.ui.phrases import excerpt
-
-_BESIDE_THE_NAME = 76
-"""Pixels for the icon, the arrow and the padding."""
 
 
 def name_field(name: str, text: str = "", hint: str = "") -> QLineEdit:
@@ -63,20 +60,8 @@ class SwitchMenu(QMenu):
             entry.setChecked(name == self.chosen)
 
 
-class Switcher(Button):
+class Switcher(NameButton):
     def __init__(self, what: str, icon: str, menu: SwitchMenu) -> None:
         super().__init__(what, lambda: None, "switcher", icon)
-        self._what = what
-        self._name = ""
         self.setMenu(menu)
-        self.setMinimumWidth(1)
-        menu.switched.connect(self._show)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show(self._name)
-
-    def _show(self, name: str) -> None:
-        self._name = name
-        self.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self.width() - _BESIDE_THE_NAME))
-        self.setAccessibleName(f"{self._what}: {name}")
-        self.setToolTip(plain_tip(self.accessibleName()))
+        menu.switched.connect(self.show_name)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFrame, QListWidget, QStackedWidget, QWidget
 
+from desktop_agent.ui import theme
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.layouts import column, row
@@ -50,7 +51,9 @@ class SettingsDialog(QDialog):
         self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
         self._list.setCurrentRow(0)
         bridge.refused.connect(self.hide)
-        self.resize(800, min(620, self.screen().availableSize().height() - 60))
+        self.resize(
+            round(800 * theme.growth()), min(round(580 * theme.growth()), self.screen().availableSize().height() - 60)
+        )
 
     def present(self, page: str | None = None) -> None:
         if page:
@@ -60,6 +63,8 @@ class SettingsDialog(QDialog):
             each.read()
         self._list.setFocus()
         self.open()
+        # The rows were measured before the style sheet gave them their padding.
+        self._list.doItemsLayout()
 
     def reject(self) -> None:
         """Instructions that were typed are saved first. If they cannot be, the dialog stays and says why."""

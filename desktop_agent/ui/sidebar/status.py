@@ -2,14 +2,14 @@
 
 import time
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Backlog, Change
 from desktop_agent.runner import Activity, Event, Trouble
 from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Label, Notice, Pulse, plain_tip
+from desktop_agent.ui.controls import Button, Label, NameButton, Notice, Pulse, plain_tip
 from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.pace import Pace, time_left
 from desktop_agent.ui.phrases import count
@@ -44,9 +44,7 @@ class Status(QWidget):
         self._line = holding(line)
         self.set_aside = Notice(Button("Try again", self._retry))
         self.paused = Notice(Button("Resume learning", self._resume, "compact"))
-        self._model = Button("Model", self.model_wanted.emit, "row", "model")
-        self._model.setToolTip("Choose a model")
-        self._model.setMinimumWidth(1)
+        self._model = NameButton("Model", self.model_wanted.emit, "row", "model")
         foot = row(self._model, Button("Settings", self.settings_wanted.emit, "icon", "settings"), spacing=2)
         foot.setStretchFactor(self._model, 1)
         self.setLayout(column(self.set_aside, self.paused, self._line, foot, spacing=4))
@@ -57,11 +55,7 @@ class Status(QWidget):
         self._draw()
 
     def _read_model(self) -> None:
-        self._bridge.call(model_name, self._show_model)
-
-    def _show_model(self, name: str) -> None:
-        self._model.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 130))
-        self._model.setAccessibleName(f"Model: {name}")
+        self._bridge.call(model_name, self._model.show_name)
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "backlog":
