@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each message says what happened and what to do next."""
 
+import traceback
+
 
 class DesktopAgentError(Exception):
     """The base of every failure that is not a bug. Its text is fit to show as it is."""
@@ -19,6 +21,18 @@ class StoreError(DesktopAgentError):
 
 class RefusedStoreError(StoreError):
     """A file is damaged, foreign or from a newer version, and has been left as it was."""
+
+
+class DamagedStoreError(RefusedStoreError):
+    """A memory file cannot be trusted any more. A backup can take its place."""
+
+
+class BusyStoreError(StoreError):
+    """Another program is in the way. Trying again later may work."""
+
+
+class UnfinishedErasureError(StoreError):
+    """Something is gone from the memory, but a copy is still on a disk. It will be erased as soon as it can be."""
 
 
 class ModelError(DesktopAgentError):
@@ -47,3 +61,13 @@ class DownloadError(DesktopAgentError):
 
 class StoppedError(DesktopAgentError):
     """Work was cancelled before it finished."""
+
+
+def fault_report(error: BaseException) -> str:
+    """A traceback that is fit for a log. It leaves out each exception's message, which may quote the user."""
+    chain: list[BaseException] = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return "\nwhich led to\n".join(
+        "".join(traceback.format_tb(one.__traceback__)) + type(one).__qualname__ for one in reversed(chain)
+    )

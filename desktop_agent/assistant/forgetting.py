@@ -1,43 +1,134 @@
-"""Erasing memories and conversations."""
+"""Erasing memories, conversations, a space, or everything."""
 
-from desktop_agent import paths
-from desktop_agent.assistant.core import Core
-from desktop_agent.errors import StoreError
-from desktop_agent.memory import forget
-from desktop_agent.records import (
-    Change,
-    ForgetPreview,
-)
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from desktop_agent import paths, settings
+from desktop_agent.assistant.core import DEFAULT_SPACE, Core
+from desktop_agent.errors import InvalidInputError, StoreError, UnfinishedErasureError
+from desktop_agent.memory import copies, forget, preview
+from desktop_agent.memory.preview import Contents, Preview
+from desktop_agent.memory.traces import Target
+from desktop_agent.records import Change, Memory
+from desktop_agent.store import FIRST_TRANSIENT_ID, Store, backup, erasing
+from desktop_agent.store.erasures import Erasure, Ledger, Plan
+
+_ERASED = tuple(map(Change, ("conversations", "messages", "memories", "documents", "backlog")))
+_READER_IN_THE_WAY = "That is because another program is reading the memory file."
 
 
 class Forgetting(Core):
-    def forget_preview(self, memory_id: int) -> ForgetPreview:
-        return forget.preview(self._store, self._memory(memory_id), paths.backups(self.data_dir))
+    def forget_preview(self, memory_id: int) -> Preview:
+        return self.forget_many_preview([memory_id])
+
+    def forget_many_preview(self, memory_ids: Iterable[int]) -> Preview:
+        return preview.preview(self._store, self._private_store(), self._chosen(memory_ids), self.data_dir)
 
     def forget(self, memory_id: int) -> None:
         """Erase a memory, and what `forget_preview` lists. It cannot be undone."""
-        forget.forget(self._store, self._memory(memory_id), paths.backups(self.data_dir))
-        self._after_erasure()
+        self.forget_many([memory_id])
+
+    def forget_many(self, memory_ids: Iterable[int]) -> None:
+        """All or none. Each backup is rewritten once, however many there are."""
+        self._forget(lambda: self._chosen(memory_ids))
 
     def delete_conversation(self, conversation: int, forget_learned: bool = False) -> None:
-        """`forget_learned` also forgets the memories that came from this conversation alone."""
+        """`forget_learned` also forgets the memories that came from it alone, and deletes it from the backups."""
         conversation = self._conversation(conversation)
-        if forget_learned:
-            for taught in self._store.memories.learned_in(conversation):
-                # Forgetting one may take another with it.
-                if (memory := self._store.memories.get(taught.id)) and all(
-                    source.conversation == conversation for source in memory.sources
-                ):
-                    forget.forget(self._store, memory, paths.backups(self.data_dir))
-        self._transcripts.holding(conversation).conversations.delete(conversation)
+        kept_in = self._transcripts.holding(conversation)
+        if forget_learned and kept_in is self._store:
+            self._forget(lambda: self._taught_only_by(conversation), conversation)
+        else:
+            kept_in.conversations.delete(conversation)
+            self._after_erasure()
+
+    def erase_preview(self, everything: bool = False) -> Contents:
+        """What `erase_space` would take, or `erase_everything`."""
+        spaces = list(self._store.spaces.names().values()) if everything else [self._space]
+        counts = erasing.counts(self._store, None if everything else self._space_id)
+        return Contents(spaces, *counts, preview.survey(self.data_dir))
+
+    def erase_space(self) -> None:
+        """Empty the open space, here and in the automatic backups. The space itself stays."""
+        with self._store.transaction():
+            self._enter(forget.empty_space(self._store, self._space_id))
+        if private := self._private_store():
+            with private.transaction():
+                erasing.empty_space(private, self._space_id)
         self._after_erasure()
 
-    def _after_erasure(self) -> None:
-        self._announce(Change("conversations"), Change("messages"), Change("memories"), Change("backlog"))
-        scrubbed = self._store.db.scrub()
+    def erase_everything(self) -> None:
+        """Every space, the assistant's instructions and the automatic backups. Models and other settings stay."""
+        self._set_instructions("")
+        with self._store.transaction():
+            erasing.drop_spaces(self._store)
+            Ledger(self._store.db).clear()
+            self._enter(Plan(everything=True))
+            opened = self._store.spaces.open(DEFAULT_SPACE)
+        self._space_id, self._space = opened
+        if private := self._private_store():
+            erasing.drop_spaces(private)
+        self._announce(Change("spaces"))
+        self._after_erasure()
+
+    def _chosen(self, memory_ids: Iterable[int]) -> list[Memory]:
+        if isinstance(memory_ids, (str, bytes)) or not isinstance(memory_ids, Iterable):
+            raise InvalidInputError(f"Give a list of memories' ids, not {type(memory_ids).__name__}.")
+        if not (chosen := {memory.id: memory for memory in map(self._memory, memory_ids)}):
+            raise InvalidInputError("Choose at least one memory to forget.")
+        return list(chosen.values())
+
+    def _taught_only_by(self, conversation: int) -> list[Memory]:
+        taught = self._store.memories.learned_in(conversation)
+        return [one for one in taught if all(source.conversation == conversation for source in one.sources)]
+
+    def _private_store(self) -> Store | None:
+        store = self._transcripts.holding(FIRST_TRANSIENT_ID + 1)
+        return None if store is self._store else store
+
+    def _forget(self, choose: Callable[[], Sequence[Memory]], conversation: int | None = None) -> None:
+        with self._store.transaction():
+            wanted = forget.targets(self._store, choose())
+            erasure = self._enter(forget.forget(self._store, wanted, conversation))
+            # Before the commit: afterwards, a crash would leave no words to look for.
+            self._set_instructions(self._instructions_without(wanted))
+        if private := self._private_store():
+            forget.forget_in_private(private, wanted)
+        self._after_erasure({erasure.token: wanted})
+
+    def _instructions_without(self, wanted: Sequence[Target]) -> str:
+        instructions = settings.load(self.data_dir).instructions
+        for sentence in forget.in_instructions(instructions, wanted):
+            instructions = instructions.replace(f"{sentence} ", "").replace(sentence, "").strip()
+        return instructions
+
+    def _set_instructions(self, instructions: str) -> None:
+        if instructions != settings.load(self.data_dir).instructions:
+            settings.change(self.data_dir, instructions=instructions)
+            self._announce(Change("settings"))
+
+    def _enter(self, plan: Plan) -> Erasure:
+        set_aside = [path.name for path in backup.set_aside(paths.backups(self.data_dir))]
+        Ledger(self._store.db).add(erasure := Erasure(replace(plan, set_aside=set_aside)))
+        self._store.db.note_erasure()
+        return erasure
+
+    def _after_erasure(self, known: copies.Known | None = None) -> None:
+        """Call once a transaction that noted an erasure has been committed."""
+        self._announce(*_ERASED)
         self._chat.drop_caches()
-        if not scrubbed:
-            raise StoreError(
-                "It is gone from your memory, but another program is reading the memory file, so an old copy is still"
-                " on the disk. That copy will be erased once the other program has finished."
+        cause = ""
+        try:
+            copies.finish(self._store, self.data_dir, known, wait=True)
+        except StoreError as error:
+            cause = str(error)
+        try:
+            cause = cause if self._store.db.scrub() else _READER_IN_THE_WAY
+        except StoreError as error:
+            cause = str(error)
+        self._announce(Change("backups"))
+        if cause:
+            raise UnfinishedErasureError(
+                f"It is gone from your memory, but an old copy is still on the disk. {cause}"
+                " Desktop Agent will keep trying, and erase that copy as soon as it can."
             )

@@ -1,18 +1,23 @@
-"""Erase a memory and its traces, from the store and from its backups.
+"""Erase memories and their traces from one store, in one transaction.
 
-Backups go first. If that is interrupted the memory is still listed, and forgetting it again finishes the job.
+The memory file goes first, and the same transaction enters the erasure in its ledger. Whatever happens next, that
+entry is enough to repeat the erasure in each copy.
 """
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from desktop_agent.errors import StoreError
 from desktop_agent.memory import traces
 from desktop_agent.memory.titles import title_from
-from desktop_agent.memory.traces import Target
-from desktop_agent.records import BLANK, ForgetPreview, Memory
-from desktop_agent.store import Store, backup
+from desktop_agent.memory.traces import Target, Traces
+from desktop_agent.memory.words import sentences
+from desktop_agent.records import BLANK, Memory
+from desktop_agent.store import Store, erasing
+from desktop_agent.store.erasures import Cut, Erasure, Ledger, Plan
+
+_NAMING_MESSAGES = 50
+"""A backup holds the start of a conversation, so its first messages are enough to know it by."""
 
 
 def blank_out(text: str, spans: list[str]) -> str:
@@ -23,59 +28,136 @@ def blank_out(text: str, spans: list[str]) -> str:
     return re.sub(rf"{re.escape(BLANK)}(?: *{re.escape(BLANK)})+", BLANK, text)
 
 
-def preview(store: Store, memory: Memory, backups: Path) -> ForgetPreview:
-    found = traces.find(store, traces.target(store, memory))
-    copies = backup.existing(backups)
-    unreadable = [copy.name for copy in copies if not backup.is_readable(copy)]
-    passages = [(message.role, span) for message, spans in found.passages for span in spans]
-    titles = [conversation.title for conversation in found.titled]
-    return ForgetPreview(memory, passages, found.derived, titles, len(copies) - len(unreadable), unreadable)
+def targets(store: Store, memories: Iterable[Memory]) -> list[Target]:
+    return [what for memory in memories for what in traces.targets(store, memory)]
 
 
-def forget(store: Store, memory: Memory, backups: Path) -> None:
-    """The caller must then scrub the store's log."""
-    what = traces.target(store, memory)
-    for path in backup.existing(backups):
-        if backup.is_readable(path):
-            with Store(path, shared=False) as copy:
-                _erase(copy, what)
-            continue
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise StoreError(
-                f"The backup {path} can be neither cleaned nor deleted ({error.strerror}), so the memory has not"
-                " been forgotten yet. Remove that file and try again."
-            ) from error
-    _erase(store, what)
+def in_instructions(instructions: str, wanted: Sequence[Target]) -> list[str]:
+    """The sentences of the assistant's instructions that repeat any of these."""
+    wordings = [wording for what in wanted if what.stated for wording in what.wordings]
+    return [one for one in sentences(instructions) if any(w.is_echoed_by(one) or w.is_restated_by(one) for w in wordings)]
 
 
-def _erase(store: Store, what: Target) -> None:
-    with store.transaction():
-        memory = store.memories.get(what.memory)
-        # In a copy of some other memory file, the same id is an unrelated memory.
-        if memory and set(store.memories.wordings(memory.id)) & what.texts:
-            what |= traces.target(store, memory)
-        else:
-            what = replace(what, memory=0)
-        found = traces.find(store, what)
+def forget(store: Store, wanted: Sequence[Target], conversation: int | None = None) -> Plan:
+    """Call inside a transaction. A conversation that is named is deleted as well."""
+    found = traces.find(store, wanted)
+    forgotten = sorted({what.memory for what in wanted})
+    naming = store.messages.in_conversation(conversation)[:_NAMING_MESSAGES] if conversation else []
+    deleted = [*found.derived, *(message.id for message in naming)]
+    cut_from = [*found.passages.items(), *found.documents.items()]
+    cuts = [_cut(item.id, item.text, spans, wanted) for item, spans in cut_from if spans]
+    stamps = Ledger(store.db).stamps([*forgotten, *deleted, *(cut.item for cut in cuts)])
+    _erase(store, wanted, found)
+    if conversation:
+        store.conversations.delete(conversation)
+    return Plan(stamps, forgotten, deleted, cuts)
+
+
+def forget_in_private(private: Store, wanted: Sequence[Target]) -> None:
+    with private.transaction():
+        _erase(private, wanted, traces.find(private, wanted, private=True))
+
+
+def empty_space(store: Store, space_id: int) -> Plan:
+    """Call inside a transaction. The plan names the memories too, as a backup may hold one in an earlier space."""
+    memories = erasing.memories_in(store, space_id)
+    plan = Plan(Ledger(store.db).stamps(memories), deleted=memories, space_id=space_id)
+    erasing.empty_space(store, space_id)
+    return plan
+
+
+def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
+    """Bring a copy up to date with an erasure. Without `known`, the words are found in the copy itself."""
+    plan, ledger = erasure.plan, Ledger(copy.db)
+    with copy.transaction():
+        if ledger.has(erasure):
+            return
+        same = {item for item, at in ledger.stamps(plan.stamps).items() if at == plan.stamps[item]}
+        wanted = targets(copy, copy.memories.several(same.intersection(plan.forgotten)))
+        wanted += [what if what.memory in same else replace(what, memory=0) for what in known]
+        cuts = {cut.item: cut for cut in plan.cuts if cut.item in same}
+        messages = copy.messages.several(cuts)
+        for message in [] if known else messages:
+            if message.role == "user" and len(message.text) == (cut := cuts[message.id]).length and cut.stating:
+                said = frozenset(message.text[start:stop] for start, stop in cut.stating)
+                wanted.append(Target(0, message.space_id, said, said, True, frozenset([message.id])))
+        found = traces.find(copy, wanted)
+        for message in messages:
+            traces.note(found.passages, message, _spans(cuts[message.id], message.text, guess=not known))
+        for passage in erasing.passages(copy, cuts):
+            traces.note(found.documents, passage, _spans(cuts[passage.id], passage.text, guess=not known))
+        _erase(copy, wanted, found)
+        _delete(copy, same.intersection(plan.deleted))
+        if plan.space_id:
+            erasing.empty_space(copy, plan.space_id)
+        ledger.add(erasure)
+
+
+def _cut(item: int, text: str, spans: list[str], wanted: Sequence[Target]) -> Cut:
+    places = {span: (start := text.index(span), start + len(span)) for span in spans}
+    stating = [place for span, place in places.items() if any(_states(what, span) for what in wanted)]
+    return Cut(item, len(text), list(places.values()), stating)
+
+
+def _states(what: Target, span: str) -> bool:
+    return span in what.quotes or any(wording.is_restated_by(span) for wording in what.wordings)
+
+
+def _spans(cut: Cut, text: str, *, guess: bool) -> list[str]:
+    """Offsets mean nothing in a text that has changed since. With no words to look for either, all of it must go."""
+    if len(text) == cut.length:
+        return [text[start:stop] for start, stop in cut.spans]
+    return [text] if guess and text else []
+
+
+def _delete(store: Store, items: set[int]) -> None:
+    for conversation in {message.conversation for message in store.messages.several(items)}:
+        store.conversations.delete(conversation)
+    for memory in store.memories.several(items):
+        store.memories.delete(memory.id)
+
+
+def _erase(store: Store, wanted: Sequence[Target], found: Traces) -> None:
+    store.actions.blank_queries(found.queried)
+    for what in wanted:
         if what.stated:
             store.imports.keep_marks_of(what.memory)
-        store.actions.blank_queries(found.exposed)
-        for erased in (what.memory, *(one.id for one in found.derived)):
-            store.memories.delete(erased)
-        for message, spans in found.passages:
-            text = blank_out(message.text, spans)
-            store.messages.redact(message.id, text)
-            for other, quote in store.memories.quotes_of([message.id], stated=False)[message.id]:
-                if quote not in text:
-                    left = blank_out(quote, spans)
-                    store.memories.requote(other, message.id, quote, left if left in text else BLANK)
-        for span in what.quotes:
+    for memory in {*(what.memory for what in wanted), *found.derived}:
+        store.memories.delete(memory)
+    _erase_from_messages(store, wanted, found)
+    for passage, spans in found.documents.items():
+        if spans:
+            erasing.rewrite_passage(store, passage.id, blank_out(passage.text, spans))
+    for draft, spans in found.drafts.items():
+        erasing.rewrite_draft(store, draft, blank_out(draft.text, spans))
+    for conversation, lines in found.summaries.items():
+        _drop_summary(store, conversation, lines)
+    for conversation in found.titled:
+        messages = store.messages.in_conversation(conversation)
+        title = title_from(messages[0].text.replace(BLANK, "") if messages else "")
+        store.conversations.rename(conversation, title, by_user=False)
+
+
+def _erase_from_messages(store: Store, wanted: Sequence[Target], found: Traces) -> None:
+    for message, spans in found.passages.items():
+        if not spans:
+            continue
+        text = blank_out(message.text, spans)
+        store.messages.redact(message.id, text)
+        for other, quote in store.memories.quotes_of([message.id], stated=False)[message.id]:
+            if quote not in text:
+                left = blank_out(quote, spans)
+                store.memories.requote(other, message.id, quote, left if left in text else BLANK)
+    for what in wanted:
+        for span in what.quotes if what.stated else ():
             for other, quote in store.memories.orphaned_quotes_with(what.space_id, span):
                 store.memories.requote(other, None, quote, blank_out(quote, [span]))
-        for conversation in found.titled:
-            messages = store.messages.in_conversation(conversation.id)
-            title = title_from(messages[0].text.replace(BLANK, "") if messages else "")
-            store.conversations.rename(conversation.id, title, by_user=False)
-        store.db.note_erasure()
+
+
+def _drop_summary(store: Store, conversation: int, telling: list[str]) -> None:
+    """The model's lines may paraphrase it, and can be written again. The user's own cannot, so the others stay."""
+    summary = store.summaries.get(conversation)
+    if summary and (own := "\n".join(line for line in summary.corrected.splitlines() if line not in telling)):
+        store.summaries.put(replace(summary, through=0, text=own, corrected=own))
+    else:
+        store.summaries.delete(conversation)

@@ -4,73 +4,23 @@ The nearer a text was to the memory, the less it takes to count as repeating it.
 or recalled, one telling word does. Anywhere else, only a restatement.
 """
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from desktop_agent.memory.grounding import subject_of
-from desktop_agent.memory.profile import Essential, essential
+from desktop_agent.memory.likeness import Wording
 from desktop_agent.memory.statements import statements
-from desktop_agent.memory.words import FIRST_PERSON, content_words, fold, sentences, stem, stems
-from desktop_agent.records import Conversation, Memory, Message
-from desktop_agent.store import Store
+from desktop_agent.memory.words import FIRST_PERSON, content_words, sentences
+from desktop_agent.records import BLANK, Conversation, Memory, Message
+from desktop_agent.store import Store, erasing
 from desktop_agent.store.jobs import LEARN
 from desktop_agent.store.memories import THEME
 
 _LONGEST_STATEMENT = 2000
 _COMPARED = 200
-_EVERYDAY = stems(
-    "work home time day week month year morning evening night weekend people thing life way school office house job"
-    " family friend food water car place good bad best well lot long short old new small big first last every often"
-    " sometimes always never use make go like love need want help know think answer question code list problem fix"
-    " fixed try start stop run read write play back right left away together alone please anymore"
-)
-"""Words that turn up anywhere, and so give nothing away by themselves."""
-
-
-class Wording:
-    """One way in which a memory was put."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._folded = fold(text).strip(" .!")
-        self._stems = stems(text)
-        self._subject = subject_of(text)
-        self._rank = essential(text)
-        self._names = set(re.findall(r"(?<=\s)[A-ZÀ-Þ]\w+", text)) | {
-            w for w in re.findall(r"\w{3,}", text) if re.search(r"\d", w)
-        }
-        # The last word is usually the point: "I breed quetzals".
-        self._last = {stem(word) for word in content_words(text)[-1:]} - _EVERYDAY
-        self._runs = set(re.findall(r"(?=([\u3040-\u9fff]{3}))", text))
-
-    def _named_in(self, text: str) -> bool:
-        return bool(self._names & set(re.findall(r"\w+", text)))
-
-    def is_echoed_by(self, text: str) -> bool:
-        """For a reply that only had it in the profile, as every reply does."""
-        shared = self._stems & stems(text)
-        if self._rank == Essential.NAME and self._named_in(text):
-            return True
-        allergen = self._last if "allerg" in self._stems else set()
-        if shared & allergen or any(essential(word) == Essential.SAFETY and word != "allerg" for word in shared):
-            return True
-        # Chinese and Japanese have no words to compare, so any three characters in a row count.
-        return (len(shared) > 1 and 2 * len(shared) > len(self._stems)) or any(run in text for run in self._runs)
-
-    def is_hinted_by(self, text: str) -> bool:
-        """For text that was written with it in mind."""
-        return self._named_in(text) or bool(self._last & stems(text)) or self.is_echoed_by(text)
-
-    def is_restated_by(self, statement: str) -> bool:
-        """For text from anywhere."""
-        said = stems(statement)
-        if fold(statement).strip(" .!") == self._folded:
-            return bool(self._stems)
-        alike = bool(self._stems) and self._stems <= said and len(said - self._stems) <= len(self._stems) // 2
-        as_told = re.sub(r"(?i)\byour\b", "my", re.sub(r"(?i)\byou\b", "I", statement))
-        return alike and subject_of(as_told) == self._subject
+Holder = TypeVar("Holder")
 
 
 @dataclass(frozen=True)
@@ -83,35 +33,53 @@ class Target:
     quotes: frozenset[str]
     stated: bool
     """False for an episode or a theme. Nobody said those, so they leave no traces."""
-
-    def __or__(self, other: "Target") -> "Target":
-        return replace(self, texts=self.texts | other.texts, quotes=self.quotes | other.quotes)
+    sources: frozenset[int]
 
     @cached_property
     def wordings(self) -> list[Wording]:
-        return [Wording(text) for text in self.texts | self.quotes]
+        return [Wording(text) for text in (self.texts | self.quotes) - {BLANK}]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Traces:
-    passages: list[tuple[Message, list[str]]]
-    """Each message, with the spans to take out of it."""
-    derived: list[Memory]
-    titled: list[Conversation]
-    exposed: list[int]
-    """The messages of every conversation in which it was said or given."""
+    """Each dictionary gives the spans to take out of a thing."""
+
+    passages: dict[Message, list[str]] = field(default_factory=dict)
+    documents: dict[erasing.DocumentPassage, list[str]] = field(default_factory=dict)
+    """A passage with no spans only resembles it, and stays."""
+    drafts: dict[erasing.Draft, list[str]] = field(default_factory=dict)
+    summaries: dict[int, list[str]] = field(default_factory=dict)
+    """By conversation. Even with no such line, one that it was near is written again."""
+    derived: dict[int, Memory] = field(default_factory=dict)
+    similar: dict[int, Memory] = field(default_factory=dict)
+    """Memories that stay, though they have much of its words."""
+    titled: dict[int, Conversation] = field(default_factory=dict)
+    queried: set[int] = field(default_factory=set)
+    """The messages for which a memory tool may have looked it up."""
+
+
+def note(spans: dict[Holder, list[str]], holder: Holder, found: Iterable[str]) -> None:
+    spans[holder] = list(dict.fromkeys([*spans.get(holder, []), *found]))
 
 
 def _is_summary(memory: Memory) -> bool:
     return memory.kind == "episode" or memory.attribute == THEME
 
 
-def target(store: Store, memory: Memory) -> Target:
+def targets(store: Store, memory: Memory) -> list[Target]:
+    """One for its own space, and one for each that it was moved out of."""
+    # A document's passage has no history, and a reply repeats a sentence of it rather than the whole.
+    texts = frozenset(store.memories.wordings(memory.id) or sentences(memory.text))
     # A lesson cites the problem and the reply, which are not the memory itself.
-    cited = {source.quote for source in memory.sources if memory.cue and memory.cue in source.quote}
-    quotes = frozenset(source.quote for source in memory.sources) - cited
-    texts = frozenset(store.memories.wordings(memory.id))
-    return Target(memory.id, memory.space_id, texts, quotes, stated=not _is_summary(memory))
+    quotes = frozenset(one.quote for one in memory.sources if not (memory.cue and memory.cue in one.quote))
+    return [
+        Target(memory.id, seen.space_id, texts, quotes, not _is_summary(memory), _messages_of(seen))
+        for seen in (memory, *store.memories.as_left_behind(memory))
+    ]
+
+
+def _messages_of(memory: Memory) -> frozenset[int]:
+    return frozenset(source.message for source in memory.sources if source.message)
 
 
 def _parts(sentence: str) -> Sequence[str]:
@@ -119,19 +87,19 @@ def _parts(sentence: str) -> Sequence[str]:
 
 
 class _Search:
-    def __init__(self, store: Store, what: Target) -> None:
+    def __init__(self, store: Store, what: Target, found: Traces) -> None:
         self._store = store
         self._what = what
-        self._memory = store.memories.get(what.memory)
-        self._sources = {source.message for source in self._memory.sources if source.message} if self._memory else set()
+        self._found = found
         self._near: set[int] = set()
         self._exposed: set[int] = set()
         self._ordered = set(store.actions.messages_touching(what.memory))
         self._unlearned: set[int] = set()
 
-    def run(self) -> Traces:
-        store, what = self._store, self._what
-        mentions = self._sources | self._ordered | {message.id for message in store.messages.being_written()}
+    def run(self, *, all_near: bool) -> None:
+        store, what, found = self._store, self._what, self._found
+        conversations = store.conversations.latest_first(what.space_id)
+        mentions = {*what.sources, *self._ordered, *(message.id for message in store.messages.being_written())}
         for wording in what.wordings:
             mentions.update(store.index.messages_with(what.space_id, content_words(wording.text)))
             # Other words for it may still be waiting to be learned, and would bring it back.
@@ -142,19 +110,57 @@ class _Search:
         }
         stated = [message for message in messages.values() if self._spans(message)]
         given = [what.memory, *(message.id for message in stated)]
-        self._near = {message.conversation for message in stated} | set(
-            store.messages.conversations_given(given, profile=False)
-        )
-        self._exposed = self._near | set(store.messages.conversations_given(given, profile=True))
+        here = {conversation.id for conversation in conversations}
+        self._near = here & {
+            *(here if all_near else ()),
+            *(message.conversation for message in stated),
+            *store.messages.conversations_given(given, profile=False),
+            *erasing.conversations_exposed_to(store, what.memory),
+        }
+        self._exposed = self._near | here.intersection(store.messages.conversations_given(given, profile=True))
         for conversation in self._exposed:
             messages |= {message.id: message for message in store.messages.in_conversation(conversation)}
-        passages = [(messages[one], spans) for one in sorted(messages) if (spans := self._spans(messages[one]))]
-        titled = [one for one in store.conversations.latest_first(what.space_id) if self._is_titled_after(one)]
-        exposed = [message.id for message in messages.values() if message.conversation in self._exposed]
-        return Traces(passages, self._derived(passages), titled, exposed)
+        erased = []
+        for message in messages.values():
+            if spans := self._spans(message):
+                note(found.passages, message, spans)
+                erased += [span.strip(" .!") for span in spans]
+        found.titled |= {one.id: one for one in conversations if self._is_titled_after(one)}
+        found.queried.update(message.id for message in messages.values() if message.conversation in self._exposed)
+        found.queried.update(message for message, query in erasing.queries(store, what.space_id) if self._echoes(query))
+        self._find_memories([span for span in erased if span])
+        self._find_in_summaries()
+        self._find_in_drafts()
+        self._find_in_documents()
+
+    def _echoes(self, text: str, conversation: int | None = None) -> bool:
+        """In a conversation that it was near, a hint will do."""
+        test = Wording.is_hinted_by if conversation in self._near else Wording.is_echoed_by
+        return any(test(one, text) or one.is_restated_by(text) for one in self._what.wordings)
+
+    def _find_in_summaries(self) -> None:
+        for summary in self._store.summaries.in_space(self._what.space_id):
+            lines = [*summary.text.splitlines(), *summary.corrected.splitlines()]
+            telling = [line for line in lines if self._echoes(line, summary.conversation)]
+            if telling or summary.conversation in self._near:
+                note(self._found.summaries, summary.conversation, telling)
+
+    def _find_in_drafts(self) -> None:
+        for draft in erasing.drafts(self._store, self._what.space_id):
+            parts = [part for sentence in sentences(draft.text) for part in _parts(sentence)]
+            if spans := [part for part in parts if self._echoes(part, draft.conversation)]:
+                note(self._found.drafts, draft, spans)
+
+    def _find_in_documents(self) -> None:
+        what = self._what
+        words = [word for wording in what.wordings for word in content_words(wording.text)]
+        for passage in erasing.passages_like(self._store, what.space_id, words):
+            if passage.id != what.memory and (alike := list(filter(self._echoes, sentences(passage.text)))):
+                restating = [one for one in alike if any(wording.is_restated_by(one) for wording in what.wordings)]
+                note(self._found.documents, passage, restating)
 
     def _spans(self, message: Message) -> list[str]:
-        exact = [quote for quote in self._what.quotes if message.id in self._sources and quote in message.text]
+        exact = [quote for quote in self._what.quotes if message.id in self._what.sources and quote in message.text]
         quotes = self._store.memories.quotes_of([message.id])[message.id] if message.role == "user" else []
         others = [quote for owner, quote in quotes if owner != self._what.memory]
         spans = list(exact)
@@ -191,14 +197,13 @@ class _Search:
             return any(wording.is_hinted_by(part) for wording in self._what.wordings)
         return message.id in self._unlearned and any(wording.is_echoed_by(part) for wording in self._what.wordings)
 
-    def _derived(self, passages: list[tuple[Message, list[str]]]) -> list[Memory]:
+    def _find_memories(self, erased: list[str]) -> None:
         """Other memories that hold it: summaries and lessons that draw on its words, and earlier copies of it."""
         store, what = self._store, self._what
         found = {one.id: one for conversation in self._exposed for one in store.memories.learned_in(conversation)}
         for wording in what.wordings:
             alike = store.index.memories_like(what.space_id, content_words(wording.text), _COMPARED)
             found |= {one.id: one for one in store.memories.several(alike)}
-        erased = [span.strip(" .!") for _, spans in passages for span in spans]
 
         def holds_it(other: Memory) -> bool:
             texts = store.memories.wordings(other.id)
@@ -213,7 +218,13 @@ class _Search:
                 return False
             return any(one.is_restated_by(part) for one in what.wordings for text in texts for part in sentences(text))
 
-        return [other for other in found.values() if other.id != what.memory and holds_it(other)]
+        for other in found.values():
+            if other.id == what.memory or other.space_id != what.space_id:
+                continue
+            if holds_it(other):
+                self._found.derived[other.id] = other
+            elif any(map(self._echoes, store.memories.wordings(other.id))):
+                self._found.similar[other.id] = other
 
     def _is_titled_after(self, conversation: Conversation) -> bool:
         """A title can be the first few words of a message, cut off anywhere."""
@@ -229,5 +240,14 @@ class _Search:
         )
 
 
-def find(store: Store, what: Target) -> Traces:
-    return _Search(store, what).run() if what.stated else Traces([], [], [], [])
+def find(store: Store, wanted: Sequence[Target], *, private: bool = False) -> Traces:
+    """A private chat keeps no record of what its replies were given, so each counts as near."""
+    found = Traces()
+    for what in wanted:
+        if what.stated:
+            _Search(store, what, found).run(all_near=private)
+    going = {what.memory for what in wanted}
+    found.derived = {one: memory for one, memory in found.derived.items() if one not in going}
+    found.similar = {one: memory for one, memory in found.similar.items() if one not in going | found.derived.keys()}
+    found.documents = {passage: spans for passage, spans in found.documents.items() if passage.id not in going}
+    return found

@@ -1,56 +1,165 @@
-"""Backups: plain SQLite files, each a whole and consistent copy."""
+"""Backups: plain SQLite files, each a whole and consistent copy, named for when and why it was made.
+
+Whoever makes, cleans, deletes or restores one must hold the data folder's `turn`.
+"""
 
 import os
-from datetime import datetime
+import re
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Literal, cast
 
-from desktop_agent.errors import RefusedStoreError, StoreError
-from desktop_agent.store import Store
+import apsw
 
-_PREFIX = "memory-"
+from desktop_agent.errors import BusyStoreError
+from desktop_agent.store import files
+
+Occasion = Literal["", "before-upgrade", "before-restore"]
+LOCK_NAME = "backups.lock"
+TURN_SECONDS = 20.0
+KEPT_BY_PERIOD = {"%Y-%m-%d": 7, "%G-%V": 4, "%Y-%m": 12}
+"""The last backup of each of so many days, weeks and months stays. Periods with no backup do not count."""
+KEPT_LATEST = 3
+KEPT_OCCASION = timedelta(days=30)
+
+_STAMP = "%Y-%m-%d-%H%M%S"
+_NAME = re.compile(r"memory-(\d{4}-\d\d-\d\d-\d{6})(?:-(before-upgrade|before-restore))?(?:-\d+)?\.db")
+_SET_ASIDE = "damaged-*.db"
+_DRAFT = "memory-copy.partial"
 
 
-def write(store: Store, folder: Path, now: datetime) -> Path:
-    """A backup only gets its name once it is complete and has been read back."""
-    draft = folder / f"{_PREFIX}{os.getpid()}-{now.timestamp()}.partial"
-    try:
-        folder.mkdir(mode=0o700, exist_ok=True)
-        os.close(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    made_at: datetime
+    """By the clock on the wall, so it has no time zone."""
+    occasion: Occasion
+    size_bytes: int
+
+
+@contextmanager
+def turn(data_dir: Path, *, wait: bool = True) -> Iterator[None]:
+    """One thread of one program at a time. The lock is SQLite's, which a killed program gives up on any system."""
+    path = data_dir / LOCK_NAME
+    with files.plain_os_errors(f"Nothing can be written in {data_dir}"), suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    with files.plain_errors(path), closing(apsw.Connection(str(path))) as lock:
+        lock.set_busy_timeout(int(TURN_SECONDS * 1000) if wait else 0)
         try:
-            store.db.rows("VACUUM INTO ?", str(draft))
-            with Store(draft, shared=False) as copy:
-                if copy.db.value("PRAGMA quick_check(1)") != "ok":
-                    raise StoreError("The backup did not read back correctly, so it was not kept. Check the disk.")
-            return draft.rename(_free_name(folder, now))
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise StoreError(f"No backup could be written in {folder}: {error.strerror}. Your data is safe.") from error
+            lock.execute("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE").fetchall()
+        except apsw.BusyError as error:
+            raise BusyStoreError("A backup is being made or cleaned just now. Try again in a moment.") from error
+        yield
 
 
-def existing(folder: Path) -> list[Path]:
-    """Our copies in the folder, renamed or unfinished ones too. Any other file there is none of our business."""
-    files = sorted(
-        path for pattern in ("*.db", f"{_PREFIX}*.partial") for path in folder.glob(pattern) if path.is_file()
-    )
-    return [path for path in files if path.name.startswith(_PREFIX) or (path.stat().st_size and is_readable(path))]
+def write(
+    source: Path, folder: Path, now: datetime, occasion: Occasion = "", stop: threading.Event | None = None
+) -> Path:
+    with files.plain_os_errors(f"No backup could be written in {folder}"):
+        folder.mkdir(mode=0o700, exist_ok=True)
+        path = free_name(folder, f"memory-{now:{_STAMP}}" + (f"-{occasion}" if occasion else ""))
+        copy(source, path, stop)
+    return path
 
 
-def is_readable(path: Path) -> bool:
-    """Whether a copy is sound and ours. One that is only out of reach for now raises an error instead."""
-    if path.suffix != ".db":
-        return False
-    try:
-        Store(path, shared=False).close()
-    except RefusedStoreError:
-        return False
-    return True
+def copy(source: Path, path: Path, stop: threading.Event | None = None) -> None:
+    draft = path.with_name(_DRAFT)
+    with files.plain_os_errors(f"No backup could be written in {path.parent}"), files.copied(source, draft, stop):
+        # A draft is for sending next, not for coming back with next month's restore.
+        with files.connected(draft) as sql:
+            if sql.table_exists("main", "drafts"):
+                sql.execute("DELETE FROM drafts")
+        files.publish(draft, path)
 
 
-def _free_name(folder: Path, now: datetime) -> Path:
-    stem = f"{_PREFIX}{now:%Y-%m-%d-%H%M%S}"
-    path, number = folder / f"{stem}.db", 1
+def free_name(folder: Path, stem: str, suffix: str = ".db") -> Path:
+    path, number = folder / f"{stem}{suffix}", 1
     while path.exists():
         number += 1
-        path = folder / f"{stem}-{number}.db"
+        path = folder / f"{stem}-{number}{suffix}"
     return path
+
+
+def set_aside_name(folder: Path, now: datetime) -> Path:
+    return free_name(folder, f"damaged-{now:{_STAMP}}")
+
+
+def set_aside(folder: Path) -> list[Path]:
+    """The damaged memory files that a restore took the place of."""
+    return sorted(_matching(folder, _SET_ASIDE))
+
+
+def listed(folder: Path) -> list[Backup]:
+    """The finished backups, latest first. None is opened."""
+    found = []
+    for path in _matching(folder, "memory-*.db"):
+        if name := _NAME.fullmatch(path.name):
+            # The name may be no date after all, or the file may have just been thinned away.
+            with suppress(ValueError, OSError):
+                made_at = datetime.strptime(name[1], _STAMP)  # noqa: DTZ007
+                found.append(Backup(path, made_at, cast(Occasion, name[2] or ""), path.stat().st_size))
+    return latest_first(found)
+
+
+def latest_first(backups: Iterable[Backup]) -> list[Backup]:
+    """Within one second, a later backup has a longer name or a higher number."""
+    return sorted(backups, key=lambda one: (one.made_at, len(one.path.name), one.path.name), reverse=True)
+
+
+def latest(folder: Path, now: datetime) -> Backup | None:
+    return next(iter(_not_after(listed(folder), now)), None)
+
+
+def existing(folder: Path, *, renamed: bool) -> list[Path]:
+    """Every file of ours that may hold text, latest first. Any other file there is none of our business.
+
+    `renamed` also takes in memory files under other names, which only the data folder's own backups should.
+    """
+    ours = {backup.path for backup in listed(folder)} | set(_matching(folder, "memory-*.partial"))
+    if renamed:
+        ours.update(_matching(folder, "memory-*.db"), set_aside(folder))
+        ours.update(path for path in _matching(folder, "*.db") if path not in ours and files.is_sound(path))
+    return sorted(ours, reverse=True)
+
+
+def is_set_aside(path: Path) -> bool:
+    return path.match(_SET_ASIDE)
+
+
+def can_be_cleaned(path: Path) -> bool:
+    """A file that was set aside may open, but what is in its damaged part cannot be reached."""
+    return path.suffix == ".db" and not is_set_aside(path) and files.is_sound(path)
+
+
+def surplus(backups: Sequence[Backup], now: datetime) -> list[Backup]:
+    """Those that thinning does without, from a list that is latest first."""
+    dated, now = _not_after(backups, now), now.replace(tzinfo=None)
+    kept = {*dated[:KEPT_LATEST], *(one for one in dated if one.occasion and now - one.made_at < KEPT_OCCASION)}
+    for period, most in KEPT_BY_PERIOD.items():
+        lasts = {f"{backup.made_at:{period}}": backup for backup in reversed(dated)}
+        kept.update(list(lasts.values())[-most:])
+    return [backup for backup in dated if backup not in kept]
+
+
+def thin(folder: Path, now: datetime) -> None:
+    with files.plain_os_errors(f"Old backups could not be deleted from {folder}"):
+        for path in [one.path for one in surplus(listed(folder), now)] + _matching(folder, "memory-*.partial"):
+            files.remove(path)
+
+
+def _not_after(backups: Sequence[Backup], now: datetime) -> list[Backup]:
+    """One that was made while the clock was far ahead must not crowd out the real ones."""
+    return [backup for backup in backups if backup.made_at <= now.replace(tzinfo=None) + timedelta(days=1)]
+
+
+def _matching(folder: Path, pattern: str) -> list[Path]:
+    """A folder that cannot be read is an error, and must not pass for an empty one."""
+    with files.plain_os_errors(f"The folder {folder} cannot be read"):
+        try:
+            return [path for path in folder.iterdir() if path.match(pattern) and path.is_file()]
+        except (FileNotFoundError, NotADirectoryError):
+            return []

@@ -9,41 +9,43 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import apsw
-import sqlite_vec
 
-from desktop_agent.errors import RefusedStoreError, StoreError
-from desktop_agent.store import schema
+from desktop_agent import paths
+from desktop_agent.errors import StoreError
+from desktop_agent.store import backup, files, schema
 
 BUSY_SECONDS = 20.0
 SCRUB_SECONDS = 5.0
-CHECKED_ON_OPEN_BYTES = 32 * 2**20
-"""Reading a larger file through would delay each start. Its damage is found as it is used, and by `doctor`."""
 
 
 class Database:
     def __init__(self, path: Path | None, *, shared: bool = True) -> None:
-        """Open a file, or with no path a database in RAM. A file that is not `shared` stays a single file."""
+        """Open a file, or with no path a database in RAM. One that is not `shared` is a copy, and gets no log."""
         self.path = path
         self._lock = threading.RLock()
-        if path:
+        if path and shared:
             _create(path)
         had_log = bool(path and Path(f"{path}-wal").exists())
-        with self._plain_errors():
-            self._sql = apsw.Connection(str(path or ":memory:"))
+        with files.plain_errors(self.path):
+            self._sql = apsw.Connection(str(path or ":memory:"), flags=apsw.SQLITE_OPEN_READWRITE)
         try:
-            with self._plain_errors():
+            with files.plain_errors(self.path):
                 # Closing would otherwise fold a log that we found into a file that we are refusing.
                 self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
-                self._configure()
-                self._vet()
+                files.configure(self._sql, BUSY_SECONDS)
+                if path:
+                    files.vet(self._sql, path)
                 self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
                 if path and shared:
                     _keep_private(path)
                     self._use_log()
+                    if 0 < files.version(self._sql) < len(schema.MIGRATIONS):
+                        _back_up(path)
                 self._migrate()
         except BaseException:
             self._sql.close()
@@ -54,7 +56,7 @@ class Database:
             self._sql.close()
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
-        with self._lock, self._plain_errors():
+        with self._lock, files.plain_errors(self.path):
             return self._sql.execute(sql, values).fetchall()
 
     def column(self, sql: str, *values: Any) -> list[Any]:
@@ -67,7 +69,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. An inner transaction is part of the outer one. Never call a model inside."""
-        with self._lock, self._plain_errors():
+        with self._lock, files.plain_errors(self.path):
             if self._sql.in_transaction:
                 yield
                 return
@@ -105,11 +107,15 @@ class Database:
         """A number that changes whenever any program erases text."""
         return int(self.value("SELECT value FROM meta WHERE key = 'erasures'"))
 
+    def is_scrubbed(self) -> bool:
+        return bool(self.erasures() == self.value("SELECT value FROM meta WHERE key = 'scrubbed'"))
+
     def scrub(self, wait: bool = True) -> bool:
         """Empty the log if it holds erased text. False if another program's read is in the way."""
         with self._lock:
-            if (erasures := self.erasures()) == self.value("SELECT value FROM meta WHERE key = 'scrubbed'"):
+            if self.is_scrubbed():
                 return True
+            erasures = self.erasures()
             self._sql.set_busy_timeout(int(SCRUB_SECONDS * 1000) if wait else 0)
             try:
                 busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -119,38 +125,8 @@ class Database:
                 self.rows("UPDATE meta SET value = ? WHERE key = 'scrubbed'", erasures)
             return not busy
 
-    def _configure(self) -> None:
-        self._sql.set_busy_timeout(int(BUSY_SECONDS * 1000))
-        self._sql.enable_load_extension(True)
-        self._sql.load_extension(sqlite_vec.loadable_path())
-        self._sql.enable_load_extension(False)
-        for pragma in ("secure_delete = ON", "temp_store = MEMORY", "foreign_keys = ON", "synchronous = FULL"):
-            self.rows(f"PRAGMA {pragma}")
-
-    def _vet(self) -> None:
-        # One statement, so that another process's first migration cannot land between the readings.
-        ((application, version, objects),) = self.rows(
-            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
-            " FROM pragma_application_id, pragma_user_version"
-        )
-        # SQLite takes a file of one byte for an empty one.
-        stray = self.path and self.path.stat().st_size == 1
-        if application != schema.APPLICATION_ID and (application or version or objects or stray):
-            raise self._foreign()
-        self._refuse_newer()
-        small = self.path and self.path.stat().st_size <= CHECKED_ON_OPEN_BYTES
-        if small and self.value("PRAGMA quick_check(1)") != "ok":
-            raise self._damaged()
-
-    def _version(self) -> int:
-        return int(self.value("PRAGMA user_version"))
-
     def _refuse_newer(self) -> None:
-        if (version := self._version()) > len(schema.MIGRATIONS):
-            raise RefusedStoreError(
-                f"{self.path} was saved by a newer version of Desktop Agent (format {version}; this version reads up"
-                f" to {len(schema.MIGRATIONS)}). It has not been changed. Update Desktop Agent to open it."
-            )
+        files.refuse_newer(self._sql, self.path)
 
     def _use_log(self) -> None:
         # SQLite does not wait for a lock here, and two programs may be starting together.
@@ -166,48 +142,12 @@ class Database:
 
     def _migrate(self) -> None:
         steps: Sequence[str] = schema.MIGRATIONS
-        if self._version() == len(steps):
+        if files.version(self._sql) == len(steps):
             return
         with self.transaction():
-            for step in steps[self._version() :]:
+            for step in steps[files.version(self._sql) :]:
                 self.rows(step)
             self.rows(f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {len(steps)}")
-
-    def _foreign(self) -> StoreError:
-        return RefusedStoreError(
-            f"{self.path} is not a Desktop Agent memory file, or its beginning is damaged. It has not been changed."
-            " Move it out of that folder, or choose another data folder."
-        )
-
-    def _damaged(self) -> StoreError:
-        return RefusedStoreError(
-            f"{self.path} is damaged. It has not been changed. Move it somewhere safe, with any memory.db-wal file"
-            " beside it; then copy the latest file from the backups folder into its place, under the same name."
-        )
-
-    @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
-        """Explain the failures that come from the surroundings. The rest are bugs, and stay as they are."""
-        try:
-            yield
-        except apsw.NotADBError as error:
-            raise self._foreign() from error
-        except apsw.CorruptError as error:
-            raise self._damaged() from error
-        except apsw.FullError as error:
-            raise StoreError(
-                "The disk is full, so the last change was not saved. What was saved before is safe."
-                " Free some space and try again."
-            ) from error
-        except apsw.BusyError as error:
-            raise StoreError(f"Another program is keeping {self.path} busy. Nothing was lost. Try again.") from error
-        except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.PermissionsError, apsw.IOError) as error:
-            raise StoreError(
-                f"{self.path} cannot be used ({error}). What was saved before is safe."
-                " Check that its disk is connected, has free space, and can be written to."
-            ) from error
-        except apsw.ConnectionClosedError as error:
-            raise StoreError("This assistant has been closed. Open it again to use it.") from error
 
 
 def _create(path: Path) -> None:
@@ -220,9 +160,16 @@ def _create(path: Path) -> None:
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
-        pass
+        # SQLite would take a file that has been cut down to nothing for a new one.
+        if path.is_file() and not path.stat().st_size and backup.listed(paths.backups(path.parent)):
+            raise files.damaged(path) from None
     except OSError as error:
         raise StoreError(f"{path} cannot be made: {error.strerror}. Choose another data folder.") from error
+
+
+def _back_up(path: Path) -> None:
+    with backup.turn(path.parent):
+        backup.write(path, paths.backups(path.parent), datetime.now().astimezone(), "before-upgrade")
 
 
 def _keep_private(path: Path) -> None:

@@ -1,0 +1,97 @@
+"""Carry each erasure through to the automatic backups, in the data folder and in the second place."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from desktop_agent import paths, settings
+from desktop_agent.errors import RefusedStoreError, StoreError
+from desktop_agent.memory import forget
+from desktop_agent.memory.traces import Target
+from desktop_agent.store import Store, backup, files
+from desktop_agent.store.erasures import Erasure, Ledger, Place
+
+Known = Mapping[str, Sequence[Target]]
+"""The words of the erasure that has just been made, by its token. They are never kept for a later try."""
+
+
+def second_place(data_dir: Path) -> Path | None:
+    chosen = settings.load(data_dir).backup_folder
+    return paths.checked(chosen) if chosen else None
+
+
+def is_within_reach(folder: Path) -> bool:
+    """We never make the second place ourselves here, so a disk that is not connected is not taken for an empty one."""
+    try:
+        next(folder.iterdir(), None)
+    except OSError:
+        return False
+    return True
+
+
+def places(data_dir: Path) -> dict[Place, Path]:
+    """Those that can be reached now."""
+    found: dict[Place, Path] = {"here": paths.backups(data_dir)}
+    if (second := second_place(data_dir)) and is_within_reach(second):
+        found["there"] = second
+    return found
+
+
+def existing(data_dir: Path) -> list[Path]:
+    return [path for at, folder in places(data_dir).items() for path in backup.existing(folder, renamed=at == "here")]
+
+
+def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bool) -> bool:
+    """Clean whatever is due and can be reached. False if there was nothing; an error if a copy is left to do."""
+    ledger = Ledger(store.db)
+    if not (ledger.is_due("here") or ledger.is_due("there")):
+        return False
+    if not second_place(data_dir) and ledger.is_due("there"):
+        ledger.settle("there", ledger.due("there"))
+    if not (due := {at: folder for at, folder in places(data_dir).items() if ledger.is_due(at)}):
+        return False
+    failures = []
+    with backup.turn(data_dir, wait=wait):
+        for at, folder in due.items():
+            erasures = ledger.due(at)
+            if not (failed := clean(folder, at, erasures, known or {})):
+                ledger.settle(at, erasures)
+            failures += failed
+    if failures:
+        raise failures[0]
+    return True
+
+
+def clean(folder: Path, at: Place, erasures: Sequence[Erasure], known: Known) -> list[StoreError]:
+    """One copy that is held up does not keep the others waiting."""
+    failures = []
+    for path in backup.existing(folder, renamed=at == "here") if erasures else []:
+        try:
+            with files.plain_os_errors(f"The backup {path} can be neither cleaned nor deleted"):
+                _clean(path, erasures, known)
+        except StoreError as error:
+            failures.append(error)
+    return failures
+
+
+def _clean(path: Path, erasures: Sequence[Erasure], known: Known) -> None:
+    if backup.is_set_aside(path) and not any(path.name in one.plan.set_aside for one in erasures):
+        return
+    with suppress(OSError):
+        # It may have been marked read-only. Some disks have no modes.
+        path.chmod(0o600)
+    if not (backup.can_be_cleaned(path) and _repeat_in(path, erasures, known)):
+        files.remove(path)
+
+
+def _repeat_in(path: Path, erasures: Sequence[Erasure], known: Known) -> bool:
+    """False if the whole copy must go: it is from before everything was erased, or proves to be damaged."""
+    try:
+        with Store(path, shared=False) as copy, copy.transaction():
+            if any(one.plan.everything and not Ledger(copy.db).has(one) for one in erasures):
+                return False
+            for erasure in erasures:
+                forget.repeat(copy, erasure, known.get(erasure.token, ()))
+    except RefusedStoreError:
+        return False
+    return True

@@ -1,0 +1,108 @@
+"""The readings and writes that only erasure needs. Call the writes inside a transaction."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from desktop_agent.store import Store, terms
+from desktop_agent.store.columns import IN_LIST, listed
+
+HOLDS_ANYTHING = "SELECT EXISTS (SELECT 1 FROM conversations) OR EXISTS (SELECT 1 FROM memories)"
+_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class DocumentPassage:
+    id: int
+    file: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    space_id: int
+    conversation: int | None
+    text: str
+
+
+def conversations_exposed_to(store: Store, memory: int) -> list[int]:
+    """Where a reply was given the memory's source, which has since been deleted or redacted."""
+    return store.db.column(
+        "SELECT DISTINCT conversation_id FROM exposures JOIN messages g ON g.id = reply_id WHERE memory_id = ?", memory
+    )
+
+
+def passages_like(store: Store, space_id: int, words: Sequence[str]) -> list[DocumentPassage]:
+    """The documents' passages that share the most telling of these words."""
+    if not (query := terms.query(words)) or not store.db.value("SELECT 1 FROM documents WHERE space_id = ?", space_id):
+        return []
+    rows = store.db.rows(
+        "SELECT m.id, d.name, m.text FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+        " JOIN memories m ON m.id = p.memory_id JOIN documents d ON d.id = m.document_id"
+        " WHERE passage_words MATCH ? AND p.space_id = ? ORDER BY w.rank LIMIT ?",
+        *(query, space_id, _COMPARED),
+    )
+    return [DocumentPassage(*row) for row in dict.fromkeys(rows)]
+
+
+def passages(store: Store, ids: Iterable[int]) -> list[DocumentPassage]:
+    """Those of these memories that are passages of documents."""
+    rows = store.db.rows(
+        f"SELECT m.id, d.name, m.text FROM memories m JOIN documents d ON d.id = m.document_id WHERE m.id {IN_LIST}",
+        listed(ids),
+    )
+    return [DocumentPassage(*row) for row in rows]
+
+
+def rewrite_passage(store: Store, passage: int, text: str) -> None:
+    space_id = store.db.value("UPDATE memories SET text = ? WHERE id = ? RETURNING space_id", text, passage)
+    store.index.put_memory(passage, space_id, text, "")
+
+
+def drafts(store: Store, space_id: int) -> list[Draft]:
+    rows = store.db.rows("SELECT space_id, conversation_id, text FROM drafts WHERE space_id = ?", space_id)
+    return [Draft(*row) for row in rows]
+
+
+def rewrite_draft(store: Store, draft: Draft, text: str) -> None:
+    store.db.rows(
+        "UPDATE drafts SET text = ? WHERE space_id = ? AND conversation_id IS ?",
+        *(text, draft.space_id, draft.conversation),
+    )
+
+
+def queries(store: Store, space_id: int) -> list[tuple[int, str]]:
+    """What memory tools looked for, and the messages that they did it for."""
+    return store.db.rows(
+        "SELECT message_id, query FROM actions JOIN messages g ON g.id = message_id"
+        " JOIN conversations c ON c.id = conversation_id WHERE query != '' AND space_id = ?",
+        space_id,
+    )
+
+
+def memories_in(store: Store, space_id: int) -> list[int]:
+    return store.db.column("SELECT id FROM memories WHERE space_id = ? AND document_id IS NULL", space_id)
+
+
+def empty_space(store: Store, space_id: int) -> None:
+    """Everything in a space hangs from its row, so taking the row out and putting it back leaves nothing behind."""
+    for row in store.db.rows("DELETE FROM spaces WHERE id = ? RETURNING *", space_id):
+        store.db.rows(f"INSERT INTO spaces VALUES ({', '.join('?' * len(row))})", *row)
+
+
+def drop_spaces(store: Store) -> None:
+    store.db.rows("DELETE FROM spaces")
+
+
+def counts(store: Store, space_id: int | None) -> tuple[int, int, int]:
+    """Conversations, memories and documents, in one space or in all."""
+    within = "WHERE space_id = coalesce(?1, space_id)"
+    ((conversations, memories, documents),) = store.db.rows(
+        f"SELECT (SELECT count(*) FROM conversations {within}),"
+        f" (SELECT count(*) FROM memories {within} AND document_id IS NULL), (SELECT count(*) FROM documents {within})",
+        space_id,
+    )
+    return conversations, memories, documents
+
+
+def holds_anything(store: Store) -> bool:
+    return bool(store.db.value(HOLDS_ANYTHING))

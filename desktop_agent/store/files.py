@@ -1,0 +1,193 @@
+"""A memory file as a whole: telling whether it is ours and sound, and copying it. Nothing here upgrades one."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import apsw
+import sqlite_vec
+
+from desktop_agent.errors import BusyStoreError, DamagedStoreError, RefusedStoreError, StoppedError, StoreError
+from desktop_agent.store import schema
+
+CHECKED_ON_OPEN_BYTES = 32 * 2**20
+"""Reading a larger file through would delay each start. Its damage is found as it is used, and by `doctor`."""
+WAIT_SECONDS = 5.0
+SIDE_FILES = ("-wal", "-shm", "-journal")
+
+_RESTORE = "It has not been changed. Open the window, or run `desktop-agent restore`, to return to the latest backup."
+
+
+def damaged(path: Path | None) -> DamagedStoreError:
+    return DamagedStoreError(f"{path} is damaged. {_RESTORE}")
+
+
+@contextmanager
+def plain_errors(path: Path | None) -> Iterator[None]:
+    """Explain the failures that come from the surroundings. The rest are bugs, and stay as they are."""
+    try:
+        yield
+    except apsw.NotADBError as error:
+        raise _unrecognised(path) from error
+    except apsw.CorruptError as error:
+        raise damaged(path) from error
+    except apsw.FullError as error:
+        raise StoreError(
+            "The disk is full, so the last change was not saved. What was saved before is safe."
+            " Free some space and try again."
+        ) from error
+    except apsw.BusyError as error:
+        raise BusyStoreError(f"Another program is keeping {path} busy. Nothing was lost. Try again.") from error
+    except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.PermissionsError, apsw.IOError) as error:
+        raise StoreError(
+            f"{path} cannot be used ({error}). What was saved before is safe."
+            " Check that its disk is connected, has free space, and can be written to."
+        ) from error
+    except apsw.ConnectionClosedError as error:
+        raise StoreError("This assistant has been closed. Open it again to use it.") from error
+
+
+@contextmanager
+def plain_os_errors(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"{failure}: {error.strerror or error}. What was saved before is safe.") from error
+
+
+def configure(sql: apsw.Connection, wait_seconds: float) -> None:
+    sql.set_busy_timeout(int(wait_seconds * 1000))
+    sql.enable_load_extension(True)
+    sql.load_extension(sqlite_vec.loadable_path())
+    sql.enable_load_extension(False)
+    for pragma in ("secure_delete = ON", "temp_store = MEMORY", "foreign_keys = ON", "synchronous = FULL"):
+        sql.execute(f"PRAGMA {pragma}").fetchall()
+
+
+def version(sql: apsw.Connection) -> int:
+    return int(sql.execute("PRAGMA user_version").get)
+
+
+def refuse_newer(sql: apsw.Connection, path: Path | None) -> None:
+    if (found := version(sql)) > len(schema.MIGRATIONS):
+        raise RefusedStoreError(
+            f"{path} was saved by a newer version of Desktop Agent (format {found}; this version reads up"
+            f" to {len(schema.MIGRATIONS)}). It has not been changed. Update Desktop Agent to open it."
+        )
+
+
+def vet(sql: apsw.Connection, path: Path, *, thorough: bool = False) -> None:
+    """Refuse a file that is foreign, newer or damaged. An empty one passes."""
+    # One statement, so that another process's first migration cannot land between the readings.
+    application, found, objects = sql.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).get
+    # SQLite takes a file of one byte for an empty one.
+    if (size := path.stat().st_size) == 1:
+        raise _unrecognised(path)
+    if application != schema.APPLICATION_ID and (application or found or objects):
+        raise RefusedStoreError(
+            f"{path} is not a Desktop Agent memory file. It has not been changed."
+            " Move it out of that folder, or choose another data folder."
+        )
+    refuse_newer(sql, path)
+    if (thorough or size <= CHECKED_ON_OPEN_BYTES) and sql.execute("PRAGMA quick_check(1)").get != "ok":
+        raise damaged(path)
+
+
+@contextmanager
+def connected(path: Path) -> Iterator[apsw.Connection]:
+    """A connection of its own to a file that exists. A log that was found beside it is left as it is."""
+    had_log = Path(f"{path}-wal").exists()
+    with plain_errors(path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as sql:
+        sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
+        configure(sql, WAIT_SECONDS)
+        yield sql
+
+
+def is_sound(path: Path, *, thorough: bool = False) -> bool:
+    """Whether this is a memory file that we can use. One that is only out of reach for now raises an error instead."""
+    try:
+        with connected(path) as sql:
+            vet(sql, path, thorough=thorough)
+            return version(sql) > 0
+    except RefusedStoreError:
+        return False
+
+
+def refuse_if_open(path: Path) -> None:
+    """Each open connection holds a shared lock on the file, which shows when we ask to have it to ourselves."""
+    if not path.exists():
+        return
+    had_log = Path(f"{path}-wal").exists()
+    with plain_errors(path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as sql:
+        sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
+        try:
+            with suppress(apsw.NotADBError, apsw.CorruptError):
+                sql.execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK").fetchall()
+        except apsw.BusyError as error:
+            raise BusyStoreError(
+                "Another program has this memory open: perhaps Desktop Agent's window, its terminal chat, or a program"
+                " connected to it. Nothing was changed. Close that program and try again."
+            ) from error
+
+
+@contextmanager
+def drafted(draft: Path) -> Iterator[None]:
+    """An empty file that only its owner can read. It is deleted unless it is published."""
+    remove(draft)
+    os.close(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    try:
+        yield
+    finally:
+        remove(draft)
+
+
+@contextmanager
+def copied(source: Path, draft: Path, stop: threading.Event | None = None) -> Iterator[None]:
+    """A draft that is a whole and consistent copy. Making it keeps no writer waiting."""
+    with drafted(draft):
+        with connected(source) as sql:
+            sql.set_progress_handler(stop.is_set if stop else None, 1000)
+            try:
+                sql.execute("VACUUM INTO ?", (str(draft),))
+            except apsw.InterruptError as error:
+                raise StoppedError("The backup was stopped.") from error
+            except (apsw.FullError, apsw.IOError) as error:
+                raise StoreError(
+                    f"No copy could be written in {draft.parent}: the disk is full, or is failing."
+                    " What was saved before is safe. Free some space and try again."
+                ) from error
+        yield
+
+
+def publish(draft: Path, path: Path) -> None:
+    """A copy only gets its name once it is on the disk and has been read back."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    if not is_sound(draft, thorough=True):
+        raise StoreError(
+            f"The copy in {draft.parent} did not read back correctly, so it was not kept."
+            " Check the disk, and run `desktop-agent doctor`."
+        )
+    draft.replace(path)
+    # Windows cannot open a folder, and some network disks cannot flush one.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def remove(path: Path) -> None:
+    """The side files go first: without their file, nothing would lead to them."""
+    for suffix in (*SIDE_FILES, ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def _unrecognised(path: Path | None) -> DamagedStoreError:
+    return DamagedStoreError(f"{path} is not a Desktop Agent memory file, or its beginning is damaged. {_RESTORE}")
