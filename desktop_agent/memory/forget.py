@@ -35,7 +35,9 @@ def targets(store: Store, memories: Iterable[Memory]) -> list[Target]:
 def in_instructions(instructions: str, wanted: Sequence[Target]) -> list[str]:
     """The sentences of the assistant's instructions that repeat any of these."""
     wordings = [wording for what in wanted if what.stated for wording in what.wordings]
-    return [one for one in sentences(instructions) if any(w.is_echoed_by(one) or w.is_restated_by(one) for w in wordings)]
+    return [
+        one for one in sentences(instructions) if any(w.is_echoed_by(one) or w.is_restated_by(one) for w in wordings)
+    ]
 
 
 def forget(store: Store, wanted: Sequence[Target], conversation: int | None = None) -> Plan:

@@ -36,7 +36,9 @@ class Restored:
 
 def backups(data_dir: Path) -> list[Backup]:
     """Those within reach, latest first. One that is in both places is listed once."""
-    found = {one.path.name: one for folder in reversed(copies.places(data_dir).values()) for one in backup.listed(folder)}
+    found = {
+        one.path.name: one for folder in reversed(copies.places(data_dir).values()) for one in backup.listed(folder)
+    }
     return backup.latest_first(found.values())
 
 
@@ -141,7 +143,9 @@ def _is_damaged(live: Path) -> bool:
 def _catch_up(store: Store, legacy: restoring.Legacy, source: Path, data_dir: Path) -> None:
     """A whole space is only erased from a backup that was still waiting for it: one from elsewhere is a rescue."""
     ledger = Ledger(store.db)
-    at = next((at for at, folder in copies.places(data_dir).items() if folder.resolve() == source.resolve().parent), None)
+    at = next(
+        (at for at, folder in copies.places(data_dir).items() if folder.resolve() == source.resolve().parent), None
+    )
 
     def applies(erasure: Erasure) -> bool:
         whole = erasure.plan.everything or erasure.plan.space_id

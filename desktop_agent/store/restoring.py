@@ -40,7 +40,9 @@ class Legacy:
                 self._counters[name] = max(self._counters.get(name, 0), value)
             self._import_marks.update(sql.execute("SELECT space_id, digest FROM import_marks WHERE message_id IS NULL"))
             if sql.table_exists("main", "erasures"):
-                for token, plan, *due in sql.execute("SELECT token, plan, due_here, due_there FROM erasures ORDER BY id"):
+                for token, plan, *due in sql.execute(
+                    "SELECT token, plan, due_here, due_there FROM erasures ORDER BY id"
+                ):
                     self.erasures.setdefault(token, Erasure(Plan.read(plan), token))
                     self.due.update((token, at) for at, is_due in zip(PLACES, due, strict=True) if is_due)
 
