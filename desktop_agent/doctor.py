@@ -10,15 +10,20 @@ from pathlib import Path
 from typing import Literal
 
 from desktop_agent import paths, settings
+from desktop_agent.assistant import Assistant
+from desktop_agent.assistant.safekeeping import OLD_AFTER
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.inference.chat_model import LlamaModel
 from desktop_agent.inference.encoders import LocalEncoders, similarity
 from desktop_agent.inference.generation import Lane, Request
 from desktop_agent.inference.process import child_environment
+from desktop_agent.memory import copies, recovery
 from desktop_agent.models import Models
-from desktop_agent.store import Store, check
+from desktop_agent.store import Store, backup, check, rebuilding
+from desktop_agent.store.erasures import Ledger
 
 Verdict = Literal["ok", "note", "problem"]
+Check = Callable[[], tuple[Verdict, str]]
 _NOT_DOWNLOADED = "not downloaded yet; `desktop-agent models get` does that"
 
 
@@ -55,13 +60,27 @@ def window_problem() -> str | None:
     return f"Qt could not start ({lines[-1 if lines[0].startswith('Traceback') else 0].strip()})"
 
 
-def examine(data_dir: Path, models: Models) -> Iterator[Finding]:
-    checks: dict[str, Callable[[], tuple[Verdict, str]]] = {
-        "Memory file": lambda: _memory(paths.database(data_dir)),
+def examine(data_dir: Path, models: Models, *, rebuild: bool = False) -> Iterator[Finding]:
+    checks: dict[str, Check] = {
+        **({"Rebuilding": lambda: _rebuild(data_dir, models)} if rebuild else {}),
+        **_file_checks(data_dir),
         "Chat model": lambda: _chat_model(data_dir, models),
         "Search models": lambda: _encoders(models),
         "Window": _window,
     }
+    return _findings(checks)
+
+
+def examine_files(data_dir: Path) -> list[Finding]:
+    """The checks that need no model and no screen."""
+    return list(_findings(_file_checks(data_dir)))
+
+
+def _file_checks(data_dir: Path) -> dict[str, Check]:
+    return {"Memory file": lambda: _memory(paths.database(data_dir)), "Backups": lambda: _backups(data_dir)}
+
+
+def _findings(checks: dict[str, Check]) -> Iterator[Finding]:
     for subject, run in checks.items():
         try:
             yield Finding(subject, *run())
@@ -69,18 +88,50 @@ def examine(data_dir: Path, models: Models) -> Iterator[Finding]:
             yield Finding(subject, "problem", str(error))
 
 
+def _rebuild(data_dir: Path, models: Models) -> tuple[Verdict, str]:
+    if not (path := paths.database(data_dir)).exists():
+        return "ok", "there is nothing to rebuild yet"
+    detail = f"passages indexed again: {rebuilding.rebuild(path):,}"
+    if models.missing(chat=False):
+        return "note", f"{detail}; their vectors follow once the search models are downloaded"
+    with Assistant.open(data_dir) as assistant:
+        assistant.catch_up(learn=False)
+    return "ok", detail
+
+
 def _memory(path: Path) -> tuple[Verdict, str]:
     if not os.path.lexists(path):
         with Store.transient() as store:
             return "ok", f"{path} will be made at first use ({check.summary(store)})"
     with Store(path) as store:
-        if problems := check.problems(store):
-            return "problem", f"{path} is inconsistent: {'; '.join(problems)}."
+        if problems := check.in_records(store):
+            advice = "Try `desktop-agent doctor --rebuild`, or else `desktop-agent restore`."
+            return "problem", f"{path} is inconsistent: {'; '.join(problems)}. {advice}"
+        if problems := check.in_indexes(store):
+            advice = "Nothing is lost: `desktop-agent doctor --rebuild` puts this right."
+            return "problem", f"{path} is inconsistent: {'; '.join(problems)}. {advice}"
         detail = f"{path} ({check.summary(store)})"
+        if Ledger(store.db).is_due("here"):
+            return "note", f"{detail}; an erasure has not reached every backup yet, and is taken up at the next start"
         if set_aside := store.jobs.set_aside():
             return "note", f"{detail}; learning set aside: {len(set_aside)}; `desktop-agent learn --retry` tries again"
     if sys.platform != "win32" and path.stat().st_mode & 0o077:
         return "note", f"{detail}; this disk lets other users read it"
+    return "ok", detail
+
+
+def _backups(data_dir: Path) -> tuple[Verdict, str]:
+    if not (found := recovery.backups(data_dir)):
+        return "ok", "none yet; one is made each day that there is something to keep"
+    if not (good := recovery.latest_good(data_dir)):
+        return "problem", "none of them can be read. `desktop-agent backup` makes a new one."
+    detail = f"{len(found)}; the latest good one is {good.path}"
+    if good.path.name != found[0].path.name:
+        return "note", f"{detail}; {found[0].path.name} cannot be read"
+    if (second := copies.second_place(data_dir)) and not copies.is_within_reach(second):
+        return "note", f"{detail}; the second place, {second}, is not connected"
+    if second and not any(good.made_at - one.made_at < OLD_AFTER for one in backup.listed(second)):
+        return "note", f"{detail}; the second place, {second}, has no recent one"
     return "ok", detail
 
 

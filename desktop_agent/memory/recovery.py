@@ -52,12 +52,15 @@ def latest_good(data_dir: Path) -> Backup | None:
     return None
 
 
+def require_latest_good(data_dir: Path) -> Backup:
+    if not (latest := latest_good(data_dir)):
+        raise NotFoundError(f"There is no good backup in {paths.backups(data_dir)}. Name a backup file to use.")
+    return latest
+
+
 def restore(data_dir: Path, source: Path | None, now: datetime) -> Restored:
     """With no source, the latest good backup."""
-    if not source:
-        if not (latest := latest_good(data_dir)):
-            raise NotFoundError(f"There is no good backup in {paths.backups(data_dir)}. Name a backup file to use.")
-        source = latest.path
+    source = source or require_latest_good(data_dir).path
     _vet(source, paths.database(data_dir))
     with _alone(data_dir) as draft, files.copied(source, draft):
         chosen = _travelled(draft)

@@ -4,8 +4,11 @@ import apsw
 
 from desktop_agent.store import Store, schema
 
-_COUNTS = {
-    "broken references": "SELECT count(*) FROM pragma_foreign_key_check",
+_VECTORS = " UNION ALL ".join(
+    f"SELECT rowid AS id, '{shelf}' AS shelf, embedding FROM {shelf}_vectors"
+    for shelf in ("memory", "message", "document")
+)
+_DERIVED = {
     "memories missing from the search index": (
         "SELECT count(*) FROM memories m WHERE NOT EXISTS (SELECT 1 FROM passages WHERE memory_id = m.id)"
     ),
@@ -13,34 +16,52 @@ _COUNTS = {
         "SELECT count(*) FROM messages g WHERE writer IS NULL AND text != ''"
         " AND NOT EXISTS (SELECT 1 FROM passages WHERE message_id = g.id)"
     ),
+    "passages filed under the wrong space": (
+        "SELECT count(*) FROM passages p LEFT JOIN memories m ON m.id = memory_id LEFT JOIN messages g ON g.id = message_id"
+        " LEFT JOIN conversations c ON c.id = g.conversation_id WHERE p.space_id IS NOT coalesce(m.space_id, c.space_id)"
+    ),
     "passages with no keywords": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM passage_words)",
     "keywords of deleted text": "SELECT count(*) FROM passage_words WHERE rowid NOT IN (SELECT id FROM passages)",
     "passages that have lost their vectors": (
-        "SELECT count(*) FROM passages WHERE embedded"
-        " AND id NOT IN (SELECT rowid FROM memory_vectors UNION ALL SELECT rowid FROM message_vectors)"
+        f"SELECT count(*) FROM passages WHERE embedded AND (id, shelf) NOT IN (SELECT id, shelf FROM ({_VECTORS}))"
     ),
     "vectors that are blank or belong to deleted text": (
-        "SELECT count(*) FROM (SELECT rowid AS id, embedding FROM memory_vectors"
-        " UNION ALL SELECT rowid, embedding FROM message_vectors)"
-        " WHERE id NOT IN (SELECT id FROM passages WHERE embedded)"
+        f"SELECT count(*) FROM ({_VECTORS}) WHERE id NOT IN (SELECT id FROM passages WHERE embedded)"
         f" OR embedding = zeroblob({4 * schema.VECTOR_SIZE})"
     ),
+}
+_RECORDS = {
+    "broken references": "SELECT count(*) FROM pragma_foreign_key_check",
     "quotes that are not in their messages": (
         "SELECT count(*) FROM sources JOIN messages g ON g.id = message_id WHERE instr(g.text, quote) = 0"
     ),
     "memories whose history does not end in their text": (
         "SELECT count(*) FROM memories m"
-        " WHERE text IS NOT (SELECT text FROM history WHERE memory_id = m.id ORDER BY id DESC LIMIT 1)"
+        " WHERE document_id IS NULL AND text IS NOT (SELECT text FROM history WHERE memory_id = m.id ORDER BY id DESC LIMIT 1)"
     ),
 }
 
 
 def problems(store: Store) -> list[str]:
+    return [*in_records(store), *in_indexes(store)]
+
+
+def in_indexes(store: Store) -> list[str]:
+    """Those that rebuilding puts right."""
+    return _counted(store, _DERIVED)
+
+
+def in_records(store: Store) -> list[str]:
     with store.db.snapshot():
         # FTS5 checks against what it last read, and reports damage if another program has written since.
         store.db.rows("SELECT rowid FROM passage_words WHERE passage_words MATCH 'a' LIMIT 1")
         found = [line for line in store.db.column("PRAGMA integrity_check(5)") if line != "ok"]
-    for what, sql in _COUNTS.items():
+    return found + _counted(store, _RECORDS)
+
+
+def _counted(store: Store, counts: dict[str, str]) -> list[str]:
+    found = []
+    for what, sql in counts.items():
         try:
             if count := store.db.value(sql):
                 found.append(f"{what}: {count}")

@@ -93,11 +93,11 @@ def test_a_later_step_upgrades_an_old_file_and_keeps_its_data(path, monkeypatch)
 
 
 def test_a_migration_that_fails_changes_nothing(path, monkeypatch):
-    before = snapshot(path.parent)
+    before = path.read_bytes()
     monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "DELETE FROM history", "SELECT nonsense()"))
     with pytest.raises(apsw.SQLError):
         Store(path)
-    assert snapshot(path.parent) == before
+    assert path.read_bytes() == before
 
 
 def test_an_open_file_is_not_written_once_a_newer_version_has_upgraded_it(assistant, data_dir):

@@ -1,0 +1,1 @@
+"""Making backups, restoring one, and saying when something needs attention."""

@@ -1,0 +1,133 @@
+"""Choose a backup and return to it. The memory is closed meanwhile, and need not have opened at all."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
+
+from desktop_agent.assistant import local_now
+from desktop_agent.errors import DesktopAgentError
+from desktop_agent.memory import recovery
+from desktop_agent.memory.recovery import Restored
+from desktop_agent.store.backup import Backup
+from desktop_agent.ui.backups.outcome import Outcome
+from desktop_agent.ui.backups.wording import described, when
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Button, Label
+from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.layouts import Item, row
+from desktop_agent.ui.phrases import count, excerpt
+
+FILE_FILTER = "Desktop Agent backups (*.db)"
+_KEPT = "The damaged file is kept in the backups folder, as it is."
+
+
+class _Replacing(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, title: str, verb: str, *body: Item) -> None:
+        super().__init__(parent, bridge, title, verb, *body)
+        self._asker = parent.window()
+        self._verb = verb
+
+    def replacement(self, data_dir: Path) -> Callable[[], Restored]:
+        raise NotImplementedError
+
+    def _submit(self) -> None:
+        self.confirm.rename("Working…")
+        self._bridge.reopen(self.replacement(self._bridge.data_dir), self._fail, self._report)
+
+    def _fail(self, error: DesktopAgentError) -> None:
+        self.confirm.rename(self._verb)
+        super()._fail(error)
+
+    def _report(self, restored: Restored) -> None:
+        self.accept()
+        if not restored.source:
+            return
+        memories = count(restored.memories, "memory", "memories")
+        news = [f"You now have {count(restored.conversations, 'conversation')} and {memories}."]
+        if restored.previous:
+            news.append(_KEPT if restored.previous_damaged else "To undo this, restore the backup made just before it.")
+        Outcome(self._asker, self._bridge, "Your backup has been restored", *news).open()
+
+
+class RestoreDialog(_Replacing):
+    def __init__(self, parent: QWidget, bridge: Bridge, backups: Sequence[Backup], lead: str = "") -> None:
+        choices = QListWidget(objectName="backup-choices")
+        choices.setAccessibleName("Backups")
+        choices.setFixedHeight(168)
+        choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        none = Label(
+            "There are no automatic backups here yet. Choose a backup file, such as one from another computer."
+        )
+        advice = (
+            "Every space goes back to how it was in the backup. What you have now is backed up first. Anything you"
+            " forgot stays forgotten, unless it is in a backup file that you saved yourself."
+        )
+        pick = row(Button("Choose a file…", lambda: self._pick()), None)
+        super().__init__(
+            parent, bridge, "Restore a backup", "Restore", Label(lead or advice, "muted"), none, choices, pick
+        )
+        self.choices = choices
+        self._none = none
+        for backup in reversed(backups):
+            self._offer(described(backup), backup.path)
+        self._draw()
+
+    def replacement(self, data_dir: Path) -> Callable[[], Restored]:
+        return partial(
+            recovery.restore, data_dir, self.choices.currentItem().data(Qt.ItemDataRole.UserRole), local_now()
+        )
+
+    def _offer(self, words: str, path: Path) -> None:
+        item = QListWidgetItem(words)
+        item.setData(Qt.ItemDataRole.UserRole, path)
+        self.choices.insertItem(0, item)
+        self.choices.setCurrentRow(0)
+
+    def _draw(self) -> None:
+        some = bool(self.choices.count())
+        self.choices.setVisible(some)
+        self._none.setVisible(not some)
+        self.confirm.setEnabled(some)
+
+    def _pick(self) -> None:
+        picker = QFileDialog(self, "Choose a backup", str(Path.home()), f"{FILE_FILTER};;All files (*)")
+        picker.setFileMode(QFileDialog.FileMode.ExistingFile)
+        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        picker.fileSelected.connect(self._take)
+        picker.open()
+
+    def _take(self, file: str) -> None:
+        if not self._saving:
+            self._offer(excerpt(Path(file).name, 60), Path(file))
+            self._draw()
+            self._fit()
+
+
+class RecoveryDialog(_Replacing):
+    """For a damaged memory: the latest good backup or, with none, a fresh start."""
+
+    def __init__(self, parent: QWidget, bridge: Bridge, good: Backup | None, choose: Callable[[str], object]) -> None:
+        if good:
+            offer = f"The latest good backup was made {when(good.made_at)}. Anything newer will be missing."
+        else:
+            offer = "No good backup was found. You can choose a backup file, or start again with an empty memory."
+        other = Button("Choose another backup…" if good else "Choose a backup file…", lambda: self._hand_over())
+        body = (Label(offer), Label(_KEPT, "muted"), row(other, None))
+        super().__init__(parent, bridge, "Your memory file is damaged", "Restore" if good else "Start again", *body)
+        self._good = good
+        self._choose = choose
+        if not good:
+            self.cancel.setDefault(True)
+
+    def replacement(self, data_dir: Path) -> Callable[[], Restored]:
+        if self._good:
+            return partial(recovery.restore, data_dir, self._good.path, local_now())
+        return partial(recovery.start_afresh, data_dir, local_now())
+
+    def _hand_over(self) -> None:
+        if not self._saving:
+            self.reject()
+            self._choose(f"Every space goes back to how it was in the backup. {_KEPT}")

@@ -1,0 +1,38 @@
+"""How backups, and anything amiss with them, are put to the user."""
+
+from datetime import datetime
+
+from desktop_agent.assistant.safekeeping import Safety
+from desktop_agent.store.backup import Backup
+from desktop_agent.ui.phrases import day, excerpt, today
+
+_OCCASIONS = {"": "", "before-upgrade": ", before an update", "before-restore": ", before a restore"}
+
+
+def when(made_at: datetime) -> str:
+    """Such as "today at 09:30", to follow a verb."""
+    return f"{day(made_at, today())} at {made_at:%H:%M}"
+
+
+def described(backup: Backup) -> str:
+    words = when(backup.made_at).removeprefix("on ")
+    return f"{words[0].upper()}{words[1:]}{_OCCASIONS[backup.occasion]}"
+
+
+def concerns(safety: Safety) -> list[str]:
+    place = excerpt(str(safety.second_place), 120)
+    found = []
+    if safety.erasing_here:
+        found.append(
+            "Something you erased is gone from your memory, but an old copy is still on the disk."
+            " It will be erased as soon as nothing is in the way."
+        )
+    if safety.erasing_there:
+        until = "as soon as nothing is in the way" if safety.within_reach else "when you next connect it"
+        found.append(f"Something you erased may still be in the backups in {place}. They will be cleaned {until}.")
+    if safety.trouble:
+        found.append(f"The last automatic backup failed. {safety.trouble}")
+    if safety.old_there and safety.last_there:
+        advice = "" if safety.within_reach else " Connect that disk, and a new one will be made."
+        found.append(f"The last backup in {place} was made {day(safety.last_there, today())}.{advice}")
+    return found

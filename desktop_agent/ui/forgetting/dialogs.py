@@ -1,0 +1,163 @@
+"""What will go, what will stay, and one last question."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from desktop_agent.assistant import Assistant
+from desktop_agent.errors import DesktopAgentError, UnfinishedErasureError
+from desktop_agent.memory.preview import Contents, Preview
+from desktop_agent.ui.backups.outcome import Outcome
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.controls import Label
+from desktop_agent.ui.dialog import WIDTH, Dialog
+from desktop_agent.ui.layouts import Item, Scrolling, column
+from desktop_agent.ui.phrases import count, excerpt
+
+_MOST_LISTED = 50
+_TALLEST_LIST = 330
+_OUT_OF_REACH = "This cannot be undone. Exports and backup files that you saved elsewhere are not changed."
+_TO_TYPE = "erase"
+
+
+class ErasingDialog(Dialog):
+    """An erasure that is only held up has happened, so the question closes, and the news takes its place."""
+
+    def __init__(self, parent: QWidget, bridge: Bridge, title: str, verb: str, *body: Item) -> None:
+        super().__init__(parent, bridge, title, verb, *body, erases=True)
+        self._asker = parent
+
+    def _set_saving(self, saving: bool) -> None:
+        super()._set_saving(saving)
+        if saving:
+            self.confirm.rename("Erasing…")
+
+    def _fail(self, error: DesktopAgentError) -> None:
+        if isinstance(error, UnfinishedErasureError):
+            self.accept()
+            Outcome(self._asker, self._bridge, "Not quite finished", str(error)).open()
+        else:
+            self.confirm.rename("Try again")
+            super()._fail(error)
+
+
+class ForgetDialog(ErasingDialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, preview: Preview) -> None:
+        many = len(preview.memories) > 1
+        it = "them" if many else "it"
+        chosen = [excerpt(memory.text, 300) for memory in preview.memories]
+        lists = [
+            *_listed("", chosen, "strong"),
+            *_listed("These words will be erased too:", _traces(preview)),
+            *_listed(f"These memories contain {it}, so they go as well:", [_quoted(m.text) for m in preview.derived]),
+            *_listed("These memories are similar, and will stay:", [_quoted(m.text) for m in preview.similar]),
+            *_listed("These files of yours may still hold the words, and are not changed:", preview.documents),
+        ]
+        earlier = "Their" if many else "Its"
+        backups = f", here and in {count(preview.backups, 'backup')}" if preview.backups else ""
+        body = (
+            _fitted(lists),
+            *_about_copies(preview.unreadable_backups, preview.away),
+            Label(f"{earlier} history is erased with {it}{backups}. {_OUT_OF_REACH}", "muted"),
+        )
+        title = f"Forget these {len(chosen):,} memories?" if many else "Forget this memory?"
+        super().__init__(parent, bridge, title, "Forget", *body)
+        self._memories = [memory.id for memory in preview.memories]
+
+    def write(self) -> Callable[[Assistant], object]:
+        memories = self._memories
+        return lambda assistant: assistant.forget_many(memories)
+
+
+class EraseSpaceDialog(ErasingDialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, contents: Contents) -> None:
+        backups = f", here and in {count(contents.copies.cleaned, 'backup')}" if contents.copies.cleaned else ""
+        body = (
+            Label(f"{_counted(contents)} will be erased{backups}. Your other spaces are not touched."),
+            *_about_copies(contents.copies.deleted, contents.copies.away),
+            Label(_OUT_OF_REACH, "muted"),
+        )
+        super().__init__(parent, bridge, f"Erase all of “{excerpt(contents.spaces[0], 60)}”?", "Erase", *body)
+
+    def write(self) -> Callable[[Assistant], object]:
+        return Assistant.erase_space
+
+
+class EraseEverythingDialog(ErasingDialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, contents: Contents) -> None:
+        field = QLineEdit()
+        field.setAccessibleName(f"Type {_TO_TYPE} to confirm")
+        copies = contents.copies.cleaned + len(contents.copies.deleted)
+        body = (
+            Label(
+                f"{_counted(contents)} will be erased from {count(len(contents.spaces), 'space')}, with your"
+                f" instructions to the assistant{f' and {_backups(copies)}' if copies else ''}."
+                " Your other settings and the downloaded models stay."
+            ),
+            *_about_copies([], contents.copies.away),
+            Label(_OUT_OF_REACH, "muted"),
+            Label(f"To go ahead, type “{_TO_TYPE}”:"),
+            field,
+        )
+        super().__init__(parent, bridge, "Erase everything?", "Erase everything", *body)
+        self.field = field
+        field.textChanged.connect(self._note_typing)
+        field.setFocus()
+        self._note_typing()
+
+    def write(self) -> Callable[[Assistant], object]:
+        return Assistant.erase_everything
+
+    def _note_typing(self) -> None:
+        self.confirm.setEnabled(not self._saving and self.field.text().strip().casefold() == _TO_TYPE)
+
+
+def _backups(number: int) -> str:
+    return count(number, "automatic backup")
+
+
+def _counted(contents: Contents) -> str:
+    conversations, memories = (
+        count(contents.conversations, "conversation"),
+        count(contents.memories, "memory", "memories"),
+    )
+    if contents.documents:
+        return f"{conversations}, {memories} and what was read from {count(contents.documents, 'document')}"
+    return f"{conversations} and {memories}"
+
+
+def _about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:
+    labels = []
+    if deleted:
+        names = excerpt(", ".join(deleted), 400)
+        labels.append(Label(f"These backups cannot be cleaned, so they will be deleted: {names}", "problem"))
+    if away:
+        place = excerpt(str(away), 120)
+        labels.append(Label(f"{place} is not connected. The backups there are dealt with as soon as it is.", "problem"))
+    return labels
+
+
+def _quoted(words: str) -> str:
+    return f"“{excerpt(words, 200)}”"
+
+
+def _traces(preview: Preview) -> list[str]:
+    found = [("You" if role == "user" else "The assistant", words) for role, words in preview.passages]
+    found += [*(("A title", title) for title in preview.titles), *preview.other_words]
+    return [f"{where}: {_quoted(words)}" for where, words in found]
+
+
+def _listed(heading: str, lines: Sequence[str], look: str = "quote") -> list[Item]:
+    if len(lines) > _MOST_LISTED:
+        lines = [*lines[:_MOST_LISTED], f"And {len(lines) - _MOST_LISTED:,} more."]
+    return [*([4, Label(heading)] if heading and lines else []), *(Label(line, look) for line in lines)]
+
+
+def _fitted(items: Sequence[Item]) -> Scrolling:
+    """As tall as its contents, as far as a small screen allows."""
+    scrolling = Scrolling(column(*items, None))
+    scrolling.setAccessibleName("What will be forgotten")
+    scrolling.content.ensurePolished()
+    scrolling.setFixedHeight(min(_TALLEST_LIST, scrolling.content.heightForWidth(WIDTH - 60)))
+    return scrolling

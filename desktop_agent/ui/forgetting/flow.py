@@ -1,0 +1,33 @@
+"""Preview, confirm, erase."""
+
+from collections.abc import Iterable
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.forgetting.dialogs import EraseEverythingDialog, EraseSpaceDialog, ForgetDialog
+
+
+def forget_memories(parent: QWidget, bridge: Bridge, ids: Iterable[int]) -> None:
+    if chosen := list(ids):
+        # The card or row that asked may be gone by the time the preview is ready.
+        window = parent.window()
+        bridge.call(
+            lambda assistant: assistant.forget_many_preview(chosen),
+            lambda preview: ForgetDialog(window, bridge, preview).open(),
+        )
+
+
+def erase_space(parent: QWidget, bridge: Bridge) -> None:
+    window = parent.window()
+    bridge.call(
+        lambda assistant: assistant.erase_preview(), lambda contents: EraseSpaceDialog(window, bridge, contents).open()
+    )
+
+
+def erase_everything(parent: QWidget, bridge: Bridge) -> None:
+    window = parent.window()
+    bridge.call(
+        lambda assistant: assistant.erase_preview(everything=True),
+        lambda contents: EraseEverythingDialog(window, bridge, contents).open(),
+    )
