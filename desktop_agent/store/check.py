@@ -17,8 +17,9 @@ _DERIVED = {
         " AND NOT EXISTS (SELECT 1 FROM passages WHERE message_id = g.id)"
     ),
     "passages filed under the wrong space": (
-        "SELECT count(*) FROM passages p LEFT JOIN memories m ON m.id = memory_id LEFT JOIN messages g ON g.id = message_id"
-        " LEFT JOIN conversations c ON c.id = g.conversation_id WHERE p.space_id IS NOT coalesce(m.space_id, c.space_id)"
+        "SELECT count(*) FROM passages p LEFT JOIN memories m ON m.id = memory_id"
+        " LEFT JOIN messages g ON g.id = message_id LEFT JOIN conversations c ON c.id = g.conversation_id"
+        " WHERE p.space_id IS NOT coalesce(m.space_id, c.space_id)"
     ),
     "passages with no keywords": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM passage_words)",
     "keywords of deleted text": "SELECT count(*) FROM passage_words WHERE rowid NOT IN (SELECT id FROM passages)",
@@ -37,7 +38,8 @@ _RECORDS = {
     ),
     "memories whose history does not end in their text": (
         "SELECT count(*) FROM memories m"
-        " WHERE document_id IS NULL AND text IS NOT (SELECT text FROM history WHERE memory_id = m.id ORDER BY id DESC LIMIT 1)"
+        " WHERE document_id IS NULL"
+        " AND text IS NOT (SELECT text FROM history WHERE memory_id = m.id ORDER BY id DESC LIMIT 1)"
     ),
 }
 

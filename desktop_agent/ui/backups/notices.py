@@ -1,4 +1,4 @@
-"""A notice that shows itself while an erasure is unfinished, backups are failing, or the second place is out of date."""
+"""A notice that shows itself while an erasure is unfinished, backups fail, or the second place is out of date."""
 
 from collections.abc import Callable
 
