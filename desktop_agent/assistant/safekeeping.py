@@ -1,7 +1,6 @@
 """Backups: the daily ones, their second place, and one to take to another computer."""
 
 import threading
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -86,11 +85,7 @@ class Safekeeping(Core):
     def finish_erasing(self) -> bool:
         """Take up an erasure that was interrupted or held up, as far as that can be done now."""
         before = self._unfinished()
-        if any(before):
-            with suppress(StoreError):
-                self._store.db.scrub(wait=False)
-            with suppress(StoreError):
-                copies.finish(self._store, self.data_dir, wait=False)
+        copies.resume(self._store, self.data_dir)
         if worked := self._unfinished() != before:
             self._announce(Change("backups"))
         return worked

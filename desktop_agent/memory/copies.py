@@ -62,6 +62,14 @@ def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bo
     return True
 
 
+def resume(store: Store, data_dir: Path) -> None:
+    """Take up whatever was interrupted or held up, without waiting. What is still in the way stays due."""
+    with suppress(StoreError):
+        store.db.scrub(wait=False)
+    with suppress(StoreError):
+        finish(store, data_dir, wait=False)
+
+
 def clean(folder: Path, at: Place, erasures: Sequence[Erasure], known: Known) -> list[StoreError]:
     """One copy that is held up does not keep the others waiting."""
     failures = []
