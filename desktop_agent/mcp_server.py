@@ -1,1 +1,0 @@
-"""The memory tools, served to other programs over stdio."""

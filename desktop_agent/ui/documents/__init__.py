@@ -1,0 +1,1 @@
+"""Adding documents, and the page that lists them."""
