@@ -121,14 +121,14 @@ def _headline(report: DocumentReport) -> str:
 
 def _outcome(report: DocumentReport) -> str:
     counts = {
-        "added": report.added,
-        "refreshed": report.refreshed,
-        "already here": report.unchanged,
-        "skipped": report.skipped,
+        "added": len(report.added),
+        "refreshed": len(report.refreshed),
+        "already here": len(report.unchanged),
+        "skipped": len(report.skipped),
     }
     sentences = []
-    if sum(map(len, counts.values())) > 1 or (report.stopped and report.documents):
-        sentences.append(", ".join(f"{len(files):,} {fate}" for fate, files in counts.items() if files) + ".")
+    if sum(counts.values()) > 1 or (report.stopped and report.documents):
+        sentences.append(", ".join(f"{files:,} {fate}" for fate, files in counts.items() if files) + ".")
     if report.stopped:
         sentences.append("Add the same files again to carry on." if report.documents else "Nothing was added.")
     elif report.documents:

@@ -67,7 +67,7 @@ class _Row(QStyledItemDelegate):
         document, colours = self._model.documents[index.row()], theme.colours()
         card = option.rect.adjusted(1, 1, -1, -5)
         chosen, focused = (
-            bool(option.state & flag) for flag in (QStyle.State.State_Selected, QStyle.State.State_HasFocus)
+            bool(option.state & flag) for flag in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus)
         )
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
