@@ -179,7 +179,7 @@ def _why_nothing(left_out: dict[str, list[int]]) -> str:
         return "has fonts that do not say which letters they show. Use text recognition (OCR) on it, and add it again."
     if left_out["oversized"]:
         return _OVERSIZED
-    return _DAMAGED if left_out["damaged"] else "has no text in it."
+    return _DAMAGED if left_out["damaged"] else "has no text in it: its pages are blank, or only drawings."
 
 
 def _named(pages: list[int]) -> str:
