@@ -38,7 +38,7 @@ _NOT_TEXT = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 def read(data: bytes) -> Contents:
     check_length(len(data) // _MOST_BYTES_A_CHARACTER)
     for encoding in _encodings(data):
-        text = data[: _SAMPLE_BYTES].decode(encoding, "replace")
+        text = data[:_SAMPLE_BYTES].decode(encoding, "replace")
         if len(_NOT_TEXT.findall(text)) <= 1 + len(text) // 100:
             check_length(len(text := data.decode(encoding, "replace")))
             return Contents([(None, text)])

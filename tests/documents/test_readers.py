@@ -1,0 +1,219 @@
+import logging
+import os
+import random
+import zipfile
+
+import pytest
+from pypdf import PdfWriter
+from pypdf.generic import DictionaryObject, NameObject, TextStringObject
+
+from desktop_agent.exchange.documents import contents, pdf, reading
+from desktop_agent.exchange.documents.contents import UnreadableError
+from tests.document_files import SCAN, printed, write_docx, write_pdf
+
+TYPED_BREAK, WORDS_BREAK = '<w:br w:type="page"/>', "<w:lastRenderedPageBreak/>"
+
+
+def read(path):
+    return reading.read(reading.load(path), path.suffix, lambda _: None)
+
+
+def passages(path):
+    return list(read(path).passages())
+
+
+def paragraph(text, before="", style=""):
+    return f'<w:p><w:pPr>{style}</w:pPr><w:r>{before}<w:t xml:space="preserve">{text}</w:t></w:r></w:p>'
+
+
+def table(*rows):
+    return "<w:tbl>" + "".join(f"<w:tr><w:tc>{'</w:tc><w:tc>'.join(row)}</w:tc></w:tr>" for row in rows) + "</w:tbl>"
+
+
+def zipped(path, parts):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return path
+
+
+def test_a_passage_is_short_ends_with_its_sentence_and_stays_on_its_page(tmp_path):
+    long = " ".join(f"The tenant of flat {number} pays for the water." for number in range(40))
+    found = passages(write_pdf(tmp_path / "a.pdf", [long, "", "The end."]))
+    assert found[-1] == (3, "The end.")
+    assert " ".join(text for page, text in found if page == 1).split() == long.split()
+    assert all(len(text) <= 700 and text.endswith(".") for _, text in found)
+
+
+def test_broken_words_are_mended_unless_the_hyphen_is_their_own(tmp_path):
+    pages = ["An inter-\nnational, well-\nknown, Anglo-\nSaxon firm.", "It is well-known."]
+    assert passages(write_pdf(tmp_path / "a.pdf", pages))[0][1] == "An international, well-known, Anglo-Saxon firm."
+
+
+def test_ligatures_and_invisible_marks_read_as_typed():
+    assert contents.cleaned("o\ufb03ce\xa0\ufb02oor cafe\u0301 co\xadop m²\r\n") == "office floor café coop m²"
+
+
+def test_scanned_and_damaged_pages_among_good_ones_are_named(tmp_path):
+    found = read(write_pdf(tmp_path / "a.pdf", ["One.", SCAN, SCAN, "Four.", SCAN, "", b"BT (never closed"]))
+    assert (found.pages, list(found.passages())) == (7, [(1, "One."), (4, "Four.")])
+    assert found.notes[0].startswith("pages 2–3, 5 are scanned")
+    assert found.notes[1].startswith("page 7 is damaged")
+
+
+def test_a_pdf_that_only_forbids_editing_opens(tmp_path):
+    assert passages(write_pdf(tmp_path / "a.pdf", ["Open."], password="")) == [(1, "Open.")]
+
+
+def test_what_was_typed_into_a_form_is_read(tmp_path):
+    writer = PdfWriter(clone_from=write_pdf(tmp_path / "a.pdf", ["Claim form."]))
+    field = {"/Subtype": NameObject("/Widget"), "/FT": NameObject("/Tx")}
+    field |= {"/T": TextStringObject("Town"), "/V": TextStringObject("Ghent")}
+    writer.add_annotation(0, DictionaryObject({NameObject(key): value for key, value in field.items()}))
+    writer.write(tmp_path / "b.pdf")
+    assert passages(tmp_path / "b.pdf") == [(1, "Claim form.\nTown: Ghent")]
+
+
+def test_pypdf_logs_nothing(tmp_path):
+    path = write_pdf(tmp_path / "a.pdf", ["Private."])
+    path.write_bytes(path.read_bytes().replace(b"startxref\n", b"startxref\n1"))
+    heard = {name: [] for name in ("", "pypdf")}
+    listeners = {name: logging.Handler() for name in heard}
+    for name, listener in listeners.items():
+        listener.emit = heard[name].append
+        logging.getLogger(name).addHandler(listener)
+    try:
+        assert passages(path) == [(1, "Private.")]
+    finally:
+        for name, listener in listeners.items():
+            logging.getLogger(name).removeHandler(listener)
+    assert heard["pypdf"] and not heard[""]
+
+
+def test_a_word_document_reads_in_order_as_on_the_screen(tmp_path):
+    body = (
+        paragraph("Lease", style='<w:pStyle w:val="Heading2"/>')
+        + table([paragraph("Rent"), paragraph("950")], [paragraph("Deposit"), paragraph("1,900")])
+        + "<w:p><w:del><w:r><w:delText>No </w:delText></w:r></w:del><w:ins><w:r><w:t>Cats</w:t></w:r></w:ins>"
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>unseen</w:t></w:r></w:p>"
+        + f"<w:sdt><w:sdtContent>{paragraph('Keys', style='<w:numPr/>')}</w:sdtContent></w:sdt>"
+    )
+    assert passages(write_docx(tmp_path / "a.docx", body)) == [
+        (None, "## Lease\nRent | 950\nDeposit | 1,900\nCats\n- Keys")
+    ]
+
+
+def test_footnotes_and_headers_are_read(tmp_path):
+    def part(root, inner):
+        return f'<w:{root} xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main">{inner}</w:{root}>'
+
+    body = '<w:p><w:r><w:t>Rent</w:t><w:footnoteReference w:id="2"/></w:r></w:p>'
+    parts = {
+        "word/document.xml": part("document", f"<w:body>{body}</w:body>"),
+        "word/footnotes.xml": part("footnotes", f'<w:footnote w:id="2">{paragraph("Monthly")}</w:footnote>'),
+        "word/header1.xml": part("hdr", paragraph("Mill Lane")),
+        "word/footer1.xml": part("ftr", paragraph("1")),
+    }
+    assert passages(zipped(tmp_path / "a.docx", parts)) == [(None, "Rent [Monthly]\n\nMill Lane")]
+
+
+@pytest.mark.parametrize(
+    ("body", "pages"),
+    [
+        (paragraph("a") + paragraph("b", TYPED_BREAK), [1, 2]),
+        (paragraph("a") + paragraph("b", WORDS_BREAK), [1, 2]),
+        (paragraph("a") + paragraph("", TYPED_BREAK) + paragraph("b", WORDS_BREAK), [1, 2]),
+        (paragraph("a") + paragraph("b", TYPED_BREAK * 2), [1, 3]),
+        (paragraph("a") + paragraph("b", style="<w:pageBreakBefore/>"), [1, 2]),
+        (paragraph("a", style="<w:pageBreakBefore/>") + paragraph("b", TYPED_BREAK), [1, 2]),
+        (paragraph("a", style="<w:sectPr/>") + paragraph("b"), [1, 2]),
+        (table([paragraph("a") + paragraph("b", WORDS_BREAK)] * 2), [1, 2]),
+        (paragraph("a") + paragraph("b"), [None]),
+    ],
+)
+def test_a_word_documents_pages_are_those_it_records(tmp_path, body, pages):
+    assert [page for page, _ in passages(write_docx(tmp_path / "a.docx", body))] == pages
+
+
+def test_no_page_is_given_when_some_breaks_were_not_recorded(tmp_path):
+    found = read(write_docx(tmp_path / "a.docx", paragraph("word " * 2000) + paragraph("b", TYPED_BREAK)))
+    assert {found.pages} | {page for page, _ in found.passages()} == {None}
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("Café at 9, £4.", "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252"),
+        ("Une crème brûlée à Noël. C’était très bon.", "cp1252 utf-8"),
+        ("São João não é uma cidade pequena.", "cp1252"),
+        ("Zażółć gęślą jaźń, proszę się nie spóźnić na pociąg.", "cp1250"),
+        ("Привет, как дела? Завтра встреча в десять часов.", "cp1251 koi8-r utf-16-le"),
+        ("明日の会議は十時からです。", "shift-jis euc-jp iso2022-jp utf-16-le utf-8"),
+        ("房租每月三千元。", "gbk utf-8"),
+        ("明天上午十點開會，請準時參加。我們在台北見面。", "big5"),
+        ("내일 회의는 열 시에 시작합니다.", "euc-kr"),
+    ],
+)
+def test_text_reads_the_same_in_any_common_encoding(tmp_path, text, encodings):
+    for encoding in encodings.split():
+        (path := tmp_path / "a.txt").write_bytes(f"{text}\r\n".encode(encoding))
+        assert passages(path) == [(None, text)], encoding
+
+
+def test_a_heading_stays_with_its_text(tmp_path):
+    (path := tmp_path / "a.md").write_text(f"# Flat\n\n## Rent\n\n{'It is due. ' * 30}\n\n## Pets\n\nNone.")
+    assert [text.split("\n")[0] for _, text in passages(path)] == ["# Flat", "## Pets"]
+
+
+def written(data):
+    return lambda path: path.write_bytes(data)
+
+
+def cut_short(write):
+    return lambda path: path.write_bytes(write(path).read_bytes()[:400])
+
+
+def enormous(path):
+    path.touch()
+    os.truncate(path, contents.MOST_BYTES + 1)
+
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
+REFUSALS = [
+    ("scan.pdf", lambda path: write_pdf(path, [SCAN, SCAN]), "is scanned"),
+    ("stamped.pdf", lambda path: write_pdf(path, [SCAN + printed("Scanned by a phone")]), "is scanned"),
+    ("blank.pdf", lambda path: write_pdf(path, [""]), "no text"),
+    ("locked.pdf", lambda path: write_pdf(path, ["Hello"], password="sesame"), "password"),
+    ("cut.pdf", cut_short(lambda path: write_pdf(path, ["Hello"])), "damaged"),
+    ("page.pdf", written(b"<html>Please sign in</html>"), "not really a PDF"),
+    ("bomb.pdf", lambda path: write_pdf(path, [b" " * 20_000_000]), "too large"),
+    ("bombs.pdf", lambda path: write_pdf(path, [b"q Q " * 1_000_000] * 5), "too large"),
+    ("locked.docx", written(OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")), "password"),
+    ("old.doc", written(OLD_OFFICE), "old format"),
+    ("renamed.docx", written(OLD_OFFICE), "old format"),
+    ("cut.docx", cut_short(lambda path: write_docx(path, "")), "damaged"),
+    ("garbled.docx", lambda path: zipped(path, {"word/document.xml": "<a><b>"}), "damaged"),
+    ("sheet.docx", lambda path: zipped(path, {"xl/workbook.xml": "<a/>"}), "not a Word document"),
+    ("bomb.docx", lambda path: zipped(path, {"word/document.xml": "<p/>" * 5_000_000}), "too large"),
+    ("empty.txt", written(b""), "is empty"),
+    ("noise.txt", written(random.Random(1).randbytes(5000)), "not text"),
+    ("program", written(b"\x7fELF\x02\x01\x01" + bytes(500)), "not text"),
+    ("rich.txt", written(rb"{\rtf1 Hello}"), "word processor"),
+    ("photo.JPG", written(b"\xff\xd8"), "picture"),
+    ("long.txt", lambda path: path.write_bytes(b"word " * 1_000_001), "too long"),
+    ("huge.pdf", enormous, "limit is 100 MB"),
+    ("absent.md", lambda _: None, "not found"),
+]
+
+
+@pytest.mark.parametrize(("name", "write", "cause"), REFUSALS, ids=[name for name, *_ in REFUSALS])
+def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, name, write, cause):
+    write(tmp_path / name)
+    with pytest.raises(UnreadableError, match=cause):
+        read(tmp_path / name)
+
+
+def test_too_many_pages_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(pdf, "MOST_PAGES", 2)
+    with pytest.raises(UnreadableError, match="it has 3 pages"):
+        read(write_pdf(tmp_path / "a.pdf", ["a", "b", "c"]))
