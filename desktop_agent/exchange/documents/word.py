@@ -23,9 +23,9 @@ _MARGIN = re.compile(r"word/(?:header|footer)\d*\.xml")
 _HEADING = re.compile(r"heading ?([1-6])|title", re.IGNORECASE)
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
-# Marks for the two kinds of page break, which XML text cannot contain.
-_TYPED, _LAID_OUT = "\x01", "\x02"
-_BREAK = re.compile(f"{_TYPED}(?:\\s*{_LAID_OUT})?|{_LAID_OUT}")
+# Marks for the kinds of page break, which XML text cannot contain. Only a typed one can leave a page empty.
+_TYPED, _LAID_OUT, _AT_TOP = "\x01", "\x02", "\x03"
+_BREAK = re.compile(f"[{_TYPED}{_AT_TOP}](?:\\s*{_AT_TOP})?(?:\\s*{_LAID_OUT})?|{_LAID_OUT}")
 
 
 def read(data: bytes, on_read: OnRead) -> Contents:
@@ -83,7 +83,7 @@ class _Document:
         margins = dict.fromkeys(self._flat(self._part(name)) for name in self._names if _MARGIN.fullmatch(name))
         margin = "\n".join(line for line in margins if any(map(str.isalpha, line)))
         check_length(len(text) + len(margin))
-        pages = _BREAK.split(text)
+        pages = _BREAK.split(text.lstrip(_AT_TOP + _LAID_OUT))
         if len(pages) > 1 and (_LAID_OUT in text or self._has_no_other_breaks(pages)):
             return Contents([*enumerate(pages, 1), (None, margin)], len(pages))
         return Contents([(None, "\n".join([*pages, margin]))])
@@ -136,7 +136,7 @@ class _Document:
 
     def _paragraph(self, element: Any, text: str) -> str:
         words = text.lstrip(_TYPED + _LAID_OUT)
-        before = _TYPED * _is_on(element, "pPr/pageBreakBefore") + text[: len(text) - len(words)]
+        before = _AT_TOP * _is_on(element, "pPr/pageBreakBefore") + text[: len(text) - len(words)]
         if level := self._levels.get(_setting(element, "pPr/pStyle") or ""):
             before += "#" * level + " " if words.strip() else ""
         elif _setting(element, "pPr/numPr") is not None and words.strip():
