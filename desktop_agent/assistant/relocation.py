@@ -8,20 +8,19 @@ import contextlib
 import filecmp
 import os
 import shutil
-from datetime import UTC, datetime
 from pathlib import Path
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant import people
 from desktop_agent.errors import InvalidInputError, StoreError
 from desktop_agent.inference.capacity import describe_size
-from desktop_agent.store import Store, backup, check, owners
-from desktop_agent.store.sole_use import sole_use
+from desktop_agent.store import Store, owners
+from desktop_agent.store.sole_use import copy_whole, sole_use
 
 _SUBFOLDER = "Desktop Agent"
 _LEAVING = "moving-to.json"
 _ARRIVED = "moved-from.json"
-_OURS = ("memory.db*", "settings.json*", "layout.json*", "backups")
+_OURS = ("memory.db*", "settings.json*", "layout.json*", "backups", "backups.lock", "restoring.partial*")
 """A folder named with --data-dir may hold other things, which stay."""
 
 
@@ -96,11 +95,8 @@ def _copy(store: Store, source: Path, target: Path) -> None:
             _copy_file(file, staged / file.relative_to(source))
     if model := settings.load(source).model:
         settings.change(staged, model=str(source / Path(model).expanduser()))
-    copy = backup.write(store, staged, datetime.now(UTC)).rename(paths.database(staged))
-    with Store(copy, shared=False) as copied:
-        if (check.summary(copied), check.problems(copied)) != (check.summary(store), check.problems(store)):
-            raise StoreError("The copy did not match the original. Check the disk.")
-    _flush(copy)
+    copy_whole(store, paths.database(staged))
+    _flush(paths.database(staged))
 
 
 def _copy_file(file: Path, copy: Path) -> None:

@@ -19,6 +19,11 @@ class Spaces(Core):
         """Renaming a space does not change this."""
         return self._space_id
 
+    @property
+    def in_default_space(self) -> bool:
+        """That is where a program that names no space works, so it can be emptied but not removed."""
+        return self._store.spaces.find(DEFAULT_SPACE) == self._space_id
+
     def spaces(self) -> list[str]:
         """Every space's name, oldest first."""
         return list(self._store.spaces.names().values())
@@ -40,6 +45,16 @@ class Spaces(Core):
             self._store.spaces.rename(self._space_id, name := self._unused(name, self._space_id), DEFAULT_SPACE)
         self._space = name
         self._announce(Change("spaces"))
+
+    def remove_space(self) -> None:
+        """Remove the open space, which must be empty (see `erase_space`), and switch to the default one."""
+        with self._store.transaction():
+            if self.in_default_space:
+                raise InvalidInputError(f"{self._space} is the default space, so it stays.")
+            if self._store.spaces.holds_anything(self._space_id):
+                raise InvalidInputError(f"{self._space} is not empty, so it stays. Erase what is in it first.")
+            self._store.spaces.remove(self._space_id)
+        self.switch_space(DEFAULT_SPACE)
 
     def keep_space(self) -> None:
         """Note the open space, for `resume_space`."""

@@ -1,11 +1,12 @@
-"""Have a memory file to ourselves."""
+"""Have a memory file to ourselves, and copy it whole meanwhile."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_agent.errors import StoreError
-from desktop_agent.store import Store
+from desktop_agent.store import Store, check
 
 
 @contextmanager
@@ -21,3 +22,17 @@ def sole_use(path: Path) -> Iterator[Store]:
                 " Nothing was changed. Close that program and try again."
             ) from error
         yield store
+
+
+def copy_whole(store: Store, path: Path) -> None:
+    """Write a new file, and check it against the original table by table."""
+    os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    store.db.rows("VACUUM INTO ?", str(path))
+    with Store(path, shared=False) as copy:
+        if _sizes(copy) != _sizes(store) or not set(check.problems(copy)) <= set(check.problems(store)):
+            raise StoreError("The copy did not match the original. Check the disk.")
+
+
+def _sizes(store: Store) -> dict[str, int]:
+    tables = store.db.column("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage")
+    return {table: store.db.value(f'SELECT count(*) FROM "{table}"') for table in tables}

@@ -26,9 +26,9 @@ class Spaces:
 
     def open(self, name: str) -> tuple[int, str]:
         """The id and stored name of a space, which is created if it is new."""
-        if not (space := self._find(name)):
+        if not (space := self.find(name)):
             with self._db.transaction():
-                space = self._find(name) or self.create(name)
+                space = self.find(name) or self.create(name)
         return space, self.names()[space]
 
     def create(self, name: str) -> int:
@@ -44,11 +44,18 @@ class Spaces:
                 self._free(name)
                 self._db.rows("UPDATE spaces SET folded_name = ? WHERE id = ?", _folded(name), space_id)
 
+    def holds_anything(self, space_id: int) -> bool:
+        tables = ("conversations", "memories", "documents")
+        return any(self._db.rows(f"SELECT 1 FROM {table} WHERE space_id = ? LIMIT 1", space_id) for table in tables)
+
+    def remove(self, space_id: int) -> None:
+        self._db.rows("DELETE FROM spaces WHERE id = ?", space_id)
+
     def mirror(self, space_id: int) -> None:
         """Make room, in a transient store, for a space of the real one."""
         self._db.rows("INSERT OR IGNORE INTO spaces VALUES (?1, ?1, ?1)", space_id)
 
-    def _find(self, name: str) -> int | None:
+    def find(self, name: str) -> int | None:
         return self.named(name) or self._keyed(name)
 
     def _keyed(self, name: str) -> int | None:

@@ -27,6 +27,7 @@ _EDITS = (
     ("&Paste", Keys.Paste, "paste"),
     ("Select &all", Keys.SelectAll, "selectAll"),
 )
+_MEMORY_PAGES = {"About &you": "about", "&Timeline": "timeline", "To &review": "review", "Try a &message": "try"}
 # On macOS, Command+M minimises a window.
 _MEMORY_KEYS = "Ctrl+Alt+M" if sys.platform == "darwin" else "Ctrl+M"
 
@@ -82,6 +83,10 @@ class Menus:
 
     def _fill_memory(self, menu: QMenu) -> None:
         window = self._window
+        self._add(menu, "&Open the memory window", window.show_memory, _MEMORY_KEYS)
+        for text, page in _MEMORY_PAGES.items():
+            self._add(menu, text, partial(window.show_memory, page))
+        menu.addSeparator()
         self._add(menu, "&Add a memory…", window.inspector.add, "Ctrl+Shift+M")
         self._add(menu, "&Find a memory", window.inspector.find_memory, Keys.Find)
         menu.addSeparator()

@@ -17,6 +17,7 @@ from desktop_agent.ui.help import TITLE
 from desktop_agent.ui.home import Home
 from desktop_agent.ui.inspector.panel import Inspector
 from desktop_agent.ui.layouts import column, holding
+from desktop_agent.ui.memory.window import MemoryWindow
 from desktop_agent.ui.menus import Menus
 from desktop_agent.ui.settings.appearance import follow_settings
 from desktop_agent.ui.settings.dialog import SettingsDialog
@@ -28,6 +29,7 @@ from desktop_agent.ui.sidebar.panel import Sidebar
 class Window(QMainWindow):
     person_wanted = Signal(object)
     """The data folder of another person, who gets a window of their own."""
+    _closing = Signal()
 
     def __init__(self, bridge: Bridge, home: Home) -> None:
         super().__init__()
@@ -55,7 +57,21 @@ class Window(QMainWindow):
     def settings(self) -> SettingsDialog:
         dialog = SettingsDialog(self, self.bridge)
         dialog.model_wanted.connect(self.choose_model)
+        self._closing.connect(dialog.memory.stop)
         return dialog
+
+    @cached_property
+    def memory(self) -> MemoryWindow:
+        # A child window could never go behind this one, so it is only tied to this one's life.
+        window = MemoryWindow(self.bridge)
+        window.message_wanted.connect(self._show_message)
+        self._closing.connect(window.close)
+        self.bridge.refused.connect(window.close)
+        self.destroyed.connect(window.deleteLater)
+        return window
+
+    def show_memory(self, page: str | None = None, memory_id: int | None = None) -> None:
+        self.memory.present(page, memory_id)
 
     def show_settings(self, page: str | None = None) -> None:
         self.settings.present(page)
@@ -81,8 +97,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.setup.pause()
-        if dialog := self.findChild(SettingsDialog):
-            dialog.memory.stop()
+        self._closing.emit()
         super().closeEvent(event)
 
     def _lay_out(self) -> None:
@@ -126,6 +141,7 @@ class Window(QMainWindow):
         self.chat.inspection_wanted.connect(self.inspector.reveal)
         self.chat.transcript.forget_wanted.connect(self.inspector.forget)
         self.chat.model_wanted.connect(self.choose_model)
+        self.inspector.window_wanted.connect(lambda memory: self.show_memory(memory_id=memory))
         self.setup.finished.connect(self._begin_chat)
         self.setup.left.connect(lambda: self._show(self._panes))
 
@@ -159,6 +175,11 @@ class Window(QMainWindow):
         space = self.spaces.chosen if self.spaces.has_several else ""
         # Qt takes "[*]" in a title for a placeholder.
         self.setWindowTitle(" – ".join(filter(None, (space, self.people.chosen, TITLE))).replace("[*]", "[*][*]"))
+
+    def _show_message(self, conversation: int, message: int) -> None:
+        self._show(self._panes)
+        self.chat.open_message(conversation, message)
+        self._come_forward()
 
     def _come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

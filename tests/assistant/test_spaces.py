@@ -51,6 +51,18 @@ def test_what_is_learned_after_a_switch_goes_to_the_space_it_was_said_in_and_rep
         assert [memory.text for memory in assistant.memories() if memory.kind == "fact"] == known
 
 
+def test_only_an_empty_space_that_is_not_the_default_is_removed(assistant):
+    with pytest.raises(InvalidInputError, match="default space"):
+        assistant.remove_space()
+    assistant.create_space("Work")
+    kept = assistant.remember("The office is on the third floor.")
+    with pytest.raises(InvalidInputError, match="not empty"):
+        assistant.remove_space()
+    assistant.forget(kept.id)
+    assistant.remove_space()
+    assert (assistant.space, assistant.spaces()) == ("Personal", ["Personal"])
+
+
 def test_a_name_is_taken_whatever_its_case(assistant):
     assistant.create_space("Café")
     assistant.rename_space("CAFÉ")

@@ -12,12 +12,13 @@ from desktop_agent.ui.desk import Desk
 
 
 class Driver:
-    def __init__(self, qtbot, open_assistant, patience=20, idle_seconds=0.0):
+    def __init__(self, qtbot, open_assistant, patience=20, idle_seconds=0.0, size=(1024, 700)):
         """`open_assistant` may take the data folder, for journeys that change it."""
         if not QApplication.instance().styleSheet():
             theme.follow_system(QApplication.instance())
         self.qtbot = qtbot
         self.patience = patience
+        self._size = size
         takes_folder = "folder" in inspect.signature(open_assistant).parameters
         self.desk = Desk(open_assistant if takes_folder else lambda _: open_assistant(), idle_seconds=idle_seconds)
         assert self.desk.start()
@@ -30,7 +31,8 @@ class Driver:
         self.editor = self.chat.composer.editor
         self._learning = False
         self.bridge.heard.connect(self._hear)
-        window.resize(1024, 700)
+        if self._size:
+            window.resize(*self._size)
 
     def quit(self):
         self.desk.close()

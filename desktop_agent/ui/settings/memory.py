@@ -39,7 +39,6 @@ class MemoryPage(Page):
         self.learning, self.language = learning, language
         self._switch_button, self._stop_button, self._progress, self._outcome = switch, stop, progress, outcome
         self._stop: threading.Event | None = None
-        learning.setAccessibleName(learning.text())
         learning.clicked.connect(lambda: self.saver("learning")(learning.isChecked()))
         language.picked.connect(self._draw_buttons)
         outcome.hide()
