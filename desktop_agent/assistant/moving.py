@@ -1,19 +1,99 @@
-"""Importing and exporting."""
+"""Importing and exporting. None of it needs a model."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from desktop_agent import paths
 from desktop_agent.assistant.core import Core
-from desktop_agent.exchange import importer, transcript
+from desktop_agent.errors import InvalidInputError, NotFoundError
+from desktop_agent.exchange import importing, kinds, markdown, memory_file, memory_lists, saving, undo
+from desktop_agent.exchange.dump import writing
+from desktop_agent.exchange.kinds import Kind
+from desktop_agent.exchange.report import Report
+from desktop_agent.exchange.run import Run
+from desktop_agent.exchange.watch import OnProgress, Watch
 from desktop_agent.paths import PathLike
-from desktop_agent.records import (
-    Change,
-    ImportReport,
-)
+from desktop_agent.records import Change
+from desktop_agent.store.imports import PastImport
+from desktop_agent.text import checked, checked_id, checked_name, storable
 
 
 class Moving(Core):
-    def import_file(self, path: PathLike) -> ImportReport:
-        found = transcript.read(paths.checked(path))
+    _after_erasure: Callable[[], None]
+
+    def import_file(
+        self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
+    ) -> Report:
+        """Bring in an export, a transcript, a list of memories or a document, whichever it turns out to be."""
+        file = paths.checked(path)
+        with self._importing(file.name, Watch(on_progress, stop)) as run:
+            return importing.from_path(run, file)
+
+    def preview_import(
+        self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
+    ) -> Report:
+        """What `import_file` would report. Nothing is changed. A document is not read, so it has no counts."""
+        file = paths.checked(path)
+        run = Run(self._store, self._space_id, self._clock(), storable(file.name), Watch(on_progress, stop), trial=True)
+        return importing.from_path(run, file)
+
+    def import_memories(self, text: str, origin: str = memory_lists.ORIGIN) -> Report:
+        """Suggest each line of a pasted list. `origin` names the program that it came from."""
+        text = checked(text, "A list of memories", memory_lists.MOST_LIST)
+        with self._importing("", Watch()) as run:
+            return importing.from_list(run, text, checked_name(origin, "A program's name"))
+
+    def is_document(self, path: PathLike) -> bool:
+        """Whether `import_file` would add this file or folder as documents. False if it cannot be read."""
         try:
-            return importer.add_transcript(self._store, self._space_id, found, self._clock())
+            return kinds.of(paths.checked(path)) is Kind.DOCUMENT
+        except InvalidInputError:
+            return False
+
+    def imports(self) -> list[PastImport]:
+        """Those that can be undone, latest first."""
+        return self._store.imports.in_space(self._space_id)
+
+    def undo_import(self, import_id: int) -> None:
+        """Remove what an import added, taught and suggested, and put back what it replaced."""
+        import_id = checked_id(import_id, "import")
+        with self._store.transaction():
+            if all(past.id != import_id for past in self.imports()):
+                raise NotFoundError(f"There is no import {import_id} to undo in the space {self._space}.")
+            undo.undo(self._store, import_id, self._clock())
+        self._announce(Change("documents"))
+        self._after_erasure()
+
+    def export_conversation(self, conversation: int, path: PathLike) -> None:
+        """As Markdown."""
+        about = self._transcripts.conversation(self._space_id, checked_id(conversation, "conversation"))
+        messages = self._transcripts.holding(about.id).messages.in_conversation(about.id)
+        self._export(path, markdown.conversation(about, messages))
+
+    def export_memory(self, path: PathLike) -> None:
+        """This space's current memories, as a MEMORY.md."""
+        self._export(path, memory_file.write(self._store, self._space_id, self._space, self._clock()))
+
+    def export_everything(
+        self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
+    ) -> None:
+        """Every space, as JSON that `import_file` reads back. Stopping raises `StoppedError`, and leaves no file."""
+        with closing(writing.everything(self._store, self._clock(), Watch(on_progress, stop))) as pieces:
+            self._export(path, pieces)
+
+    def _export(self, path: PathLike, pieces: Iterable[str]) -> None:
+        file = paths.checked(path)
+        if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(self.data_dir)):
+            raise InvalidInputError(f"{file} is in Desktop Agent's own data folder. Choose a place outside it.")
+        saving.save(file, pieces)
+
+    @contextmanager
+    def _importing(self, name: str, watch: Watch) -> Iterator[Run]:
+        try:
+            yield Run(self._store, self._space_id, self._clock(), storable(name), watch)
         finally:
-            self._announce(Change("conversations"), Change("messages"), Change("backlog"))
+            self._announce(Change("conversations"), Change("messages"), Change("memories"), Change("backlog"))
+            self._announce(Change("spaces"), Change("documents"))

@@ -1,1 +1,1 @@
-"""Files that come in from elsewhere."""
+"""Files that come in from elsewhere, and files that go out."""

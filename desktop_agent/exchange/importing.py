@@ -1,0 +1,106 @@
+"""Bring in a file of any kind."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from desktop_agent.errors import InvalidInputError, StoppedError
+from desktop_agent.exchange import kinds, memory_edits, memory_lists, products, sources, transcript
+from desktop_agent.exchange.chats import Cause, Chat, Suggestion
+from desktop_agent.exchange.documents import adding
+from desktop_agent.exchange.dump import merging, reading
+from desktop_agent.exchange.importer import Importer
+from desktop_agent.exchange.kinds import Kind
+from desktop_agent.exchange.report import DOCUMENT, Report
+from desktop_agent.exchange.run import Run
+from desktop_agent.exchange.sources import Source
+
+_OTHER_FILES = Cause(
+    "file that holds no conversations, such as a picture or account details.",
+    "files that hold no conversations, such as pictures or account details.",
+)
+
+
+def from_path(run: Run, path: Path) -> Report:
+    if (kind := kinds.of(path)) is Kind.DOCUMENT:
+        return Report(source=DOCUMENT) if run.trial else _documents(run, path)
+    if kind is Kind.ARCHIVE:
+        with sources.members(path) as members:
+            return _from_archive(run, members)
+    source = sources.of_file(path)
+    if kind is Kind.MEMORY_FILE:
+        memory_edits.apply(run, _whole(source))
+        return run.report()
+    if kind is Kind.MEMORY_LIST:
+        return from_list(run, _whole(source), memory_lists.ORIGIN)
+    sources.check_size(run.name, [source])
+    if kind is Kind.EVERYTHING:
+        return _everything(run, source)
+    if kind is Kind.TRANSCRIPT:
+        run.source = "a transcript"
+        return _add(run, transcript.read(source, run.skipped, run.watch))
+    return _chats(run, [source])
+
+
+def from_list(run: Run, text: str, origin: str) -> Report:
+    if not (found := list(memory_lists.read(text, origin))):
+        raise InvalidInputError(f"No memories were found in {run.name or 'that text'}. Put one on each line.")
+    return _add(run, found)
+
+
+def _documents(run: Run, path: Path) -> Report:
+    report = adding.add(run.store, run.space_id, [path], run.now, run.watch.on_progress, run.watch.stop)
+    if not (report.documents or report.stopped):
+        raise InvalidInputError(" ".join(report.skipped[:3]))
+    return Report(
+        skipped=[*report.skipped, *report.notes],
+        documents=len(report.added) + len(report.refreshed),
+        known=len(report.unchanged),
+        source=DOCUMENT,
+        stopped=report.stopped,
+    )
+
+
+def _whole(source: Source) -> str:
+    with source.text() as file:
+        text = file.read(memory_lists.MOST_LIST + 1)
+    if len(text) > memory_lists.MOST_LIST:
+        raise InvalidInputError(
+            f"{source.name} is longer than the limit of {memory_lists.MOST_LIST:,} characters. Split it up."
+        )
+    return text
+
+
+def _from_archive(run: Run, members: Sequence[Source]) -> Report:
+    exports = kinds.exports_among(members)
+    sources.check_size(run.name, exports)
+    packed = [one for one in members if one.name.lower().endswith((".zip", ".jsonl"))]
+    ours = [one for one in exports if reading.is_dump(one.head())]
+    if ours and len(exports) == 1:
+        return _everything(run, ours[0])
+    for member in (*packed, *ours):
+        run.skipped.note(f"{member.name} has to be imported by itself. Take it out of {run.name} first.")
+    if not (chats := [one for one in exports if one not in ours]):
+        cause = next(iter(run.skipped.reasons()), "It should hold a file such as conversations.json.")
+        raise InvalidInputError(f"No conversations or memories were found in {run.name}. {cause}")
+    run.skipped.count(_OTHER_FILES, len(members) - len(exports) - len(packed))
+    return _chats(run, chats)
+
+
+def _chats(run: Run, exports: Sequence[Source]) -> Report:
+    run.watch.begin("Going through the conversations", sum(source.size for source in exports))
+    return _add(run, products.read(run.name, exports, run.skipped, run.watch))
+
+
+def _add(run: Run, found: Iterable[Chat | Suggestion]) -> Report:
+    try:
+        Importer(run).add(found)
+    except StoppedError:
+        return run.report(stopped=True)
+    return run.report()
+
+
+def _everything(run: Run, source: Source) -> Report:
+    try:
+        return merging.merge(run, source)
+    except StoppedError:
+        return Report(source=run.source, stopped=True)

@@ -1,0 +1,72 @@
+"""What an import did, or would do, in numbers and in words."""
+
+from dataclasses import dataclass
+
+from desktop_agent.records import ImportReport
+from desktop_agent.store.imports import PastImport
+
+DOCUMENT = "a document"
+
+
+@dataclass(frozen=True)
+class Report(ImportReport):
+    suggestions: int = 0
+    memories: int = 0
+    changed: int = 0
+    """Memories that were here already, and were edited or retired."""
+    documents: int = 0
+    known: int = 0
+    """Messages and memories that were left out because they had been brought in before."""
+    source: str = ""
+    """What the file turned out to be, such as "ChatGPT"."""
+    stopped: bool = False
+    id: int | None = None
+    """For `undo_import`. None if there is nothing to undo."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (added(self) or self.changed)
+
+
+def amounts(
+    conversations: int = 0, messages: int = 0, memories: int = 0, suggestions: int = 0, documents: int = 0
+) -> str:
+    """Such as "2 conversations, 9 messages and 1 memory". Empty if all are 0."""
+    parts = [
+        f"{number:,} {one if number == 1 else many}"
+        for number, one, many in (
+            (conversations, "conversation", "conversations"),
+            (messages, "message", "messages"),
+            (memories, "memory", "memories"),
+            (suggestions, "suggested memory", "suggested memories"),
+            (documents, "document", "documents"),
+        )
+        if number
+    ]
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def added(report: Report) -> str:
+    return amounts(report.conversations, report.messages, report.memories, report.suggestions, report.documents)
+
+
+def outcome(report: Report, *, trial: bool) -> str:
+    sentences = ["Stopped."] if report.stopped else []
+    if new := added(report):
+        sentences.append(f"{'Will add' if trial else 'Added'} {new}.")
+    if report.changed:
+        sentences.append(f"{'Will change' if trial else 'Changed'} {amounts(memories=report.changed)}.")
+    if report.is_empty:
+        sentences.append("There is nothing new to add." if trial else "Nothing was added.")
+    if report.known:
+        sentences.append(f"{report.known:,} {'item was' if report.known == 1 else 'items were'} here already.")
+    return " ".join(sentences)
+
+
+def title(past: PastImport) -> str:
+    return past.name or (f"Memories pasted from {past.source}" if past.source else "A transcript")
+
+
+def contents(past: PastImport) -> str:
+    changes = f"changes to {amounts(memories=past.changed)}" if past.changed else ""
+    return "; ".join(filter(None, (amounts(past.conversations, past.messages, past.memories), changes)))

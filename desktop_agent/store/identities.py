@@ -1,0 +1,49 @@
+"""The names by which conversations, messages and memories are known in exports, whatever their ids are here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from desktop_agent.store.columns import IN_LIST, listed
+from desktop_agent.store.connection import Database
+
+
+@dataclass(frozen=True)
+class Identity:
+    item: int | None
+    """None if it was here once, and is gone."""
+    space_id: int
+    redacted: bool
+
+
+class Identities:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def find(self, table: str, uid: str) -> Identity | None:
+        rows = self._db.rows(
+            f"SELECT (SELECT id FROM {table} WHERE id = item_id), space_id, redacted FROM identities WHERE uid = ?", uid
+        )
+        return next((Identity(item, space_id, bool(redacted)) for item, space_id, redacted in rows), None)
+
+    def uids(self, items: Iterable[int]) -> dict[int, str]:
+        query = f"SELECT item_id, uid FROM identities WHERE item_id {IN_LIST} ORDER BY rowid DESC"
+        return dict(self._db.rows(query, listed(items)))
+
+    def adopt(self, item: int, uid: str, import_id: int) -> None:
+        """Give an item that was just added the name that it came with."""
+        self._db.rows("DELETE FROM identities WHERE uid = ?", uid)
+        self._db.rows("UPDATE identities SET uid = ?, import_id = ? WHERE item_id = ?", uid, import_id, item)
+
+    def alias(self, item: int, uid: str) -> None:
+        """Know an item by a second name."""
+        self._db.rows(
+            "INSERT OR IGNORE INTO identities (uid, item_id, space_id)"
+            " SELECT ?, item_id, space_id FROM identities WHERE item_id = ? LIMIT 1",
+            *(uid, item),
+        )
+
+    def note_gone(self, uid: str, space_id: int, redacted: int) -> None:
+        self._db.rows(
+            "INSERT OR IGNORE INTO identities (uid, item_id, space_id, redacted) VALUES (?, 0, ?, ?)",
+            *(uid, space_id, redacted),
+        )

@@ -1,0 +1,1 @@
+"""Dialogs for bringing things in, and taking them out."""
