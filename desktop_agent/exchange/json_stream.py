@@ -26,6 +26,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _MARK = re.compile(r'["\[\]{}]')
 _IN_STRING = re.compile(r'(?:[^"\\]++|\\.)*+', re.DOTALL)
 _TOO_DEEP = f"it is nested more deeply than the limit of {MOST_DEPTH} levels"
+TOO_LONG = f"it is longer than the limit of {MOST_ITEM:,} characters"
 _TOO_MANY = f"it has more than the limit of {MOST_PARTS:,} parts"
 _CUT_SHORT = "it is cut short, or a quote or bracket is missing"
 
@@ -47,6 +48,12 @@ class JsonStream:
         self._watch = watch
         self._window = ""
         self._at = 0
+        self._passed = 0
+
+    @property
+    def position(self) -> int:
+        """How many characters have been read."""
+        return self._passed + self._at
 
     def peek(self) -> str:
         """The next character that is not a space; empty at the end."""
@@ -103,6 +110,7 @@ class JsonStream:
     def _fill(self) -> bool:
         more = self._text.read(CHUNK)
         self._watch.advance(len(more))
+        self._passed += self._at
         self._window, self._at = self._window[self._at :] + more, 0
         return bool(more)
 
@@ -116,9 +124,7 @@ class JsonStream:
             else:
                 pieces.append(piece)
         if not pieces:
-            return Unreadable(
-                f"it is longer than the limit of {MOST_ITEM:,} characters" if size > MOST_ITEM else _TOO_MANY
-            )
+            return Unreadable(TOO_LONG if size > MOST_ITEM else _TOO_MANY)
         text = "".join(pieces)
         pieces.clear()
         try:

@@ -12,7 +12,7 @@ from typing import IO, Any
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.exchange import times
 from desktop_agent.exchange.chats import Chat, Line, Skipped
-from desktop_agent.exchange.json_stream import MOST_ITEM
+from desktop_agent.exchange.json_stream import MOST_ITEM, TOO_LONG
 from desktop_agent.exchange.sources import Source
 from desktop_agent.exchange.watch import Watch
 from desktop_agent.records import Role
@@ -51,7 +51,7 @@ def read(source: Source, skipped: Skipped, watch: Watch) -> Iterator[Chat]:
         watch.advance(length)
         try:
             if text is None:
-                raise ValueError(f"it is longer than the limit of {MOST_ITEM:,} characters")
+                raise ValueError(TOO_LONG)
             if text:
                 conversations.setdefault(_parse(text)[0], array("q")).extend((start, length))
         except ValueError as error:

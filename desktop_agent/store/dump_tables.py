@@ -169,6 +169,7 @@ TABLES = {
     "undone": Table(
         {"message_id": _MESSAGE, "start": _COUNT, "length": _COUNT}, ("message_id",), key="message_id, start, length"
     ),
+    "exposures": Table({"memory_id": _MEMORY, "reply_id": _MESSAGE}, ("reply_id",), key="memory_id, reply_id"),
     "summaries": Table(
         {"conversation_id": _CONVERSATION, "through": _MESSAGE, "text": _TEXT, "corrected": _TEXT}, ("through",)
     ),
@@ -201,7 +202,7 @@ LEFT_OUT = {
     # The indexes, which are rebuilt.
     *("passages", "passage_words", "memory_vectors", "message_vectors", "document_vectors", "spaces.folded_name"),
     # Bookkeeping that means something only in this file, or to a running program.
-    *("meta", "messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),
+    *("meta", "erasures", "messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),
     *("jobs.attempts", "jobs.owner", "jobs.failure"),
     # Row numbers, which the order of the rows stands for.
     *("sources.id", "history.id", "questions.id", "jobs.id"),

@@ -47,7 +47,8 @@ def test_ask_prints_the_reply_and_then_learns(run, model):
 def test_ask_leaves_imported_history_to_learn(run, model, tmp_path):
     model.facts = {"I keep bees.": "other: I keep bees."}
     (file := tmp_path / "a.jsonl").write_text('{"conversation": "c", "role": "user", "text": "I keep bees."}')
-    assert json.loads(run("import", str(file), "--json").stdout) == {"conversations": 1, "messages": 1, "skipped": []}
+    report = json.loads(run("import", str(file), "--json").stdout)
+    assert (report["conversations"], report["messages"], report["skipped"]) == (1, 1, [])
     assert run("ask", "Hello").stderr == ""
     assert "Remembered: I keep bees." in run("learn").stdout
 

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from desktop_agent.errors import InvalidInputError
-from desktop_agent.exchange import transcript
+from desktop_agent.exchange import sources
 
 LINES = [
     {"conversation": "c1", "role": "user", "name": "Odile", "text": "J'ai déménagé à Porto.", "id": "m7"},
@@ -52,19 +52,21 @@ def test_another_file_that_reuses_a_conversation_name_is_not_mixed_in(assistant,
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r", "\n \n"])
-def test_files_as_people_save_them_read_the_same(file, encoding, newline):
-    clean = transcript.read(file)
+def test_files_as_people_save_them_read_the_same(assistant, file, encoding, newline):
     file.write_bytes(dumped(LINES).replace("\n", newline).encode(encoding))
-    assert transcript.read(file) == clean
+    assert counts(assistant.import_file(file)) == (2, 3, [])
+    file.write_text(dumped(LINES), encoding="utf-8")
+    assert counts(assistant.import_file(file)) == (0, 0, [])
 
 
 @pytest.mark.parametrize(
     "time",
     ["2026-03-01 08:30:00Z", 1772353800, "1772353800000", "Sun, 01 Mar 2026 09:30:00 +0100", "2026/03/01 08:30 UTC"],
 )
-def test_other_spellings_of_a_time_read_the_same(file, time):
+def test_other_spellings_of_a_time_read_the_same(assistant, file, time):
     file.write_text(json.dumps(LINES[1] | {"time": time}))
-    assert transcript.read(file).conversations["c2"][0].time == datetime.fromisoformat(LINES[1]["time"])
+    assistant.import_file(file)
+    assert assistant.search("hello")[0].said_at == datetime.fromisoformat(LINES[1]["time"])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +101,7 @@ def test_half_a_surrogate_pair_does_not_lose_the_message(assistant, file):
     ids=["empty", "csv", "legacy", "large"],
 )
 def test_a_file_with_no_messages_is_an_error(assistant, file, content, cause, monkeypatch):
-    monkeypatch.setattr(transcript, "MOST_BYTES", 1000)
+    monkeypatch.setattr(sources, "MOST_BYTES", 1000)
     file.write_bytes(content)
     with pytest.raises(InvalidInputError, match=cause):
         assistant.import_file(file)

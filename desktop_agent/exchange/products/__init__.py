@@ -9,7 +9,7 @@ from typing import Any
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.exchange import memory_lists
 from desktop_agent.exchange.chats import MOST_REASONS, Cause, Chat, Line, Skipped, Suggestion
-from desktop_agent.exchange.json_stream import BrokenJsonError, JsonStream, Unreadable
+from desktop_agent.exchange.json_stream import MOST_ITEM, TOO_LONG, BrokenJsonError, JsonStream, Unreadable
 from desktop_agent.exchange.products import chatgpt, claude, fields, open_webui
 from desktop_agent.exchange.products.fields import Item
 from desktop_agent.exchange.sources import Source
@@ -69,11 +69,13 @@ def _items(source: Source, watch: Watch) -> Iterator[Any]:
 
 def _unwrapped(stream: JsonStream) -> Iterator[Any]:
     bare: Item = {}
-    wraps = False
+    wraps, start = False, stream.position
     for key in stream.names():
         if key == "conversations" and stream.peek() == "[":
-            wraps = True
             yield from stream.items()
+            wraps, start = True, stream.position
+        elif stream.position - start > MOST_ITEM:
+            raise BrokenJsonError(TOO_LONG)
         elif len(bare) < _MOST_KEYS:
             bare[key] = stream.value()
         else:
