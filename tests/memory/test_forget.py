@@ -6,13 +6,10 @@ import pytest
 
 from desktop_agent.errors import NotFoundError, StoreError
 from desktop_agent.store import Store, check, connection
+from tests.disk import holding
 from tests.scripted import open_scripted, spelled
 
 SAID = "I'm Odile, I breed quetzals."
-
-
-def holding(folder, word):
-    return [path.name for path in folder.rglob("*") if path.is_file() and word in path.read_bytes().lower()]
 
 
 @pytest.fixture
@@ -37,7 +34,7 @@ def test_forgetting_leaves_no_byte_in_the_file_its_log_or_backups(assistant, mod
         "Quetzals are lovely birds!",
         "You keep a quetzal.",
     ]
-    assert (preview.titles, preview.backups) == ([SAID], 1)
+    assert (preview.titles, preview.backups) == ([SAID], len(assistant.safety().backups))
     assert holding(data_dir, b"quetzal")
 
     assistant.forget(memory.id)

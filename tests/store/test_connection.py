@@ -8,6 +8,7 @@ import pytest
 from desktop_agent import DesktopAgentError
 from desktop_agent.errors import RefusedStoreError, StoreError
 from desktop_agent.store import Store, check, connection, schema
+from tests.disk import scribble
 from tests.scripted import open_scripted
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
@@ -53,12 +54,6 @@ def foreign(path):
     run_sql(path, "PRAGMA journal_mode = WAL; CREATE TABLE recipes (name)")
 
 
-def scribbled(path):
-    data = bytearray(path.read_bytes())
-    data[8192:60000] = b"\xa5" * (60000 - 8192)
-    path.write_bytes(data)
-
-
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -67,7 +62,7 @@ def scribbled(path):
         (lambda path: path.write_text("shopping list\n" * 99), "not a Desktop Agent memory file"),
         (lambda path: path.write_text("x"), "not a Desktop Agent memory file"),
         (lambda path: path.write_bytes(path.read_bytes()[:50000]), "damaged"),
-        (scribbled, "damaged"),
+        (scribble, "damaged"),
     ],
 )
 def test_a_newer_foreign_or_damaged_file_is_refused_untouched(path, spoil, cause):
@@ -137,7 +132,7 @@ def test_a_backup_is_one_plain_file_that_opens_as_a_memory(assistant, tmp_path):
     assistant.remember("I keep bees.")
     assistant.catch_up()
     first, second = assistant.backup(), assistant.backup()
-    assert set(first.parent.iterdir()) == {first, second}
+    assert set(first.parent.iterdir()) == {one.path for one in assistant.safety().backups} >= {first, second}
     assert run_sql(first, "SELECT text FROM memories") == [("I keep bees.",)]
     (tmp_path / "restored").mkdir()
     first.rename(tmp_path / "restored" / "memory.db")

@@ -1,0 +1,173 @@
+"""Kill the program in the middle of its work, over and over, then fill its disk, and see that nothing is lost.
+
+python -m tests.benchmarks.faults [--kills 200] [--seed 0] [--small-disk DIR]
+"""
+
+import argparse
+import itertools
+import multiprocessing
+import random
+import shutil
+import signal
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from desktop_agent.doctor import examine_files
+from desktop_agent.memory import recovery
+from desktop_agent.store import Store, files
+from tests.benchmarks import faults_work as work
+from tests.disk import holding
+
+KILLS_A_FOLDER = 14
+LONGEST_RUN_SECONDS = 0.4
+_processes = multiprocessing.get_context("forkserver")
+
+
+class Promises:
+    """All that one data folder has acknowledged."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.messages, self.memories, self.facts = {}, {}, []
+        self.forgetting, self.forgotten = {}, set()
+        self.importing, self.imported = {}, set()
+        self.backed_up, self.old, self.refusals = [], [], []
+        self.count = 0
+
+    def hear(self, news):
+        self.count += news[0] in ("message", "memory", "imported", "forgotten", "backed up")
+        match news:
+            case "message", conversation, message, text:
+                self.messages[message] = conversation, text
+            case "memory", memory, text:
+                self.memories[memory] = text
+            case "fact", fact:
+                self.facts.append(fact)
+            case "forgetting", memory, word:
+                self.forgetting[memory] = word
+            case "forgotten", memory:
+                self.forgotten.add(memory)
+            case "importing", file, word:
+                self.importing[word] = file
+            case "imported", word:
+                self.imported.add(word)
+            case "backed up", memory:
+                self.backed_up.append(memory)
+            case "old", folder:
+                self.old.append(Path(folder))
+            case "refused", message:
+                self.refusals.append(message)
+
+    def check(self):
+        with work.opened(self.folder, self.facts) as assistant, Store(self.folder / "memory.db") as store:
+            self._check_forgetting(store)
+            self._check_imports(assistant, store)
+            stored = {one.id: (one.conversation, one.text) for one in store.messages.several(self.messages)}
+            assert stored == self.messages, "a message was lost"
+            assert not store.messages.being_written(), "a reply was left open"
+            assert {one.id: one.text for one in store.memories.several(self.memories)} == self.memories
+            assistant.catch_up()
+            learned = Counter(memory.text for memory in assistant.memories(past=True))
+            assert all(learned[fact] == 1 for fact in self.facts), "a fact was not learned exactly once"
+        self._check_backups()
+        self._check_migrations()
+        _pass_doctor(self.folder)
+
+    def _check_forgetting(self, store):
+        """One that was under way either happened everywhere, or not at all."""
+        for memory, word in self.forgetting.items():
+            if not store.memories.get(memory):
+                self.memories.pop(memory, None)
+                assert not holding(self.folder, word), f"{word} is still in {holding(self.folder, word)}"
+            else:
+                assert memory not in self.forgotten, "a forgotten memory came back"
+
+    def _check_imports(self, assistant, store):
+        while self.importing:
+            word, file = self.importing.popitem()
+            added = assistant.import_file(file).messages
+            assert not (added and word in self.imported), "an import was lost"
+            assert len(store.index.messages_with(assistant.space_id, [word])) == work.IMPORTED
+
+    def _check_backups(self):
+        backups = recovery.backups(self.folder)
+        assert all(files.is_sound(one.path, thorough=True) for one in backups), "a backup is unreadable"
+        if self.backed_up:
+            with Store(backups[0].path, shared=False) as latest:
+                assert latest.memories.get(self.backed_up[-1]), "a backup was lost"
+
+    def _check_migrations(self):
+        while self.old:
+            with work.opened(folder := self.old.pop()) as assistant:
+                assert [len(assistant.memories(past=True)), len(assistant.conversations())] == [3, 3]
+            assert "before-upgrade" in {one.occasion for one in recovery.backups(folder)}
+            _pass_doctor(folder)
+            shutil.rmtree(folder)
+
+
+def _pass_doctor(folder):
+    findings = examine_files(folder)
+    assert all(finding.verdict == "ok" for finding in findings), findings
+
+
+def _run(promises, doing, round_number, *more, seconds=None):
+    """Whether the child was killed, that many seconds after it began, rather than finishing first."""
+    ours, theirs = _processes.Pipe(duplex=False)
+    child = _processes.Process(target=work.run, args=(doing, theirs, promises.folder, round_number, *more))
+    child.start()
+    theirs.close()
+    # The kill may cut the last piece of news short, which then counts as not told.
+    with suppress(EOFError, OSError):
+        while True:
+            if (news := ours.recv()) == ("begun",):
+                time.sleep(seconds)
+                child.kill()
+            promises.hear(news)
+    child.join()
+    assert child.exitcode in (0, -signal.SIGKILL), f"{doing.__name__} failed by itself"
+    return bool(child.exitcode)
+
+
+def kill_often(scratch, kills, chance):
+    landed, writes, rounds = Counter(), 0, itertools.count()
+    for number, doing in zip(range(kills), itertools.cycle(work.KILLED)):
+        if number % KILLS_A_FOLDER == 0:
+            promises = Promises(scratch / f"data-{number}")
+        before, seconds = promises.count, chance.uniform(0, LONGEST_RUN_SECONDS)
+        while not _run(promises, doing, next(rounds), seconds=seconds):
+            seconds /= 2
+        promises.check()
+        landed[doing.__name__] += 1
+        writes += promises.count - before
+    print(", ".join(f"{name}: {count}" for name, count in landed.items()) + f"; acknowledged writes: {writes:,}")
+
+
+def fill_the_disk(scratch, small_disk):
+    with tempfile.TemporaryDirectory(dir=small_disk or scratch) as name:
+        promises = Promises(Path(name) / "data")
+        _run(promises, work.filling, 0, None if small_disk else 2**20)
+        promises.folder = Path(shutil.copytree(promises.folder, scratch / "with room"))
+    assert promises.messages
+    assert all("What was saved before is safe" in message for message in promises.refusals), promises.refusals
+    promises.check()
+    print(f"full disk: {promises.count} writes acknowledged, {len(promises.refusals)} refused in plain words")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--small-disk", help="a folder on a disk of a few MB; without it, files get a size limit")
+    options = parser.parse_args()
+    _processes.set_forkserver_preload([work.__name__])
+    with tempfile.TemporaryDirectory() as scratch:
+        kill_often(Path(scratch), options.kills, random.Random(options.seed))
+        fill_the_disk(Path(scratch), options.small_disk)
+    print(f"{options.kills} kills and a full disk: nothing lost")
+
+
+if __name__ == "__main__":
+    main()
