@@ -151,7 +151,7 @@ def copied(source: Path, draft: Path, stop: threading.Event | None = None) -> It
     """A draft that is a whole and consistent copy. Making it keeps no writer waiting."""
     with drafted(draft):
         with connected(source) as sql:
-            sql.set_progress_handler(stop.is_set if stop else None, 1000)
+            sql.set_progress_handler(stop.is_set if stop else None, 10_000)
             try:
                 sql.execute("VACUUM INTO ?", (str(draft),))
             except apsw.InterruptError as error:

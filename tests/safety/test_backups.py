@@ -41,7 +41,8 @@ def test_thinning_keeps_days_weeks_and_months():
     for day in range(500):
         now = datetime.fromisoformat("2025-01-01T09:00") + timedelta(days=day)
         kept.insert(0, backup.Backup(Path(str(day)), now, "before-restore" if day == 480 else "", 1))
-        kept = [one for one in kept if one not in backup.surplus(kept, now)]
+        for one in backup.surplus(kept, now):
+            kept.remove(one)
     assert [f"{one.made_at:%m-%d}" for one in kept] == [
         *("05-15", "05-14", "05-13", "05-12", "05-11", "05-10", "05-09", "05-03", "04-30", "04-26"),
         *("03-31", "02-28", "01-31", "12-31", "11-30", "10-31", "09-30", "08-31", "07-31", "06-30"),
@@ -59,8 +60,9 @@ def test_thinning_spares_other_files_and_is_not_fooled_by_a_wrong_clock(assistan
 
 
 def test_a_backup_keeps_no_writer_waiting_and_gives_way_when_stopped(assistant):
-    for number in range(40):
-        assistant.remember(f"Shelf {number} holds jam.")
+    assistant.remember("I keep bees.")
+    with files.connected(assistant.data_dir / "memory.db") as sql, sql:
+        sql.executemany("INSERT INTO meta VALUES (?, 0)", [(f"filler {number}",) for number in range(10_000)])
     wrote = []
 
     class Interrupting(threading.Event):

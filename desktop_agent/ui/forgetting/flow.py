@@ -1,9 +1,10 @@
 """Preview, confirm, erase."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.memory.preview import Contents
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.dialogs import EraseEverythingDialog, EraseSpaceDialog, ForgetDialog
 
@@ -18,11 +19,16 @@ def forget_memories(parent: QWidget, bridge: Bridge, ids: Iterable[int]) -> None
         )
 
 
-def erase_space(parent: QWidget, bridge: Bridge) -> None:
+def erase_space(parent: QWidget, bridge: Bridge, then: Callable[[], object] = lambda: None) -> None:
+    """`then` is called once the space is empty."""
     window = parent.window()
-    bridge.call(
-        lambda assistant: assistant.erase_preview(), lambda contents: EraseSpaceDialog(window, bridge, contents).open()
-    )
+
+    def ask(contents: Contents) -> None:
+        dialog = EraseSpaceDialog(window, bridge, contents)
+        dialog.accepted.connect(then)
+        dialog.open()
+
+    bridge.call(lambda assistant: assistant.erase_preview(), ask)
 
 
 def erase_everything(parent: QWidget, bridge: Bridge) -> None:
