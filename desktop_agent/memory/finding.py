@@ -65,20 +65,24 @@ def _shortened(word: str) -> str:
     return word[: min(max(3, len(word) - 3), 5)] if word.isascii() and word.isalpha() else word
 
 
+def _folded(text: str) -> str:
+    return text.lower() if text.isascii() else fold(text)
+
+
 def _has_all(title: str, words: Sequence[str]) -> bool:
-    folded = title.lower() if title.isascii() else fold(title)
+    folded = _folded(title)
     return all(word in folded for word in words) and bool(_spans(title, words))
 
 
 def _spans(text: str, words: Sequence[str], *, all_of_them: bool = True) -> list[tuple[int, int]]:
     """Where the words are: at the start of a word, as another form of one, or anywhere in text without spaces."""
     found: dict[tuple[int, int], None] = {}
-    written = [(one.span(), fold(one.group())) for one in _WORD.finditer(text)]
+    written = [(one.span(), _folded(one.group())) for one in _WORD.finditer(text)]
     for word in words:
-        root, unspaced = stem(word), terms.indexable(word) != word
+        root = stem(word)
         spans = []
         for (start, stop), other in written:
-            if (unspaced or terms.indexable(other) != other) and (at := other.find(word)) >= 0:
+            if (at := other.find(word)) >= 0 and terms.indexable(other) != other:
                 spans.append((start + at, start + at + len(word)))
             elif other.startswith(word) or (other.startswith(root) and stem(other) == root):
                 spans.append((start, stop))

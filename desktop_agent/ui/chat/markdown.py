@@ -4,6 +4,7 @@ The document is built through a cursor, never from HTML, so no text can become m
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -72,11 +73,14 @@ class _Writer:
         self._document = document
         self._cursor = QTextCursor(document)
         self._colours = theme.colours()
-        self._code_font = theme.code_font()
         self._unused_block = True
         self._top = 0
         self._below = 0
         """The room that the last block's decoration needs beneath it."""
+
+    @cached_property
+    def _code_font(self) -> QFont:
+        return theme.code_font()
 
     def write(self, root: SyntaxTreeNode) -> None:
         self._cursor.beginEditBlock()

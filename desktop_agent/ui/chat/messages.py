@@ -1,26 +1,19 @@
 """One row of a conversation: the user's message, or the reply to it in whatever state it is."""
 
 import math
-from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from desktop_agent.errors import DesktopAgentError, MessageTooLongError, ModelCrashedError, ModelError
-from desktop_agent.records import Message
 from desktop_agent.ui.chat.actions import ActionsView
-from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.learned import LearnedView
 from desktop_agent.ui.chat.paging import REPLY_FOLD
-from desktop_agent.ui.chat.rows import Row, State
+from desktop_agent.ui.chat.reply_status import ReplyStatus
+from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row, can_edit
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
-from desktop_agent.ui.controls import Button, CopyButton, Label, Notice, Pulse
-from desktop_agent.ui.layouts import column, holding, row
-
-Request = Literal[
-    "answer", "continue", "stop", "select", "inspect", "choose model", "edit", "helpful", "unhelpful", "comment"
-]
+from desktop_agent.ui.controls import Button, CopyButton, Label
+from desktop_agent.ui.layouts import arrange, column, holding, row
 
 _MESSAGE_FOLD = 700
 _MESSAGE_FOLD_LINES = 14
@@ -28,26 +21,6 @@ _UNFOLD = 8_000
 _LEAD_IN = 120
 _BUBBLE_PADDING = 15
 ROW_PADDING = 10
-_UNDER_WAY: tuple[State, ...] = ("waiting", "loading", "thinking", "reading", "writing", "stopping")
-_NOTES: dict[State, str] = {
-    "waiting": "Waiting for an earlier reply to finish",
-    "loading": "Loading the model. Your message is next.",
-    "thinking": "Thinking",
-    "stopping": "Stopping",
-    "stopped": "Stopped",
-    "cut_off": "This reply reached its length limit and was cut off.",
-    "interrupted": "This reply was interrupted before it finished.",
-    "unanswered": "This message has not been answered.",
-    "cancelled": "Stopped before the reply began.",
-}
-
-
-def another_model_may_help(error: DesktopAgentError | None) -> bool:
-    return isinstance(error, ModelError) and not isinstance(error, ModelCrashedError)
-
-
-def _can_edit(message: Message | None) -> bool:
-    return bool(message and not message.imported and len(message.text) <= LONG_PASTE)
 
 
 class RowView(QFrame):
@@ -136,7 +109,7 @@ class MessageView(RowView):
         super()._draw()
         folded = len(self.row.text) > self._fold
         self._copy.setVisible(folded)
-        self._edit.setVisible(_can_edit(self.row.stored))
+        self._edit.setVisible(can_edit(self.row.stored))
         self._learned.show_learned(self.row.learned)
         self.text.setPlainText(self._part().rstrip() + "…" if folded else self._part())
         metrics = self.text.fontMetrics()
@@ -156,19 +129,8 @@ class ReplyView(RowView):
         super().__init__(shown, REPLY_FOLD)
         self.text = MarkdownView()
         self.text.clicked.connect(self._select)
-        self.note = Label(look="muted")
-        self._pulse = Pulse()
-        self._cancel = self._button("Cancel", "stop", "quiet")
-        self._retry = self._button("Try again", "answer", "quiet", "again")
-        self._stop_reading = self._button("Stop reading", "stop", "compact")
-        self._continue = self._button("Continue", "continue", "compact")
-        status = row(self._pulse, self.note, self._cancel, self._stop_reading, self._retry, self._continue)
-        status.setStretchFactor(self.note, 1)
-        self._status = holding(status)
-        self._retry_failed = self._button("Try again", "answer")
-        self._choose_model = self._button("Choose a model", "choose model")
-        self._reword = self._button("Shorten it", "edit")
-        self.problem = Notice(self._retry_failed, self._reword, self._choose_model)
+        self._status: ReplyStatus | None = None
+        self._status_place = column()
         self._regenerate = self._button("Regenerate", "answer", "icon", "again")
         self._inspect = self._button("Show memories", "inspect", "quiet", "memory")
         self._helpful = self._button("Helpful", "helpful", "icon", "helpful")
@@ -179,7 +141,7 @@ class ReplyView(RowView):
         thumbs = (self._helpful, self._unhelpful, self._comment)
         self._actions = holding(row(copy, self._regenerate, *thumbs, self._inspect, None, spacing=2))
         said = (self._name, self.text, row(self._from_start, self._more, None), self._done)
-        self.setLayout(column(*said, self._status, self.problem, self._actions, margins=(ROW_PADDING, 6), spacing=6))
+        self.setLayout(column(*said, self._status_place, self._actions, margins=(ROW_PADDING, 6), spacing=6))
         self._draw()
 
     def mark_selected(self, selected: bool) -> None:
@@ -191,25 +153,13 @@ class ReplyView(RowView):
 
     def _draw(self) -> None:
         shown = self.row
-        if under_way := shown.state in _UNDER_WAY:
+        if under_way := shown.state in UNDER_WAY:
             # A reply that is continued can outgrow the fold.
             self._skipped, self._fold = 0, len(shown.text) + REPLY_FOLD
         super()._draw()
         self.text.show_markdown(self._part())
         self.text.setVisible(bool(shown.text))
-        reading = shown.progress if shown.state == "reading" else None
-        self.note.setText(f"Reading part {reading[0]} of {reading[1]}…" if reading else _NOTES.get(shown.state, ""))
-        self._status.setVisible(under_way or shown.state in _NOTES or shown.can_continue)
-        self._stop_reading.setVisible(bool(reading))
-        self._continue.setVisible(shown.can_continue)
-        self._pulse.setVisible(under_way)
-        self._cancel.setVisible(shown.state == "waiting")
-        self._retry.setVisible(shown.state in ("interrupted", "unanswered", "cancelled"))
-        self.problem.say(str(shown.error or ""))
-        too_long = isinstance(shown.error, MessageTooLongError)
-        self._retry_failed.setVisible(not too_long)
-        self._reword.setVisible(too_long and _can_edit(shown.question))
-        self._choose_model.setVisible(another_model_may_help(shown.error))
+        self._draw_status()
         self._actions.setVisible(bool(shown.text) and not under_way)
         self._regenerate.setVisible(shown.can_regenerate)
         ours = bool(shown.stored and not shown.stored.imported)
@@ -221,3 +171,12 @@ class ReplyView(RowView):
         self._unhelpful.mark(helpful is False)
         self._comment.setVisible(helpful is not None)
         self._done.show_actions(shown.actions)
+
+    def _draw_status(self) -> None:
+        """Most replies need none, and making its buttons for each would slow the opening of a conversation."""
+        if self.row.state == "complete":
+            self._status = None
+        else:
+            self._status = self._status or ReplyStatus(lambda request: self.requested.emit(request, self.row))
+            self._status.show_row(self.row)
+        arrange(self._status_place, [self._status] if self._status else [])

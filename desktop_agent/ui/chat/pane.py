@@ -14,9 +14,8 @@ from desktop_agent.ui.chat.composer import Composer, Draft
 from desktop_agent.ui.chat.contents import Contents
 from desktop_agent.ui.chat.context import SummaryDialog
 from desktop_agent.ui.chat.feedback import CommentDialog
-from desktop_agent.ui.chat.messages import Request
 from desktop_agent.ui.chat.rewording import RewordDialog
-from desktop_agent.ui.chat.rows import Row, rows, with_footnotes
+from desktop_agent.ui.chat.rows import Request, Row, rows, with_footnotes
 from desktop_agent.ui.chat.strips import Footer, PrivateStrip
 from desktop_agent.ui.chat.transcript import READING_WIDTH, Transcript
 from desktop_agent.ui.chat.turns import Turns

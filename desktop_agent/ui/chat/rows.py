@@ -3,16 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from desktop_agent.assistant.conversations import Learned
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Action, Message, MessageStatus, Role
+from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.turns import Phase, Turn
 
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
 Key = tuple[Literal["message", "reply to", "outgoing"], int]
 """A reply is known by the message it answers, so it keeps its place from the first wait to the last word."""
+Request = Literal[
+    "answer", "continue", "stop", "select", "inspect", "choose model", "edit", "helpful", "unhelpful", "comment"
+]
+
+UNDER_WAY: tuple[State, ...] = get_args(Phase)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,10 @@ class Footnotes:
 
     actions: Sequence[Action] = ()
     learned: Sequence[Learned] = ()
+
+
+def can_edit(message: Message | None) -> bool:
+    return bool(message and not message.imported and len(message.text) <= LONG_PASTE)
 
 
 def rows(

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QCursor,
     QDesktopServices,
     QFocusEvent,
+    QFont,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -32,6 +33,8 @@ class TextView(QTextBrowser):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self._new_font = QTimer(self, interval=0, singleShot=True)
+        self._new_font.timeout.connect(self._compare_font)
         self.setAccessibleName(name)
         self.setOpenLinks(False)
         self.setAcceptDrops(False)
@@ -42,6 +45,7 @@ class TextView(QTextBrowser):
         self.document().setDocumentMargin(0)
         self.document().setUndoRedoEnabled(False)
         self.ensurePolished()
+        self._drawn_in = QFont(self.font())
 
     def fit(self) -> None:
         self.setFixedHeight(math.ceil(self.document().size().height()))
@@ -53,7 +57,7 @@ class TextView(QTextBrowser):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self.font_changed.emit()
+            self._new_font.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -75,6 +79,12 @@ class TextView(QTextBrowser):
         data = QMimeData()
         data.setText(self.textCursor().selection().toPlainText())
         return data
+
+    def _compare_font(self) -> None:
+        """A style sheet sets the font several times over whenever a row is put together, ending where it began."""
+        if self.font() != self._drawn_in:
+            self._drawn_in = QFont(self.font())
+            self.font_changed.emit()
 
 
 class MarkdownView(TextView):
