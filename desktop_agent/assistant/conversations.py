@@ -80,6 +80,7 @@ class Conversations(Core):
         """Let go of a private chat, in whichever space it was held. A saved conversation is left alone."""
         kept_in = self._transcripts.holding(conversation := checked_id(conversation, "conversation"))
         if kept_in is not self._store:
+            kept_in.messages.delete(message.id for message in kept_in.messages.in_conversation(conversation))
             kept_in.conversations.delete(conversation)
             self._announce(Change("messages", conversation))
 

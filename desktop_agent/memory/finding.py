@@ -11,7 +11,7 @@ from desktop_agent.store import Store, terms
 
 _MOST_WORDS = 12
 _MOST_TITLES = 10
-_PASSAGES_EACH = 8
+_PASSAGES_EACH = 4
 """Read for each result that is wanted, since a message has many passages and the index matches loosely."""
 _BEFORE = 24
 _LENGTH = 160

@@ -12,6 +12,9 @@ from desktop_agent.store.columns import to_time
 from desktop_agent.store.connection import Database
 
 _SELECT = "SELECT id, space_id, title, updated_at FROM conversations"
+_MOST_PASSAGES = 10_000
+_MOST_OF_ONE_MESSAGE = 3
+"""Otherwise one long paste would crowd out every other message."""
 
 
 @dataclass(frozen=True)
@@ -57,15 +60,19 @@ class Conversations:
         return [_conversation(row) for row in islice((row for row in rows if wanted(row[2])), limit)]
 
     def passages_with(self, space_id: int, beginnings: Iterable[str], limit: int) -> list[Said]:
-        """The passages that have a word for each of these beginnings, last stored first, which needs no sort."""
+        """The passages that have a word for each of these beginnings, from the messages that were stored last."""
         if not (query := " AND ".join(f"{one}*" for word in beginnings if (one := terms.query([word], "AND")))):
             return []
         rows = self._db.rows(
-            "SELECT c.id, title, g.id, role, p.start, substr(g.text, p.start + 1, p.length), said_at, utc_offset"
-            " FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid CROSS JOIN messages g ON g.id = message_id"
-            " CROSS JOIN conversations c ON c.id = g.conversation_id"
-            " WHERE passage_words MATCH ? AND p.space_id = ? ORDER BY w.rowid DESC LIMIT ?",
-            *(query, space_id, limit),
+            "WITH found AS (SELECT message_id, start, length"
+            "  FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+            "  WHERE passage_words MATCH ? AND space_id = ? AND message_id IS NOT NULL ORDER BY w.rowid DESC LIMIT ?),"
+            " ranked AS (SELECT *, row_number() OVER (PARTITION BY message_id ORDER BY start) AS place FROM found),"
+            " kept AS (SELECT * FROM ranked WHERE place <= ? ORDER BY message_id DESC, start LIMIT ?)"
+            " SELECT c.id, title, g.id, role, start, substr(text, start + 1, length), said_at, utc_offset FROM kept"
+            " CROSS JOIN messages g ON g.id = message_id CROSS JOIN conversations c ON c.id = conversation_id"
+            " ORDER BY g.id DESC, start",
+            *(query, space_id, _MOST_PASSAGES, _MOST_OF_ONE_MESSAGE, limit),
         )
         return [Said(*row[:6], said_at=to_time(*row[6:])) for row in rows]
 

@@ -70,7 +70,8 @@ class Messages:
 
     def delete(self, messages: Iterable[int]) -> None:
         """Their passages, queued jobs and actions go with them."""
-        self._db.rows(f"DELETE FROM messages WHERE id {IN_LIST}", listed(messages))
+        for message in self._db.column(f"DELETE FROM messages WHERE id {IN_LIST} RETURNING id", listed(messages)):
+            self._given_in_ram.pop(message, None)
 
     def discard_accounts(self, turn: Message, stored_since: int) -> bool:
         """Delete the summary that covers a turn, and the episode written since that id. True if there was an episode.

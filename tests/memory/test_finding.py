@@ -49,6 +49,11 @@ def test_a_long_message_is_found_once_with_the_place_of_the_word(assistant):
     assert len(assistant.find_in_conversations("filler")) == 1
 
 
+def test_a_long_paste_does_not_crowd_out_an_older_message(assistant):
+    older, paste = assistant.send("Some filler"), assistant.send("filler words " * 5000)
+    assert [match.message for match in assistant.find_in_conversations("filler", 2)] == [paste.id, older.id]
+
+
 def test_titles_are_found_but_not_memories_private_chats_or_other_spaces(assistant):
     assistant.rename_conversation(conversation := assistant.send("Hello").conversation, "Crème brûlée")
     assistant.remember("I like crème fraîche.")

@@ -307,3 +307,12 @@ def test_an_imported_conversation_keeps_its_order_and_asks_for_no_replies(start,
     ui.open("A")
     assert ui.texts() == list("ABCDE")
     assert not ui.buttons("Try again") and not ui.buttons("Regenerate")
+
+
+def test_messages_and_their_box_follow_a_change_of_text_size(ui):
+    ui.ask("Hello there, how are you?")
+    sized = (ui.editor, *(view.text for view in ui.views()))
+    heights, width = [one.height() for one in sized], sized[1].width()
+    ui.chat.setStyleSheet("QTextBrowser, #composer QPlainTextEdit { font-size: 18pt; }")
+    ui.until(lambda: all(one.height() > was for one, was in zip(sized, heights, strict=True)))
+    ui.until(lambda: sized[1].width() > width)

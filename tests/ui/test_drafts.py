@@ -6,7 +6,6 @@ from PySide6.QtGui import QDragEnterEvent
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import StoreError
-from desktop_agent.records import Change
 from desktop_agent.ui.chat import visits
 from desktop_agent.ui.chat.composer import Draft
 
@@ -49,13 +48,13 @@ def test_a_draft_is_saved_while_typing_and_goes_when_it_is_sent(_saved_at_once, 
 
 
 def test_a_draft_that_forgetting_has_changed_is_not_written_back(_saved_at_once, ui):
-    ui.editor.insertPlainText("I keep bees")
+    memory = ui.read(lambda assistant: assistant.remember("I keep bees."))
+    ui.editor.insertPlainText("I keep bees. Is it swarming season?")
     ui.until(lambda: ui.read(Assistant.drafts))
-    ui.read(lambda assistant: assistant.save_draft("[forgotten]"))
-    ui.bridge.changed.emit(Change("messages"))
-    ui.until(lambda: ui.editor.written() == "[forgotten]")
+    ui.read(lambda assistant: assistant.forget(memory.id))
+    ui.until(lambda: "bees" not in ui.editor.written())
     ui.window.hide()
-    assert ui.read(Assistant.drafts) == {None: "[forgotten]"}
+    assert "bees" not in str(ui.read(Assistant.drafts))
 
 
 def test_a_file_that_cannot_be_written_costs_no_words(_saved_at_once, ui):
@@ -147,6 +146,17 @@ def test_a_private_chat_outlasts_renaming_the_space_but_not_leaving_it(ui):
     assert ui.texts() == ["Hello", "Noted."]
     switch(ui, "Work")
     assert ui.texts() == [] and not ui.chat.is_private
+
+
+@pytest.mark.parametrize("erase", [Assistant.erase_space, Assistant.erase_everything])
+def test_erasing_takes_the_drafts_and_the_private_chat_off_the_screen(ui, erase):
+    ui.editor.insertPlainText("Unsent")
+    ui.chat.open_private()
+    ui.ask("Hello")
+    ui.read(erase)
+    ui.settle()
+    ui.window.hide()
+    assert (ui.texts(), ui.editor.written(), ui.read(Assistant.drafts)) == ([], "", {})
 
 
 def test_reopening_the_file_keeps_the_draft_and_waits_for_no_reply(ui, model):

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change, ContextUse, Message
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.chat import paging
@@ -11,18 +12,27 @@ from desktop_agent.ui.chat.rows import Footnotes
 from desktop_agent.ui.chat.visits import Visit
 
 
+def _messages(assistant: Assistant, conversation: int) -> list[Message] | None:
+    try:
+        return assistant.messages(conversation)
+    except NotFoundError:
+        return None
+
+
 def _footnotes(assistant: Assistant, conversation: int) -> Footnotes:
     return Footnotes(assistant.actions_in(conversation), assistant.learned_by_message(conversation))
 
 
 class Contents(QObject):
     changed = Signal()
+    vanished = Signal()
+    """The conversation has been deleted or erased."""
     reached = Signal(object, int)
     """The message that was sought, or None if it is not there, and the place in its text."""
 
     def __init__(self, bridge: Bridge, visit: Visit, parent: QObject) -> None:
         super().__init__(parent)
-        self._messages_reading: Reading[tuple[Visit, list[Message]]] = Reading(bridge, self._take_messages)
+        self._messages_reading: Reading[tuple[Visit, list[Message] | None]] = Reading(bridge, self._take_messages)
         self._footnotes_reading: Reading[tuple[Visit, Footnotes]] = Reading(bridge, self._take_footnotes)
         self._use_reading: Reading[tuple[Visit, ContextUse]] = Reading(bridge, self._take_use)
         self.turn_to(visit)
@@ -74,7 +84,7 @@ class Contents(QObject):
     def _read_messages(self) -> None:
         visit = self._visit
         if (conversation := visit.id) is not None:
-            self._messages_reading.request(lambda assistant: (visit, assistant.messages(conversation)))
+            self._messages_reading.request(lambda assistant: (visit, _messages(assistant, conversation)))
         self._read_footnotes()
         self.read_use()
 
@@ -83,9 +93,12 @@ class Contents(QObject):
         if (conversation := visit.id) is not None:
             self._footnotes_reading.request(lambda assistant: (visit, _footnotes(assistant, conversation)))
 
-    def _take_messages(self, read: tuple[Visit, list[Message]]) -> None:
+    def _take_messages(self, read: tuple[Visit, list[Message] | None]) -> None:
         visit, messages = read
         if visit is not self._visit:
+            return
+        if messages is None:
+            self.vanished.emit()
             return
         grown = bool(self.messages) and 0 <= len(messages) - len(self.messages) <= PAGE_MESSAGES
         self.messages, sought, self._sought = messages, self._sought, None

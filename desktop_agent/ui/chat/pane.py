@@ -135,6 +135,7 @@ class ChatPane(QWidget):
         self._visits.saving_changed.connect(self._draw)
         self._visits.displaced.connect(lambda: self.open(None))
         self._contents.changed.connect(self._draw)
+        self._contents.vanished.connect(lambda: self.open(None))
         self._contents.reached.connect(self._reveal)
         self.turns.changed.connect(self._draw)
         self.turns.grew.connect(self._draw_soon)

@@ -10,6 +10,7 @@ from desktop_agent.text import MOST_NAME
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Label
 from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.forgetting.dialogs import ErasingDialog
 from desktop_agent.ui.phrases import excerpt
 
 
@@ -28,15 +29,19 @@ class RenameDialog(Dialog):
         return lambda assistant: assistant.rename_conversation(conversation, title)
 
 
-class DeleteDialog(Dialog):
+class DeleteDialog(ErasingDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation) -> None:
         title = excerpt(conversation.title, MOST_NAME)
         warning = Label(f"“{title}” will be deleted, and its summary with it. This cannot be undone.")
-        backups = Label("Backups made earlier keep the conversation. Only forgetting a memory cleans backups.", "muted")
+        backups = Label("Backups made earlier keep the conversation, unless you tick the box below.", "muted")
         forget = QCheckBox("Also forget what was learned from it")
-        detail = Label("Anything you also said in another conversation is still remembered.", "small")
+        detail = Label(
+            "That erases it from the automatic backups too. Anything you also said in another conversation is still"
+            " remembered, and files that you saved elsewhere are not changed.",
+            "small",
+        )
         body = (warning, backups, forget, detail)
-        super().__init__(parent, bridge, "Delete this conversation?", "Delete", *body, erases=True)
+        super().__init__(parent, bridge, "Delete this conversation?", "Delete", *body)
         self._conversation = conversation.id
         self.forget = forget
 
