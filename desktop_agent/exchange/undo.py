@@ -22,7 +22,7 @@ def undo(store: Store, import_id: int, now: datetime) -> None:
         taken |= {one.id for one in brought if one.by_user or _said_nowhere_else(one, dropped)}
         imports.release(taken | dropped)
         for memory in sorted(taken):
-            retract._remove(store, memory, now)
+            retract.remove(store, memory, now)
         for kept in quoting:
             teaching.drop_sources(kept.id, (one.message for one in kept.sources if one.message in dropped))
         for conversation, messages in conversations.items():

@@ -21,8 +21,8 @@ def undo(store: Store, memory: Memory, now: datetime) -> None:
             if message and (start := message.text.find(source.quote)) >= 0:
                 teaching.mark_undone(message.id, start, len(source.quote))
         for twin in teaching.closed_by(memory.id, merged=True):
-            _remove(store, twin, now)
-        _remove(store, memory.id, now)
+            remove(store, twin, now)
+        remove(store, memory.id, now)
         # Prompts that hold it must be built again, and learning that is under way must start over.
         store.db.note_erasure()
 
@@ -42,7 +42,7 @@ def discard_from(store: Store, message: Message, now: datetime) -> None:
         dropped = set(store.messages.ids_from(message))
         for memory in store.memories.several(teaching.quoting(dropped)):
             if _taught_only_by(memory, dropped, message):
-                _remove(store, memory.id, now)
+                remove(store, memory.id, now)
             else:
                 teaching.drop_sources(memory.id, dropped)
         store.messages.discard_accounts(message, message.id)
@@ -64,7 +64,8 @@ def _taught_only_by(memory: Memory, dropped: Collection[int], message: Message) 
     return memory.sources[0].message in dropped and not others
 
 
-def _remove(store: Store, memory: int, now: datetime) -> None:
+def remove(store: Store, memory: int, now: datetime) -> None:
+    """Delete a memory, and close the gap that leaves among those before and after it. Call inside a transaction."""
     teaching = Teaching(store.db)
     replaced = teaching.closed_by(memory, merged=False)
     if successor := store.memories.successor(memory):

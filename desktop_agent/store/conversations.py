@@ -30,6 +30,11 @@ class Said:
     said_at: datetime
 
 
+def _said(row: Any) -> Said:
+    conversation, title, message, role, start, text, at, offset = row
+    return Said(conversation, title, message, role, start, text, to_time(at, offset))
+
+
 def _conversation(row: Any) -> Conversation:
     return Conversation(row[0], row[1], row[2], to_time(row[3]))
 
@@ -74,7 +79,7 @@ class Conversations:
             " ORDER BY g.id DESC, start",
             *(query, space_id, _MOST_PASSAGES, _MOST_OF_ONE_MESSAGE, limit),
         )
-        return [Said(*row[:6], said_at=to_time(*row[6:])) for row in rows]
+        return [_said(row) for row in rows]
 
     def rename(self, conversation: int, title: str, *, by_user: bool) -> None:
         with self._db.transaction():

@@ -3,7 +3,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import ModelCrashedError
@@ -67,11 +67,22 @@ def test_a_conversation_can_be_deleted_from_its_menu_in_the_middle_of_its_reply(
     dots = QPoint(place.right() - 12, place.center().y())
     ui.qtbot.mouseClick(ui.sidebar.list.viewport(), Qt.MouseButton.LeftButton, pos=dots)
     menu = QApplication.activePopupWidget()
-    ui.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[1]).center())
+    ui.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[-1]).center())
     assert ui.chat.conversation is None
     ui.confirm("Delete")
     assert ui.ask("Hello") == "Noted."
     assert ui.titles() == ["Hello"] and not ui.chat.banner.isVisible()
+
+
+def test_a_conversation_is_exported_from_its_menu(ui, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "chat.md"), ""))
+    ui.ask("A story")
+    ui.sidebar.list.menu_wanted.emit(ui.sidebar.list.currentIndex(), QPoint())
+    menu = QApplication.activePopupWidget()
+    (export,) = [action for action in menu.actions() if action.text() == "Export as Markdown…"]
+    ui.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(export).center())
+    ui.until((tmp_path / "chat.md").exists)
+    assert "Noted." in (tmp_path / "chat.md").read_text(encoding="utf-8")
 
 
 def test_a_refresh_leaves_a_long_list_where_it_was_scrolled(start, data_dir, tmp_path):

@@ -9,6 +9,7 @@ from desktop_agent.records import Change, Conversation
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Emblem, Label
 from desktop_agent.ui.layouts import column, holding, row
+from desktop_agent.ui.moving.exporting import export_conversation
 from desktop_agent.ui.phrases import today
 from desktop_agent.ui.sidebar.dialogs import DeleteDialog, RenameDialog
 from desktop_agent.ui.sidebar.listing import MENU_WIDTH, ConversationDelegate, ConversationModel, Entry, under_headings
@@ -144,5 +145,7 @@ class Sidebar(QFrame):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Rename…", lambda: RenameDialog(self, self._bridge, conversation).open())
+        menu.addAction("Export as Markdown…", lambda: export_conversation(self, self._bridge, conversation.id))
+        menu.addSeparator()
         menu.addAction("Delete…", lambda: DeleteDialog(self, self._bridge, conversation).open())
         menu.popup(place)
