@@ -47,6 +47,9 @@ class LinkCard(Button):
     def sizeHint(self) -> QSize:
         return self._content.sizeHint()
 
+    def minimumSizeHint(self) -> QSize:
+        return self._content.minimumSize()
+
 
 class Story(QWidget):
     def __init__(self, detail: Detail, links: Links) -> None:
