@@ -36,6 +36,16 @@ def program(tmp_path):
     )
 
 
+def test_a_memory_is_pinned_and_moved(run):
+    run("--space", "Work", "memory", "list")
+    memory = str(json.loads(run("memory", "add", "I keep bees.", "--json").stdout)["id"])
+    assert "(pinned)" in run("memory", "pin", memory).stdout
+    assert "(pinned)" not in run("memory", "pin", memory, "--off").stdout
+    assert run("memory", "move", memory, "--to", "Work").stdout == f"Moved memory {memory} to Work.\n"
+    assert "bees" not in run("memory", "list").stdout
+    assert "bees" in run("--space", "Work", "memory", "list").stdout
+
+
 def test_ask_prints_the_reply_and_then_learns(run, model):
     model.replies, model.facts = ["How nice."], {"I keep bees.": "other: I keep bees."}
     result = run("ask", "I keep bees.")

@@ -65,10 +65,10 @@ def test_any_text_can_be_searched_for(assistant):
 
 def test_filters_and_orders(assistant, clock):
     pears = assistant.remember("pears grow here.")
+    assistant.ask("Do pears grow here?")
     clock.now += timedelta(days=10)
     assistant.pin(assistant.remember("We chose oak.", "decision").id)
     assistant.retire(assistant.remember("Apples grow here.").id)
-    assistant.ask("Do pears grow here?")
     assert listed(assistant) == ["We chose oak.", pears.text]
     assert listed(assistant, order="oldest") == listed(assistant, order="used") == [pears.text, "We chose oak."]
     assert listed(assistant, standing="any", order="alphabet") == ["Apples grow here.", pears.text, "We chose oak."]
@@ -83,7 +83,7 @@ def test_filters_and_orders(assistant, clock):
 
 def test_a_document_is_listed_by_passage_and_cannot_be_changed_here(assistant, tmp_path):
     (file := tmp_path / "Boiler manual.txt").write_text("Bleed the radiators every autumn.")
-    assistant.add_document(file)
+    assistant.add_documents([file])
     assert listed(assistant) == []
     (entry,) = assistant.entries(assistant.browse(Filter("boiler radia", ("document",))))
     assert entry.file == "Boiler manual.txt"

@@ -171,7 +171,7 @@ def test_the_detail_pane_tells_a_memorys_story_and_leads_to_its_messages(visit, 
 
 def test_it_names_the_program_or_the_file_that_a_memory_came_from(visit, tmp_path):
     (file := tmp_path / "Boiler.txt").write_text("Bleed the radiators.")
-    user = visit(history=lambda a, _: (a.remember("I keep bees.", origin="Hive log"), a.add_document(file)))
+    user = visit(history=lambda a, _: (a.remember("I keep bees.", origin="Hive log"), a.add_documents([file])))
     user.select("I keep bees.")
     user.see("Another program: Hive log")
     user.page.kind.setCurrentText("Document passages")
@@ -257,6 +257,8 @@ def test_the_timeline_can_be_walked_by_keyboard_and_read_aloud(visit, moved_hous
     _, ghent, porto = user.rows(Qt.ItemDataRole.AccessibleTextRole)
     assert " to " in ghent and ghent.endswith("Replaced by: I live in Porto.") and "Since" in porto
     user.press(Key.Key_Tab)
+    user.press(Key.Key_Down)
+    user.see("What took its place")
     user.press(Key.Key_Down)
     user.see("It took the place of")
     assert not user.window.grab().isNull()

@@ -28,7 +28,8 @@ _BEHIND, _AHEAD = 40, 80
 _MOST_HELD = 2000
 _LENGTH = 240
 _TOP = QModelIndex()
-_HEADING = Qt.ItemFlag.NoItemFlags
+_HEADING = Qt.ItemFlag.ItemIsEnabled
+"""The arrow keys stop on a heading, so that a screen reader reads it out."""
 _MEMORY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _Command = QItemSelectionModel.SelectionFlag
 
@@ -73,7 +74,9 @@ class MemoryModel(QAbstractListModel):
         return 0 if parent.isValid() else len(self.lines)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _MEMORY if index.isValid() and isinstance(self.lines[index.row()], int) else _HEADING
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        return _MEMORY if isinstance(self.lines[index.row()], int) else _HEADING
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid() or role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):

@@ -54,7 +54,9 @@ class RowDelegate(QStyledItemDelegate):
         painter.setFont(option.font)
         if isinstance(line := self._rows.lines[index.row()], str):
             painter.setFont(scaled(option.font, 1.05, QFont.Weight.DemiBold))
-            write(painter, second.translated(0, 2), line, colours.accent)
+            width = write(painter, second.translated(0, 2), line, colours.accent)
+            if option.state & QStyle.StateFlag.State_HasFocus:
+                painter.drawLine(second.left(), second.bottom() + 4, second.left() + width, second.bottom() + 4)
         else:
             self._draw_ground(painter, option)
             if entry := self._rows.entry(index.row()):
