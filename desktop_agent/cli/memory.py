@@ -9,7 +9,8 @@ import typer
 from desktop_agent.assistant import Assistant
 from desktop_agent.cli import models
 from desktop_agent.cli.options import JsonFlag, counted, print_json, say
-from desktop_agent.records import KINDS, ForgetPreview, Memory, Reply
+from desktop_agent.memory.preview import Preview
+from desktop_agent.records import KINDS, Memory, Reply
 
 app = typer.Typer(help="See and change what is remembered.", no_args_is_help=True)
 
@@ -171,6 +172,14 @@ def forget(
         say(f"Forgot memory {memory_id}.")
     for name in preview.unreadable_backups:
         say(f"The backup {name} could not be cleaned, so it was deleted.", aside=True)
+    say("\n".join(_out_of_reach(preview)), aside=True)
+
+
+def _out_of_reach(preview: Preview) -> list[str]:
+    lines = [f"Your own file {name} is not changed, and may still hold it." for name in preview.documents]
+    if preview.away:
+        lines.append(f"The backups in {preview.away} cannot be reached now. They will be cleaned when they can.")
+    return [*lines, "Exports and backup files saved elsewhere are not changed."]
 
 
 def offer_to_forget(assistant: Assistant, reply: Reply) -> None:
@@ -183,13 +192,16 @@ def offer_to_forget(assistant: Assistant, reply: Reply) -> None:
             say("Forgotten.", aside=True)
 
 
-def _confirmed(preview: ForgetPreview) -> bool:
+def _confirmed(preview: Preview) -> bool:
     lines = [f"This erases: {_one_line(preview.memory.text)}"]
     lines += [f"  {'you said' if role == 'user' else 'a reply'}: {_one_line(text)}" for role, text in preview.passages]
     lines += [f"  the {memory.kind}: {_one_line(memory.text)}" for memory in preview.derived]
     lines += [f"  the title: {title}" for title in preview.titles]
+    lines += [f"  {where}: {_one_line(words)}" for where, words in preview.other_words]
     if preview.backups:
         lines.append(f"  the same from {counted(preview.backups, 'backup')}")
     lines += [f"  the whole backup {name}, which cannot be cleaned" for name in preview.unreadable_backups]
+    lines += [f"This is similar, and stays: {_one_line(memory.text)}" for memory in preview.similar]
+    lines += _out_of_reach(preview)
     say("\n".join(lines), aside=True)
     return typer.confirm("Forget it for good?", err=True)

@@ -103,12 +103,14 @@ class Detail:
 
 @dataclass(frozen=True)
 class Sorted:
-    """Some memories, by what can be done with them. Passages of documents are in none of the lists."""
+    """Some memories, by what can be done with them."""
 
     pinned: list[int]
     unpinned: list[int]
     past: list[int]
     suggested: list[int]
+    passages: list[int]
+    """Of documents. They are in none of the other lists."""
     movable: list[int]
 
 
@@ -194,12 +196,14 @@ class Browsing:
         )
 
     def sorted_out(self, space_id: int, ids: Iterable[int]) -> Sorted:
-        found = Sorted([], [], [], [], [])
+        found = Sorted([], [], [], [], [], [])
         for memory, status, pinned, kind in self._db.rows(
-            f"SELECT id, status, pinned, kind FROM memories WHERE id {IN_LIST} AND +space_id = ?"
-            " AND document_id IS NULL",
+            f"SELECT id, status, pinned, kind FROM memories WHERE id {IN_LIST} AND +space_id = ?",
             *(listed(ids), space_id),
         ):
+            if kind == "document":
+                found.passages.append(memory)
+                continue
             current = found.pinned if pinned else found.unpinned
             {"current": current, "past": found.past, "suggested": found.suggested}[status].append(memory)
             if kind != "episode" and status != "suggested":

@@ -56,7 +56,7 @@ def test_every_word_typed_must_begin_a_word_of_the_memory(assistant, words, foun
 def test_any_text_can_be_searched_for(assistant):
     kept = assistant.remember("I keep bees.").id
 
-    @given(st.text() | st.text("\"*()^:-_ \0ANDOR[]a\u0301"))
+    @given(st.text() | st.text('"*()^:-_ \0ANDOR[]a\u0301'))
     def search(words):
         assert assistant.browse(Filter(words, MEMORY_KINDS)) in ([], [kept])
 
@@ -139,7 +139,9 @@ def test_what_is_known_is_grouped_by_topic_and_person(assistant, model):
             last = assistant.remember(text)
 
     def groups():
-        return [(one.title, [each.memory.text for each in assistant.entries(one.memories)]) for one in assistant.about()]
+        return [
+            (one.title, [each.memory.text for each in assistant.entries(one.memories)]) for one in assistant.about()
+        ]
 
     assert groups() == list(expected.items())
     assistant.edit(last.id, "My wife plays the cello.")

@@ -87,7 +87,10 @@ def test_undo_keeps_what_was_learned_since_and_leaves_what_changed_again(assista
         other.pin(bees)
         other.restore(goats)
     assert assistant.undo().left == 1
-    assert [(memory.status, memory.pinned) for memory in assistant.memories()] == [("current", True), ("current", False)]
+    assert [(memory.status, memory.pinned) for memory in assistant.memories()] == [
+        ("current", True),
+        ("current", False),
+    ]
     assert [one.action for one in assistant.detail(goats).history] == ["typed", "retired", "confirmed"]
 
 

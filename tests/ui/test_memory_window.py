@@ -363,7 +363,9 @@ def test_every_control_has_a_name(visit, moved_house):
         user.ui.settle()
         for kind in (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit):
             found = [one for one in user.window.findChildren(kind) if one.isVisible()]
-            assert not [one for one in found if one.focusPolicy() != Qt.FocusPolicy.NoFocus and not one.accessibleName()]
+            assert not [
+                one for one in found if one.focusPolicy() != Qt.FocusPolicy.NoFocus and not one.accessibleName()
+            ]
 
 
 def test_it_opens_at_the_size_it_was_left(visit):

@@ -52,8 +52,8 @@ class Inspector(QFrame):
         for cards in (self.this_chat.recalled, self.this_chat.profile, self.this_chat.learned, self.all.cards):
             cards.wanted.connect(self._act)
 
-    def show_conversation(self, conversation: int | None) -> None:
-        self.this_chat.show_conversation(conversation)
+    def show_conversation(self, conversation: int | None, private: bool = False) -> None:
+        self.this_chat.show_conversation(conversation, private)
 
     def show_reply(self, reply: Row | None) -> None:
         self.this_chat.show_reply(reply)

@@ -11,6 +11,8 @@ from desktop_agent.ui.layouts import Scrolling, column
 from desktop_agent.ui.memory.cards import CardList
 from desktop_agent.ui.phrases import excerpt
 
+_NOTHING_YET = "When you mention something worth keeping, it appears here soon after."
+
 
 @dataclass(frozen=True)
 class _Given:
@@ -38,7 +40,7 @@ class ThisChat(Scrolling):
         self.recalled = CardList("Brought to mind by your message", quoted=False)
         self.profile = CardList("Always kept in mind", quoted=False)
         self.learned = CardList()
-        self._nothing_learned = Label("When you mention something worth keeping, it appears here soon after.", "muted")
+        self._nothing_learned = Label(_NOTHING_YET, "muted")
         page.addLayout(column(Label("Given to this reply", "strong"), self.about_reply, self.recalled, self.profile))
         page.addSpacing(14)
         page.addLayout(column(Label("Learned in this conversation", "strong"), self._nothing_learned, self.learned))
@@ -46,10 +48,10 @@ class ThisChat(Scrolling):
         bridge.changed.connect(self._note_change)
         self.show_reply(None)
 
-    def show_conversation(self, conversation: int | None) -> None:
+    def show_conversation(self, conversation: int | None, private: bool) -> None:
         self._conversation = conversation
         self.learned.show_items([], from_start=True)
-        self._nothing_learned.show()
+        self._nothing_learned.say("Nothing is learned in a private chat." if private else _NOTHING_YET)
         self._read_learned()
 
     def show_reply(self, reply: Row | None) -> None:

@@ -52,7 +52,7 @@ class Selection:
             "restore": found.past,
             "accept": found.suggested,
             "decline": found.suggested,
-            "forget": current + found.past + found.suggested,
+            "forget": current + found.past + found.suggested + found.passages,
         }
         return {offer: ids for offer, ids in possible.items() if ids}
 
@@ -131,10 +131,7 @@ class DetailPane(Page):
             self._remarks.say(" ".join(wording.remarks(detail.entry, today())))
         elif selection and selection.count > 1:
             self._text.say(f"{wording.memories(selection.count)} selected")
-            fixed = selection.count > len(selection.offers().get("forget", ()))
-            self._remarks.say(
-                "Passages of documents cannot be changed here, and are left as they are." if fixed else ""
-            )
+            self._remarks.say("Passages of documents can only be forgotten." if selection.sorted.passages else "")
         else:
             self._text.say("")
             self._remarks.say(

@@ -6,7 +6,8 @@ from typing import Literal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.memory.dialogs import ForgetDialog, MemoryDialog
+from desktop_agent.ui.forgetting.flow import forget_memories
+from desktop_agent.ui.memory.dialogs import MemoryDialog
 
 Offer = Literal["pin", "unpin", "edit", "forget", "confirm", "retire", "restore", "accept", "decline", "details"]
 
@@ -22,10 +23,7 @@ def take(parent: QWidget, bridge: Bridge, offer: Offer, ids: Sequence[int], show
                 lambda memory: MemoryDialog(parent, bridge, memory).open(),
             )
         case "forget":
-            bridge.call(
-                lambda assistant: assistant.forget_preview(ids[0]),
-                lambda preview: ForgetDialog(parent, bridge, preview).open(),
-            )
+            forget_memories(parent, bridge, ids)
         case "pin" | "unpin":
             bridge.call(lambda assistant: assistant.pin_all(ids, offer == "pin"))
         case "confirm" | "restore" | "accept":

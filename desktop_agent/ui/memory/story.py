@@ -33,7 +33,7 @@ class LinkCard(Button):
     """A button that holds wrapped text."""
 
     def __init__(self, name: str, words: str, caption: str, action: Callable[[], object]) -> None:
-        super().__init__("", action, "link")
+        super().__init__("", action, "card")
         self.setAccessibleName(f"{name}: {words}")
         self.setAccessibleDescription(caption)
         self.setToolTip(name)

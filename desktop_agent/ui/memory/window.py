@@ -11,6 +11,7 @@ from desktop_agent.records import Change
 from desktop_agent.ui import layout_memory
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, ElidedLabel, Label, Notice
+from desktop_agent.ui.documents.page import DocumentsPage
 from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.memory.about import About
 from desktop_agent.ui.memory.detail import DetailPane
@@ -57,6 +58,7 @@ class MemoryWindow(QMainWindow):
             "timeline": self.timeline,
             "review": self.review,
             "try": self.trial,
+            "documents": DocumentsPage(bridge),
         }
         self._tabs = {
             page: Button(_PAGES[page][0], partial(self._turn_to, page), "row", _PAGES[page][1]) for page in self.pages
