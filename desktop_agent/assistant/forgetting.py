@@ -51,7 +51,8 @@ class Forgetting(Core):
     def erase_space(self) -> None:
         """Empty the open space, here and in the automatic backups. The space itself stays."""
         with self._store.transaction():
-            self._enter(forget.empty_space(self._store, self._space_id))
+            default = self._store.spaces.find(DEFAULT_SPACE) == self._space_id
+            self._enter(forget.empty_space(self._store, self._space_id, default=default))
         if private := self._private_store():
             with private.transaction():
                 erasing.empty_space(private, self._space_id)
@@ -61,11 +62,14 @@ class Forgetting(Core):
         """Every space, the assistant's instructions and the automatic backups. Models and other settings stay."""
         self._set_instructions("")
         with self._store.transaction():
-            erasing.drop_spaces(self._store)
+            # Another program may have the default space open, so it keeps its id.
+            default, _ = self._store.spaces.open(DEFAULT_SPACE)
+            erasing.drop_spaces(self._store, but=default)
+            erasing.empty_space(self._store, default)
+            self._store.spaces.rename(default, DEFAULT_SPACE, DEFAULT_SPACE)
             Ledger(self._store.db).clear()
             self._enter(Plan(everything=True))
-            opened = self._store.spaces.open(DEFAULT_SPACE)
-        self._space_id, self._space = opened
+        self._space_id, self._space = default, DEFAULT_SPACE
         if private := self._private_store():
             erasing.drop_spaces(private)
         self._announce(Change("spaces"))

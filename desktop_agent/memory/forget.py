@@ -60,10 +60,10 @@ def forget_in_private(private: Store, wanted: Sequence[Target]) -> None:
         _erase(private, wanted, traces.find(private, wanted, private=True))
 
 
-def empty_space(store: Store, space_id: int) -> Plan:
+def empty_space(store: Store, space_id: int, *, default: bool) -> Plan:
     """Call inside a transaction. The plan names the memories too, as a backup may hold one in an earlier space."""
     memories = erasing.memories_in(store, space_id)
-    plan = Plan(Ledger(store.db).stamps(memories), deleted=memories, space_id=space_id)
+    plan = Plan(Ledger(store.db).stamps(memories), deleted=memories, space_id=space_id, space_stays=default)
     erasing.empty_space(store, space_id)
     return plan
 
@@ -90,8 +90,10 @@ def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
             traces.note(found.documents, passage, _spans(cuts[passage.id], passage.text, guess=not known))
         _erase(copy, wanted, found)
         _delete(copy, same.intersection(plan.deleted))
-        if plan.space_id:
+        if plan.space_id and plan.space_stays:
             erasing.empty_space(copy, plan.space_id)
+        elif plan.space_id:
+            copy.spaces.remove(plan.space_id)
         ledger.add(erasure)
 
 

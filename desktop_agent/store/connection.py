@@ -92,12 +92,6 @@ class Database:
             finally:
                 self.rows("ROLLBACK")
 
-    def copy_to(self, path: Path) -> None:
-        """Write a verified copy through this connection, for a caller that has locked every other out."""
-        with files.drafted(draft := path.with_name(f"{path.name}.partial")):
-            self.rows("VACUUM INTO ?", str(draft))
-            files.publish(draft, path)
-
     def next_id(self) -> int:
         return int(self.value("UPDATE meta SET value = value + 1 WHERE key = 'last_id' RETURNING value"))
 

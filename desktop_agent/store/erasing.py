@@ -89,8 +89,8 @@ def empty_space(store: Store, space_id: int) -> None:
         store.db.rows(f"INSERT INTO spaces VALUES ({', '.join('?' * len(row))})", *row)
 
 
-def drop_spaces(store: Store) -> None:
-    store.db.rows("DELETE FROM spaces")
+def drop_spaces(store: Store, but: int | None = None) -> None:
+    store.db.rows("DELETE FROM spaces WHERE id IS NOT ?", but)
 
 
 def counts(store: Store, space_id: int | None) -> tuple[int, int, int]:

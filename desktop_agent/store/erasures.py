@@ -42,6 +42,8 @@ class Plan:
     """Memories that simply go, and messages whose whole conversation does."""
     cuts: list[Cut] = field(default_factory=list)
     space_id: int | None = None
+    space_stays: bool = True
+    """Any space but the default one leaves the backups altogether, as its name may say too much."""
     everything: bool = False
     set_aside: list[str] = field(default_factory=list)
     """The damaged files that there were at the time. One that is set aside later has already been through this."""

@@ -272,6 +272,15 @@ def test_erasing_a_space_leaves_the_others(assistant, data_dir, tmp_path, teach)
     assert assistant.ask("Hello again").text == "Noted."
 
 
+def test_a_space_that_is_erased_and_removed_leaves_not_even_its_name(assistant, data_dir):
+    assistant.switch_space("Divorce")
+    assistant.remember("The hearing is in June.")
+    assistant.backup()
+    assistant.erase_space()
+    assistant.remove_space()
+    assert holding(data_dir / "backups", "divorce") == []
+
+
 def test_erasing_everything_leaves_an_empty_memory_that_works(assistant, data_dir, disk, teach):
     assistant.set_backup_folder(disk.path)
     assistant.switch_space("Divorce")
