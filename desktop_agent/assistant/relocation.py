@@ -14,13 +14,14 @@ from desktop_agent import paths, settings
 from desktop_agent.assistant import people
 from desktop_agent.errors import InvalidInputError, StoreError
 from desktop_agent.inference.capacity import describe_size
-from desktop_agent.store import Store, owners
+from desktop_agent.memory import recovery
+from desktop_agent.store import Store, backup, owners
 from desktop_agent.store.sole_use import copy_whole, sole_use
 
 _SUBFOLDER = "Desktop Agent"
 _LEAVING = "moving-to.json"
 _ARRIVED = "moved-from.json"
-_OURS = ("memory.db*", "settings.json*", "layout.json*", "backups", "backups.lock", "restoring.partial*")
+_OURS = ("memory.db*", "settings.json*", "layout.json*", "backups", backup.LOCK_NAME, f"{recovery.DRAFT_NAME}*")
 """A folder named with --data-dir may hold other things, which stay."""
 
 
@@ -96,22 +97,17 @@ def _copy(store: Store, source: Path, target: Path) -> None:
     if model := settings.load(source).model:
         settings.change(staged, model=str(source / Path(model).expanduser()))
     copy_whole(store, paths.database(staged))
-    _flush(paths.database(staged))
 
 
 def _copy_file(file: Path, copy: Path) -> None:
     copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     os.close(os.open(copy, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     shutil.copyfile(file, copy)
-    _flush(copy)
+    with copy.open("r+b") as written:
+        os.fsync(written.fileno())
     if not filecmp.cmp(file, copy, shallow=False):
         raise StoreError(f"The copy of {file.name} did not match the original. Check the disk.")
     os.utime(copy, (file.stat().st_atime, file.stat().st_mtime))
-
-
-def _flush(file: Path) -> None:
-    with file.open("r+b") as opened:
-        os.fsync(opened.fileno())
 
 
 def _undo(source: Path, target: Path) -> None:

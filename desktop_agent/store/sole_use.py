@@ -1,11 +1,10 @@
 """Have a memory file to ourselves, and copy it whole meanwhile."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from desktop_agent.errors import StoreError
+from desktop_agent.errors import BusyStoreError, StoreError
 from desktop_agent.store import Store, check
 
 
@@ -16,8 +15,8 @@ def sole_use(path: Path) -> Iterator[Store]:
         store.db.rows("PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE")
         try:
             store.db.rows("BEGIN EXCLUSIVE; COMMIT")
-        except StoreError as error:
-            raise StoreError(
+        except BusyStoreError as error:
+            raise BusyStoreError(
                 "Another program is using your memory, such as a terminal chat or a coding assistant connected to it."
                 " Nothing was changed. Close that program and try again."
             ) from error
@@ -26,8 +25,7 @@ def sole_use(path: Path) -> Iterator[Store]:
 
 def copy_whole(store: Store, path: Path) -> None:
     """Write a new file, and check it against the original table by table."""
-    os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    store.db.rows("VACUUM INTO ?", str(path))
+    store.db.copy_to(path)
     with Store(path, shared=False) as copy:
         if _sizes(copy) != _sizes(store) or not set(check.problems(copy)) <= set(check.problems(store)):
             raise StoreError("The copy did not match the original. Check the disk.")

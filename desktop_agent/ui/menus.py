@@ -7,11 +7,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
+from desktop_agent.paths import MissingFolderError
 from desktop_agent.records import Change
+from desktop_agent.ui.backups.flow import restore_backup
+from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button
+from desktop_agent.ui.documents.adding import add_documents
+from desktop_agent.ui.forgetting.flow import erase_everything
 from desktop_agent.ui.help import TITLE, show_about, show_shortcuts
+from desktop_agent.ui.moving.exporting import export_conversation, export_everything, export_memory
+from desktop_agent.ui.moving.history import show_imports
+from desktop_agent.ui.moving.importing import import_files, paste_memories
 from desktop_agent.ui.settings.appearance import step_text_size
 
 if TYPE_CHECKING:
@@ -27,7 +35,13 @@ _EDITS = (
     ("&Paste", Keys.Paste, "paste"),
     ("Select &all", Keys.SelectAll, "selectAll"),
 )
-_MEMORY_PAGES = {"About &you": "about", "&Timeline": "timeline", "To &review": "review", "Try a &message": "try"}
+_MEMORY_PAGES = {
+    "About &you": "about",
+    "&Timeline": "timeline",
+    "To &review": "review",
+    "Try a &message": "try",
+    "&Documents": "documents",
+}
 # On macOS, Command+M minimises a window.
 _MEMORY_KEYS = "Ctrl+Alt+M" if sys.platform == "darwin" else "Ctrl+M"
 
@@ -56,6 +70,25 @@ class Menus:
         menu.addSeparator()
         self._for_chat.append(menu.addMenu(window.spaces))
         menu.addMenu(window.people)
+        menu.addSeparator()
+        self._add(menu, "Add &documents…", self._flow(add_documents), Keys.Open)
+        taking = menu.addMenu("&Import")
+        self._add(taking, "&Chats or memories from a file…", self._flow(import_files))
+        self._add(taking, "A &pasted list of memories…", self._flow(paste_memories))
+        self._add(taking, "&Earlier imports…", self._flow(show_imports))
+        giving = menu.addMenu("&Export")
+        this = self._add(giving, "This &conversation…", self._export_conversation, always=True)
+        this.setEnabled(False)
+        window.chat.opened.connect(lambda opened: this.setEnabled(opened is not None))
+        self._add(giving, "This space's &memory…", self._flow(export_memory))
+        self._add(giving, "&Everything…", self._flow(export_everything))
+        self._for_chat += [taking.menuAction(), giving.menuAction()]
+        menu.addSeparator()
+        self._add(menu, "&Backups…", lambda: window.show_settings("Backups"))
+        restore = self._add(menu, "&Restore a backup…", self._flow(restore_backup), always=True)
+        self._bridge.opened.connect(lambda: restore.setEnabled(True))
+        self._bridge.refused.connect(lambda error: restore.setEnabled(not isinstance(error, MissingFolderError)))
+        self._add(menu, "Er&ase everything…", self._flow(erase_everything))
         menu.addSeparator()
         self._add(menu, "Choose a &model…", window.choose_model)
         self._add(menu, "Se&ttings…", window.show_settings, "Ctrl+,").setMenuRole(Role.PreferencesRole)
@@ -125,6 +158,13 @@ class Menus:
         if not always:
             self._for_chat.append(action)
         return action
+
+    def _flow(self, begin: Callable[[QWidget, Bridge], object]) -> Callable[[], object]:
+        return partial(begin, self._window, self._bridge)
+
+    def _export_conversation(self) -> None:
+        if (conversation := self._window.chat.conversation) is not None:
+            export_conversation(self._window, self._bridge, conversation)
 
     def _edit(self, method: str) -> None:
         if act := getattr(self._window.focusWidget(), method, None):

@@ -1,5 +1,6 @@
 """Colours and type sizes, light or dark as the user or the system chooses."""
 
+import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from string import Template
@@ -105,7 +106,7 @@ def colours() -> Colours:
 
 def growth() -> float:
     """How much wider a dialog should be than at the usual size of text."""
-    return max(1.0, QApplication.font().pointSizeF() / _LEAST_POINTS) ** 0.5
+    return math.sqrt(max(1.0, QApplication.font().pointSizeF() / _LEAST_POINTS))
 
 
 def code_font() -> QFont:

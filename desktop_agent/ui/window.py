@@ -1,22 +1,25 @@
 """The main window: where each part sits, and how the parts are joined."""
 
 from functools import cached_property
+from typing import cast
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.ui import layout_memory
+from desktop_agent.ui.backups.notices import SafetyNotice
 from desktop_agent.ui.boundaries.people import PeopleMenu
 from desktop_agent.ui.boundaries.spaces import SpaceMenu
 from desktop_agent.ui.boundaries.switching import Switcher
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.pane import ChatPane
+from desktop_agent.ui.drops import Drops
 from desktop_agent.ui.help import TITLE
 from desktop_agent.ui.home import Home
 from desktop_agent.ui.inspector.panel import Inspector
-from desktop_agent.ui.layouts import column, holding
+from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.memory.window import MemoryWindow
 from desktop_agent.ui.menus import Menus
 from desktop_agent.ui.settings.appearance import follow_settings
@@ -103,6 +106,9 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.sidebar.set_switcher(holding(column(self._person, Switcher("Space", "space", self.spaces), spacing=0)))
         self._person.hide()
+        notice = SafetyNotice(self.bridge, lambda: self.show_settings("Backups"))
+        cast(QBoxLayout, self.chat.layout()).insertLayout(1, row(notice, margins=(24, 0)))
+        Drops(self._panes, self.bridge)
         for pane in (self.sidebar, self.chat, self.inspector):
             self._panes.addWidget(pane)
         self._panes.setStretchFactor(1, 1)
@@ -136,7 +142,7 @@ class Window(QMainWindow):
         self.sidebar.status.model_wanted.connect(self.choose_model)
         self.sidebar.status.settings_wanted.connect(self.show_settings)
         self.chat.opened.connect(self.sidebar.mark_open)
-        self.chat.opened.connect(self.inspector.show_conversation)
+        self.chat.opened.connect(lambda opened: self.inspector.show_conversation(opened, self.chat.is_private))
         self.chat.reply_selected.connect(self.inspector.show_reply)
         self.chat.inspection_wanted.connect(self.inspector.reveal)
         self.chat.transcript.forget_wanted.connect(self.inspector.forget)
@@ -161,9 +167,10 @@ class Window(QMainWindow):
         self._show(self.refusal)
 
     def _explain(self, error: DesktopAgentError) -> None:
-        """The chat's banner shows any failure, but cannot be seen from this screen."""
-        if self.setup.isVisible():
-            self.setup.notice.say(str(error))
+        """The chat's banner shows any failure, but cannot be seen from the other screens."""
+        for screen, notice in ((self.setup, self.setup.notice), (self.refusal, self.refusal.problem)):
+            if screen.isVisible():
+                notice.say(str(error))
 
     def _show(self, screen: QWidget) -> None:
         self._screens.setCurrentWidget(screen)

@@ -16,7 +16,7 @@ from desktop_agent.ui.boundaries.switching import SwitchMenu, name_field
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Label
 from desktop_agent.ui.dialog import FolderDialog
-from desktop_agent.ui.layouts import column
+from desktop_agent.ui.layouts import Item, column
 from desktop_agent.ui.phrases import excerpt
 
 _APART = "Each person has their own conversations, memories and settings, in a folder of their own."
@@ -87,7 +87,7 @@ class AddDialog(FolderDialog):
         mine, theirs = name_field("Your name", me.name), name_field("Their name")
         asked = [theirs] if me.name else [mine, theirs]
         fields = [column(Label(field.accessibleName(), "strong"), field, spacing=4) for field in asked]
-        body = (Label(_APART, "muted"), *fields, Label(_NOT_A_LOCK))
+        body: tuple[Item, ...] = (Label(_APART, "muted"), *fields, Label(_NOT_A_LOCK))
         super().__init__(parent, bridge, "Add a person", "Add and switch", *body)
         self._me = me
         self.mine, self.theirs = mine, theirs

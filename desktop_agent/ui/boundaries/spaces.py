@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.assistant import Assistant
@@ -12,6 +11,7 @@ from desktop_agent.ui.boundaries.switching import SwitchMenu, name_field
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Label
 from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.forgetting.flow import erase_space
 
 _APART = (
     "A space has its own conversations, memories and documents, such as for work or one project."
@@ -20,16 +20,15 @@ _APART = (
 
 
 class SpaceMenu(SwitchMenu):
-    deletion_wanted = Signal()
-
     def __init__(self, parent: QWidget, bridge: Bridge) -> None:
         super().__init__("&Space", parent)
         self._bridge = bridge
         self._space = ""
-        self._reading: Reading[tuple[list[str], str]] = Reading(bridge, self._show)
+        self._is_default = True
+        self._reading: Reading[tuple[list[str], str, bool]] = Reading(bridge, self._show)
         self.addAction("&New space…", lambda: NewSpaceDialog(parent, bridge).open())
         self.addAction("&Rename this space…", lambda: RenameSpaceDialog(parent, bridge, self._space).open())
-        self.addAction("&Delete this space…", self.deletion_wanted.emit)
+        self._delete = self.addAction("", lambda: erase_space(parent, bridge, self._remove))
         bridge.changed.connect(self._note_change)
         # Another program can make a space, and nothing announces that.
         self.aboutToShow.connect(self._read)
@@ -41,11 +40,16 @@ class SpaceMenu(SwitchMenu):
             self._bridge.call(Assistant.keep_space, otherwise=lambda _: None)
 
     def _read(self) -> None:
-        self._reading.request(lambda assistant: (assistant.spaces(), assistant.space))
+        self._reading.request(lambda assistant: (assistant.spaces(), assistant.space, assistant.in_default_space))
 
-    def _show(self, read: tuple[list[str], str]) -> None:
-        names, self._space = read
+    def _show(self, read: tuple[list[str], str, bool]) -> None:
+        names, self._space, self._is_default = read
+        self._delete.setText("&Empty this space…" if self._is_default else "&Delete this space…")
         self.offer({name: partial(self._switch, name) for name in names}, self._space)
+
+    def _remove(self) -> None:
+        if not self._is_default:
+            self._bridge.call(Assistant.remove_space)
 
     def _switch(self, name: str) -> None:
         self._bridge.call(lambda assistant: assistant.switch_space(name))

@@ -18,10 +18,7 @@ _CONTEXT = (
     "How much of a conversation the assistant reads at once. Older parts are summarised, and can still be recalled."
     " Longer is slower, and needs more RAM."
 )
-_INSTRUCTIONS = (
-    "How the assistant should behave, in every space, from the next reply on. These are not a memory,"
-    " so forgetting does not change them."
-)
+_INSTRUCTIONS = "How the assistant should behave. They apply in every space, from the next reply on."
 
 
 def _words(tokens: int) -> str:

@@ -12,12 +12,16 @@ from desktop_agent.assistant import folder_risks, relocation
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Label, Notice
 from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.forgetting.flow import erase_everything
 from desktop_agent.ui.layouts import row
+from desktop_agent.ui.moving.exporting import export_everything
 from desktop_agent.ui.phrases import excerpt
 from desktop_agent.ui.pickers import pick_folder
 from desktop_agent.ui.settings.page import Page, section
 
 _HOLDS = "It holds your conversations, memories, settings and automatic backups, for every space."
+_EXPORT = "Every space in one file, which other programs can read and Desktop Agent can import again."
+_ERASE = "Erases every space, and the automatic backups. You are shown what will go, and asked first."
 _HOW = (
     "Everything is copied and checked before the old copy is removed, so an interruption loses nothing."
     " A reply being written is stopped, and a private chat ends."
@@ -30,7 +34,14 @@ class DataPage(Page):
         folder, risk = Label(), Notice()
         show = Button("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(bridge.data_dir)))
         move = Button("Move…", lambda: pick_folder(self, "Choose where to keep your memory", self.offer_move))
-        super().__init__(bridge, section("Data folder", _HOLDS, folder, risk, 4, row(show, move, None)))
+        export = Button("Export everything…", lambda: export_everything(self, bridge))
+        erase = Button("Erase everything…", lambda: erase_everything(self, bridge))
+        super().__init__(
+            bridge,
+            section("Data folder", _HOLDS, folder, risk, 4, row(show, move, None)),
+            section("Take it with you", _EXPORT, row(export, None)),
+            section("Start again", _ERASE, row(erase, None)),
+        )
         self._folder, self._risk = folder, risk
 
     def draw(self) -> None:

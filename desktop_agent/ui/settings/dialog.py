@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFrame, QListWidget, QStackedWidget, QWidget
 
 from desktop_agent.ui import theme
+from desktop_agent.ui.backups.page import BackupsPage
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.layouts import column, row
@@ -31,6 +32,7 @@ class SettingsDialog(QDialog):
             "Memory": self.memory,
             "Appearance": self.appearance,
             "Your data": self.data,
+            "Backups": BackupsPage(bridge),
             "Advanced": self.advanced,
         }
         self._bridge = bridge

@@ -1,14 +1,16 @@
-"""The whole window, when the memory file cannot be opened."""
+"""The whole window, when the memory file cannot be opened; and the offer of a backup wherever damage shows."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.assistant import people
-from desktop_agent.errors import DesktopAgentError
+from desktop_agent.errors import DamagedStoreError, DesktopAgentError
 from desktop_agent.paths import MissingFolderError
+from desktop_agent.runner import Event, Trouble, TurnEnded
+from desktop_agent.ui.backups.flow import offer_recovery, restore_backup
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Emblem, Label, Notice
 from desktop_agent.ui.dialog import FolderDialog
@@ -23,28 +25,33 @@ _AFRESH = (
 
 
 class Refusal(QWidget):
-    restore_wanted = Signal()
-
     def __init__(self, bridge: Bridge, home: Home) -> None:
         super().__init__()
         self._bridge = bridge
         self._home = home
+        self._damaged = False
+        self._offered = False
         self.reason = Label(look="lead", centred=True)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.problem = Notice()
         self._heading = Label(look="headline", centred=True)
         self._find = Button("Find the folder…", lambda: pick_folder(self, "Find your data folder", self.use_folder))
         self._afresh = Button("Start with an empty memory…", self._start_afresh)
-        self._restore = Button("Restore from a backup…", self.restore_wanted.emit)
+        self._restore = Button("Restore from a backup…", self._offer_backup)
         retry = Button("Try again", bridge.open, "primary")
         ways = row(None, self._afresh, self._find, self._restore, retry, None)
         leave = row(None, Button("Quit", lambda: self.window().close(), "quiet"), None)
         parts = (Emblem(60), self._heading, self.reason, self.problem, 8, ways, leave)
         self.setLayout(centred(column(None, *parts, None, spacing=14), 680))
         self.setFocusProxy(retry)
+        bridge.refused.connect(self._note_damage)
+        bridge.failed.connect(self._note_damage)
+        bridge.heard.connect(self._hear)
+        bridge.opened.connect(self._start_watching)
 
     def explain(self, error: DesktopAgentError) -> None:
         missing = isinstance(error, MissingFolderError)
+        self._damaged = isinstance(error, DamagedStoreError)
         self._heading.setText("Your data folder is missing" if missing else "Your memories could not be opened")
         self.reason.setText(str(error))
         self.problem.hide()
@@ -58,6 +65,22 @@ class Refusal(QWidget):
             self._home.settle_in(found)
 
         self._bridge.call_without(find, lambda _: self._bridge.open(), lambda error: self.problem.say(str(error)))
+
+    def _offer_backup(self) -> None:
+        (offer_recovery if self._damaged else restore_backup)(self, self._bridge)
+
+    def _start_watching(self) -> None:
+        self._offered = False
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Trouble | TurnEnded):
+            self._note_damage(event.error)
+
+    def _note_damage(self, error: DesktopAgentError | None) -> None:
+        """Once for each opening: someone who says no may want to export what can still be read."""
+        if isinstance(error, DamagedStoreError) and not self._offered:
+            self._offered = True
+            offer_recovery(self, self._bridge)
 
     def _start_afresh(self) -> None:
         dialog = _AfreshDialog(self, self._bridge, self._home)

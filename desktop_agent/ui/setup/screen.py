@@ -12,6 +12,7 @@ from desktop_agent.errors import DesktopAgentError, StoppedError
 from desktop_agent.inference.model_file import inspect_chat_model
 from desktop_agent.models import Models, describe_size
 from desktop_agent.records import Progress
+from desktop_agent.ui.backups.flow import restore_backup
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Emblem, Label, Notice
 from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, holding, row
@@ -44,7 +45,6 @@ class SetupScreen(Scrolling):
     finished = Signal(str)
     """A model is ready to be used. If it is not the one that was chosen, the text says so."""
     left = Signal()
-    restore_wanted = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
         page = column(spacing=10)
@@ -66,7 +66,7 @@ class SetupScreen(Scrolling):
         self._extra = Label(look="small")
         self.notice = Notice()
         self._progress = DownloadProgress()
-        self._restore = Button("Used it before? Restore from a backup…", self.restore_wanted.emit, "quiet")
+        self._restore = Button("Used it before? Restore from a backup…", lambda: restore_backup(self, bridge), "quiet")
         self._back = Button("Back", self.left.emit, icon="back")
         self._own = Button("Use a GGUF file I have…", self._pick_file)
         self._pause = Button("Pause", self.pause)

@@ -1,0 +1,46 @@
+"""Files and folders dropped on a window: each is either documents or something to import."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.documents.adding import add_documents
+from desktop_agent.ui.moving.importing import import_files
+
+
+class Drops(QObject):
+    def __init__(self, area: QWidget, bridge: Bridge) -> None:
+        super().__init__(area)
+        self._area = area
+        self._bridge = bridge
+        area.setAcceptDrops(True)
+        area.installEventFilter(self)
+        # A search box would take a dropped file for its address.
+        for field in area.findChildren(QLineEdit):
+            field.setAcceptDrops(False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent) or not self._bridge.is_open:
+            return False
+        if not (dropped := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]):
+            return False
+        # If a move were accepted, the file manager would delete the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            # Telling them apart reads the files, which may be on a slow disk.
+            self._bridge.call_apart(
+                lambda assistant: list(filter(assistant.is_document, dropped)),
+                lambda documents: self._hand_over(dropped, documents),
+                self._bridge.failed.emit,
+            )
+        return True
+
+    def _hand_over(self, dropped: list[Path], documents: list[Path]) -> None:
+        if documents:
+            add_documents(self._area.window(), self._bridge, documents)
+        if others := [path for path in dropped if path not in documents]:
+            import_files(self._area.window(), self._bridge, others)
