@@ -61,9 +61,10 @@ def timeline(store: Store, space_id: int, since: datetime | None, now: datetime)
         if successor in shown:
             continue
         if is_past or memory in replaced:
-            line = [memory]
-            for later in line:
-                line += replaced.get(later, ())
+            line, waiting = [], [memory]
+            while waiting:
+                line.append(later := waiting.pop())
+                waiting += reversed(replaced.get(later, ()))
             changes.append(line[::-1])
         else:
             unchanged.append(memory)

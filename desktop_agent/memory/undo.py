@@ -6,7 +6,7 @@ never brings back forgotten words, or touches a space that is out of sight.
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -58,9 +58,11 @@ class Steps:
                 yield
             if step.verb == "move":
                 self._rebuild_prompts(store, space_id)
+            state = self._valid_for
         if revision:
             self._done.append((step, revision))
             self._undone.clear()
+            self._recheck(state, store, space_id)
 
     def replay(self, store: Store, space_id: int, *, backwards: bool) -> Replayed:
         source, target = (self._done, self._undone) if backwards else (self._undone, self._done)
@@ -73,10 +75,16 @@ class Steps:
             left = Revisions(store.db, store.index).replay(start, end)
             if revision.adds_or_moves:
                 self._rebuild_prompts(store, space_id)
-        # Another thread may have erased something since the commit, and emptied the list.
-        if source:
+            state = self._valid_for
+        with suppress(IndexError):
             target.append(source.pop())
+        self._recheck(state, store, space_id)
         return Replayed(step, left)
+
+    def _recheck(self, state: object, store: Store, space_id: int) -> None:
+        """Another thread may have erased something between the commit and the noting of its step."""
+        self._valid_for = state
+        self.drop_if_outdated(store, space_id)
 
     def _rebuild_prompts(self, store: Store, space_id: int) -> None:
         """A memory has left a space, and any program's cached prompts may hold it. No words were forgotten."""

@@ -131,5 +131,5 @@ def test_forgetting_lists_the_memories_that_go_with_it(start, data_dir, model):
         earlier.give_feedback(reply.id, False, "I live in Ghent, so suggest trams")
     ui = start()
     ui.inspector.forget(home.id)
-    ui.see("will be forgotten too", ui.dialog())
+    ui.see("so they go as well", ui.dialog())
     ui.see("so suggest trams", ui.dialog())

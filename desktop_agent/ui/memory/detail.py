@@ -198,7 +198,7 @@ class DetailPane(Page):
             menu.addAction("There is no other space yet. Make one in the main window.").setEnabled(False)
 
     def _move_to(self, ids: list[int], space: str) -> None:
-        self._bridge.call(lambda assistant: assistant.move(ids, space))
+        offers.change(self._bridge, len(ids), lambda assistant: assistant.move(ids, space))
 
 
 def _counted(name: str, ids: list[int], selection: Selection | None) -> str:

@@ -73,7 +73,8 @@ class SpanDelegate(RowDelegate):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.faint if ended else colours.accent))
         painter.drawRoundedRect(QRectF(left, middle - _BAR / 2, right - left, _BAR), _BAR / 2, _BAR / 2)
-        if entry.successor:
+        # Where two were replaced by one, only one of them can be next to it.
+        if entry.successor and entry.successor.id in self._rows.lines[index.row() + 1 : index.row() + 2]:
             _arrow(painter, right - _BAR / 2, middle, colours.muted)
 
 

@@ -9,7 +9,7 @@ from desktop_agent.memory.undo import Replayed, Step
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.layouts import row
-from desktop_agent.ui.memory import wording
+from desktop_agent.ui.memory import offers, wording
 from desktop_agent.ui.memory.page import Page
 
 Steps = tuple[Step | None, Step | None]
@@ -19,6 +19,7 @@ class UndoBar(Page):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge)
         self._reading = Reading(bridge, self._show)
+        self._steps: Steps = (None, None)
         self._partly: tuple[Steps, int] | None = None
         self._last = Label(look="muted")
         self._undo = Button("Undo", partial(self._replay, backwards=True), "compact")
@@ -42,7 +43,8 @@ class UndoBar(Page):
                 return None, assistant.undoable()
             return assistant.undo() if backwards else assistant.redo(), assistant.undoable()
 
-        self._bridge.call(replay, self._note_outcome)
+        step = self._steps[0 if backwards else 1]
+        offers.change(self._bridge, step.count if step else 0, replay, self._note_outcome)
 
     def _note_outcome(self, outcome: tuple[Replayed | None, Steps]) -> None:
         replayed, steps = outcome
@@ -50,7 +52,7 @@ class UndoBar(Page):
         self._show(steps)
 
     def _show(self, steps: Steps) -> None:
-        done, undone = steps
+        done, undone = self._steps = steps
         if self._partly and self._partly[0] == steps:
             said = f"{wording.memories(self._partly[1])} had changed again since, and could not be put back."
         else:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change
@@ -63,6 +63,7 @@ class MemoryWindow(QMainWindow):
         self._tabs = {
             page: Button(_PAGES[page][0], partial(self._turn_to, page), "row", _PAGES[page][1]) for page in self.pages
         }
+        self._space_id: int | None = None
         self._space = ElidedLabel("small")
         self._space_reading = Reading(bridge, self._show_space)
         self._problem = Notice(Button("Dismiss", lambda: self._problem.say(""), "compact"))
@@ -162,7 +163,11 @@ class MemoryWindow(QMainWindow):
             self._read_space()
 
     def _read_space(self) -> None:
-        self._space_reading.request(lambda assistant: assistant.space)
+        self._space_reading.request(lambda assistant: (assistant.space_id, assistant.space))
 
-    def _show_space(self, name: str) -> None:
+    def _show_space(self, space: tuple[int, str]) -> None:
+        earlier, (self._space_id, name) = self._space_id, space
+        if earlier not in (None, self._space_id):
+            for dialog in self.findChildren(QDialog):
+                dialog.reject()
         self._space.setText(f"In the space {name}")
