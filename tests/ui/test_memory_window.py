@@ -174,7 +174,7 @@ def test_it_names_the_program_or_the_file_that_a_memory_came_from(visit, tmp_pat
     user = visit(history=lambda a, _: (a.remember("I keep bees.", origin="Hive log"), a.add_documents([file])))
     user.select("I keep bees.")
     user.see("Another program: Hive log")
-    user.page.kind.setCurrentText("Document passages")
+    user.page.kind.setCurrentText("Documents")
     user.select("Bleed the radiators.")
     assert not user.ui.buttons("Edit", user.window) + user.ui.buttons("Move to", user.window)
     user.click("Show in Documents: Boiler.txt")
@@ -342,7 +342,7 @@ def test_nothing_of_one_space_stays_on_show_in_another(visit):
     user.ui.read(lambda assistant: assistant.switch_space("Work"))
     user.ui.until(lambda: not user.ui.buttons("Save"))
     user.see("Nothing is remembered yet")
-    user.see("In the space Work")
+    user.see("Space: Work")
     assert "bees" not in user.ui.words(user.window) + user.page.search.text() + user.window.trial.message.text()
     assert not user.ui.buttons("Undo", user.window)[0].isEnabled()
 

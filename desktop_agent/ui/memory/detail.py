@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu
 
 from desktop_agent.assistant import Assistant
@@ -18,6 +19,7 @@ from desktop_agent.ui.memory.page import Page
 from desktop_agent.ui.memory.story import LEAD, Links, Story
 from desktop_agent.ui.phrases import excerpt, today
 
+_MARGIN = 18
 _MOVE = "Move to…"
 _OFFERS: dict[Offer, str] = {
     "edit": "Edit",
@@ -77,12 +79,10 @@ class DetailPane(Page):
         self._move = Button(_MOVE, self._offer_spaces, "compact")
         self._grid, self._story = QGridLayout(), column()
         self._grid.setSpacing(6)
-        for place in range(2):
-            self._grid.setColumnStretch(place, 1)
         kind = row(self._kind, self._copy)
         kind.setStretchFactor(self._kind, 1)
         self._scrolling = Scrolling(
-            column(kind, self._text, self._remarks, 4, self._grid, self._story, None, margins=(18, 16))
+            column(kind, self._text, self._remarks, 4, self._grid, self._story, None, margins=(_MARGIN, 16))
         )
         self._scrolling.setAccessibleName("Details of the selected memory")
         for button in (*self._buttons.values(), self._move):
@@ -105,6 +105,9 @@ class DetailPane(Page):
 
     def clear(self) -> None:
         self._show(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out_buttons(self._selection)
 
     def take(self, offer: Offer) -> None:
         """For a key, which can be pressed before the selection has been read."""
@@ -149,10 +152,14 @@ class DetailPane(Page):
             wanted.insert(-1, (self._move, _MOVE, selection.sorted.movable))
         focused = self.window().focusWidget()
         before: Button = self._copy
+        widest = self._buttons["retire"].sizeHint().width()
+        columns = 2 if 2 * widest < self.width() - 2 * _MARGIN else 1
+        for place in range(2):
+            self._grid.setColumnStretch(place, int(place < columns))
         for place, (button, name, ids) in enumerate(wanted):
             button.rename(_counted(name, ids, selection))
             self._grid.removeWidget(button)
-            self._grid.addWidget(button, *divmod(place, 2))
+            self._grid.addWidget(button, *divmod(place, columns))
             button.show()
             self.setTabOrder(before, before := button)
         for button in {*self._buttons.values(), self._move} - {button for button, _, _ in wanted}:

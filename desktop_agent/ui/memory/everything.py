@@ -24,8 +24,8 @@ _KINDS = {
     "Decisions": ("decision",),
     "Notes": ("note",),
     "Lessons": ("lesson",),
-    "Conversation summaries": ("episode",),
-    "Document passages": ("document",),
+    "Summaries": ("episode",),
+    "Documents": ("document",),
     "Every kind": MEMORY_KINDS,
 }
 _STANDINGS = {

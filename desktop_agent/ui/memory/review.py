@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.assistant import Assistant
@@ -42,15 +42,14 @@ class QuestionView(Tickable):
         self, question: Question, settle: Callable[[int | None], object], on_tick: Callable[[], object] | None
     ) -> None:
         super().__init__(" Or: ".join(excerpt(one.text, 140) for one in (question.older, question.newer)))
-        layout = column(margins=(0, 0, 6, 6), spacing=10)
+        layout = column(margins=(0, 0, 6, 6), spacing=6)
         for memory in (question.older, question.newer):
             text = excerpt(memory.text, 280)
             keep = Button("Keep this one", partial(settle, memory.id), "compact")
             keep.setAccessibleDescription(text)
-            line = row(words := column(Label(text), Label(f"Noted {day(memory.said_at, today())}", "small"), spacing=2))
-            line.setStretchFactor(words, 1)
-            line.addWidget(keep, alignment=Qt.AlignmentFlag.AlignTop)
-            layout.addLayout(line)
+            foot = row(when := Label(f"Noted {day(memory.said_at, today())}", "small"), keep)
+            foot.setStretchFactor(when, 1)
+            layout.addLayout(column(Label(text), foot, spacing=0))
         layout.addLayout(row(None, Button("Both are true", partial(settle, None), "compact")))
         self.fill(layout, on_tick)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QDialog, QFrame, QLayout, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QMainWindow, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change
@@ -65,10 +65,13 @@ class MemoryWindow(QMainWindow):
         }
         self._space_id: int | None = None
         self._space = ElidedLabel("small")
+        self._space.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._space_reading = Reading(bridge, self._show_space)
         self._problem = Notice(Button("Dismiss", lambda: self._problem.say(""), "compact"))
         self._stack = QStackedWidget()
         self._side = _framed("inspector", column(self.detail))
+        self._side.setMaximumWidth(520)
+        self._foot = _framed("undoBar", column(self.undo_bar))
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._lay_out()
         self._add_keys()
@@ -101,7 +104,7 @@ class MemoryWindow(QMainWindow):
         self._panes.setStretchFactor(0, 3)
         self._panes.setStretchFactor(1, 1)
         self._panes.setSizes([600, 340])
-        body = column(self._problem, self._panes, _framed("undoBar", column(self.undo_bar)), spacing=0)
+        body = column(self._problem, self._panes, self._foot, spacing=0)
         body.setStretchFactor(self._panes, 1)
         whole = row(tabs, body, spacing=0)
         whole.setStretchFactor(body, 1)
@@ -130,6 +133,7 @@ class MemoryWindow(QMainWindow):
         page = self.pages[name]
         self._stack.setCurrentWidget(page)
         self._side.setVisible(isinstance(page, ListPage))
+        self._foot.setVisible(name != "documents")
         for other, tab in self._tabs.items():
             tab.mark(other == name)
         self._show_selection()
@@ -170,4 +174,4 @@ class MemoryWindow(QMainWindow):
         if earlier not in (None, self._space_id):
             for dialog in self.findChildren(QDialog):
                 dialog.reject()
-        self._space.setText(f"In the space {name}")
+        self._space.setText(f"Space: {name}")
