@@ -13,7 +13,7 @@ from desktop_agent.records import Change, Memory
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store, backup, erasing
 from desktop_agent.store.erasures import Erasure, Ledger, Plan
 
-_ERASED = tuple(map(Change, ("conversations", "messages", "memories", "documents", "backlog")))
+_ERASED = (Change("conversations"), Change("messages"), Change("memories"), Change("documents"), Change("backlog"))
 _READER_IN_THE_WAY = "That is because another program is reading the memory file."
 
 

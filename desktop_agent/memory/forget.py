@@ -46,8 +46,8 @@ def forget(store: Store, wanted: Sequence[Target], conversation: int | None = No
     forgotten = sorted({what.memory for what in wanted})
     naming = store.messages.in_conversation(conversation)[:_NAMING_MESSAGES] if conversation else []
     deleted = [*found.derived, *(message.id for message in naming)]
-    cut_from = [*found.passages.items(), *found.documents.items()]
-    cuts = [_cut(item.id, item.text, spans, wanted) for item, spans in cut_from if spans]
+    cuts = [_cut(message.id, message.text, spans, wanted) for message, spans in found.passages.items()]
+    cuts += [_cut(passage.id, passage.text, spans, wanted) for passage, spans in found.documents.items() if spans]
     stamps = Ledger(store.db).stamps([*forgotten, *deleted, *(cut.item for cut in cuts)])
     _erase(store, wanted, found)
     if conversation:

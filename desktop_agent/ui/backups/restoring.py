@@ -54,7 +54,8 @@ class _Replacing(Dialog):
 
 class RestoreDialog(_Replacing):
     def __init__(self, parent: QWidget, bridge: Bridge, backups: Sequence[Backup], lead: str = "") -> None:
-        choices = QListWidget(objectName="backup-choices")
+        choices = QListWidget()
+        choices.setObjectName("backup-choices")
         choices.setAccessibleName("Backups")
         choices.setFixedHeight(168)
         choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

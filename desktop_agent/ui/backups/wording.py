@@ -4,7 +4,7 @@ from datetime import datetime
 
 from desktop_agent.assistant.safekeeping import Safety
 from desktop_agent.store.backup import Backup
-from desktop_agent.ui.phrases import day, excerpt, today
+from desktop_agent.ui.phrases import day, today
 
 _OCCASIONS = {"": "", "before-upgrade": ", before an update", "before-restore": ", before a restore"}
 
@@ -20,7 +20,6 @@ def described(backup: Backup) -> str:
 
 
 def concerns(safety: Safety) -> list[str]:
-    place = excerpt(str(safety.second_place), 120)
     found = []
     if safety.erasing_here:
         found.append(
@@ -29,10 +28,10 @@ def concerns(safety: Safety) -> list[str]:
         )
     if safety.erasing_there:
         until = "as soon as nothing is in the way" if safety.within_reach else "when you next connect it"
-        found.append(f"Something you erased may still be in the backups in {place}. They will be cleaned {until}.")
+        found.append(f"Something you erased may still be in your second place for backups. It will go {until}.")
     if safety.trouble:
         found.append(f"The last automatic backup failed. {safety.trouble}")
     if safety.old_there and safety.last_there:
         advice = "" if safety.within_reach else " Connect that disk, and a new one will be made."
-        found.append(f"The last backup in {place} was made {day(safety.last_there, today())}.{advice}")
+        found.append(f"The last backup in your second place was made {day(safety.last_there, today())}.{advice}")
     return found

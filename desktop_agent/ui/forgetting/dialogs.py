@@ -16,7 +16,8 @@ from desktop_agent.ui.layouts import Item, Scrolling, column
 from desktop_agent.ui.phrases import count, excerpt
 
 _MOST_LISTED = 50
-_TALLEST_LIST = 330
+_TALLEST_CHOICE = 90
+_TALLEST_LIST = 230
 _OUT_OF_REACH = "This cannot be undone. Exports and backup files that you saved elsewhere are not changed."
 _TO_TYPE = "erase"
 
@@ -48,18 +49,17 @@ class ForgetDialog(ErasingDialog):
         it = "them" if many else "it"
         chosen = [excerpt(memory.text, 300) for memory in preview.memories]
         lists = [
-            *_listed("", chosen, "strong"),
             *_listed("These words will be erased too:", _traces(preview)),
             *_listed(f"These memories contain {it}, so they go as well:", [_quoted(m.text) for m in preview.derived]),
             *_listed("These memories are similar, and will stay:", [_quoted(m.text) for m in preview.similar]),
             *_listed("These files of yours may still hold the words, and are not changed:", preview.documents),
         ]
-        earlier = "Their" if many else "Its"
         backups = f", here and in {count(preview.backups, 'backup')}" if preview.backups else ""
         body = (
-            _fitted(lists),
+            _fitted("What you chose", _listed("", chosen, "strong"), _TALLEST_CHOICE if lists else _TALLEST_LIST),
+            *([_fitted("What goes with it", lists, _TALLEST_LIST)] if lists else []),
             *_about_copies(preview.unreadable_backups, preview.away),
-            Label(f"{earlier} history is erased with {it}{backups}. {_OUT_OF_REACH}", "muted"),
+            Label(f"This erases every earlier wording too{backups}. {_OUT_OF_REACH}", "muted"),
         )
         title = f"Forget these {len(chosen):,} memories?" if many else "Forget this memory?"
         super().__init__(parent, bridge, title, "Forget", *body)
@@ -133,8 +133,8 @@ def _about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:
         names = excerpt(", ".join(deleted), 400)
         labels.append(Label(f"These backups cannot be cleaned, so they will be deleted: {names}", "problem"))
     if away:
-        place = excerpt(str(away), 120)
-        labels.append(Label(f"{place} is not connected. The backups there are dealt with as soon as it is.", "problem"))
+        later = "Your second place for backups is not connected. It will be erased from there as soon as it is."
+        labels.append(Label(later, "problem"))
     return labels
 
 
@@ -151,13 +151,13 @@ def _traces(preview: Preview) -> list[str]:
 def _listed(heading: str, lines: Sequence[str], look: str = "quote") -> list[Item]:
     if len(lines) > _MOST_LISTED:
         lines = [*lines[:_MOST_LISTED], f"And {len(lines) - _MOST_LISTED:,} more."]
-    return [*([4, Label(heading)] if heading and lines else []), *(Label(line, look) for line in lines)]
+    return [*([Label(heading)] if heading and lines else []), *(Label(line, look) for line in lines)]
 
 
-def _fitted(items: Sequence[Item]) -> Scrolling:
+def _fitted(name: str, items: Sequence[Item], tallest: int) -> Scrolling:
     """As tall as its contents, as far as a small screen allows."""
     scrolling = Scrolling(column(*items, None))
-    scrolling.setAccessibleName("What will be forgotten")
+    scrolling.setAccessibleName(name)
     scrolling.content.ensurePolished()
-    scrolling.setFixedHeight(min(_TALLEST_LIST, scrolling.content.heightForWidth(WIDTH - 60)))
+    scrolling.setFixedHeight(min(tallest, scrolling.content.heightForWidth(WIDTH - 60)))
     return scrolling
