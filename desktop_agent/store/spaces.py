@@ -34,8 +34,9 @@ class Spaces:
     def create(self, name: str) -> int:
         with self._db.transaction():
             self._free(name)
-            insert = "INSERT INTO spaces (name, folded_name) VALUES (?, ?) RETURNING id"
-            return int(self._db.value(insert, name, _folded(name)))
+            space_id = self._highest_id() + 1
+            self._db.rows("INSERT INTO spaces (id, name, folded_name) VALUES (?, ?, ?)", space_id, name, _folded(name))
+        return space_id
 
     def rename(self, space_id: int, name: str, default: str) -> None:
         with self._db.transaction():
@@ -49,7 +50,10 @@ class Spaces:
         return any(self._db.rows(f"SELECT 1 FROM {table} WHERE space_id = ? LIMIT 1", space_id) for table in tables)
 
     def remove(self, space_id: int) -> None:
-        self._db.rows("DELETE FROM spaces WHERE id = ?", space_id)
+        """Its id is not given out again: another program may still have it open, and must not see a new space."""
+        with self._db.transaction():
+            self._db.rows("INSERT OR REPLACE INTO meta VALUES ('highest_space', ?)", self._highest_id())
+            self._db.rows("DELETE FROM spaces WHERE id = ?", space_id)
 
     def mirror(self, space_id: int) -> None:
         """Make room, in a transient store, for a space of the real one."""
@@ -57,6 +61,10 @@ class Spaces:
 
     def find(self, name: str) -> int | None:
         return self.named(name) or self._keyed(name)
+
+    def _highest_id(self) -> int:
+        removed = self._db.value("SELECT value FROM meta WHERE key = 'highest_space'") or 0
+        return max(removed, *self.names(), 0)
 
     def _keyed(self, name: str) -> int | None:
         space: int | None = self._db.value("SELECT id FROM spaces WHERE folded_name = ?", _folded(name))

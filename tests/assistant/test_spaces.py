@@ -63,6 +63,15 @@ def test_only_an_empty_space_that_is_not_the_default_is_removed(assistant):
     assert (assistant.space, assistant.spaces()) == ("Personal", ["Personal"])
 
 
+def test_a_program_left_in_a_removed_space_never_sees_the_next_one(assistant, data_dir):
+    assistant.create_space("Work")
+    with open_scripted(data_dir, space="Work") as left_behind:
+        assistant.remove_space()
+        assistant.create_space("Health")
+        assistant.remember("I take thyroxine.")
+        assert left_behind.memories() == left_behind.search("thyroxine") == []
+
+
 def test_a_name_is_taken_whatever_its_case(assistant):
     assistant.create_space("Café")
     assistant.rename_space("CAFÉ")

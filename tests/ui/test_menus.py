@@ -92,6 +92,7 @@ def test_erasing_everything_leaves_nothing_on_screen_or_on_disk_even_after_quitt
     ui.ask("Quillon keeps bees.")
     ui.chat.open(None)
     ui.editor.insertPlainText("An unsent word from Quillon")
+    ui.until(lambda: ui.read(Assistant.drafts))
     ui.choose("File", "Erase everything…")
     ui.dialog().field.setText("erase")
     ui.confirm("Erase everything")
