@@ -34,10 +34,14 @@ class Documents(Forgetting):
 
     def remove_document(self, document_id: int) -> None:
         """Erase a document's text from memory. The file itself is not touched."""
+        self.remove_documents([document_id])
+
+    def remove_documents(self, document_ids: Iterable[int]) -> None:
+        """All or none."""
+        self._store.documents.remove([self._document(document_id).id for document_id in document_ids])
+        self._after_erasure()
+
+    def _document(self, document_id: int) -> Document:
         if not (document := self._store.documents.get(self._space_id, checked_id(document_id, "document"))):
             raise NotFoundError(f"There is no document {document_id} in the space {self._space}.")
-        try:
-            self._store.documents.remove(document.id)
-        finally:
-            self._announce(Change("documents"))
-        self._after_erasure()
+        return document

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from desktop_agent.errors import StoppedError
 from desktop_agent.records import Hit
 from desktop_agent.store import owners
-from desktop_agent.store.columns import HIT, to_hit, to_time
+from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.memories import Draft, Memories
 
@@ -87,6 +88,7 @@ class Documents:
                     time.sleep(_PAUSE_SECONDS)
                 on_written(start)
                 with self._db.transaction():
+                    self._check_wanted(staged)
                     for page, text in version.passages[start : start + BATCH]:
                         draft = Draft("document", text, now, status="suggested", document=staged, page=page)
                         passage = self._memories.add(space_id, draft, now)
@@ -108,10 +110,10 @@ class Documents:
                 *(name, path, now.timestamp(), document),
             )
 
-    def remove(self, document: int) -> None:
+    def remove(self, documents: Sequence[int]) -> None:
         with self._db.transaction():
-            self._db.rows("UPDATE documents SET writer = ? WHERE id = ?", _UNWANTED, document)
-            self._db.rows("UPDATE memories SET status = 'suggested' WHERE document_id = ?", document)
+            self._db.rows(f"UPDATE documents SET writer = ? WHERE id {IN_LIST}", _UNWANTED, listed(documents))
+            self._db.rows(f"UPDATE memories SET status = 'suggested' WHERE document_id {IN_LIST}", listed(documents))
         self.sweep()
 
     def sweep(self) -> None:
@@ -132,6 +134,10 @@ class Documents:
             )
         return staged
 
+    def _check_wanted(self, staged: int) -> None:
+        if not self._db.value("SELECT 1 FROM documents WHERE id = ?", staged):
+            raise StoppedError("The space was erased while a document was being added to it.")
+
     def _copy_vector(self, old: int, new: int) -> None:
         vector = self._db.value(
             "SELECT embedding FROM document_vectors"
@@ -151,6 +157,7 @@ class Documents:
     ) -> int:
         """A refreshed document keeps its id: it trades passages with the staged row, which is then erased."""
         with self._db.transaction():
+            self._check_wanted(staged)
             old = self.at(space_id, version.path)
             document = old.id if old else staged
             self._db.rows(

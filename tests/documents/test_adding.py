@@ -131,13 +131,17 @@ def test_a_killed_refresh_leaves_the_old_version_and_is_cleared_away(data_dir, l
 def test_removing_erases_the_text_and_name_but_not_the_file(assistant, lease, data_dir):
     (document,) = assistant.add_documents(lease).added
     assistant.catch_up(learn=False)
-    assistant.backup()
     assistant.remove_document(document.id)
     assert assistant.documents() == assistant.search("zebras") == []
     assert b"zebra" not in on_disk(data_dir) and b"lease.pdf" not in on_disk(data_dir)
     assert lease.exists()
     with pytest.raises(NotFoundError):
         assistant.remove_document(document.id)
+
+
+def test_erasing_the_space_stops_an_add_that_is_under_way(assistant, lease):
+    assert assistant.add_documents(lease, lambda _: stored(assistant) and assistant.erase_space()).stopped
+    assert stored(assistant) == []
 
 
 def test_nothing_crosses_spaces(assistant, lease):

@@ -1,6 +1,5 @@
 """The documents of the open space: add, refresh and remove them, and see how far indexing has got."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
@@ -8,14 +7,13 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change
 from desktop_agent.store.documents import Document
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.dialog import Dialog
 from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.documents.listing import DocumentList
+from desktop_agent.ui.forgetting.dialogs import ErasingDialog
 from desktop_agent.ui.layouts import centred, column, holding, row
 from desktop_agent.ui.phrases import count, excerpt
 from desktop_agent.ui.pickers import pick_folder
@@ -100,26 +98,20 @@ class DocumentsPage(QWidget):
         RemoveDialog(self, self._bridge, self.list.chosen()).open()
 
 
-class RemoveDialog(Dialog):
+class RemoveDialog(ErasingDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, documents: Sequence[Document]) -> None:
         one = len(documents) == 1
         title = "Remove this document?" if one else f"Remove these {len(documents):,} documents?"
         names = Label(excerpt(", ".join(document.name for document in documents), 300), "strong")
         effect = Label(
             f"{'Its' if one else 'Their'} text will be erased from the assistant's memory."
-            f" Your own {'file is' if one else 'files are'} not touched, and earlier replies stay as they are.",
+            f" Your own {'file is' if one else 'files are'} not touched."
+            " Earlier replies and earlier backups stay as they are.",
             "muted",
         )
-        super().__init__(parent, bridge, title, "Remove", names, effect, erases=True)
+        super().__init__(parent, bridge, title, "Remove", names, effect)
         self._documents = [document.id for document in documents]
 
     def write(self) -> Callable[[Assistant], object]:
         documents = self._documents
-
-        def remove(assistant: Assistant) -> None:
-            for document in documents:
-                # After a failure half way, trying again finds some of them gone.
-                with contextlib.suppress(NotFoundError):
-                    assistant.remove_document(document)
-
-        return remove
+        return lambda assistant: assistant.remove_documents(documents)
