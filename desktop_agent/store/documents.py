@@ -17,7 +17,8 @@ from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.memories import Draft, Memories
 
-BATCH = 100
+BATCH = 25
+"""Small, because erasing a passage from the keyword index takes milliseconds."""
 _PAUSE_SECONDS = 0.01
 """Neither SQLite's lock nor Python's is fair: without a pause, nobody else gets a turn between batches."""
 _UNWANTED = ""
