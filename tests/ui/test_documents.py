@@ -1,8 +1,9 @@
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.exchange.documents import reading
@@ -57,7 +58,7 @@ def test_a_chosen_file_is_added_and_then_indexed(ui, page, folder):
     choose(ui, folder / "lease.pdf")
     ui.see("Added lease.pdf")
     ui.confirm("Close")
-    assert rows(page) == [("lease.pdf", "Indexing, 0%")] and page.bar.isVisible()
+    assert rows(page) == [("lease.pdf", "Getting ready, 0%")] and page.bar.isVisible()
     ui.bridge.resume()
     ui.until(lambda: rows(page) == [("lease.pdf", "Ready")])
     assert not page.bar.isVisible() and "No documents yet" not in ui.words(page)
@@ -72,6 +73,17 @@ def test_a_folder_is_added_and_every_skipped_file_is_named(ui, page, folder):
     ui.see("2 added, 31 skipped.")
     details = ui.dialog().details.toPlainText()
     assert details.count("is a picture") == 30 and "scan.pdf is scanned" in details
+
+
+def test_a_file_can_be_dropped_on_the_page(ui, page, folder):
+    dragged = QMimeData()
+    dragged.setUrls([QUrl.fromLocalFile(folder / "notes.md")])
+    offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(9, 9), offered, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(page, event)
+    ui.see("Added notes.md")
+    assert event.dropAction() == Qt.DropAction.CopyAction
 
 
 def test_a_locked_file_names_the_cause(ui, folder):

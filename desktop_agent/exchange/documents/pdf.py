@@ -132,7 +132,7 @@ class _Reading:
         try:
             printed = self._page.extract_text(visitor_operand_before=self._watch)
             text = cleaned("\n".join([typeset.without_soft_breaks(printed), *self._filled_in()]))
-            covered = self._largest_picture >= abs(self._page.mediabox.width * self._page.mediabox.height) / 2
+            scanned = self._is_scanned(text)
             # pypdf swallows whatever is raised while it draws a nested part.
             self._check()
         except DesktopAgentError:
@@ -143,8 +143,12 @@ class _Reading:
             return "", "damaged"
         if len(_GARBLED.findall(printed)) > len(printed) / 3:
             return "", "garbled"
-        scanned = len(text) <= _LONGEST_STAMP and covered if text else self._largest_picture > 0
         return text, "scanned" if scanned else ""
+
+    def _is_scanned(self, text: str) -> bool:
+        if not self._largest_picture or len(text) > _LONGEST_STAMP:
+            return False
+        return not text or self._largest_picture >= abs(self._page.mediabox.width * self._page.mediabox.height) / 2
 
     def _watch(self, operator: bytes, _operands: Any, matrix: Sequence[float], _text_matrix: Any) -> None:
         if operator in (b"Do", b"INLINE IMAGE"):
@@ -160,7 +164,8 @@ class _Reading:
 
     def _filled_in(self) -> list[str]:
         """What was typed into a form is not part of the page's own text."""
-        marks = [mark.get_object() for mark in self._page.annotations or ()]
+        listed = self._page.annotations
+        marks = [mark.get_object() for mark in listed] if isinstance(listed, list) else []
         fields = [mark for mark in marks if isinstance(mark, dict) and mark.get("/FT") in ("/Tx", "/Ch")]
         return [
             f"{field.get('/TU') or field.get('/T', '')}: {field['/V']}"

@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -64,7 +65,7 @@ def _within(element: Any, name: str) -> Iterator[Any]:
 class _Document:
     def __init__(self, archive: zipfile.ZipFile, size: int, on_read: OnRead) -> None:
         self._archive = archive
-        self._names = archive.namelist()
+        self._packing = {part.filename: part.compress_type for part in archive.infolist()}
         self._room = min(_MOST_XML_BYTES, 2**21 + _MOST_GROWTH * size)
         self._on_read = on_read
         self._levels: dict[str, int] = {}
@@ -72,7 +73,7 @@ class _Document:
         self._section_starts: Iterator[str | None] = iter(())
 
     def contents(self) -> Contents:
-        if not (main := next(filter(_BODY.fullmatch, self._names), None)):
+        if not (main := next(filter(_BODY.fullmatch, self._packing), None)):
             raise UnreadableError("is not a Word document, though it is named like one.")
         for style in self._part("word/styles.xml"):
             if heading := _HEADING.fullmatch(_setting(style, "name") or ""):
@@ -80,7 +81,7 @@ class _Document:
         for note in (*self._part("word/footnotes.xml"), *self._part("word/endnotes.xml")):
             self._notes[f"{_name(note)}Reference", _attribute(note, "id")] = note
         text = "".join(self._body(body) for body in self._part(main) if _name(body) == "body")
-        margins = dict.fromkeys(self._flat(self._part(name)) for name in self._names if _MARGIN.fullmatch(name))
+        margins = dict.fromkeys(self._flat(self._part(name)) for name in self._packing if _MARGIN.fullmatch(name))
         margin = "\n".join(line for line in margins if any(map(str.isalpha, line)))
         check_length(len(text) + len(margin))
         pages = _BREAK.split(text.lstrip(_AT_TOP + _LAID_OUT))
@@ -95,8 +96,11 @@ class _Document:
 
     def _part(self, name: str) -> list[Any]:
         """The top elements of a part, if it is there."""
-        if name not in self._names:
+        if name not in self._packing:
             return []
+        # Word uses no other methods, and zipfile unpacks the others without limit.
+        if self._packing[name] not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile
         with self._archive.open(name) as part:
             xml = part.read(self._room + 1)
         self._room -= len(xml)
@@ -146,12 +150,11 @@ class _Document:
 
     def _row(self, row: Any) -> str:
         """A row that runs over a page has the break in each of its cells. It is one break."""
-        cells = [_BREAK.split(self._text(cell)) for cell in _within(row, "tc")]
-        lines = []
-        for page in range(max(map(len, cells), default=0)):
-            shown = [" ".join("".join(cell[page : page + 1]).split()) for cell in cells]
-            lines.append(" | ".join(shown) + "\n" if any(shown) else "")
-        return _LAID_OUT.join(lines)
+        pages = defaultdict(list)
+        for cell in _within(row, "tc"):
+            for page, text in enumerate(_BREAK.split(self._text(cell))):
+                pages[page].append(" ".join(text.split()))
+        return _LAID_OUT.join(" | ".join(cells) + "\n" if any(cells) else "" for cells in pages.values())
 
     def _flat(self, elements: Any) -> str:
         return " ".join(_BREAK.sub(" ", "".join(map(self._text, elements))).split())

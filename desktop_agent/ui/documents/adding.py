@@ -132,5 +132,5 @@ def _outcome(report: DocumentReport) -> str:
     if report.stopped:
         sentences.append("Add the same files again to carry on." if report.documents else "Nothing was added.")
     elif report.documents:
-        sentences.append(f"You can ask about {'it' if len(report.documents) == 1 else 'them'} in any chat.")
+        sentences.append("Ask about your documents in any chat.")
     return " ".join(sentences)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from desktop_agent.store.documents import Document
 from desktop_agent.ui import theme
 from desktop_agent.ui.controls import plain_tip
+from desktop_agent.ui.memory.rows import INSET, scaled, write
 from desktop_agent.ui.phrases import count, day, today
 
 Index = QModelIndex | QPersistentModelIndex
@@ -20,7 +21,7 @@ _PADDING = 10
 def state(document: Document) -> str:
     if not document.to_index:
         return "Ready"
-    return f"Indexing, {100 * (document.passages - document.to_index) // document.passages}%"
+    return f"Getting ready, {100 * (document.passages - document.to_index) // document.passages}%"
 
 
 def caption(document: Document) -> str:
@@ -74,24 +75,15 @@ class _Row(QStyledItemDelegate):
         painter.setPen(QColor(colours.accent if focused else colours.border))
         painter.setBrush(QColor(colours.accent_soft if chosen else colours.raised))
         painter.drawRoundedRect(card, 10, 10)
-        inside = card.adjusted(_PADDING + 4, _PADDING, -_PADDING - 4, -_PADDING)
-        width = inside.width() - option.fontMetrics.horizontalAdvance(state(document)) - _PADDING
-        strong, align = QFont(option.font), Qt.AlignmentFlag
-        strong.setWeight(QFont.Weight.DemiBold)
-        for text, font, colour, place in (
-            (document.name, strong, colours.text, align.AlignTop),
-            (caption(document), option.font, colours.muted, align.AlignBottom),
-            (
-                state(document),
-                option.font,
-                colours.caution if document.to_index else colours.muted,
-                align.AlignRight | align.AlignVCenter,
-            ),
-        ):
-            painter.setFont(font)
-            painter.setPen(QColor(colour))
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
-            painter.drawText(inside, place | Qt.TextFlag.TextSingleLine, shown)
+        inside = card.adjusted(INSET, _PADDING, -INSET, -_PADDING)
+        painter.setFont(option.font)
+        colour = colours.caution if document.to_index else colours.muted
+        inside.adjust(0, 0, -write(painter, inside, state(document), colour, Qt.AlignmentFlag.AlignRight) - INSET, 0)
+        half = inside.height() // 2
+        painter.setFont(scaled(option.font, 0.9))
+        write(painter, inside.adjusted(0, half, 0, 0), caption(document), colours.muted)
+        painter.setFont(scaled(option.font, 1, QFont.Weight.DemiBold))
+        write(painter, inside.adjusted(0, 0, 0, -half), " ".join(document.name.split()), colours.text)
         painter.restore()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop_agent.assistant import Assistant
@@ -14,84 +14,94 @@ from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.documents.listing import DocumentList
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog
-from desktop_agent.ui.layouts import centred, column, holding, row
+from desktop_agent.ui.layouts import column, holding, row
+from desktop_agent.ui.memory.page import Page
 from desktop_agent.ui.phrases import count, excerpt
 from desktop_agent.ui.pickers import pick_folder
 
 _PROGRESS_MILLISECONDS = 700
-_WIDEST = 900
 
 
-class DocumentsPage(QWidget):
+class DocumentsPage(Page):
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__()
-        self._bridge = bridge
+        super().__init__(bridge)
         self._reading: Reading[Sequence[Document]] = Reading(bridge, self._show)
         # Indexing announces itself several times a second.
         self._soon = QTimer(self, interval=_PROGRESS_MILLISECONDS, singleShot=True)
-        self._soon.timeout.connect(self._read)
+        self._soon.timeout.connect(self.refresh)
         add_files = Button("Add files…", lambda: add_documents(self, bridge), "primary")
         add_folder = Button("Add a folder…", self._add_folder)
-        self._refresh = Button("Refresh", self._refresh_chosen, icon="again")
-        self._refresh.setToolTip("Read the selected files again")
+        self._reread = Button("Refresh", self._reread_chosen, icon="again")
+        self._reread.setToolTip("Read the selected files again")
         self._remove = Button("Remove…", self._remove_chosen, icon="forget")
         self._summary = Label(look="muted")
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Indexing")
+        self.bar.setAccessibleName("Getting documents ready")
         self.list = DocumentList()
         advice = (
-            "Add PDF, Word, Markdown or text files, or drop them on the chat window.\n"
+            "Add PDF, Word, Markdown or text files, or drop them here.\n"
             "Then ask about them, and replies will show the file and page."
         )
         title = Label("No documents yet", "title", centred=True)
         self._empty = holding(column(None, title, Label(advice, "muted", centred=True), None, None))
-        buttons = row(add_files, add_folder, None, self._refresh, self._remove)
-        page = column(buttons, self._summary, self.bar, self.list, self._empty, spacing=12)
-        page.setStretchFactor(self._empty, 1)
-        self.setLayout(centred(page, _WIDEST, margins=(20, 16)))
+        buttons = row(Label("Documents", "title", wrap=False), None, self._reread, self._remove, add_folder, add_files)
+        page = column(buttons, self._summary, self.bar, self.list, self._empty, margins=(20, 16), spacing=12)
+        page.addStretch()
+        for filler in (self.list, self._empty):
+            page.setStretchFactor(filler, 1)
+        self.setLayout(page)
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.list, self._remove.click)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.list.selectionModel().selectionChanged.connect(self._offer)
-        bridge.changed.connect(self._notice)
-        bridge.closed.connect(self._clear)
-        self._clear()
+        bridge.changed.connect(self._note_progress)
+        self.setFocusProxy(add_files)
+        self.setAcceptDrops(True)
+        self.clear()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._read()
-
-    def _notice(self, change: Change) -> None:
-        if change.topic in ("documents", "spaces"):
-            self._read()
-        elif change.topic == "backlog" and self.isVisible() and not self._soon.isActive():
-            self._soon.start()
-
-    def _read(self) -> None:
+    def refresh(self) -> None:
         self._reading.request(Assistant.documents)
 
-    def _clear(self) -> None:
+    def clear(self) -> None:
         self._show(())
+        # Whether there are none is not known until they have been read.
+        self._empty.hide()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # A file manager deletes the original if it is told that the file was moved.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        add_documents(self, self._bridge, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def _note_progress(self, change: Change) -> None:
+        if change.topic == "backlog" and self.isVisible() and not self._soon.isActive():
+            self._soon.start()
 
     def _show(self, documents: Sequence[Document]) -> None:
         self.list.show_documents(documents)
         total, to_index = sum(one.passages for one in documents), sum(one.to_index for one in documents)
-        indexing = ". You can ask already; answers get better once indexing is finished." if to_index else ""
+        indexing = ". You can ask already; answers get better once all are ready." if to_index else ""
         self._summary.say(count(len(documents), "document") + indexing if documents else "")
         self.bar.setRange(0, total)
         self.bar.setValue(total - to_index)
         self.bar.setVisible(bool(to_index))
-        for part in (self.list, self._refresh, self._remove):
+        for part in (self.list, self._reread, self._remove):
             part.setVisible(bool(documents))
         self._empty.setVisible(not documents)
         self._offer()
 
     def _offer(self) -> None:
-        for button in (self._refresh, self._remove):
+        for button in (self._reread, self._remove):
             button.setEnabled(self.list.selectionModel().hasSelection())
 
     def _add_folder(self) -> None:
         pick_folder(self, "Add a folder of documents", lambda folder: add_documents(self, self._bridge, [folder]))
 
-    def _refresh_chosen(self) -> None:
+    def _reread_chosen(self) -> None:
         add_documents(self, self._bridge, [document.path for document in self.list.chosen()])
 
     def _remove_chosen(self) -> None:
@@ -104,7 +114,7 @@ class RemoveDialog(ErasingDialog):
         title = "Remove this document?" if one else f"Remove these {len(documents):,} documents?"
         names = Label(excerpt(", ".join(document.name for document in documents), 300), "strong")
         effect = Label(
-            f"{'Its' if one else 'Their'} text will be erased from the assistant's memory."
+            f"{'Its' if one else 'Their'} text will be erased from the assistant's memory, which Undo cannot reverse."
             f" Your own {'file is' if one else 'files are'} not touched."
             " Earlier replies and earlier backups stay as they are.",
             "muted",
