@@ -11,7 +11,7 @@ from desktop_agent.records import Hit, Memory, Role
 
 
 @dataclass(frozen=True)
-class Remembered:
+class _Item:
     id: int
     kind: str
     text: str
@@ -19,19 +19,16 @@ class Remembered:
     past: bool
     stale: bool
     event_date: date | None
+
+
+@dataclass(frozen=True)
+class Remembered(_Item):
     expires_at: datetime | None
     source: str | None
 
 
 @dataclass(frozen=True)
-class Found:
-    id: int
-    kind: str
-    text: str
-    said_at: datetime
-    past: bool
-    stale: bool
-    event_date: date | None
+class Found(_Item):
     score: float
     role: Role | None
     name: str | None

@@ -51,7 +51,7 @@ def test_broken_words_are_mended_unless_the_hyphen_is_their_own(tmp_path):
 
 
 def test_ligatures_and_invisible_marks_read_as_typed():
-    assert contents.cleaned("o\ufb03ce\xa0\ufb02oor cafe\u0301 co\xadop m²\r\n") == "office floor café coop m²"
+    assert contents.cleaned("o\ufb03ce\xa0\ufb02oor cafe\u0301 co\xadop \x1b[32mm²\r\n") == "office floor café coop m²"
 
 
 def test_scanned_and_damaged_pages_among_good_ones_are_named(tmp_path):

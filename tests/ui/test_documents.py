@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
@@ -80,7 +80,7 @@ def test_a_file_can_be_dropped_on_the_page(ui, page, folder):
     dragged.setUrls([QUrl.fromLocalFile(folder / "notes.md")])
     offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPoint(9, 9), offered, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        event = kind(QPointF(9, 9), offered, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
         QApplication.sendEvent(page, event)
     ui.see("Added notes.md")
     assert event.dropAction() == Qt.DropAction.CopyAction

@@ -16,7 +16,7 @@ OnRead = Callable[[float], None]
 """Told how much of a file has been read, from 0 to 1. It raises to stop the reading."""
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 _HEADING = re.compile(r"^(?=#{1,6} \S)", re.MULTILINE)
 _SHORTEST_SECTION = 200
 
