@@ -9,7 +9,6 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.exchange.documents import reading
 from desktop_agent.ui.documents.adding import AddingDialog, add_documents
 from desktop_agent.ui.documents.listing import DocumentModel, state
-from desktop_agent.ui.documents.page import DocumentsPage
 from tests.document_files import SCAN, write_pdf
 
 
@@ -21,11 +20,8 @@ def ui(start):
 
 @pytest.fixture
 def page(ui):
-    page = DocumentsPage(ui.bridge)
-    page.setParent(ui.window, Qt.WindowType.Window)
-    page.resize(800, 600)
-    page.show()
-    return page
+    ui.window.show_memory("documents")
+    return ui.window.memory.pages["documents"]
 
 
 @pytest.fixture

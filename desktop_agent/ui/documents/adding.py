@@ -113,8 +113,10 @@ class AddingDialog(QDialog):
 def _headline(report: DocumentReport) -> str:
     if report.stopped:
         return "Stopped"
-    if len(report.documents) != 1:
-        return f"{count(len(report.documents), 'document')} ready" if report.documents else "Nothing was added"
+    if not report.documents:
+        return "Nothing was added"
+    if len(report.documents) > 1:
+        return f"Added {count(len(report.added), 'document')}" if report.added else "Your documents are up to date"
     name = excerpt(report.documents[0].name, _LONGEST_NAME)
     return f"Added {name}" if report.added else f"Refreshed {name}" if report.refreshed else f"{name} is already here"
 

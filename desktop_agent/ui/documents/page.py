@@ -31,9 +31,9 @@ class DocumentsPage(Page):
         self._soon.timeout.connect(self.refresh)
         add_files = Button("Add files…", lambda: add_documents(self, bridge), "primary")
         add_folder = Button("Add a folder…", self._add_folder)
-        self._reread = Button("Refresh", self._reread_chosen, icon="again")
+        self._reread = Button("Refresh", self._reread_chosen, "compact", "again")
         self._reread.setToolTip("Read the selected files again")
-        self._remove = Button("Remove…", self._remove_chosen, icon="forget")
+        self._remove = Button("Remove…", self._remove_chosen, "compact", "forget")
         self._summary = Label(look="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Getting documents ready")
@@ -44,8 +44,10 @@ class DocumentsPage(Page):
         )
         title = Label("No documents yet", "title", centred=True)
         self._empty = holding(column(None, title, Label(advice, "muted", centred=True), None, None))
-        buttons = row(Label("Documents", "title", wrap=False), None, self._reread, self._remove, add_folder, add_files)
-        page = column(buttons, self._summary, self.bar, self.list, self._empty, margins=(20, 16), spacing=12)
+        buttons = row(Label("Documents", "title", wrap=False), None, add_folder, add_files)
+        status = row(self._summary, self._reread, self._remove)
+        status.setStretchFactor(self._summary, 1)
+        page = column(buttons, status, self.bar, self.list, self._empty, margins=(20, 16), spacing=12)
         page.addStretch()
         for filler in (self.list, self._empty):
             page.setStretchFactor(filler, 1)
@@ -114,7 +116,7 @@ class RemoveDialog(ErasingDialog):
         title = "Remove this document?" if one else f"Remove these {len(documents):,} documents?"
         names = Label(excerpt(", ".join(document.name for document in documents), 300), "strong")
         effect = Label(
-            f"{'Its' if one else 'Their'} text will be erased from the assistant's memory, which Undo cannot reverse."
+            f"{'Its' if one else 'Their'} text will be erased from the assistant's memory."
             f" Your own {'file is' if one else 'files are'} not touched."
             " Earlier replies and earlier backups stay as they are.",
             "muted",
