@@ -20,6 +20,8 @@ def ui(start):
 
 @pytest.fixture
 def page(ui):
+    # The driver looks for labels and dialogs under the main window.
+    ui.window.memory.setParent(ui.window, Qt.WindowType.Window)
     ui.window.show_memory("documents")
     return ui.window.memory.pages["documents"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop_agent.assistant import Assistant
@@ -13,6 +13,7 @@ from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.documents.listing import DocumentList
+from desktop_agent.ui.drops import Drops
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog
 from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.memory.page import Page
@@ -57,7 +58,7 @@ class DocumentsPage(Page):
         self.list.selectionModel().selectionChanged.connect(self._offer)
         bridge.changed.connect(self._note_progress)
         self.setFocusProxy(add_files)
-        self.setAcceptDrops(True)
+        Drops(self, bridge)
         self.clear()
 
     def refresh(self) -> None:
@@ -67,17 +68,6 @@ class DocumentsPage(Page):
         self._show(())
         # Whether there are none is not known until they have been read.
         self._empty.hide()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        # A file manager deletes the original if it is told that the file was moved.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        add_documents(self, self._bridge, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def _note_progress(self, change: Change) -> None:
         if change.topic == "backlog" and self.isVisible() and not self._soon.isActive():
