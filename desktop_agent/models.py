@@ -13,7 +13,7 @@ from desktop_agent.inference.catalogue import load as load_catalogue
 from desktop_agent.inference.installation import Installer, encoder_folder, installed_chat
 from desktop_agent.inference.model_file import inspect_chat_model
 from desktop_agent.paths import PathLike
-from desktop_agent.records import ModelChoice, Progress
+from desktop_agent.records import ENGLISH, ModelChoice, Progress
 
 __all__ = ["Models", "describe_size"]
 
@@ -77,16 +77,16 @@ class Models:
             ) from error
         return path
 
-    def require_encoders(self) -> tuple[Path, Path]:
+    def require_encoders(self, embedder: str = ENGLISH) -> tuple[Path, Path]:
         """The embedder's folder and the reranker's."""
-        if self.missing(chat=False):
+        encoders = self._encoders(embedder)
+        if not all(download.is_complete(*encoder) for encoder in encoders):
             raise ModelMissingError(f"The models that search your memories are not in {self.folder}. {_HOW_TO_GET}")
-        (_, embedder), (_, reranker) = self._encoders()
-        return embedder, reranker
+        return encoders[-1][1], encoders[0][1]
 
-    def missing(self, chat: bool = True) -> bool:
+    def missing(self, chat: bool = True, embedder: str | None = None) -> bool:
         """Whether `fetch` has anything to do."""
-        has_encoders = all(download.is_complete(*encoder) for encoder in self._encoders())
+        has_encoders = all(download.is_complete(*encoder) for encoder in self._encoders(embedder))
         return not has_encoders or (chat and self.chat_path() is None)
 
     def download_bytes(self, choice: str | None = None, chat: bool = True) -> int:
@@ -104,12 +104,13 @@ class Models:
         on_progress: Callable[[Progress], None],
         stop: threading.Event | None = None,
         verify: bool = False,
+        embedder: str | None = None,
     ) -> Path | None:
         """Get the encoders and, if `chat`, a chat model, whose path is returned. Settings are left alone.
 
         With no `choice` that is the recommended model, unless there is one already. The result is the fallback model
         if the wanted one cannot be had. `verify` first checks what is installed, and replaces what is damaged.
-        Progress is counted in bytes, and reported in the calling thread.
+        Progress is counted in bytes, and reported in the calling thread. `embedder` stands in for the setting.
         """
         entry = self._wanted(choice, chat)
         installer = Installer(self.folder, self._catalogue, on_progress, stop or threading.Event())
@@ -117,14 +118,15 @@ class Models:
             entry = entry or (self._entry_in_use() if chat else None)
         path = installed_chat(self.folder, entry) if entry else None
         # With nothing to do the folder is not touched, so it may be read-only.
-        if verify or self.missing(chat=False) or (entry and not path):
+        if verify or self.missing(False, embedder) or (entry and not path):
+            encoders = [encoder for encoder, _ in self._encoders(embedder)]
             with installer.turn():
                 if verify:
-                    installer.discard_damaged(entry)
+                    installer.discard_damaged(encoders, entry)
                 else:
                     # Another process may have got a model while this one waited.
                     entry = self._wanted(choice, chat)
-                installer.get_encoders()
+                installer.get_encoders(encoders)
                 path = installer.get_chat(entry) if entry else None
         return path or (self.chat_path() if chat else None)
 
@@ -135,8 +137,11 @@ class Models:
         settings.change(self._data_dir, model=str(chosen))
         self._named = chosen
 
-    def _encoders(self) -> list[tuple[Snapshot, Path]]:
-        encoders = (self._catalogue.embedder, self._catalogue.reranker)
+    def _encoders(self, embedder: str | None = None) -> list[tuple[Snapshot, Path]]:
+        """The reranker first and the wanted embedder last. Learning needs the English one whichever that is."""
+        encoders = [self._catalogue.reranker, self._catalogue.embedder]
+        if (embedder or settings.load(self._data_dir).embedder) != ENGLISH and self._catalogue.multilingual:
+            encoders.append(self._catalogue.multilingual)
         return [(encoder, encoder_folder(self.folder, encoder)) for encoder in encoders]
 
     def _wanted(self, choice: str | None, chat: bool) -> ChatEntry | None:

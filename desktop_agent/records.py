@@ -15,6 +15,8 @@ MessageStatus = Literal["complete", "writing", "stopped", "cut_off", "interrupte
 BLANK = "[forgotten]"
 """What stands in a message in place of forgotten words."""
 
+ENGLISH, MULTILINGUAL = EMBEDDERS = ("english", "multilingual")
+
 MEMORY_KINDS = ("fact", "preference", "decision", "note", "episode", "lesson", "document")
 KINDS = (*MEMORY_KINDS, "message")
 

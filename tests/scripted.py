@@ -150,10 +150,10 @@ class WordEncoders:
 
     load = close = start
 
-    def embed(self, texts):
-        vectors = []
+    def embed(self, texts, embedder="english"):
+        vectors, salt = [], b"" if embedder == "english" else b"other"
         for text in texts:
-            slots = {zlib.crc32(word.encode()) % VECTOR_SIZE for word in stems(text) or {text}}
+            slots = {zlib.crc32(salt + word.encode()) % VECTOR_SIZE for word in stems(text) or {text}}
             vectors.append(array("f", [(i in slots) / len(slots) ** 0.5 for i in range(VECTOR_SIZE)]).tobytes())
         return vectors
 

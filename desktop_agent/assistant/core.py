@@ -57,6 +57,7 @@ class Core:
         try:
             self._space_id, self._space = store.spaces.open(name)
             store.messages.recover_replies()
+            store.index.use_embedder(settings.load(data_dir).embedder)
             store.db.scrub(wait=False)
             self._outside_version = store.db.outside_version()
             self._transcripts = Transcripts(store)

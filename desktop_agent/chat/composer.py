@@ -12,7 +12,8 @@ from desktop_agent.errors import MessageTooLongError
 from desktop_agent.inference.chat_model import ChatModel, Loaded
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.profile import profile
-from desktop_agent.memory.recall import Recall, Recalled, as_hit, said_in
+from desktop_agent.memory.ranking import as_hit
+from desktop_agent.memory.recall import Recall, Recalled, Situation, said_in
 from desktop_agent.memory.words import is_question, stems
 from desktop_agent.records import Given, Hit, Message
 from desktop_agent.store import Store
@@ -83,7 +84,11 @@ class Composer:
             if memory.id in standing or not said_in(memory, in_view)
         ]
         in_profile = {hit.id for hit in essentials}
-        recalled = self._recall(message.space_id, message.text, in_view, now) if prepared.needs_model else Recalled([])
+        recalled = (
+            self._recall(message.space_id, message.text, now, Situation(in_view))
+            if prepared.needs_model
+            else Recalled([])
+        )
         found = {hit.id: aged(hit, now) for hit in recalled.hits + prepared.hits}
         relevant = [hit for hit in found.values() if hit.id not in in_profile]
         corrected, withdrawn = self._changes(standing)

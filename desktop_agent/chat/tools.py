@@ -9,12 +9,15 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import commands, dates, notes, search, secrets
+from desktop_agent.memory import candidates, commands, dates, notes, secrets
 from desktop_agent.memory.grounding import is_faithful, tidy
 from desktop_agent.memory.keeping import keep_once
 from desktop_agent.memory.own_words import own_sentences
-from desktop_agent.memory.recall import Recall, as_hit
+from desktop_agent.memory.query import prepare
+from desktop_agent.memory.ranking import as_hit
+from desktop_agent.memory.recall import Recall, Situation
 from desktop_agent.memory.retract import was_undone
+from desktop_agent.memory.roundups import overview
 from desktop_agent.memory.statements import statements
 from desktop_agent.memory.words import content_words, stems
 from desktop_agent.records import Action, Hit, Memory, Message
@@ -86,11 +89,11 @@ class Toolbox:
         return self._keep(said, said, kind if kind in KINDS else None) if said else Result()
 
     def recall(self, query: str) -> Result:
-        hits = self._recall(self._message.space_id, query, [self._message.id], self._now).hits[:MOST_RESULTS]
+        hits = self._recall(self._message.space_id, query, self._now, Situation({self._message.id})).hits[:MOST_RESULTS]
         return Result(self._action("recall", query, [hit.id for hit in hits]), hits)
 
     def list_facts(self) -> Result:
-        hits = self._recall.overview(self._message.space_id)[:MOST_LISTED]
+        hits = overview(self._store, self._message.space_id)[:MOST_LISTED]
         return Result(self._action("list_facts", "", [hit.id for hit in hits]), hits)
 
     def forget(self, description: str) -> Result:
@@ -165,10 +168,14 @@ class Toolbox:
             return store.memories.several([note])[0]
 
     def _described(self, description: str) -> list[int]:
-        query = search.prepare(self._store, self._encoders, description)
-        found = search.candidates(self._store, self._message.space_id, query, memories=True)
-        hits = [one.hit for one in found if one.hit.score >= _FORGET_GATE or stems(description) <= stems(one.hit.text)]
-        return [hit.id for hit in hits if hit.score >= hits[0].score - 0.15][:MOST_RESULTS]
+        query = prepare(self._store, self._encoders, self._message.space_id, description, self._now)
+        found = [
+            one
+            for one in candidates.memories(self._store, query)
+            if one.likeness >= _FORGET_GATE or stems(description) <= stems(one.hit.text)
+        ]
+        best = max((one.likeness for one in found), default=0)
+        return [one.hit.id for one in found if one.likeness >= best - 0.15][:MOST_RESULTS]
 
     def _just_learned(self) -> list[int]:
         """What "forget that" points at: whatever the user's last message taught."""

@@ -57,6 +57,8 @@ class Catalogue:
     chat: tuple[ChatEntry, ...]
     """Most capable first."""
     fallback: ChatEntry
+    multilingual: Snapshot | None = None
+    """An embedder for other languages, fetched only if the user chooses it."""
 
     def entry(self, model_id: str) -> ChatEntry:
         for entry in self.chat:
@@ -81,6 +83,5 @@ def _entry(stored: dict[str, Any]) -> ChatEntry:
 def load() -> Catalogue:
     stored = json.loads(paths.resource("models.json").read_bytes())
     chat = {entry["id"]: _entry(entry) for entry in stored["chat"]}
-    return Catalogue(
-        _snapshot(stored["embedder"]), _snapshot(stored["reranker"]), tuple(chat.values()), chat[stored["fallback"]]
-    )
+    embedder, reranker, multilingual = (_snapshot(stored[key]) for key in ("embedder", "reranker", "multilingual"))
+    return Catalogue(embedder, reranker, tuple(chat.values()), chat[stored["fallback"]], multilingual)

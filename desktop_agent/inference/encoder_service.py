@@ -14,6 +14,7 @@ from desktop_agent.inference.worker import Caller
 class EncoderService:
     def __init__(self, _caller: Caller) -> None:
         self._embedder: Any = None
+        self._other: Any = None
         self._reranker: Any = None
         self._classifier: Classifier | None = None
 
@@ -21,20 +22,27 @@ class EncoderService:
         self._embedder = SentenceTransformer(embedder, device="cpu", local_files_only=True)
         self._reranker = CrossEncoder(reranker, device="cpu", local_files_only=True, max_length=256)
 
-    def embed(self, texts: list[str]) -> list[bytes]:
-        return [vector.astype(np.float32).tobytes() for vector in self._vectors(texts)]
+    def embed(self, texts: list[str], folder: str | None) -> list[bytes]:
+        """With the embedder in `folder`, if one is named. The first stays loaded for the classifier."""
+        if folder and self._other is None:
+            self._other = SentenceTransformer(folder, device="cpu", local_files_only=True)
+            # It is saved as reading 128 tokens, which is less than a passage in most languages.
+            self._other.max_seq_length = 256
+        return [vector.astype(np.float32).tobytes() for vector in self._vectors(texts, other=bool(folder))]
 
     def judge(self, sentences: list[str]) -> list[Judgement]:
         self._classifier = self._classifier or Classifier(self._vectors, examples())
         return self._classifier.judge(sentences)
 
-    def _vectors(self, texts: list[str]) -> Any:
-        vectors = self._embedder.encode(texts, normalize_embeddings=True, show_progress_bar=False)
+    def _vectors(self, texts: list[str], other: bool = False) -> Any:
+        vectors = (self._other if other else self._embedder).encode(
+            texts, normalize_embeddings=True, show_progress_bar=False
+        )
         # One such vector in the index would spoil every ranking.
         if not (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
             raise ModelError("The search model gave a meaningless answer. Its files may be damaged.")
         return vectors
 
     def rerank(self, query: str, texts: list[str]) -> list[float]:
-        scores = self._reranker.predict([(query, text) for text in texts], show_progress_bar=False)
+        scores = self._reranker.predict([(query, text) for text in texts], batch_size=8, show_progress_bar=False)
         return [float(score) for score in scores]

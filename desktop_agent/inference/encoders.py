@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from desktop_agent.inference.process import Worker
+from desktop_agent.records import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Encoders(Protocol):
 
     def load(self) -> None: ...
 
-    def embed(self, texts: Sequence[str]) -> list[bytes]:
-        """A vector of length 1 for each text, as 32-bit floats."""
+    def embed(self, texts: Sequence[str], embedder: str = ENGLISH) -> list[bytes]:
+        """A vector of length 1 for each text, as 32-bit floats. Those of different embedders cannot be compared."""
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the query, as log-odds."""
@@ -46,7 +47,8 @@ def similarity(a: bytes, b: bytes) -> float:
 
 
 class LocalEncoders:
-    def __init__(self, locate: Callable[[], tuple[Path, Path]]) -> None:
+    def __init__(self, locate: Callable[[str], tuple[Path, Path]]) -> None:
+        """`locate` gives the folders of an embedder, by its name, and of the reranker."""
         self._locate = locate
         self._loading = threading.Lock()
         self._worker: Worker | None = None
@@ -66,7 +68,7 @@ class LocalEncoders:
     def _started(self) -> Worker:
         if not (self._worker and self._worker.alive):
             self.close()
-            self._locate()
+            self._locate(ENGLISH)
             self._worker = Worker("encoders", "The search model")
         return self._worker
 
@@ -74,12 +76,13 @@ class LocalEncoders:
         with self._loading:
             worker = self._started()
             if not self._loaded:
-                worker.call("load", *map(str, self._locate()))
+                worker.call("load", *map(str, self._locate(ENGLISH)))
                 self._loaded = True
             return worker
 
-    def embed(self, texts: Sequence[str]) -> list[bytes]:
-        return self._running().call("embed", list(texts)) if texts else []
+    def embed(self, texts: Sequence[str], embedder: str = ENGLISH) -> list[bytes]:
+        folder = None if embedder == ENGLISH else str(self._locate(embedder)[0])
+        return self._running().call("embed", list(texts), folder) if texts else []
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._running().call("rerank", query, list(texts)) if texts else []

@@ -7,7 +7,7 @@ import contextlib
 import errno
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from desktop_agent.errors import DownloadError, ModelError, StoppedError
@@ -83,8 +83,8 @@ class Installer:
                 f"{remedy}, or set DESKTOP_AGENT_MODELS_DIR to another one."
             ) from error
 
-    def discard_damaged(self, entry: ChatEntry | None) -> None:
-        for encoder in (self._catalogue.embedder, self._catalogue.reranker):
+    def discard_damaged(self, encoders: Sequence[Snapshot], entry: ChatEntry | None) -> None:
+        for encoder in encoders:
             self._downloader.discard_damaged(encoder, encoder_folder(self._folder, encoder))
         if not entry:
             return
@@ -97,11 +97,9 @@ class Installer:
                 self._notice(f"{converted} is damaged, so it will be downloaded again.")
                 converted.unlink()
 
-    def get_encoders(self) -> None:
-        for encoder, label in (
-            (self._catalogue.embedder, "the search model"),
-            (self._catalogue.reranker, "the ranking model"),
-        ):
+    def get_encoders(self, encoders: Sequence[Snapshot]) -> None:
+        for encoder in encoders:
+            label = "the ranking model" if encoder == self._catalogue.reranker else "the search model"
             try:
                 self._downloader.get(encoder, encoder_folder(self._folder, encoder), label)
             except UnavailableError as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory.indexing import embed_memories
+from desktop_agent.memory.indexing import embed_all
 from desktop_agent.memory.reconcile import is_paraphrase
 from desktop_agent.memory.words import content_words, stem, stems
 from desktop_agent.records import Memory
@@ -24,7 +24,7 @@ _GENERIC = stems(
 
 def consolidate(store: Store, encoders: Encoders, conversation: int, now: datetime) -> bool:
     """Look around what one conversation taught, and say whether anything changed."""
-    embed_memories(store, encoders)
+    embed_all(store, encoders, "memory")
     changed = False
     with store.transaction():
         for taught in store.memories.learned_in(conversation):

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
 _WEEKDAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_WEEKDAYS = tuple(name.lower() for name in _WEEKDAY_NAMES)
+WEEKDAYS = tuple(name.lower() for name in _WEEKDAY_NAMES)
 _MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-_MONTHS = tuple(name[:3].lower() for name in _MONTH_NAMES)
+MONTHS = tuple(name[:3].lower() for name in _MONTH_NAMES)
 # Unlike str.lower, this never changes a text's length.
 _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -28,7 +28,7 @@ _NEAR = {
     "this afternoon": 0,
     "this evening": 0,
 }
-_MONTH = (
+MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
@@ -51,7 +51,7 @@ def _is_past(match: re.Match[str]) -> bool:
     return bool(_PAST.search(clause)) and not _FUTURE.search(clause)
 
 
-def _shift(today: date, count: int, unit: str) -> date:
+def shift(today: date, count: int, unit: str) -> date:
     if days := {"day": 1, "week": 7, "fortnight": 14}.get(unit):
         return today + timedelta(days=count * days)
     year, month = divmod(today.year * 12 + today.month - 1 + count * (12 if unit == "year" else 1), 12)
@@ -61,11 +61,11 @@ def _shift(today: date, count: int, unit: str) -> date:
 def _span(match: re.Match[str], today: date) -> date:
     word = match["count"]
     count = int(word) if word.isdigit() else COUNTS.index(word) if word in COUNTS else 1
-    return _shift(today, -count if match[0].endswith("ago") else count, match["unit"])
+    return shift(today, -count if match[0].endswith("ago") else count, match["unit"])
 
 
 def _calendar(match: re.Match[str], today: date) -> date:
-    month, day = _MONTHS.index(match["month"][:3]) + 1, int(match["day"])
+    month, day = MONTHS.index(match["month"][:3]) + 1, int(match["day"])
     if match["year"]:
         return date(int(match["year"]), month, day)
     if _is_past(match):
@@ -74,7 +74,7 @@ def _calendar(match: re.Match[str], today: date) -> date:
 
 
 def _weekday(match: re.Match[str], today: date) -> date:
-    ahead = (_WEEKDAYS.index(match["weekday"]) - today.weekday()) % 7
+    ahead = (WEEKDAYS.index(match["weekday"]) - today.weekday()) % 7
     if match["which"] == "last" or (match["which"] != "next" and _is_past(match)):
         return today + timedelta(days=ahead - 7)
     return today + timedelta(days=ahead or (0 if match["which"] == "this" else 7))
@@ -82,12 +82,12 @@ def _weekday(match: re.Match[str], today: date) -> date:
 
 _RULES: list[tuple[str, Callable[[re.Match[str], date], date]]] = [
     (r"\d{4}-\d\d-\d\d", lambda match, _: date.fromisoformat(match[0])),
-    (rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar),
-    (rf"{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar),
+    (rf"{_DAY} (?:of )?{MONTH}{_YEAR}", _calendar),
+    (rf"{MONTH} (?:the )?{_DAY}{_YEAR}", _calendar),
     ("|".join(_NEAR), lambda match, today: today + timedelta(days=_NEAR[match[0]])),
     (rf"{_SPAN} (?:ago|from now)", _span),
     (rf"in {_SPAN}", _span),
-    (rf"(?P<which>on|this|next|last|by|until) (?P<weekday>{'|'.join(_WEEKDAYS)})", _weekday),
+    (rf"(?P<which>on|this|next|last|by|until) (?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
 ]
 
 
@@ -141,18 +141,3 @@ def without_day(text: str, said_at: datetime) -> str:
     return (
         " ".join(f"{text[: found[0].start()].removesuffix('on ')} {text[found[0].end() :]}".split()) if found else text
     )
-
-
-def period(text: str, now: datetime) -> tuple[date, date] | None:
-    """The first and last day of the time that a search asks about, if it names one."""
-    today = now.date()
-    if not (match := re.search(r"\b(last|this|next) (week|month|year)\b", text.lower())):
-        return (day, day) if (day := event_date(text, now)) else None
-    unit = match[2]
-    starts = {
-        "week": today - timedelta(days=today.weekday()),
-        "month": today.replace(day=1),
-        "year": date(today.year, 1, 1),
-    }
-    first = _shift(starts[unit], {"last": -1, "this": 0, "next": 1}[match[1]], unit)
-    return first, _shift(first, 1, unit) - timedelta(days=1)

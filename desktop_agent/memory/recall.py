@@ -1,146 +1,110 @@
 """Choose what a message is given beside the profile. An unrelated message is given nothing."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from desktop_agent.inference.encoders import Encoders, similarity
-from desktop_agent.memory import commands, search
+from desktop_agent.memory import bearing, candidates, excerpts, gates, roundups, search
 from desktop_agent.memory.ageing import aged
-from desktop_agent.memory.profile import profile
-from desktop_agent.memory.search import Query
-from desktop_agent.memory.words import FIRST_PERSON, content_words, fold, is_question, sentences, stems, words
+from desktop_agent.memory.indexing import BATCH, embed
+from desktop_agent.memory.query import Query, prepare, with_context
+from desktop_agent.memory.ranking import Found, as_hit, within
 from desktop_agent.records import Hit, Memory
 from desktop_agent.store import Store
 
-BUDGET = 900
-"""In characters."""
+MEMORY_BUDGET = 900
+BUDGET = 1600
+"""In characters, so that it needs no chat model: about 400 tokens, passages included."""
 MOST_MEMORIES = 6
-MOST_MESSAGES = 2
-MOST_CONSTRAINTS = 3
-MOST_IN_OVERVIEW = 12
-
-_MEMORY_GATE = 0.29
-_GATES = {"lesson": 0.38, "episode": 0.5}
-_REQUEST_GATE = 0.45
-_CONSTRAINT_GATE = 0.42
-_CONSTRAINTS = (
-    (
-        ("Suggest a meal for dinner or lunch", "What should I cook?", "Give me a recipe", "Where should we eat?"),
-        ("I don't eat certain foods", "I'm vegetarian or vegan", "I'm on a special diet"),
-    ),
-    (
-        ("Plan a workout", "Suggest some exercises", "Make me a training plan"),
-        ("I have an injury or chronic pain", "I have a bad knee or back"),
-    ),
-)
-"""Kinds of request, each with the kinds of memory that limit any good answer to it."""
-_ABOUT_THE_USER = ("fact", "preference", "decision")
-_COURTESY = re.compile(r"^(?:(?:please|hi|hey|ok|now),? |(?:can|could|would|will) you )+")
-_EXPLAIN = re.compile(
-    r"explain|describe|tell me (?:about|how|why)|why\b|how (?:does|is|are|do (?!i\b|we\b|you\b))|what causes"
-)
-_ON_FORM = re.compile(
-    r"\btoo \w+|\b(?:bullets?|short\w*|long\w*|brief\w*|concise|wordy|tone|formal|casual|tables?|lists?|steps?|jargon"
-    r"|simple\w*|plain|detail\w*|examples?|emojis?|paragraphs?|format\w*|clear\w*)\b",
-    re.IGNORECASE,
-)
-_BEHIND_BEST = 0.22
-_MESSAGE_SIMILARITY = 0.3
-_MESSAGE_CHANCE = 0.4
+MOST_FOR_ADVICE = 10
 _OVERVIEW_GATE = 0.72
-_OVERVIEW_REQUESTS = (
-    "What do you know about me?",
-    "What do you remember about me?",
-    "Tell me about myself.",
-    "What have I told you so far?",
-    "Who am I?",
-    "List everything you know about me.",
-    "Do you remember me?",
-    "What have you learned about me?",
-)
-_OVERVIEW_WORDS = stems(" ".join(_OVERVIEW_REQUESTS) + " anything things stuff facts details else already info hi hey")
 
 
-def as_hit(memory: Memory, score: float = 0.0) -> Hit:
-    return Hit(memory.id, memory.kind, memory.text, score, None, memory.said_at, event_date=memory.event_date)
+@dataclass(frozen=True)
+class Situation:
+    """Where a message was sent."""
+
+    in_view: Collection[int] = ()
+    """The messages that are already in the prompt, with whatever was learned from them."""
+    conversation: int | None = None
+    earlier: Sequence[str] = ()
+    """What the user said before it."""
 
 
 @dataclass(frozen=True)
 class Recalled:
     hits: list[Hit]
     overview: bool = False
-    """The message asks what is known, so these are the answer rather than background to it."""
+    """The message asks what is known or what was said, so these are the answer rather than background to it."""
+
+
+_NEW_CONVERSATION = Situation()
 
 
 class Recall:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self._store = store
         self._encoders = encoders
-        self._vectors: dict[tuple[str, ...], list[bytes]] = {}
+        self._vectors: dict[tuple[tuple[str, ...], str], list[bytes]] = {}
 
-    def __call__(self, space_id: int, text: str, in_view: Collection[int], now: datetime) -> Recalled:
-        """Messages `in_view` are already in the prompt, and so is whatever was learned from them."""
-        self._store.memories.lapse(now)
-        if not text.strip() or not self._store.index.has_passages(space_id, besides=in_view):
+    def __call__(self, space_id: int, text: str, now: datetime, situation: Situation = _NEW_CONVERSATION) -> Recalled:
+        store = self._store
+        store.memories.lapse(now)
+        if not text.strip() or not store.lookup.has_passages(space_id, besides=situation.in_view):
             return Recalled([])
-        query = search.prepare(self._store, self._encoders, text)
-        if overview := self._wants_overview(query):
-            hits = self.overview(space_id)
-        else:
-            hits = _within_budget(self._memories(space_id, query, in_view) + self._messages(space_id, query, in_view))
-        return Recalled([aged(hit, now) for hit in hits], overview)
+        query = prepare(store, self._encoders, space_id, text, now)
+        if (hits := self._roundup(query, situation)) is not None:
+            return Recalled(
+                [aged(search.masked(store, hit), now) for hit in hits], overview=bool(hits) or not situation.earlier
+            )
+        if (whole := with_context(text, situation.earlier)) != text:
+            query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
+        memories = within(self._memories(query, situation.in_view), MEMORY_BUDGET)
+        hits = within(memories + self._passages(query, situation), BUDGET)
+        return Recalled([aged(hit, now) for hit in hits])
 
-    def overview(self, space_id: int) -> list[Hit]:
-        """The profile, and the latest of what else is known about the user."""
-        essentials = profile(self._store, space_id)
-        known = [
-            one for kind in _ABOUT_THE_USER for one in self._store.memories.of_kind(space_id, kind, MOST_IN_OVERVIEW)
-        ]
-        latest = sorted((one for one in known if one not in essentials), key=lambda one: -one.id)[:MOST_IN_OVERVIEW]
-        return [as_hit(one, 1.0) for one in essentials] + _within_budget([as_hit(one, 1.0) for one in latest])
+    def of(self, store: Store) -> "Recall":
+        """The same over another store, such as that of the private chats."""
+        return Recall(store, self._encoders)
 
-    def _wants_overview(self, query: Query) -> bool:
-        """ "What do you know about me?" resembles no memory in particular. "…about my dog?" is not such a request."""
-        if not FIRST_PERSON.search(query.text) or stems(query.text) - _OVERVIEW_WORDS:
-            return False
-        return self._resembles(query, _OVERVIEW_REQUESTS) >= _OVERVIEW_GATE
+    def _roundup(self, query: Query, situation: Situation) -> list[Hit] | None:
+        if roundups.may_want_overview(query.text):
+            requests = self._embedded(roundups.OVERVIEW_REQUESTS, query.embedder)
+            if max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE:
+                return roundups.overview(self._store, query.space_id)
+        if not roundups.wants_recap(query):
+            return None
+        # In the middle of a conversation, "Where were we?" is about that one.
+        if len(situation.earlier) > 1 and not query.period and not gates.refers_to_a_reply(query.text):
+            return []
+        return roundups.recap(self._store, query, situation.conversation, situation.in_view)
 
-    def _embedded(self, texts: tuple[str, ...]) -> list[bytes]:
-        if texts not in self._vectors:
-            self._vectors[texts] = self._encoders.embed(texts)
-        return self._vectors[texts]
+    def _embedded(self, texts: tuple[str, ...], embedder: str) -> list[bytes]:
+        if (texts, embedder) not in self._vectors:
+            self._vectors[texts, embedder] = self._encoders.embed(texts, embedder)
+        return self._vectors[texts, embedder]
 
-    def _resembles(self, query: Query, texts: tuple[str, ...]) -> float:
-        return max(similarity(query.vector, vector) for vector in self._embedded(texts))
+    def _passages(self, query: Query, situation: Situation) -> list[Hit]:
+        store, encoders = self._store, self._encoders
+        if len(situation.earlier) > 1 and situation.conversation:
+            # With no idle time, turns leave the context before they have been indexed.
+            embed(store, encoders, store.index.unembedded_in(situation.conversation, 2 * BATCH))
+        said = excerpts.of_messages(store, encoders, query, situation.in_view, situation.conversation)
+        return sorted(excerpts.of_documents(store, encoders, query) + said, key=lambda hit: -hit.score)
 
-    def _constraints(self, space_id: int, query: Query) -> list[Hit]:
-        """ "I don't eat red meat" bears on any meal, yet is hardly like "Plan Monday's dinner"."""
-        hits = []
-        for requests, constraints in _CONSTRAINTS:
-            if self._resembles(query, requests) >= _REQUEST_GATE:
-                for vector in self._embedded(constraints):
-                    found = search.candidates(self._store, space_id, Query("", [], vector), memories=True, pool=10)
-                    hits += [
-                        one.hit
-                        for one in found
-                        if not one.past and one.hit.kind in _ABOUT_THE_USER and one.similarity >= _CONSTRAINT_GATE
-                    ]
-        best = {hit.id: replace(hit, score=_MEMORY_GATE) for hit in sorted(hits, key=lambda hit: -hit.score)}
-        return list(best.values())[:MOST_CONSTRAINTS]
-
-    def _memories(self, space_id: int, query: Query, in_view: Collection[int]) -> list[Hit]:
-        found = search.candidates(self._store, space_id, query, memories=True)
-        hits = [one.hit for one in found if not one.past and one.hit.score >= _GATES.get(one.hit.kind, _MEMORY_GATE)]
+    def _memories(self, query: Query, in_view: Collection[int]) -> list[Hit]:
+        store = self._store
+        found = [one for one in candidates.memories(store, query, 50) if gates.memory_passes(query, one)]
         # An episode resembles any message on its subject, and must not crowd out the facts.
-        best = max((hit.score for hit in hits if hit.kind != "episode"), default=0)
-        hits = [hit for hit in hits if hit.score >= best - _BEHIND_BEST]
-        hits += [hit for hit in self._constraints(space_id, query) if all(hit.id != one.id for one in hits)]
-        chosen = {
-            hit.id: hit for hit in self._feedback(space_id, query) + sorted(hits, key=lambda hit: hit.kind == "episode")
-        }
-        fresh = {memory.id: memory for memory in self._store.memories.several(chosen) if not said_in(memory, in_view)}
+        best = max((one.likeness for one in found if one.hit.kind != "episode"), default=0)
+        hits = self._as_they_stand(query, [one for one in found if one.likeness >= gates.least_beside(query, best)])
+        limits = bearing.constraints(store, query, self._embedded)
+        hits.sort(key=lambda hit: hit.kind == "episode")
+        chosen: dict[int, Hit] = {}
+        for hit in [*bearing.feedback(store, query), *hits[: MOST_MEMORIES // 2], *limits, *hits]:
+            chosen.setdefault(hit.id, next((one for one in hits if one.id == hit.id), hit))
+        fresh = {memory.id: memory for memory in store.memories.several(chosen) if not said_in(memory, in_view)}
         taught_in = {source.conversation for one in fresh.values() if one.kind != "episode" for source in one.sources}
         episodes = [
             one.id
@@ -149,68 +113,20 @@ class Recall:
         ]
         best_episode = next((one for one in chosen if one in episodes), None)
         kept = [hit for hit in chosen.values() if hit.id in fresh and (hit.kind != "episode" or hit.id == best_episode)]
-        return kept[:MOST_MEMORIES]
+        return kept[: MOST_FOR_ADVICE if gates.wants_advice(query.text) else MOST_MEMORIES]
 
-    def _feedback(self, space_id: int, query: Query) -> list[Hit]:
-        """Feedback on the form of an answer applies to the next request of that form, whatever its subject."""
-        lessons = [one for one in self._store.memories.of_kind(space_id, "lesson", 50) if one.attribute == "feedback"]
-        alike = [
-            one
-            for one in lessons
-            if _form(one.cue) and _form(one.cue) == _form(query.text) and _ON_FORM.search(one.text.replace(one.cue, ""))
-        ]
-        return [as_hit(one, _MEMORY_GATE) for one in alike[-2:]]
-
-    def _messages(self, space_id: int, query: Query, in_view: Collection[int]) -> list[Hit]:
-        found = search.candidates(self._store, space_id, query, memories=False, pool=search.POOL + len(in_view))
-        hits = [
-            one.hit
-            for one in found
-            if one.hit.role == "user" and one.hit.id not in in_view and one.similarity >= _MESSAGE_SIMILARITY
-        ]
-        # An order to forget something would bring it straight back.
-        hits = [hit for hit in hits if not commands.parse(hit.text)]
-        quotes = self._store.memories.quotes_of(hit.id for hit in hits)
-        told = {text: replace(hit, text=text) for hit in reversed(hits) if (text := _told(hit.text, quotes[hit.id]))}
-        best = sorted(told.values(), key=lambda hit: -hit.score)[: 3 * MOST_MESSAGES]
-        chances = search.answer_chances(self._encoders, query, best)
-        fair = [hit for hit, chance in zip(best, chances, strict=True) if chance >= _MESSAGE_CHANCE]
-        return [search.masked(self._store, hit) for hit in fair if stems(hit.text) - stems(query.text)][:MOST_MESSAGES]
-
-
-def _form(request: str) -> str:
-    """The kind of request that it is: "explain" for "Can you explain tides?" and for "Why is the sea salty?"."""
-    opening = _COURTESY.sub("", fold(request).strip())
-    if _EXPLAIN.match(opening):
-        return "explain"
-    return (
-        "how to" if re.match(r"how (?:do|can|should) (?:i|we|you)|how to", opening) else next(iter(words(opening)), "")
-    )
+    def _as_they_stand(self, query: Query, found: Sequence[Found]) -> list[Hit]:
+        """A past memory brings what replaced it, and comes itself only if the past was asked about."""
+        hits = []
+        for one in found:
+            if not one.hit.past or (query.asks_the_past and one.hit.kind in bearing.ABOUT_THE_USER):
+                hits.append(one.hit)
+            newer = search.current_version(self._store, one.hit.id) if one.hit.past else None
+            if newer and (memory := self._store.memories.get(newer)) and memory.status == "current":
+                hits.append(as_hit(memory, one.hit.score, "Replaced a memory that matches"))
+        return hits
 
 
 def said_in(memory: Memory, messages: Collection[int]) -> bool:
     """Whether those messages already say what the memory does."""
     return not memory.by_user and any(source.message in messages for source in memory.sources)
-
-
-def _told(passage: str, quotes: list[tuple[int, str]]) -> str:
-    """What an old message tells that no memory does.
-
-    Words that became a memory are left to it: it may since have been edited or replaced. Questions tell nothing.
-    """
-    kept = [
-        sentence
-        for sentence in sentences(passage)
-        if not is_question(sentence) and not any(quote in sentence or sentence in quote for _, quote in quotes)
-    ]
-    text = passage if kept == sentences(passage) else " ".join(kept)
-    return text if len(content_words(text)) > 1 or not text.isascii() else ""
-
-
-def _within_budget(hits: list[Hit]) -> list[Hit]:
-    kept, room = [], BUDGET
-    for hit in hits:
-        if len(hit.text) <= room:
-            kept.append(hit)
-            room -= len(hit.text)
-    return kept

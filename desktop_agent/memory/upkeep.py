@@ -12,6 +12,7 @@ from desktop_agent.memory.learn import Learner
 from desktop_agent.memory.reflect import Reflector
 from desktop_agent.records import Backlog, Change
 from desktop_agent.store import Store
+from desktop_agent.store.index import SHELVES
 from desktop_agent.store.jobs import LEARN, REFLECT
 
 _ONLY_IMMEDIATE = datetime.fromtimestamp(0, UTC)
@@ -46,7 +47,7 @@ class Upkeep:
         )
 
     def has_work(self) -> bool:
-        unembedded = (self._store.index.unembedded(1, memories=kind, imported=True) for kind in (True, False))
+        unembedded = (self._store.index.unembedded(shelf, 1) for shelf in SHELVES)
         return self._store.jobs.available(by=self._clock()) or any(unembedded)
 
     def seconds_to_next(self) -> float | None:
@@ -65,8 +66,9 @@ class Upkeep:
         by = None if early else self._clock()
         worked = (
             (learn and self._do_job(stop, bulk=False, by=by))
-            or embed_batch(self._store, self._encoders, memories=True)
-            or embed_batch(self._store, self._encoders, memories=False, imported=imported)
+            or embed_batch(self._store, self._encoders, "memory")
+            or embed_batch(self._store, self._encoders, "document")
+            or embed_batch(self._store, self._encoders, "message", imported=imported)
             or (learn and imported and self._do_job(stop, bulk=True, by=by))
         )
         if worked:

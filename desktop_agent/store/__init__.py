@@ -12,6 +12,7 @@ from desktop_agent.store.drafts import Drafts
 from desktop_agent.store.imports import Imports
 from desktop_agent.store.index import Index
 from desktop_agent.store.jobs import Jobs
+from desktop_agent.store.lookup import Lookup
 from desktop_agent.store.memories import Memories
 from desktop_agent.store.messages import Messages
 from desktop_agent.store.questions import Questions
@@ -26,6 +27,7 @@ class Store:
         self.db = Database(path, shared=shared)
         self.transaction = self.db.transaction
         self.index = Index(self.db)
+        self.lookup = Lookup(self.db)
         self.spaces = Spaces(self.db)
         self.conversations = Conversations(self.db)
         self.messages = Messages(self.db, self.index)

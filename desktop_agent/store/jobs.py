@@ -18,6 +18,8 @@ LEARN = "learn"
 """Learn from one message."""
 REFLECT = "reflect"
 """Look back over a conversation that has gone quiet."""
+COMPACT = "compact"
+"""Fold the older turns of a long conversation into its summary."""
 MOST_ATTEMPTS = 3
 _DIED = "The program ended while it was working on this."
 
@@ -36,7 +38,7 @@ class Jobs:
 
     def add(self, kind: str, message: int, *, bulk: bool = False) -> None:
         """Bulk work waits for the rest."""
-        self._insert(kind, message, 2 * bulk, 0.0)
+        self._insert(kind, message, 2 * bulk, self._newest_first(message) if bulk else 0.0)
 
     def add_for_conversation(self, kind: str, message: Message, due: datetime) -> None:
         """Queue work on a whole conversation, in place of any that was queued at an earlier message of it."""
@@ -45,7 +47,17 @@ class Jobs:
                 "DELETE FROM jobs WHERE kind = ? AND message_id IN (SELECT id FROM messages WHERE conversation_id = ?)",
                 *(kind, message.conversation),
             )
-            self._insert(kind, message.id, 2 * message.imported + 1, due.timestamp())
+            at = self._newest_first(message.id) if message.imported else due.timestamp()
+            self._insert(kind, message.id, 2 * message.imported + 1, at)
+
+    def _newest_first(self, message: int) -> float:
+        """A time long past, and the more so the later that message's conversation began."""
+        began = self._db.value(
+            "SELECT said_at FROM messages WHERE conversation_id = (SELECT conversation_id FROM messages WHERE id = ?)"
+            " ORDER BY coalesce(reply_to, id), id LIMIT 1",
+            message,
+        )
+        return -max(float(began or 0), 0.0)
 
     def _insert(self, kind: str, message: int, priority: int, due: float) -> None:
         with self._db.transaction():
@@ -110,7 +122,7 @@ class Jobs:
     def _next(self, bulk: bool, by: datetime | None) -> int | None:
         job: int | None = self._db.value(
             "SELECT id FROM jobs WHERE owner IS NULL AND attempts < ? AND priority <= ? AND due <= ?"
-            " ORDER BY priority, id LIMIT 1",
+            " ORDER BY priority, due, id LIMIT 1",
             *(MOST_ATTEMPTS, 3 if bulk else 1, by.timestamp() if by else math.inf),
         )
         return job

@@ -13,17 +13,21 @@ CREATE INDEX memories_by_document ON memories (document_id) WHERE document_id IS
 
 -- Each shelf is searched apart, so that a long document cannot crowd out the facts.
 ALTER TABLE passages ADD COLUMN shelf TEXT NOT NULL DEFAULT 'message';
-UPDATE passages SET shelf = 'memory' WHERE memory_id IS NOT NULL;
+ALTER TABLE passages ADD COLUMN said_at REAL;  -- its message's
+UPDATE passages SET shelf = iif(memory_id IS NULL, 'message', 'memory'),
+    said_at = (SELECT said_at FROM messages WHERE id = message_id);
 DROP INDEX passages_to_embed;
-CREATE INDEX passages_to_embed ON passages (shelf, id) WHERE embedded = 0;
-CREATE INDEX passages_by_space ON passages (space_id, shelf);
+CREATE INDEX passages_to_embed ON passages (shelf, said_at) WHERE embedded = 0;
+CREATE INDEX passages_by_time ON passages (space_id, shelf, said_at);
 CREATE VIRTUAL TABLE document_vectors USING vec0 (
     embedding float[{VECTOR_SIZE}] distance_metric=cosine, space_id integer, chunk_size=128
 );
 CREATE TRIGGER unindex_document AFTER DELETE ON passages WHEN old.shelf = 'document' BEGIN
     DELETE FROM document_vectors WHERE rowid = old.id;
 END;
-CREATE INDEX messages_by_time ON messages (said_at);
+CREATE INDEX messages_by_speaker ON messages (name) WHERE name IS NOT NULL;
+DROP INDEX jobs_in_order;
+CREATE INDEX jobs_in_order ON jobs (priority, due, id);
 
 CREATE TABLE summaries (
     conversation_id INTEGER PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,

@@ -1,0 +1,117 @@
+"""Choose the passages of old messages and of documents that a message is given."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.memory import candidates, commands, gates, search
+from desktop_agent.memory.query import Query
+from desktop_agent.memory.ranking import Found
+from desktop_agent.memory.words import content_words, fold, is_question, sentences, stems, words
+from desktop_agent.records import Hit, Reason
+from desktop_agent.store import Store
+from desktop_agent.store.documents import Document
+
+MOST = 2
+"""Of each sort."""
+_RERANKED = 6
+_BEHIND_BEST = 0.6
+_PAGE = re.compile(r"\b(?:page|pg\.?|p\.) ?(\d{1,5})\b", re.IGNORECASE)
+_A_DOCUMENT = re.compile(
+    r"\b(?:the|this|that|my) (?:\w+ )?(?:documents?|docs?|pdfs?|files?|attachment)\b", re.IGNORECASE
+)
+
+
+def of_messages(
+    store: Store, encoders: Encoders, query: Query, in_view: Collection[int], conversation: int | None
+) -> list[Hit]:
+    """The assistant's own words come back only in their own conversation, or when they are asked for."""
+    replies = gates.refers_to_a_reply(query.text)
+    found = [
+        one
+        for one in candidates.messages(store, query, candidates.POOL // 2 + len(in_view), conversation)
+        if one.hit.id not in in_view and not one.hit.past
+        if (one.hit.role == "user" or replies or one.hit.conversation == conversation)
+        if gates.worth_reranking(query, one) or (replies and one.hit.role == "assistant")
+    ][: 8 * _RERANKED]
+    quotes = store.memories.quotes_of(one.hit.id for one in found)
+    told: dict[str, Found] = {}
+    for one in found:
+        at_hand, asked_for = one.hit.conversation == conversation, replies and one.hit.role == "assistant"
+        text = _told(one.hit, quotes[one.hit.id], questions=at_hand)
+        if stems(text) - stems(query.text):
+            parts = {"In this conversation": 0.3 * at_hand, "You asked what the assistant said": 0.6 * asked_for}
+            told.setdefault(text, replace(one, hit=replace(one.hit, text=text)).plus(parts))
+    best = sorted(told.values(), key=lambda one: -one.hit.score)[:_RERANKED]
+    fair = [
+        one
+        for one in candidates.reranked(encoders, query, best)
+        if gates.passage_passes(query, one, at_hand=one.hit.conversation == conversation or replies)
+    ]
+    return [search.masked(store, hit) for hit in _leading(fair)]
+
+
+def _told(hit: Hit, quotes: list[tuple[int, str]], *, questions: bool) -> str:
+    """What an old message tells that no memory does.
+
+    Words that became a memory are left to it: it may since have been edited or replaced. Questions tell nothing
+    outside their own conversation, and an order to forget something would bring it straight back.
+    """
+    if hit.role == "user" and commands.parse(hit.text):
+        return ""
+    kept = [
+        sentence
+        for sentence in sentences(hit.text)
+        if (questions or not is_question(sentence))
+        and not any(quote in sentence or sentence in quote for _, quote in quotes if hit.role == "user")
+    ]
+    text = hit.text if kept == sentences(hit.text) else " ".join(kept)
+    return text if len(content_words(text)) > 1 or not text.isascii() else ""
+
+
+def _leading(found: Sequence[Found]) -> list[Hit]:
+    return [one.hit for one in found[:MOST] if one.hit.score >= found[0].hit.score - _BEHIND_BEST]
+
+
+def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
+    """Those that a message names or, if it only says "the document" or names a page, all of them. Latest first."""
+    documents, said = store.documents.in_space(space_id), set(words(text))
+
+    def is_named(document: Document) -> bool:
+        own = {word for word in content_words(PurePath(document.name).stem.replace("_", " ")) if not word.isdigit()}
+        pointed_at = re.search(
+            rf"\b(?:the|my|this|that|our) (?:\w+ )?(?:{'|'.join(map(re.escape, own))})\b", fold(text)
+        )
+        return fold(document.name) in fold(text) or bool(own and own <= said and (len(own) > 1 or pointed_at))
+
+    return list(filter(is_named, documents)) or (documents if _A_DOCUMENT.search(text) or _PAGE.search(text) else [])
+
+
+def of_documents(store: Store, encoders: Encoders, query: Query) -> list[Hit]:
+    if not (found := candidates.documents(store, query, candidates.POOL // 2)):
+        return []
+    named = named_documents(store, query.space_id, query.text)
+    if page := _PAGE.search(query.text):
+        return _on_page(store, named, int(page[1]), found)
+    names = {document.name for document in named}
+    worthy = [
+        one.plus({"In the document you named": 0.5 * (one.hit.file in names)})
+        for one in found
+        if gates.worth_reranking(query, one) or one.hit.file in names
+    ]
+    ranked = candidates.reranked(encoders, query, sorted(worthy, key=lambda one: -one.hit.score)[:_RERANKED])
+    fair = [one for one in ranked if gates.passage_passes(query, one, at_hand=one.hit.file in names)]
+    return _leading(fair or [one for one in ranked if one.hit.file in names])
+
+
+def _on_page(store: Store, documents: Sequence[Document], page: int, found: Sequence[Found]) -> list[Hit]:
+    """That page of the first document that has one: its best passages, in reading order."""
+    scores = {one.hit.id: one.hit.score for one in found}
+    for document in documents:
+        if on_it := [hit for hit in store.documents.passages(document.id) if hit.page == page]:
+            best = sorted(on_it, key=lambda hit: -scores.get(hit.id, 0))[:MOST]
+            why = Reason("On the page you named", 3.0)
+            return [replace(hit, score=why.points, why=(why,)) for hit in on_it if hit in best]
+    return []
