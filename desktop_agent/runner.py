@@ -6,6 +6,7 @@ as soon as a message arrives.
 
 import contextlib
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -14,7 +15,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import DesktopAgentError, ModelCrashedError, StoppedError
+from desktop_agent.errors import DesktopAgentError, ModelCrashedError, StoppedError, fault_report
 from desktop_agent.records import Change, Message, Reply
 
 IDLE_SECONDS = 1.0
@@ -67,7 +68,7 @@ def explained(error: Exception) -> DesktopAgentError:
     """Something to show for any failure. A bug is also logged."""
     if isinstance(error, DesktopAgentError):
         return error
-    _log.error("Unexpected failure", exc_info=error)
+    _log.error("Unexpected failure\n%s", fault_report(error))
     return DesktopAgentError(f"Desktop Agent ran into a fault of its own ({type(error).__name__}). Your data is safe.")
 
 
@@ -86,6 +87,7 @@ class Runner:
         self._stop = threading.Event()
         self._to_warm: list[int | None] = []
         self._work_at: float | None = time.monotonic() + idle_seconds
+        self._keep_safe_at = time.monotonic() + idle_seconds
         self._resting = False
         self._closed = False
         self._activity = Activity("idle")
@@ -180,12 +182,16 @@ class Runner:
                 if self._to_warm and not self._resting:
                     conversation = self._to_warm.pop()
                     return lambda: self._warm_up(conversation)
-                wait = None if self._resting or self._work_at is None else self._work_at - time.monotonic()
-                if wait is not None and wait <= 0:
+                now = time.monotonic()
+                work_at = math.inf if self._resting or self._work_at is None else self._work_at
+                if self._keep_safe_at <= now:
+                    self._keep_safe_at = now + _LONGEST_WAIT
+                    return self._keep_safe
+                if work_at <= now:
                     self._work_at = None
                     return self._work
                 self._report(Activity("idle"))
-                self._wake.wait(wait)
+                self._wake.wait(min(work_at, self._keep_safe_at) - now)
         return None
 
     def _answer(self, message: Message) -> None:
@@ -217,6 +223,10 @@ class Runner:
             self._assistant.load()
         self._report(Activity("idle"))
         self._assistant.warm_up(conversation, self._stop)
+
+    def _keep_safe(self) -> None:
+        """On a timer, because midnight, a disk being plugged in and another program letting go announce nothing."""
+        self._assistant.keep_safe(self._stop)
 
     def _work(self) -> None:
         if self._assistant.has_work():

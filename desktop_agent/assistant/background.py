@@ -2,14 +2,14 @@
 
 import threading
 
-from desktop_agent.assistant.core import Core
+from desktop_agent.assistant.safekeeping import Safekeeping
 from desktop_agent.records import (
     Backlog,
     Change,
 )
 
 
-class Background(Core):
+class Background(Safekeeping):
     def backlog(self) -> Backlog:
         """Across all spaces."""
         return self._upkeep.backlog()
@@ -30,6 +30,7 @@ class Background(Core):
         """Finish the queued work now; without `learn`, only index. The result names any job that was set aside."""
         while self.work(learn, early=True):
             pass
+        self.keep_safe()
         return self.backlog()
 
     def retry_set_aside(self) -> None:

@@ -12,6 +12,7 @@ from desktop_agent.chat.turn import Chat
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
+from desktop_agent.memory import copies
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.recall import Recall
 from desktop_agent.memory.upkeep import Upkeep
@@ -58,7 +59,8 @@ class Core:
             self._space_id, self._space = store.spaces.open(name)
             store.messages.recover_replies()
             store.index.use_embedder(settings.load(data_dir).embedder)
-            store.db.scrub(wait=False)
+            store.documents.sweep()
+            copies.resume(store, data_dir)
             self._outside_version = store.db.outside_version()
             self._transcripts = Transcripts(store)
             self._recall = Recall(store, encoders)
@@ -109,6 +111,7 @@ class Core:
         if changed := version != self._outside_version:
             self._outside_version = version
             self._announce(Change("conversations"), Change("messages"), Change("memories"), Change("backlog"))
+            self._announce(Change("documents"))
         return changed
 
     def _announce(self, *changes: Change) -> None:

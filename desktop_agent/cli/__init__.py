@@ -2,6 +2,7 @@
 
 import io
 import sys
+import threading
 from importlib import metadata
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,7 @@ import typer
 from desktop_agent.cli import care, chat, documents, learn, mcp, memory, models, moving
 from desktop_agent.cli.options import Options, say
 from desktop_agent.doctor import has_display, window_problem
-from desktop_agent.errors import DesktopAgentError
+from desktop_agent.errors import DesktopAgentError, fault_report
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(chat.chat)
@@ -56,6 +57,9 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # The usual traceback ends with the exception's message, which may quote the user.
+    sys.excepthook = lambda _kind, error, _frames: say(fault_report(error), aside=True)
+    threading.excepthook = lambda failure: say(fault_report(failure.exc_value or failure.exc_type()), aside=True)
     try:
         app(prog_name="desktop-agent")
     except DesktopAgentError as error:

@@ -40,7 +40,7 @@ class Index:
             self._db.rows(f"DELETE FROM passages WHERE {column} = ?", item)
             for start, length in spans:
                 passage = self._db.value(
-                    f"INSERT INTO passages (space_id, start, length, {column}, shelf, said_at)"
+                    f"INSERT INTO passages (space_id, start, length, {column}, shelf, message_time)"
                     f" SELECT ?, ?, ?, id, {place} WHERE id = ? RETURNING id",
                     *(space_id, start, length, item),
                 )
@@ -70,7 +70,7 @@ class Index:
     def unembedded(self, shelf: Shelf, limit: int, *, imported: bool = True) -> list[tuple[int, str]]:
         """Passages that lack a vector, newest first."""
         return self._db.rows(
-            f"{_TO_EMBED} AND shelf = ? AND (? OR g.import_id IS NULL) ORDER BY p.said_at DESC, p.id DESC LIMIT ?",
+            f"{_TO_EMBED} AND shelf = ? AND (? OR g.import_id IS NULL) ORDER BY message_time DESC, p.id DESC LIMIT ?",
             *(shelf, imported, limit),
         )
 

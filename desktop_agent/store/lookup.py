@@ -100,8 +100,8 @@ class Lookup:
     def said_between(self, space_id: int, start: float, stop: float, limit: int) -> list[int]:
         """The latest passages of messages in that time."""
         return self._db.column(
-            "SELECT id FROM passages WHERE space_id = ? AND shelf = 'message' AND said_at BETWEEN ? AND ?"
-            " ORDER BY said_at DESC LIMIT ?",
+            "SELECT id FROM passages WHERE space_id = ? AND shelf = 'message' AND message_time BETWEEN ? AND ?"
+            " ORDER BY message_time DESC LIMIT ?",
             *(space_id, start, stop, limit),
         )
 
@@ -132,7 +132,7 @@ class Lookup:
         """The user's first message in that time, in each of the conversations that were last active in it."""
         return self._db.column(
             "WITH said AS (SELECT message_id FROM passages WHERE space_id = ? AND shelf = 'message'"
-            " AND said_at BETWEEN ? AND ? ORDER BY said_at DESC LIMIT 2000)"
+            " AND message_time BETWEEN ? AND ? ORDER BY message_time DESC LIMIT 2000)"
             " SELECT min(g.id) FROM said JOIN messages g ON g.id = message_id"
             " JOIN conversations c ON c.id = conversation_id WHERE role = 'user' AND NOT off_record"
             " GROUP BY conversation_id ORDER BY max(said_at) DESC, conversation_id DESC LIMIT ?",

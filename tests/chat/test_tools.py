@@ -81,7 +81,7 @@ def test_forget_only_asks_and_confirming_erases_the_order_too(assistant, model, 
     assert assistant.memories() == [memory]
     assistant.forget(memory.id)
     assert assistant.actions_in(conversation)[0].memories == []
-    assert b"quetzal" not in b"".join(path.read_bytes() for path in data_dir.iterdir())
+    assert b"quetzal" not in b"".join(path.read_bytes() for path in data_dir.rglob("*") if path.is_file())
 
 
 def test_forget_says_when_there_is_nothing_like_it(assistant):

@@ -137,7 +137,7 @@ def test_forgetting_takes_the_episodes_and_titles_that_hold_it(assistant, model,
     assert assistant.forget_preview(fact.id).derived == [episode]
     assert assistant.forget_preview(episode.id).passages == []
     assistant.forget(fact.id)
-    assert b"quetzal" not in b"".join(path.read_bytes() for path in data_dir.iterdir())
+    assert b"quetzal" not in b"".join(path.read_bytes() for path in data_dir.rglob("*") if path.is_file())
 
 
 def test_a_recurring_theme_is_suggested_once_with_its_sources(assistant, model):

@@ -13,12 +13,12 @@ CREATE INDEX memories_by_document ON memories (document_id) WHERE document_id IS
 
 -- Each shelf is searched apart, so that a long document cannot crowd out the facts.
 ALTER TABLE passages ADD COLUMN shelf TEXT NOT NULL DEFAULT 'message';
-ALTER TABLE passages ADD COLUMN said_at REAL;  -- its message's
+ALTER TABLE passages ADD COLUMN message_time REAL;
 UPDATE passages SET shelf = iif(memory_id IS NULL, 'message', 'memory'),
-    said_at = (SELECT said_at FROM messages WHERE id = message_id);
+    message_time = (SELECT said_at FROM messages WHERE id = message_id);
 DROP INDEX passages_to_embed;
-CREATE INDEX passages_to_embed ON passages (shelf, said_at) WHERE embedded = 0;
-CREATE INDEX passages_by_time ON passages (space_id, shelf, said_at);
+CREATE INDEX passages_to_embed ON passages (shelf, message_time) WHERE embedded = 0;
+CREATE INDEX passages_by_time ON passages (space_id, shelf, message_time);
 CREATE VIRTUAL TABLE document_vectors USING vec0 (
     embedding float[{VECTOR_SIZE}] distance_metric=cosine, space_id integer, chunk_size=128
 );
