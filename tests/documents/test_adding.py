@@ -43,7 +43,7 @@ def stored(assistant):
 
 
 def on_disk(data_dir):
-    return b"".join(file.read_bytes() for file in data_dir.rglob("*") if file.is_file()).lower()
+    return b"".join(file.read_bytes() for file in data_dir.glob("memory.db*")).lower()
 
 
 def names(found):
