@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import DesktopAgentError, NotFoundError
+from desktop_agent.errors import DesktopAgentError, NotFoundError, StoppedError
 from desktop_agent.records import Change, Message
 from desktop_agent.runner import IDLE_SECONDS, Runner, explained
 
@@ -58,6 +58,8 @@ class Bridge(QObject):
         self._runner: Runner | None = None
         self._serial = ThreadPoolExecutor(1, "window")
         self._errands: list[threading.Thread] = []
+        self._waiting: list[OnError] = []
+        """Who to tell if what waits for a reply to end never gets its turn."""
         self.closing = threading.Event()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._poll = QTimer(self, interval=POLL_MILLISECONDS, singleShot=True)
@@ -125,8 +127,14 @@ class Bridge(QObject):
         self, work: Callable[[Assistant], T], then: Callable[[T], object], otherwise: OnError
     ) -> None:
         """Run something that needs the models to itself. Messages sent meanwhile wait for it."""
+
+        def run() -> None:
+            self._waiting.remove(otherwise)
+            self._attempt(lambda: work(self._require()), then, otherwise)
+
         if runner := self._runner:
-            runner.between_replies(partial(self._attempt, lambda: work(self._require()), then, otherwise))
+            self._waiting.append(otherwise)
+            runner.between_replies(run)
         else:
             self.call(work, then, otherwise)
 
@@ -187,6 +195,8 @@ class Bridge(QObject):
         runner, self._runner, self._assistant = self._runner, None, None
         if runner:
             runner.close()
+        while self._waiting:
+            self.post(partial(self._waiting.pop(), StoppedError("The change was not made. Try it again.")))
 
     def _note_reopened(self) -> None:
         self._reopenings -= 1

@@ -16,7 +16,7 @@ from desktop_agent.ui.layouts import column, row
 
 _COPIED_MILLISECONDS = 1500
 _BESIDE_A_NAME = 22
-"""Pixels for each of the icon, the padding and a menu's arrow."""
+"""Pixels for each of the icon, the padding and a switcher's arrow."""
 
 
 def plain_tip(text: str) -> str:
@@ -136,7 +136,7 @@ class NameButton(Button):
 
     def show_name(self, name: str) -> None:
         self._name = name
-        room = self.width() - _BESIDE_A_NAME * (3 if self.menu() else 2)
+        room = self.width() - _BESIDE_A_NAME * (3 if self._look == "switcher" else 2)
         self.rename(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
         self.setAccessibleName(f"{self._what}: {name}")
         self.setToolTip(plain_tip(self.accessibleName()))

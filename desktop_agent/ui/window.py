@@ -133,6 +133,7 @@ class Window(QMainWindow):
         self.home.claim.knocked.connect(self._come_forward)
         self.people.wanted.connect(self.person_wanted)
         self.people.switched.connect(self._name_window)
+        self._menus.pause.toggled.connect(self._name_window)
         self.spaces.switched.connect(self._name_window)
         self.sidebar.chosen.connect(self.chat.open)
         self.sidebar.message_chosen.connect(self.chat.open_message)
@@ -180,8 +181,12 @@ class Window(QMainWindow):
     def _name_window(self) -> None:
         self._person.setVisible(bool(self.people.chosen))
         space = self.spaces.chosen if self.spaces.has_several else ""
+        # The sidebar says this too, but can be hidden.
+        paused = "Learning paused" if self._menus.pause.isChecked() else ""
         # Qt takes "[*]" in a title for a placeholder.
-        self.setWindowTitle(" – ".join(filter(None, (space, self.people.chosen, TITLE))).replace("[*]", "[*][*]"))
+        self.setWindowTitle(
+            " – ".join(filter(None, (space, self.people.chosen, paused, TITLE))).replace("[*]", "[*][*]")
+        )
 
     def _show_message(self, conversation: int, message: int) -> None:
         self._show(self._panes)

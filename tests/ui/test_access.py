@@ -122,6 +122,13 @@ def test_the_dialogs_of_the_menus_and_escape_closes_them(busy, path):
     assert not dialog.isVisible()
 
 
+def test_tab_leads_from_the_list_of_settings_into_the_page(ui):
+    ui.window.show_settings("Appearance")
+    dialog = ui.dialog()
+    ui.qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
+    assert dialog.focusWidget() is dialog.appearance.theme
+
+
 def test_no_two_commands_share_a_shortcut_or_a_letter_in_a_menu(ui):
     keys = Counter(key.toString() for action in ui.window.findChildren(QAction) for key in action.shortcuts())
     assert keys["Ctrl+N"] and [key for key, uses in keys.items() if uses > 1] == []

@@ -66,6 +66,7 @@ def test_pausing_learning_is_shown_until_it_is_resumed_even_after_a_restart(star
     ui.quit()
     ui = start()
     ui.see("Learning is paused")
+    assert "Learning paused" in ui.window.windowTitle()
     assert not ui.read(lambda assistant: assistant.learning)
     ui.click("Resume learning")
     ui.settle()

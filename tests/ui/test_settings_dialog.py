@@ -116,6 +116,19 @@ def test_a_size_that_does_not_load_is_explained_and_the_chat_goes_on(ui, model):
     assert ui.ask("Hello") == "Noted."
 
 
+@pytest.mark.usefixtures("with_model")
+def test_a_size_still_waiting_when_the_folder_closes_is_given_up(ui, model):
+    model.replies = ["One two three."]
+    model.writing.clear()
+    ui.send("Count")
+    ui.until(lambda: "One" in ui.texts())
+    pick(ui, (page := show(ui, "Assistant")).context, 2048)
+    ui.click("Use this size")
+    ui.bridge.reopen()
+    ui.see("The change was not made", page)
+    ui.until(lambda: page.context.isEnabled() and page.context.currentData() == 4096)
+
+
 def test_the_language_download_shows_progress_and_can_be_stopped_or_fail(ui, monkeypatch):
     def stalled(assistant, name, on_progress, stop):
         on_progress(Progress("Downloading", 120_000_000, 480_000_000))

@@ -1,5 +1,6 @@
 import pytest
 
+from desktop_agent.errors import ModelError
 from desktop_agent.inference import capacity
 from desktop_agent.models import Models
 from tests.mock_hub import serving
@@ -87,6 +88,18 @@ def test_a_file_of_the_users_own_is_checked_and_needs_only_the_search_models(ui,
     ui.until(ui.chat.isVisible)
     assert models.chat_path() == own and not models.missing()
     assert not any(path.endswith(".gguf") for path, _ in hub.requests)
+
+
+def test_a_model_that_does_not_start_leaves_the_old_one_in_use(ui, models, model):
+    ui.click("Download")
+    ui.click("Model: Medium")
+    ui.settle()
+    model.adopt_error = ModelError("It needs more RAM.")
+    card(ui, "small").radio.click()
+    ui.click("Download")
+    ui.see("It needs more RAM. The model and context size that you had are still in use.")
+    ui.click("Back")
+    assert models.chat_path().name == "medium.gguf" and ui.ask("Hello") == "Noted."
 
 
 def test_the_model_can_be_changed_later(ui, models):

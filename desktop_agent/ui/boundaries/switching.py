@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction, QActionGroup, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from desktop_agent.text import MOST_NAME
+from desktop_agent.ui import icons, theme
 from desktop_agent.ui.controls import NameButton
 from desktop_agent.ui.phrases import excerpt
 
@@ -62,6 +63,12 @@ class SwitchMenu(QMenu):
 
 class Switcher(NameButton):
     def __init__(self, what: str, icon: str, menu: SwitchMenu) -> None:
-        super().__init__(what, lambda: None, "switcher", icon)
-        self.setMenu(menu)
+        # With `setMenu`, Qt would ignore the style sheet's padding.
+        super().__init__(what, lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())), "switcher", icon)
         menu.switched.connect(self.show_name)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            arrow = icons.tinted("arrow", theme.colours().muted)
+            arrow.paint(painter, self.width() - 22, (self.height() - 16) // 2, 16, 16)

@@ -41,15 +41,15 @@ class SettingsDialog(QDialog):
         self._list.setAccessibleName("Pages of settings")
         self._list.addItems(list(self.pages))
         self._stack = QStackedWidget()
+        for name, page in self.pages.items():
+            page.setAccessibleName(name)
+            self._stack.addWidget(page)
         side = QFrame()
         side.setObjectName("settings-side")
         side.setLayout(column(row(Label("Settings", "title"), margins=(9, 8)), self._list, margins=(10, 12)))
         side.setFixedWidth(190)
         body = column(self._stack, row(None, Button("Close", self.reject), margins=(26, 0, 26, 16)))
         self.setLayout(row(side, body, spacing=0))
-        for name, page in self.pages.items():
-            page.setAccessibleName(name)
-            self._stack.addWidget(page)
         self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
         self._list.setCurrentRow(0)
         bridge.refused.connect(self.hide)

@@ -161,7 +161,7 @@ class SetupScreen(Scrolling):
         )
 
     def _load(self, source: str | Path, path: Path, news: str) -> None:
-        self._show_progress(Progress("Starting the model"))
+        self._show_progress(Progress("Starting the model, once any reply is finished"))
         self._pause.setEnabled(False)
         self._bridge.call_between_replies(
             lambda assistant: assistant.change_model(path), lambda _: self._succeed(news), partial(self._fail, source)
