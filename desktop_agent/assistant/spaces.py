@@ -20,6 +20,11 @@ class Spaces(Core):
         return self._space_id
 
     @property
+    def space_exists(self) -> bool:
+        """False once another program has removed the open space."""
+        return self._space_id in self._store.spaces.names()
+
+    @property
     def in_default_space(self) -> bool:
         """That is where a program that names no space works, so it can be emptied but not removed."""
         return self._store.spaces.find(DEFAULT_SPACE) == self._space_id

@@ -70,6 +70,7 @@ def test_a_program_left_in_a_removed_space_never_sees_the_next_one(assistant, da
         assistant.create_space("Health")
         assistant.remember("I take thyroxine.")
         assert left_behind.memories() == left_behind.search("thyroxine") == []
+        assert assistant.space_exists and not left_behind.space_exists
 
 
 def test_a_name_is_taken_whatever_its_case(assistant):

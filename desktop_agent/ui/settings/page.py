@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QVBoxLayout
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change
@@ -28,6 +28,8 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        # The usual delegate ignores the style sheet.
+        self.setItemDelegate(QStyledItemDelegate(self))
         for value, words in options.items():
             self.addItem(words, value)
         self.activated.connect(self._pick)
