@@ -12,6 +12,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from desktop_agent.assistant import Assistant
@@ -81,7 +82,7 @@ class Runner:
         self._listener = listener
         self._idle_seconds = idle_seconds
         self._wake = threading.Condition()
-        self._waiting: deque[Message] = deque()
+        self._waiting: deque[tuple[Message, bool]] = deque()
         self._errands: deque[Callable[[], None]] = deque()
         self._answering: Message | None = None
         self._stop = threading.Event()
@@ -98,16 +99,15 @@ class Runner:
     def reply_to(self, message: Message, carry_on: bool = False) -> None:
         """Queue a stored message. If it has a reply already, that is written again or, with `carry_on`, extended."""
         with self._wake:
-            self._waiting.append(message)
+            self._waiting.append((message, carry_on))
             self._resting = False
             self._preempt()
 
     def stop(self, message_id: int) -> None:
         """Stop the reply to a message, or take the message out of the queue. It stays stored."""
         with self._wake:
-            dropped = [message for message in self._waiting if message.id == message_id]
-            for message in dropped:
-                self._waiting.remove(message)
+            dropped = [message for message, _ in self._waiting if message.id == message_id]
+            self._waiting = deque(one for one in self._waiting if one[0].id != message_id)
             if self._answering and self._answering.id == message_id:
                 self._stop.set()
         for message in dropped:
@@ -155,7 +155,7 @@ class Runner:
         self._wake.notify()
 
     def _notice(self, change: Change) -> None:
-        if change.topic == "backlog" and threading.current_thread() is not self._thread:
+        if change.topic in ("backlog", "settings") and threading.current_thread() is not self._thread:
             with self._wake:
                 self._work_at = time.monotonic() + self._idle_seconds
                 self._wake.notify()
@@ -177,8 +177,8 @@ class Runner:
                 if self._errands:
                     return self._errands.popleft()
                 if self._waiting:
-                    self._answering = message = self._waiting.popleft()
-                    return lambda: self._answer(message)
+                    self._answering, carry_on = self._waiting.popleft()
+                    return partial(self._answer, self._answering, carry_on)
                 if self._to_warm and not self._resting:
                     conversation = self._to_warm.pop()
                     return lambda: self._warm_up(conversation)
@@ -194,7 +194,7 @@ class Runner:
                 self._wake.wait(min(work_at, self._keep_safe_at) - now)
         return None
 
-    def _answer(self, message: Message) -> None:
+    def _answer(self, message: Message, carry_on: bool) -> None:
         ended = TurnEnded(message)
         try:
             if not self._assistant.ready:
@@ -203,7 +203,11 @@ class Runner:
             self._report(Activity("replying", message))
             with contextlib.suppress(StoppedError):
                 reply = self._assistant.answer(
-                    message.id, on_text=lambda piece: self._listener(ReplyText(message, piece)), stop=self._stop
+                    message.id,
+                    on_text=lambda piece: self._listener(ReplyText(message, piece)),
+                    stop=self._stop,
+                    carry_on=carry_on,
+                    on_progress=lambda done, total: self._listener(ReplyProgress(message, done, total)),
                 )
                 ended = TurnEnded(message, reply)
         except Exception as error:  # noqa: BLE001 - reported with the message it belongs to

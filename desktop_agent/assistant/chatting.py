@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable
 
 from desktop_agent.assistant.core import Core, check_count
+from desktop_agent.chat import compaction
+from desktop_agent.chat.writing import Asking
 from desktop_agent.errors import NotFoundError
-from desktop_agent.records import (
-    Change,
-    Message,
-    Reply,
-)
+from desktop_agent.records import Change, ContextUse, Message, Reply, Summary
 from desktop_agent.text import MOST_MESSAGE, checked, checked_id
+
+MOST_SUMMARY = 20_000
 
 
 class Chatting(Core):
@@ -40,15 +40,39 @@ class Chatting(Core):
         max_tokens: int | None = None,
         on_text: Callable[[str], None] | None = None,
         stop: threading.Event | None = None,
+        carry_on: bool = False,
+        on_progress: Callable[[int, int], None] | None = None,
     ) -> Reply:
-        """Reply to a message of the user's, in the space it was sent in, replacing any earlier reply to it."""
+        """Reply to a message of the user's, in the space it was sent in, replacing any earlier reply to it.
+
+        `carry_on` extends that reply instead. `on_progress` is given the parts done, and their total, of a long text
+        that is being summarised.
+        """
         check_count(max_tokens, "max_tokens", least=1)
         kept_in = self._transcripts.holding(message_id := checked_id(message_id, "message"))
         message = kept_in.messages.get(message_id)
         if not message or message.role != "user":
             raise NotFoundError(f"There is no message {message_id} to answer. It may have been deleted.")
-        return self._chat.answer(kept_in, message, max_tokens, on_text, stop or threading.Event())
+        return self._chat.answer(
+            kept_in, message, Asking(max_tokens, on_text, on_progress, stop or threading.Event(), carry_on)
+        )
 
     def warm_up(self, conversation: int | None = None, stop: threading.Event | None = None) -> None:
         """Read a conversation, or the start of a new one, so that the next reply begins sooner."""
         self._chat.warm_up(self._space_id, conversation, stop)
+
+    def context_use(self, conversation: int) -> ContextUse:
+        """How full the model's context is. Until the model has read this conversation, it is an estimate."""
+        conversation = self._conversation(conversation)
+        return self._prompts.use(conversation, self._transcripts.holding(conversation))
+
+    def correct_summary(self, conversation: int, text: str) -> Summary:
+        """Replace a conversation's rolling summary. Lines that are new or changed are kept from then on."""
+        text = checked(text, "A summary", MOST_SUMMARY) if text != "" else ""
+        with self._store.transaction():
+            if not (summary := self._store.summaries.get(self._conversation(conversation))):
+                raise NotFoundError("That conversation has no summary: it is still short enough to be read whole.")
+            self._store.summaries.put(summary := compaction.corrected(summary, text))
+        self._prompts.discard(summary.conversation)
+        self._announce(Change("messages", summary.conversation))
+        return summary

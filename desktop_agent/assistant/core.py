@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from desktop_agent import paths, settings
+from desktop_agent.chat.compaction import Compactor
+from desktop_agent.chat.composer import Composer
 from desktop_agent.chat.preparation import Preparer
+from desktop_agent.chat.prompts import Prompts
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
 from desktop_agent.errors import InvalidInputError, NotFoundError
@@ -22,6 +26,7 @@ from desktop_agent.records import (
     Memory,
 )
 from desktop_agent.store import Store
+from desktop_agent.store.jobs import COMPACT
 from desktop_agent.text import checked_id, checked_name
 
 DEFAULT_SPACE = "Personal"
@@ -54,22 +59,24 @@ class Core:
         self._encoders = encoders
         self._clock = clock
         self._listeners: list[Callable[[Change], None]] = []
+        chosen = partial(settings.load, data_dir)
         self._store = store = Store(paths.database(data_dir))
         try:
             self._space_id, self._space = store.spaces.open(name)
             store.messages.recover_replies()
-            store.index.use_embedder(settings.load(data_dir).embedder)
+            store.index.use_embedder(chosen().embedder)
             store.documents.sweep()
             copies.resume(store, data_dir)
             self._outside_version = store.db.outside_version()
-            self._transcripts = Transcripts(store)
+            self._transcripts = Transcripts(store, lambda: chosen().learning)
             self._recall = Recall(store, encoders)
-            self._upkeep = Upkeep(store, chat_model, encoders, clock, self._announce)
+            self._upkeep = Upkeep(store, chat_model, encoders, clock, self._announce, lambda: chosen().learning)
             learn_now = self._upkeep.learn_what_was_said
-            preparer = Preparer(
-                store, chat_model, encoders, self._recall, learn_now, lambda: settings.load(self.data_dir).tools
-            )
-            self._chat = Chat(store, chat_model, self._recall, preparer, clock, self._announce)
+            preparer = Preparer(store, chat_model, encoders, self._recall, learn_now, lambda: chosen().tools)
+            self._prompts = Prompts(store, chat_model, chosen)
+            composer = Composer(store, chat_model, self._recall, self._prompts)
+            self._chat = Chat(store, chat_model, self._prompts, composer, preparer, clock, self._announce)
+            self._upkeep.assign(COMPACT, Compactor(store, chat_model, self._announce, self._chat.start_afresh).compact)
         except BaseException:
             store.close()
             raise

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from desktop_agent.chat import wording
+from desktop_agent.chat import pastes, wording
 from desktop_agent.chat.preparation import Prepared
-from desktop_agent.chat.prompt import Prompt, Turn, aside_tokens, exchanges, joined, readable, said
+from desktop_agent.chat.prompt import Key, Prompt, Turn, aside_tokens, exchanges, joined, key, readable, said
+from desktop_agent.chat.prompts import Prompts
 from desktop_agent.errors import MessageTooLongError
-from desktop_agent.inference.chat_model import ChatModel, Loaded
+from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.ranking import as_hit
@@ -18,12 +19,10 @@ from desktop_agent.memory.words import is_question, stems
 from desktop_agent.records import Given, Hit, Message
 from desktop_agent.store import Store
 
-KEPT_PROMPTS = 8
-MOST_HISTORY = 1000
-"""Messages: more than any context that runs on a laptop will hold."""
 _LEAST_REPLY = 128
-_USUAL_REPLY = 512
-_USUAL_NOTES = 200
+_MOST_ABRIDGED = 1000
+"""In tokens: reading more of a text that cannot be read whole would only add to the wait."""
+_LEAST_ABRIDGED = 100
 _ABOUT_THE_USER = re.compile(
     r"(?:(?:do|can) you (?:know|remember|recall|tell me) .*\b(?:i|my|we|our)"
     r"|(?:what|where|when|who|which|how (?:old|many|much|long|often))\b[\w ]{0,20}?"
@@ -43,110 +42,103 @@ class Composed:
 
 
 class Composer:
-    def __init__(self, store: Store, model: ChatModel, recall: Recall) -> None:
+    def __init__(self, store: Store, model: ChatModel, recall: Recall, prompts: Prompts) -> None:
         self._store = store
         self._model = model
         self._recall = recall
-        self._prompts: dict[int, Prompt] = {}
-        self._erasures = store.db.erasures()
+        self._prompts = prompts
 
-    def discard_prompts(self) -> None:
-        self._prompts.clear()
-
-    def opening(self, space_id: int, conversation: int | None, history: Sequence[Message], now: datetime) -> list[int]:
-        """The tokens that the next turn will start with."""
-        answered = [exchange for exchange in exchanges(history) if exchange[-1].role == "assistant"]
-        loaded = self._model.load()
-        return self._prompt(loaded, space_id, conversation, answered, now, _USUAL_NOTES + _USUAL_REPLY).tokens()
-
-    def compose(self, message: Message, history: Sequence[Message], now: datetime, prepared: Prepared) -> Composed:
+    def compose(
+        self,
+        transcript: Store,
+        message: Message,
+        history: Sequence[Message],
+        now: datetime,
+        prepared: Prepared,
+        begun: int,
+    ) -> Composed:
+        """`begun` is the length in tokens of what the reply is to open with."""
         loaded = self._model.load()
         *earlier, last = exchanges([*history, message])
         asked = readable(last, loaded)
-        length = len(self._model.tokenize(joined(asked, "user")))
-        reserve = length + min(_USUAL_NOTES + _USUAL_REPLY, loaded.context_tokens // 3)
-        prompt = self._prompt(loaded, message.space_id, message.conversation, earlier, now, reserve)
-        room = loaded.context_tokens - len(prompt.tokens()) - len(loaded.before_reply) - _LEAST_REPLY
-        room -= len(self._model.tokenize(prepared.report))
-        if length > room:
-            raise _too_long(message.text, length, room)
-        return self._with_memories(prompt, asked, now, room, prepared)
+        text = joined(asked, "user")
+        # A message may take all but the room for the head and a short reply.
+        most = loaded.context_tokens - self._prompts.head_length(message, now) - 2 * _LEAST_REPLY - begun
+        if too_long := (words := pastes.tokens_within(self._model, text, most)) is None:
+            text, words = self._abridged(text, min(most, _MOST_ABRIDGED))
+        prompt = self._prompts.of(message.space_id, message.conversation, earlier, now, len(words or ()) + begun)
+        room = loaded.context_tokens - len(prompt.tokens()) - len(loaded.before_reply) - _LEAST_REPLY - begun
+        in_view = prompt.in_view() | {one.id for one in asked}
+        recalled = self._recalled(transcript, message, history, now, in_view) if prepared.needs_model else Recalled([])
+        recalled = replace(recalled, hits=recalled.hits + prepared.hits)
+        composed = self._with_memories(prompt, asked, text, now, room, recalled)
+        return replace(composed, turn=replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long)))
+
+    def _abridged(self, text: str, room: int) -> tuple[str, list[int]]:
+        length = 4 * room
+        while length >= _LEAST_ABRIDGED:
+            if (tokens := pastes.tokens_within(self._model, part := pastes.abridged(text, length), room)) is not None:
+                return part, tokens
+            length = length * 2 // 3
+        raise _no_room()
+
+    def _recalled(
+        self, transcript: Store, message: Message, history: Sequence[Message], now: datetime, in_view: set[int]
+    ) -> Recalled:
+        before = [one.text for one in history if one.role == "user"]
+        # A reply that is being written again, and whatever followed it, is no source for its successor.
+        hidden = in_view | set(transcript.messages.ids_from(message))
+        recalled = self._recall(message.space_id, message.text, now, Situation(hidden, message.conversation, before))
+        if transcript is self._store or all(one.id in in_view for one in history):
+            return recalled
+        own = self._recall.of(transcript)(
+            message.space_id, message.text, now, Situation(hidden, message.conversation, before)
+        )
+        return replace(
+            recalled, hits=recalled.hits + [hit for hit in own.hits if hit.conversation == message.conversation]
+        )
 
     def _with_memories(
-        self, prompt: Prompt, asked: Sequence[Message], now: datetime, room: int, prepared: Prepared
+        self, prompt: Prompt, asked: Sequence[Message], text: str, now: datetime, room: int, recalled: Recalled
     ) -> Composed:
         message, loaded = asked[-1], prompt.loaded
         in_view = prompt.in_view() | {one.id for one in asked}
         standing = prompt.standing()
         essentials = [
-            aged(as_hit(memory), now)
+            aged(hit, now)
             for memory in profile(self._store, message.space_id)
-            if memory.id in standing or not said_in(memory, in_view)
+            if key(hit := as_hit(memory)) in standing or not said_in(memory, in_view)
         ]
         in_profile = {hit.id for hit in essentials}
-        recalled = (
-            self._recall(message.space_id, message.text, now, Situation(in_view))
-            if prepared.needs_model
-            else Recalled([])
-        )
-        found = {hit.id: aged(hit, now) for hit in recalled.hits + prepared.hits}
+        found = {key(hit): aged(hit, now) for hit in recalled.hits}
         relevant = [hit for hit in found.values() if hit.id not in in_profile]
         corrected, withdrawn = self._changes(standing)
         # Asked what it knows, a small model reports only what it was told last.
-        fresh = recalled.hits if recalled.overview else [hit for hit in essentials + relevant if hit.id not in standing]
-        told = list({hit.id: hit for hit in corrected + fresh}.values())
+        fresh = [
+            hit for hit in essentials + relevant if key(hit) not in standing or hit.past != standing[key(hit)].past
+        ]
+        told = list({key(hit): hit for hit in corrected + (recalled.hits if recalled.overview else fresh)}.values())
         day = now.date() if now.date() != prompt.last_day() else None
-        text = joined(asked, "user")
         if recalled.overview:
             text += f" {wording.ONLY_TOLD if told else wording.NOT_TOLD}"
         elif not relevant and _asks_the_untold(message.text, prompt, [*standing.values(), *told]):
             text += f" {wording.NOT_TOLD}"
         words = self._model.tokenize(text)
         while len(tokens := aside_tokens(self._model, loaded, wording.asides(told, withdrawn, day)) + words) > room:
-            if not told:
-                raise _too_long(message.text, len(tokens), room)
-            told.pop()
-        shown = {*standing, *(hit.id for hit in told)}
-        given = Given(
-            [hit for hit in essentials if hit.id in shown],
-            [hit for hit in relevant if hit.id in shown],
-        )
+            if not (told or withdrawn):
+                raise _no_room()
+            (told or withdrawn).pop()
+        shown = {*standing, *map(key, told)}
+        given = Given(*([hit for hit in hits if key(hit) in shown] for hits in (essentials, relevant)))
         return Composed(prompt, Turn(said(asked), tokens + loaded.before_reply, told, withdrawn, day), given)
 
-    def _prompt(
-        self,
-        loaded: Loaded,
-        space_id: int,
-        conversation: int | None,
-        history: Sequence[Sequence[Message]],
-        now: datetime,
-        reserve: int,
-    ) -> Prompt:
-        """The conversation's prompt, leaving `reserve` tokens free if it can."""
-        if (erasures := self._store.db.erasures()) != self._erasures:
-            self._erasures = erasures
-            self.discard_prompts()
-        room = loaded.context_tokens - reserve
-        prompt = self._prompts.pop(conversation, None) if conversation else None
-        usable = prompt and prompt.loaded == loaded and prompt.catch_up(self._model, history)
-        if not (prompt and usable and len(prompt.tokens()) <= room):
-            hits = [aged(as_hit(memory), now) for memory in profile(self._store, space_id)]
-            prompt = Prompt.begin(self._model, loaded, hits, now.date())
-            # All of it has to be read again, so leave room for many turns before the next time.
-            prompt.fill(self._model, history, room * 2 // 3)
-        if conversation:
-            self._prompts[conversation] = prompt
-            while len(self._prompts) > KEPT_PROMPTS:
-                del self._prompts[next(iter(self._prompts))]
-        return prompt
-
-    def _changes(self, standing: dict[int, Hit]) -> tuple[list[Hit], list[Hit]]:
+    def _changes(self, standing: dict[Key, Hit]) -> tuple[list[Hit], list[Hit]]:
         """Of what the model has been told: the new texts of edited memories, and all that no longer holds."""
         corrected, withdrawn = [], []
-        for memory in self._store.memories.several(standing):
-            told = standing[memory.id]
+        for memory in self._store.memories.several(item for item, _ in standing):
+            told = standing[memory.id, ""]
             if memory.status != "current":
-                withdrawn.append(told)
+                withdrawn += [] if told.past else [told]
             elif told.text not in memory.text or (memory.said_at != told.said_at and told.text != memory.text.strip()):
                 withdrawn.append(told)
                 corrected.append(as_hit(memory))
@@ -158,12 +150,12 @@ def _asks_the_untold(text: str, prompt: Prompt, known: Sequence[Hit]) -> bool:
     if not _ABOUT_THE_USER.fullmatch(text.strip()) or not (wanted := stems(text) - _NAMING or stems(text)):
         return False
     earlier = (said for turn in prompt.turns for _, said in turn.said[:1] if not is_question(said))
-    return not wanted & stems(" ".join([*(hit.text for hit in known), *earlier]))
+    summary = prompt.preamble.summary.text if prompt.preamble.summary else ""
+    return not wanted & stems(" ".join([*(hit.text for hit in known), *earlier, summary]))
 
 
-def _too_long(text: str, length: int, room: int) -> MessageTooLongError:
-    fits = max(0, int(len(text) * room / length) // 100 * 100)
+def _no_room() -> MessageTooLongError:
     return MessageTooLongError(
-        f"This message is too long for the model to read at once: it has {len(text):,} characters, and there is room"
-        f" for about {fits:,}. It has been saved. Send it again in shorter parts."
+        "The assistant's instructions and what it always knows about you leave it no room to read this message, which"
+        " has been saved. In Settings, shorten the instructions or choose a larger context size."
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from desktop_agent.chat.composer import Composed
+from desktop_agent.errors import NotFoundError
 from desktop_agent.records import BLANK, Change, Message, MessageStatus
 from desktop_agent.store import Store
 
@@ -33,6 +34,12 @@ class ReplyDraft:
         self._id: int | None = None
         self._saved_at = 0.0
         self._abandoned = False
+
+    def resume(self, reply: Message) -> None:
+        """Go on from a stored reply, instead of replacing it."""
+        if not self._transcript.messages.resume_reply(reply.id):
+            raise NotFoundError("That reply has been deleted, or is being written already.")
+        self._id, self.text = reply.id, reply.text
 
     def add(self, piece: str) -> bool:
         """False once the reply must not go on."""
@@ -74,8 +81,12 @@ class ReplyDraft:
         said = dict(one for turn in turns for one in turn.said)
         if {message.id: message.text for message in self._transcript.messages.several(said)} != said:
             return True
-        told = [*self._composed.prompt.profile, *(hit for turn in turns for hit in turn.told)]
+        summary = self._composed.prompt.preamble.summary
+        if summary and self._store.summaries.get(summary.conversation) != summary:
+            return True
+        told = [*self._composed.prompt.preamble.profile, *(hit for turn in turns for hit in turn.told)]
         memories = {hit.id for hit in told if hit.kind != "message"}
         quoted = {hit.id for hit in told if hit.kind == "message"}
-        intact = [message for message in self._store.messages.several(quoted) if BLANK not in message.text]
+        stored = {one.id: one for store in (self._store, self._transcript) for one in store.messages.several(quoted)}
+        intact = [message for message in stored.values() if BLANK not in message.text]
         return len(intact) < len(quoted) or len(self._store.memories.several(memories)) < len(memories)

@@ -8,20 +8,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from desktop_agent.chat import wording
+from desktop_agent.chat import citing, pastes, wording
 from desktop_agent.inference.chat_model import ChatModel, Loaded
-from desktop_agent.records import Hit, Message
+from desktop_agent.records import Hit, Message, Summary
 
 Said = tuple[tuple[int, str], ...]
 """The ids and texts of some messages."""
+Key = tuple[int, str]
+_GLIMPSE = 500
+"""Characters of a long message that stand for it once there is no room for it all."""
 
 
 def said(messages: Sequence[Message]) -> Said:
     return tuple((message.id, message.text) for message in messages)
 
 
+def key(hit: Hit) -> Key:
+    """What tells hits apart. One long message can be given in several parts."""
+    return hit.id, hit.text if hit.kind == "message" else ""
+
+
 def joined(messages: Sequence[Message], role: str) -> str:
-    return "\n\n".join(message.text for message in messages if message.role == role)
+    text = "\n\n".join(message.text for message in messages if message.role == role)
+    # A model that has seen source lines starts to write its own.
+    return citing.without_source(text) if role == "assistant" else text
 
 
 def exchanges(messages: Sequence[Message]) -> list[list[Message]]:
@@ -57,49 +67,70 @@ class Turn:
     told: Sequence[Hit] = ()
     withdrawn: Sequence[Hit] = ()
     day: date | None = None
+    abridged: frozenset[int] = frozenset()
+    """Those of its messages that the model reads only in part."""
+
+
+@dataclass(frozen=True)
+class Preamble:
+    """What comes before the turns."""
+
+    instructions: str
+    day: date
+    profile: list[Hit]
+    summary: Summary | None
 
 
 @dataclass
 class Prompt:
     loaded: Loaded
-    profile: list[Hit]
-    day: date
+    preamble: Preamble
     head: list[int]
     turns: list[Turn] = field(default_factory=list)
 
     @classmethod
-    def begin(cls, model: ChatModel, loaded: Loaded, profile: list[Hit], today: date) -> "Prompt":
-        head = loaded.opening + model.tokenize(wording.system(today)) + loaded.before_first
-        return cls(
-            loaded,
-            profile,
-            today,
-            head + aside_tokens(model, loaded, [*wording.reminders(profile), wording.MOVING_ON] if profile else []),
-        )
+    def begin(cls, model: ChatModel, loaded: Loaded, preamble: Preamble) -> "Prompt":
+        """Each part is held to a share of the context, so that no setting or summary can fill it."""
+        most = loaded.context_tokens // 5
+        system = model.tokenize(wording.system(preamble.day, preamble.instructions))
+        head = loaded.opening + system[: 2 * most] + loaded.before_first
+        if preamble.profile:
+            head += aside_tokens(model, loaded, [*wording.reminders(preamble.profile), wording.MOVING_ON])
+        if preamble.summary and preamble.summary.text:
+            asked, answered = (model.tokenize(part) for part in wording.so_far(preamble.summary))
+            head += asked + loaded.before_reply + answered[:most] + loaded.before_next
+        return cls(loaded, preamble, head)
 
     def tokens(self) -> list[int]:
         """Everything before the next message's first word."""
         return self.head + [token for turn in self.turns for token in (*turn.tokens, *self.loaded.before_next)]
 
     def in_view(self) -> set[int]:
-        return {message for turn in self.turns for message, _ in turn.said}
+        """The messages that the model reads whole."""
+        return {message for turn in self.turns for message, _ in turn.said if message not in turn.abridged}
 
-    def standing(self) -> dict[int, Hit]:
+    def standing(self) -> dict[Key, Hit]:
         """What the model has been told and not since been told to disregard."""
-        standing = {hit.id: hit for hit in self.profile}
+        standing = {key(hit): hit for hit in self.preamble.profile}
         for turn in self.turns:
             for hit in turn.withdrawn:
-                standing.pop(hit.id, None)
-            standing |= {hit.id: hit for hit in turn.told}
+                standing.pop(key(hit), None)
+            standing |= {key(hit): hit for hit in turn.told}
         return standing
 
     def last_day(self) -> date:
-        return next((turn.day for turn in reversed(self.turns) if turn.day), self.day)
+        return next((turn.day for turn in reversed(self.turns) if turn.day), self.preamble.day)
 
-    def plain_turn(self, model: ChatModel, exchange: Sequence[Message]) -> Turn:
+    def plain_turn(self, model: ChatModel, exchange: Sequence[Message], room: int) -> Turn:
         """An exchange whose tokens we do not have, without whatever was recalled for it then."""
-        asked, replied = (model.tokenize(joined(exchange, role)) for role in ("user", "assistant"))
-        return Turn(said(exchange), asked + self.loaded.before_reply + replied)
+        texts = [joined(exchange, role) for role in ("user", "assistant")]
+        asked, replied = (pastes.tokens_within(model, text, room) for text in texts)
+        if asked is not None and replied is not None and len(asked) + len(replied) <= room:
+            return Turn(said(exchange), asked + self.loaded.before_reply + replied)
+        asked, replied = (model.tokenize(pastes.ends(text, _GLIMPSE)) for text in texts)
+        cut = {role for role, text in zip(("user", "assistant"), texts, strict=True) if len(text) > _GLIMPSE}
+        abridged = frozenset(message.id for message in exchange if message.role in cut)
+        return Turn(said(exchange), asked + self.loaded.before_reply + replied, abridged=abridged)
 
     def catch_up(self, model: ChatModel, history: Sequence[Sequence[Message]]) -> bool:
         """Follow the stored conversation, keeping the turns that still match it. False if none do."""
@@ -111,14 +142,19 @@ class Prompt:
         kept = 0
         while kept < min(len(history), len(self.turns)) and self.turns[kept].said == said(history[kept]):
             kept += 1
-        self.turns[kept:] = [self.plain_turn(model, exchange) for exchange in history[kept:]]
+        room = self.loaded.context_tokens // 2
+        self.turns[kept:] = [self.plain_turn(model, exchange, room) for exchange in history[kept:]]
         return bool(self.turns)
 
     def fill(self, model: ChatModel, history: Sequence[Sequence[Message]], room: int) -> None:
-        """Take in the latest exchanges, up to a length in tokens."""
+        """Take in the latest exchanges that the summary does not stand for, up to a length in tokens."""
         room -= len(self.head)
+        through = self.preamble.summary.through if self.preamble.summary else 0
+        between = len(self.loaded.before_next) + len(self.loaded.before_reply)
         for exchange in reversed(history):
-            turn = self.plain_turn(model, readable(exchange, self.loaded))
+            if exchange[0].id <= through:
+                return
+            turn = self.plain_turn(model, readable(exchange, self.loaded), room - between)
             if (room := room - len(turn.tokens) - len(self.loaded.before_next)) < 0:
                 return
             self.turns.insert(0, turn)

@@ -1,5 +1,6 @@
 """Where conversations are kept: in the store or, for private ones, in RAM alone."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from desktop_agent.errors import NotFoundError
@@ -12,8 +13,9 @@ QUIET_AFTER = timedelta(minutes=10)
 
 
 class Transcripts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, learning: Callable[[], bool]) -> None:
         self._store = store
+        self._learning = learning
         self._private: Store | None = None
 
     def close(self) -> None:
@@ -40,7 +42,7 @@ class Transcripts:
                 conversation = store.conversations.create(space_id, title_from(text), now)
             self.conversation(space_id, conversation)
             message = store.messages.add(conversation, "user", text, now)
-            if store is self._store:
+            if store is self._store and self._learning():
                 store.jobs.add(LEARN, message.id)
                 store.jobs.add_for_conversation(REFLECT, message, now + QUIET_AFTER)
         return message

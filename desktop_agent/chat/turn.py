@@ -1,21 +1,25 @@
 """One turn: compose the prompt, stream the reply, and save it as it goes."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime
 
-from desktop_agent.chat.composer import MOST_HISTORY, Composer
+from desktop_agent.chat import citing, digest, pastes
+from desktop_agent.chat.composer import Composed, Composer
 from desktop_agent.chat.draft import ReplyDraft
 from desktop_agent.chat.honesty import Screen
-from desktop_agent.chat.preparation import Preparer
-from desktop_agent.errors import InvalidInputError, ModelCrashedError, ModelError, NotFoundError, StoppedError
+from desktop_agent.chat.preparation import Prepared, Preparer
+from desktop_agent.chat.prompt import Turn, exchanges, said
+from desktop_agent.chat.prompts import MOST_HISTORY, Prompts
+from desktop_agent.chat.writing import Asking, Writing
+from desktop_agent.errors import InvalidInputError, ModelCrashedError, NotFoundError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Lane, Request
-from desktop_agent.memory.recall import Recall
-from desktop_agent.records import Change, Message, MessageStatus, Reply
+from desktop_agent.records import Change, Given, Message, MessageStatus, Reply
 from desktop_agent.store import Store
+from desktop_agent.store.jobs import COMPACT
 
 MOST_REPLY_TOKENS = 1536
 # A small model keeps to its notes best when it takes its likeliest words. Asking again should give something else.
@@ -30,25 +34,36 @@ class Chat:
         self,
         store: Store,
         model: ChatModel,
-        recall: Recall,
+        prompts: Prompts,
+        composer: Composer,
         preparer: Preparer,
         clock: Callable[[], datetime],
         announce: Callable[[Change], None],
     ) -> None:
         self._store = store
         self._model = model
+        self._prompts = prompts
+        self._composer = composer
         self._preparer = preparer
         self._clock = clock
         self._announce = announce
-        self._composer = Composer(store, model, recall)
         self._busy = threading.Lock()
         self._answering: int | None = None
+        self._in_cache: int | None = None
 
     def warm_up(self, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
         with self._busy:
             history = self._store.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
-            tokens = self._composer.opening(space_id, conversation, history, self._clock())
+            answered = [exchange for exchange in exchanges(history) if exchange[-1].role == "assistant"]
+            self._in_cache = conversation
+            tokens = self._prompts.of(space_id, conversation, answered, self._clock(), 0).tokens()
             self._model.prepare(self._lane(), tokens, stop)
+
+    def start_afresh(self, message: Message, stop: threading.Event | None) -> None:
+        """Take up the new summary of that message's conversation, and read it now if that one is in use."""
+        self._prompts.discard(message.conversation)
+        if self._in_cache == message.conversation:
+            self.warm_up(message.space_id, message.conversation, stop)
 
     def between_replies(self) -> AbstractContextManager[object]:
         """Hold this to wait for the reply in hand, and keep the next from starting."""
@@ -58,19 +73,12 @@ class Chat:
         """After an erasure. If a reply is being written, that turn does it on its way out."""
         if self._busy.acquire(blocking=False):
             try:
-                self._composer.discard_prompts()
+                self._prompts.discard()
                 self._model.clear()
             finally:
                 self._busy.release()
 
-    def answer(
-        self,
-        transcript: Store,
-        message: Message,
-        max_tokens: int | None,
-        on_text: Callable[[str], None] | None,
-        stop: threading.Event,
-    ) -> Reply:
+    def answer(self, transcript: Store, message: Message, asking: Asking) -> Reply:
         """`transcript` is where the conversation is kept, which for a private one is not the store."""
         if self._answering == threading.get_ident():
             raise InvalidInputError("A message cannot be answered from inside another reply's on_text.")
@@ -79,7 +87,7 @@ class Chat:
             with self._busy:
                 self._answering = threading.get_ident()
                 try:
-                    return self._answer(transcript, message, max_tokens, on_text, stop)
+                    return self._answer(transcript, message.id, asking)
                 finally:
                     self._answering = None
         except ModelCrashedError as error:
@@ -88,69 +96,96 @@ class Chat:
             if self._store.db.erasures() != erasures:
                 self.drop_caches()
 
-    def _answer(
-        self,
-        transcript: Store,
-        message: Message,
-        max_tokens: int | None,
-        on_text: Callable[[str], None] | None,
-        stop: threading.Event,
-    ) -> Reply:
+    def _answer(self, transcript: Store, message_id: int, asking: Asking) -> Reply:
         self._model.load()
         erasures = self._store.db.erasures()
-        if not (current := transcript.messages.get(message.id)):
+        if not (message := transcript.messages.get(message_id)):
             raise NotFoundError("That conversation has been deleted.")
-        history = transcript.messages.before(current, MOST_HISTORY)
-        prepared = self._preparer.prepare(current, history, self._clock(), stop, private=transcript is not self._store)
+        history = transcript.messages.before(message, MOST_HISTORY)
+
+        def writing(composed: Composed) -> Writing:
+            draft = ReplyDraft(self._store, transcript, message, composed, erasures, self._clock, self._announce)
+            return Writing(draft, asking)
+
+        later = transcript.messages.several(transcript.messages.ids_from(message))
+        earlier_reply = next((one for one in later if one.reply_to == message.id), None)
+        begun = earlier_reply if asking.carry_on else None
+        if source := digest.source_for(self._store, self._model, message, history):
+            return self._digest(message, source, begun, writing)
+        prepared = Prepared([], [], "", needs_model=True)
+        if not begun:
+            private = transcript is not self._store
+            prepared = self._preparer.prepare(message, history, self._clock(), asking.stop, private=private)
         if prepared.actions:
             self._announce(Change("memories"))
-        composed = self._composer.compose(current, history, self._clock(), prepared)
-        again = transcript.messages.has_reply(current)
-        draft = ReplyDraft(self._store, transcript, current, composed, erasures, self._clock, self._announce)
-        screen = Screen(current.text)
-
-        def show(piece: str) -> None:
-            if piece := piece if draft.text else piece.lstrip():
-                if not draft.add(piece):
-                    stop.set()
-                elif on_text:
-                    on_text(piece)
-
-        def hear(piece: str) -> None:
-            show(screen.add(piece))
-            if screen.tripped:
-                stop.set()
-
         opening = prepared.report + ("\n\n" if prepared.report and prepared.needs_model else "")
-        written = self._model.tokenize(opening)
+        # Of a long reply that is to be continued, its end is enough to go on from.
+        written = self._model.tokenize(begun.text if begun else opening)[-self._lane().size // 3 :]
+        composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written))
         prompt = composed.prompt.tokens() + composed.turn.tokens + written
-        evaluated = 0
-        status: MessageStatus = "interrupted"
-        try:
-            show(opening)
+        out, evaluated, self._in_cache = writing(composed), 0, message.conversation
+        if begun:
+            out.draft.resume(begun)
+        with out.saved():
+            out.show(f"{pastes.READ_IN_PART}\n\n" if composed.turn.abridged and not begun else "")
+            out.show(opening)
             if prepared.needs_model:
-                generation = self._model.generate(self._request(prompt, max_tokens, again), hear, stop)
-                show(screen.rest())
-                evaluated = generation.evaluated
-                written = self._model.tokenize(draft.text) if screen.tripped else written + generation.tokens
-            status = _STATUS[generation.finish] if prepared.needs_model and not screen.tripped else "complete"
-        except KeyboardInterrupt:
-            status = "stopped"
-            raise
-        finally:
-            reply = draft.finish(status)
-        if not reply:
-            if stop.is_set():
-                raise StoppedError("Stopped before the reply began. Your message is saved.")
-            raise ModelError("The model gave an empty reply. Your message is saved. Try again, or reword it.")
-        turn = composed.turn
+                request = self._request(prompt, asking.max_tokens, again=bool(earlier_reply and not begun))
+                evaluated, written = self._generate(request, message, composed.given, out, written)
+            else:
+                out.status = "complete"
+        reply, turn = out.stored(), composed.turn
         composed.prompt.turns.append(
-            replace(turn, said=(*turn.said, (reply.id, draft.text.rstrip())), tokens=turn.tokens + written)
+            replace(turn, said=(*turn.said, (reply.id, out.draft.text.rstrip())), tokens=turn.tokens + written)
         )
+        if transcript is self._store and self._prompts.needs_folding(composed.prompt, history):
+            self._store.jobs.add_for_conversation(COMPACT, message, self._clock())
+        self._announce(Change("messages", message.conversation))
         recalled = composed.given.recalled
         return Reply(
             reply.text, reply.conversation, recalled, len(prompt), evaluated, reply.id, reply.status, prepared.actions
         )
+
+    def _generate(
+        self, request: Request, message: Message, given: Given, out: Writing, begun: list[int]
+    ) -> tuple[int, list[int]]:
+        """Stream the model's words. The result is the count of tokens evaluated, and the whole reply as tokens."""
+        screen, stop = Screen(message.text), out.asking.stop
+
+        def hear(piece: str) -> None:
+            out.show(screen.add(piece))
+            if screen.tripped:
+                stop.set()
+
+        generation = self._model.generate(request, hear, stop)
+        out.show(screen.rest())
+        if screen.tripped:
+            out.status = "complete"
+            return generation.evaluated, self._model.tokenize(out.draft.text)
+        if generation.finish == "end" and out.draft.text:
+            out.show(citing.source_line(citing.used(given.recalled, message.text, out.draft.text)))
+        out.status = _STATUS[generation.finish]
+        return generation.evaluated, begun + generation.tokens
+
+    def _digest(
+        self, message: Message, source: digest.Source, begun: Message | None, writing: Callable[[Composed], Writing]
+    ) -> Reply:
+        """The chat's own prompt is not used, and takes this turn in as plain text next time."""
+        # One passage is enough to record that the reply was given the document.
+        given = Given([], list(source.passages[:1]))
+        read: Sequence[Message] = [message, source.message] if source.message else [message]
+        prompt = self._prompts.begin(message.space_id, None, self._clock())
+        out = writing(Composed(prompt, Turn(said(read), [], source.passages), given))
+        if begun:
+            out.draft.resume(begun)
+        with out.saved():
+            progress = out.asking.on_progress or (lambda _done, _total: None)
+            for point in digest.points(self._model, source, out.draft.text, progress, out.asking.stop):
+                out.show(point)
+            out.show(citing.source_line([replace(hit, page=None) for hit in given.recalled]))
+            out.status = "complete"
+        reply = out.stored()
+        return Reply(reply.text, reply.conversation, given.recalled, 0, 0, reply.id, reply.status)
 
     def _request(self, prompt: list[int], max_tokens: int | None, again: bool) -> Request:
         lane = self._lane()

@@ -8,10 +8,10 @@ them in the user's voice, it answers as the user. This form shows it how to answ
 import re
 from collections.abc import Sequence
 from datetime import date
-from itertools import groupby
 
+from desktop_agent.chat.citing import place
 from desktop_agent.memory.dates import spelled, weekday
-from desktop_agent.records import Hit
+from desktop_agent.records import Hit, Summary
 
 Aside = tuple[str, str]
 """An exchange that the model reads but the user never sees."""
@@ -61,24 +61,41 @@ def told_back(hit: Hit) -> str:
         told = f"We had a chat. {text.replace('The user', 'You').replace('The assistant', 'I')}".replace(
             "You's", "Your"
         )
+    elif hit.file or hit.role == "assistant":
+        told = f'{"It says" if hit.file else "I said"}: "{text}"'
     elif hit.kind == "message" or not _ABOUT_ME.match(text) or _ADDRESSES.search(text):
         told = f'{hit.name or "You"} said: "{text}"'
     else:
         told = _I_WORDS.sub(_swap, text) + ("" if text[-1] in ".!?" else ".")
+    if hit.past:
+        return f"In the past: {told} That has since changed."
     return f"{told} (That may be out of date.)" if hit.stale else told
 
 
-def system(today: date) -> str:
-    return f"{INSTRUCTIONS} {_today(today)}"
+def system(today: date, instructions: str = "") -> str:
+    return f"{instructions.strip() or INSTRUCTIONS} {_today(today)}"
+
+
+def so_far(summary: Summary) -> Aside:
+    return "What have we said so far in this chat?", summary.text
+
+
+def _question(hit: Hit) -> str:
+    if hit.file:
+        return f"What is in {place(hit)}?"
+    who = "you tell me" if hit.role == "assistant" else "I tell you"
+    return f"What did {who} on {spelled(hit.said_at.date())}?"
 
 
 def reminders(hits: Sequence[Hit]) -> list[Aside]:
-    """One exchange for each day on which these were said."""
-    in_order = sorted(hits, key=lambda hit: (hit.said_at.date(), hit.id))
-    return [
-        (f"What did I tell you on {spelled(day)}?", " ".join(map(told_back, said)))
-        for day, said in groupby(in_order, key=lambda hit: hit.said_at.date())
-    ]
+    """One exchange for each day on which these were said, and for each page. The best page comes last."""
+    pages = [hit for hit in hits if hit.file]
+    answers: dict[str, list[Hit]] = {}
+    for hit in sorted((hit for hit in hits if not hit.file), key=lambda hit: (hit.said_at.date(), hit.id)) + sorted(
+        pages, key=lambda hit: hit.score
+    ):
+        answers.setdefault(_question(hit), []).append(hit)
+    return [(question, " ".join(map(told_back, said))) for question, said in answers.items()]
 
 
 def asides(told: Sequence[Hit], withdrawn: Sequence[Hit], today: date | None) -> list[Aside]:

@@ -2,6 +2,7 @@
 
 import queue
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ from desktop_agent.cli.memory import offer_to_forget, show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message, Reply
-from desktop_agent.runner import Activity, Event, ReplyText, Runner, Trouble, TurnEnded
+from desktop_agent.runner import Activity, Event, ReplyProgress, ReplyText, Runner, Trouble, TurnEnded
 from desktop_agent.text import MOST_MESSAGE
 
 ConversationOption = Annotated[int | None, typer.Option(metavar="ID", help="Carry on with this conversation.")]
@@ -36,7 +37,8 @@ def ask(
         message = assistant.send(sys.stdin.read(MOST_MESSAGE + 1) if text == "-" else text, conversation, private)
         models.ensure(assistant.models, chat=True)
         assistant.load()
-        reply = assistant.answer(message.id, max_tokens, None if as_json else lambda piece: say(piece, end=""))
+        on_text = None if as_json else partial(say, end="")
+        reply = assistant.answer(message.id, max_tokens, on_text, on_progress=_show_progress)
         if as_json:
             print_json(reply)
         else:
@@ -123,6 +125,8 @@ def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message
                 say("Loading the model…", aside=True)
             case ReplyText(piece=piece):
                 say(piece, end="")
+            case ReplyProgress(done=done, total=total):
+                _show_progress(done, total)
             case Trouble(error=error):
                 trouble = error
             case TurnEnded(reply=reply, error=error):
@@ -132,6 +136,11 @@ def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message
                 if trouble:
                     say(f"Learning was held up: {trouble}", aside=True)
                 return reply
+
+
+def _show_progress(done: int, total: int) -> None:
+    if total > 1:
+        say(f" (Reading part {done + 1} of {total}…)", aside=True)
 
 
 def _end_reply(reply: Reply | None) -> None:

@@ -92,11 +92,21 @@ def checked(written: dict[str, str], messages: Sequence[Message], request: str) 
 def write(
     model: ChatModel, messages: Sequence[Message], stop: threading.Event | None, *, title_only: bool
 ) -> dict[str, str]:
-    """The fields are asked for one at a time, each already begun, so that the model cannot stray from the form."""
-    transcript = model.tokenize(_transcript(messages))[:700]
-    prompt = model.load().task(model.tokenize(_TASK), transcript)
+    fields = dict(list(_FIELDS.items())[: 1 if title_only else None])
+    written = complete_lines(model, _TASK, _transcript(messages), fields, stop)
+    if not written and not title_only:
+        raise UnreadableOutputError("The model's account of the conversation could not be read.")
+    return written
+
+
+def complete_lines(
+    model: ChatModel, task: str, text: str, beginnings: dict[str, str], stop: threading.Event | None
+) -> dict[str, str]:
+    """Named lines about a text. Each is asked for already begun, so that the model cannot stray from the form."""
+    transcript = model.tokenize(text)[:700]
+    prompt = model.load().task(model.tokenize(task), transcript)
     written = {}
-    for name, start in list(_FIELDS.items())[: 1 if title_only else None]:
+    for name, start in beginnings.items():
         prompt += model.tokenize(f"{name}:{start}")
         most = 12 if name == "Title" else 36
         request = Request(_LANE.holding(len(prompt) + most), prompt, most, until=("\n", ". "), likely=tuple(transcript))
@@ -108,6 +118,4 @@ def write(
         if line := line.rpartition(",")[0] if generation.finish == "length" else line:
             written[name] = f"{start}{line}".strip()
         prompt += model.tokenize(f"{line}\n")
-    if not written and not title_only:
-        raise UnreadableOutputError("The model's account of the conversation could not be read.")
     return written

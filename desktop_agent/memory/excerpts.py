@@ -18,7 +18,7 @@ MOST = 2
 """Of each sort."""
 _RERANKED = 6
 _BEHIND_BEST = 0.6
-_PAGE = re.compile(r"\b(?:page|pg\.?|p\.) ?(\d{1,5})\b", re.IGNORECASE)
+PAGE = re.compile(r"\b(?:page|pg\.?|p\.) ?(\d{1,5})\b", re.IGNORECASE)
 _A_DOCUMENT = re.compile(
     r"\b(?:the|this|that|my) (?:\w+ )?(?:documents?|docs?|pdfs?|files?|attachment)\b", re.IGNORECASE
 )
@@ -86,14 +86,14 @@ def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
         )
         return fold(document.name) in fold(text) or bool(own and own <= said and (len(own) > 1 or pointed_at))
 
-    return list(filter(is_named, documents)) or (documents if _A_DOCUMENT.search(text) or _PAGE.search(text) else [])
+    return list(filter(is_named, documents)) or (documents if _A_DOCUMENT.search(text) or PAGE.search(text) else [])
 
 
 def of_documents(store: Store, encoders: Encoders, query: Query) -> list[Hit]:
     if not (found := candidates.documents(store, query, candidates.POOL // 2)):
         return []
     named = named_documents(store, query.space_id, query.text)
-    if page := _PAGE.search(query.text):
+    if page := PAGE.search(query.text):
         return _on_page(store, named, int(page[1]), found)
     names = {document.name for document in named}
     worthy = [

@@ -13,8 +13,10 @@ from desktop_agent.memory.reflect import Reflector
 from desktop_agent.records import Backlog, Change
 from desktop_agent.store import Store
 from desktop_agent.store.index import SHELVES
-from desktop_agent.store.jobs import LEARN, REFLECT
+from desktop_agent.store.jobs import COMPACT, LEARN, REFLECT, Job
 
+Work = Callable[[Job, threading.Event | None], bool]
+"""Does a claimed job, and says whether any memory changed."""
 _ONLY_IMMEDIATE = datetime.fromtimestamp(0, UTC)
 
 
@@ -26,16 +28,25 @@ class Upkeep:
         encoders: Encoders,
         clock: Callable[[], datetime],
         announce: Callable[[Change], None],
+        learning: Callable[[], bool],
     ) -> None:
+        self._learning = learning
         self._store = store
         self._model = model
         self._encoders = encoders
         self._clock = clock
         self._announce = announce
-        self._work = {
+        self._work: dict[str, Work] = {
             LEARN: Learner(store, model, encoders, clock).learn,
             REFLECT: Reflector(store, model, encoders, clock).reflect,
         }
+
+    def assign(self, kind: str, work: Work) -> None:
+        self._work[kind] = work
+
+    def _only(self) -> str | None:
+        """While learning is paused, a long conversation still needs its summary."""
+        return None if self._learning() else COMPACT
 
     def backlog(self) -> Backlog:
         jobs = self._store.jobs
@@ -48,11 +59,13 @@ class Upkeep:
 
     def has_work(self) -> bool:
         unembedded = (self._store.index.unembedded(shelf, 1) for shelf in SHELVES)
-        return self._store.jobs.available(by=self._clock()) or any(unembedded)
+        return self._store.jobs.available(by=self._clock(), only=self._only()) or any(unembedded)
 
     def seconds_to_next(self) -> float | None:
         """Until a job falls due or a note lapses; None if neither will."""
-        times = [at for at in (self._store.jobs.next_due(), self._store.memories.next_expiry()) if at is not None]
+        times = [
+            at for at in (self._store.jobs.next_due(self._only()), self._store.memories.next_expiry()) if at is not None
+        ]
         return max(0.0, min(times) - self._clock().timestamp()) if times else None
 
     def step(self, stop: threading.Event | None, *, learn: bool, imported: bool, early: bool) -> bool:
@@ -82,13 +95,13 @@ class Upkeep:
 
     def _do_job(self, stop: threading.Event | None, *, bulk: bool, by: datetime | None) -> bool:
         jobs = self._store.jobs
-        if not jobs.available(bulk=bulk, by=by):
+        if not jobs.available(bulk=bulk, by=by, only=self._only()):
             return False
         # A model that cannot load is not the fault of any job, so it must not use up their attempts.
         self._encoders.start()
         self._model.load()
         self._encoders.load()
-        if not (job := jobs.claim(bulk=bulk, by=by)):
+        if not (job := jobs.claim(bulk=bulk, by=by, only=self._only())):
             return False
         try:
             changed = self._work[job.kind](job, stop)

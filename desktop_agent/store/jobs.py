@@ -66,14 +66,16 @@ class Jobs:
                 *(kind, message, priority, due),
             )
 
-    def available(self, *, bulk: bool = True, by: datetime | None = None) -> bool:
-        """`by` leaves out the jobs that are not due by then."""
+    def available(self, *, bulk: bool = True, by: datetime | None = None, only: str | None = None) -> bool:
+        """`by` leaves out the jobs that are not due by then, and `only` those of any other kind."""
         self._free_abandoned()
-        return self._next(bulk, by) is not None
+        return self._next(bulk, by, only) is not None
 
-    def next_due(self) -> float | None:
+    def next_due(self, only: str | None = None) -> float | None:
         due: float | None = self._db.value(
-            "SELECT min(due) FROM jobs WHERE owner IS NULL AND attempts < ?", MOST_ATTEMPTS
+            "SELECT min(due) FROM jobs WHERE owner IS NULL AND attempts < ? AND kind = coalesce(?, kind)",
+            MOST_ATTEMPTS,
+            only,
         )
         return due
 
@@ -82,12 +84,12 @@ class Jobs:
             f"SELECT message_id FROM jobs WHERE kind = ? AND message_id {IN_LIST}", kind, listed(messages)
         )
 
-    def claim(self, *, bulk: bool = True, by: datetime | None = None) -> Job | None:
+    def claim(self, *, bulk: bool = True, by: datetime | None = None, only: str | None = None) -> Job | None:
         with self._db.transaction():
             self._free_abandoned()
             rows = self._db.rows(
                 "UPDATE jobs SET owner = ?, attempts = attempts + 1 WHERE id = ? RETURNING id, kind, message_id, owner",
-                *(owners.this_process(), self._next(bulk, by)),
+                *(owners.this_process(), self._next(bulk, by, only)),
             )
         return Job(*rows[0]) if rows else None
 
@@ -119,11 +121,11 @@ class Jobs:
     def retry_set_aside(self) -> None:
         self._db.rows("UPDATE jobs SET attempts = 0 WHERE attempts >= ? AND owner IS NULL", MOST_ATTEMPTS)
 
-    def _next(self, bulk: bool, by: datetime | None) -> int | None:
+    def _next(self, bulk: bool, by: datetime | None, only: str | None) -> int | None:
         job: int | None = self._db.value(
             "SELECT id FROM jobs WHERE owner IS NULL AND attempts < ? AND priority <= ? AND due <= ?"
-            " ORDER BY priority, due, id LIMIT 1",
-            *(MOST_ATTEMPTS, 3 if bulk else 1, by.timestamp() if by else math.inf),
+            " AND kind = coalesce(?, kind) ORDER BY priority, due, id LIMIT 1",
+            *(MOST_ATTEMPTS, 3 if bulk else 1, by.timestamp() if by else math.inf, only),
         )
         return job
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from desktop_agent.chat.wording import NOT_TOLD
-from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, ModelError, NotFoundError
+from desktop_agent.errors import InvalidInputError, ModelCrashedError, ModelError, NotFoundError
 from tests.scripted import ScriptedModel, open_scripted
 
 
@@ -149,16 +149,6 @@ def test_no_conversation_overflows_and_what_left_the_context_can_be_recalled(ass
     assert "walnut" in model.prompts[-1]
 
 
-def test_a_message_too_long_is_explained_kept_and_does_not_block_the_next(assistant, model):
-    message = assistant.send("word " * 5000)
-    with pytest.raises(MessageTooLongError, match="25,000 characters"):
-        assistant.answer(message.id)
-    assistant.ask("Shorter, then", message.conversation)
-    assistant.ask("And again", message.conversation)
-    assert texts(assistant, message.conversation)[:3] == ["word " * 5000, "Shorter, then", "Noted."]
-    assert model.prompts[1].startswith(model.prompts[0])
-
-
 @pytest.mark.parametrize("text", ["", " \n", "x" * 1_000_001, None])
 def test_an_empty_or_enormous_message_is_refused(assistant, text):
     with pytest.raises(InvalidInputError):
@@ -170,7 +160,7 @@ def test_a_private_conversation_uses_memory_but_writes_nothing(assistant, model,
     assistant.remember("My name is Odile.")
     public = assistant.ask("Hello")
     assistant.catch_up()
-    before = {path: path.read_bytes() for path in data_dir.glob("*") if not path.name.endswith("-shm")}
+    before = {path: path.read_bytes() for path in data_dir.rglob("*.db*") if not path.name.endswith("-shm")}
     private = assistant.ask("I collect zithers.", public.conversation, private=True)
     assistant.ask("Which?", private.conversation)
     assistant.catch_up()

@@ -1,0 +1,136 @@
+"""Answer "Summarise this" for a document or a long paste, by working through it in parts."""
+
+import math
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from desktop_agent.chat import pastes
+from desktop_agent.errors import StoppedError
+from desktop_agent.inference.chat_model import ChatModel
+from desktop_agent.inference.generation import Lane, Request
+from desktop_agent.memory import excerpts, secrets
+from desktop_agent.memory.episodes import is_supported
+from desktop_agent.memory.words import sentences, stems
+from desktop_agent.records import Hit, Message
+from desktop_agent.store import Store
+from desktop_agent.store.terms import spans
+
+MOST_POINTS = 8
+_LANE = Lane("reflecting", 1024)
+_PART_TOKENS = 800
+_POINT_TOKENS = 80
+_LEAST_PASTE = 1500
+_LOOK_BACK = 8
+_TASK = "You summarise texts faithfully."
+_ORDER = "\n\nSummarise the text above in one or two sentences. Use only what it says."
+_ASKS = re.compile(
+    r"\b(?:summari[sz]e|(?:a|short|brief|quick|the) (?:summary|gist|overview)|^summary|tl;?dr|sum (?:\w+ ){0,3}up"
+    r"|(?:key|main) (?:points|takeaways)|what(?:['’]s| is) (?:this|that|it|the \w+) about)\b",
+    re.IGNORECASE,
+)
+_ASKING_WORDS = stems(
+    "summarise summarize summary gist overview tl dr tldr sum key main points takeaways give write short brief briefly"
+    " quick quickly document doc pdf docx txt md file attachment text article paste pasted added sent whole thanks"
+    " following bullet bullets sentences words plain simple two three five report paper"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    pieces: Sequence[tuple[int | None, str]]
+    """The page and text of each passage, in order."""
+    passages: Sequence[Hit] = ()
+    """If it is a document."""
+    message: Message | None = None
+    """If it is a paste."""
+
+
+def _pasted(message: Message) -> Source:
+    text = message.text
+    for line in pastes.request_around(text).splitlines():
+        text = text.replace(line, "", 1) if _ASKS.search(line) else text
+    return Source([(None, text[start : start + size]) for start, size in spans(text)], message=message)
+
+
+def source_for(store: Store, model: ChatModel, message: Message, earlier: Sequence[Message]) -> Source | None:
+    """What a message asks to have summarised, unless the model can simply read it."""
+    room = model.load().context_tokens * 2 // 5
+    if len(message.text) >= _LEAST_PASTE:
+        asks = _ASKS.search(pastes.request_around(message.text))
+        return _pasted(message) if asks and pastes.tokens_within(model, message.text, room) is None else None
+    if not _ASKS.search(message.text) or excerpts.PAGE.search(message.text):
+        return None
+    named = excerpts.named_documents(store, message.space_id, message.text)
+    subject = stems(message.text) - _ASKING_WORDS
+    # "Summarise what it says about costs" is a question, and "Summarise Hamlet" is about neither.
+    if subject - stems(named[0].name.replace("_", " ") if named else "") - stems(named[0].name if named else ""):
+        return None
+    paste = next(
+        (one for one in earlier[: -_LOOK_BACK - 1 : -1] if one.role == "user" and len(one.text) >= _LEAST_PASTE), None
+    )
+    latest = next(iter(named or store.documents.in_space(message.space_id)), None)
+    # "This" is whichever came last.
+    if latest and (subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at):
+        passages = store.documents.passages(latest.id)
+        return Source([(hit.page, hit.text) for hit in passages], passages)
+    if paste and (paste not in earlier[-2:] or pastes.tokens_within(model, paste.text, room) is None):
+        return _pasted(paste)
+    return None
+
+
+@dataclass(frozen=True)
+class _Part:
+    text: str
+    pages: tuple[int, ...]
+
+
+def _packed(model: ChatModel, pieces: Sequence[tuple[int | None, str]]) -> list[_Part]:
+    groups: list[list[tuple[int | None, str]]] = []
+    room = 0
+    for page, text in pieces:
+        if (room := room - (size := len(model.tokenize(text)))) < 0 or not groups:
+            groups.append([])
+            room = _PART_TOKENS - size
+        groups[-1].append((page, text.strip()))
+    return [_Part(" ".join(text for _, text in group), tuple(page for page, _ in group if page)) for group in groups]
+
+
+def _point(model: ChatModel, text: str, stop: threading.Event) -> str:
+    """The sentences of the model's that the text supports or, if there are none, the text's own opening."""
+    text = secrets.mask(text)
+    tokens = model.tokenize(text)
+    prompt = model.load().task(model.tokenize(_TASK), tokens + model.tokenize(_ORDER))
+    lane = _LANE.holding(len(prompt) + _POINT_TOKENS)
+    generation = model.generate(Request(lane, prompt, _POINT_TOKENS, until=("\n\n",), likely=tuple(tokens)), stop=stop)
+    if generation.finish == "stopped":
+        raise StoppedError("Stopped before the summary was finished. Your message is saved.")
+    written = sentences(generation.text)[: -1 if generation.finish == "length" else None]
+    sound = [one for one in written if is_supported(one, text, 0.4)]
+    return " ".join(" ".join(sound).split()) or f"It begins: “{' '.join(text.split())[:160].rpartition(' ')[0]}…”"
+
+
+def points(
+    model: ChatModel, source: Source, so_far: str, on_progress: Callable[[int, int], None], stop: threading.Event
+) -> Iterator[str]:
+    """The summary, a piece at a time. Each point stands for one section, and a section for one or more parts.
+
+    `so_far` is what was written before it was stopped, a line for each section.
+    """
+    parts = _packed(model, source.pieces)
+    size = math.ceil(len(parts) / MOST_POINTS) or 1
+    done = size * len(so_far.splitlines())
+    for start in range(done, len(parts), size):
+        section, notes = parts[start : start + size], []
+        for part in section:
+            on_progress(done, len(parts))
+            notes.append(_point(model, part.text, stop))
+            done += 1
+        while len(notes) > 1:
+            notes = [
+                _point(model, " ".join(notes[i : i + MOST_POINTS]), stop) for i in range(0, len(notes), MOST_POINTS)
+            ]
+        pages = sorted({page for part in section for page in part.pages})
+        where = f" (page {pages[0]})" if len(pages) == 1 else f" (pages {pages[0]}–{pages[-1]})" if pages else ""
+        yield notes[0] if len(parts) == 1 else "\n" * bool(start) + f"- {notes[0]}{where}"
