@@ -88,7 +88,7 @@ def _clean(path: Path, erasures: Sequence[Erasure], known: Known) -> None:
     with suppress(OSError):
         # It may have been marked read-only. Some disks have no modes.
         path.chmod(0o600)
-    if not (backup.can_be_cleaned(path) and _repeat_in(path, erasures, known)):
+    if not (backup.is_whole(path) and _repeat_in(path, erasures, known)):
         files.remove(path)
 
 

@@ -29,7 +29,7 @@ class Wording:
         }
         # The last word is usually the point: "I breed quetzals".
         self._last = {stem(word) for word in content_words(text)[-1:]} - _EVERYDAY
-        self._runs = set(re.findall(r"(?=([\u3040-\u9fff]{3}))", text))
+        self.runs = set(re.findall(r"(?=([\u3040-\u9fff]{3}))", text))
 
     def _named_in(self, text: str) -> bool:
         return bool(self._names & set(re.findall(r"\w+", text)))
@@ -43,7 +43,7 @@ class Wording:
         if shared & allergen or any(essential(word) == Essential.SAFETY and word != "allerg" for word in shared):
             return True
         # Chinese and Japanese have no words to compare, so any three characters in a row count.
-        return (len(shared) > 1 and 2 * len(shared) > len(self._stems)) or any(run in text for run in self._runs)
+        return (len(shared) > 1 and 2 * len(shared) > len(self._stems)) or any(run in text for run in self.runs)
 
     def is_hinted_by(self, text: str) -> bool:
         """For text that was written with it in mind."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from desktop_agent import settings
 from desktop_agent.errors import StoreError
 from desktop_agent.memory import copies, forget, traces
 from desktop_agent.records import ForgetPreview, Memory
-from desktop_agent.store import Store, backup, erasing
+from desktop_agent.store import Store, backup, erasing, files
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,13 @@ def preview(store: Store, private: Store | None, memories: Sequence[Memory], dat
 
 def _may_be_cleaned(path: Path) -> bool:
     try:
-        return backup.can_be_cleaned(path)
-    except StoreError:
-        # It is only busy, and the erasure will wait for it.
+        return backup.is_whole(path) and _is_sound(path, (status := path.stat()).st_mtime_ns, status.st_size)
+    except (StoreError, OSError):
+        # It is only busy, or has just been thinned away.
         return True
+
+
+@lru_cache(maxsize=128)
+def _is_sound(path: Path, _changed_at: int, _size: int) -> bool:
+    """Reading every backup through for each preview would keep the user waiting."""
+    return files.is_sound(path)

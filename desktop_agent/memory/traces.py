@@ -6,13 +6,13 @@ or recalled, one telling word does. Anywhere else, only a restatement.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from desktop_agent.memory.grounding import subject_of
 from desktop_agent.memory.likeness import Wording
 from desktop_agent.memory.statements import statements
-from desktop_agent.memory.words import FIRST_PERSON, content_words, sentences
+from desktop_agent.memory.words import FIRST_PERSON, content_words, sentences, stems
 from desktop_agent.records import BLANK, Conversation, Memory, Message
 from desktop_agent.store import Store, erasing
 from desktop_agent.store.jobs import LEARN
@@ -38,6 +38,14 @@ class Target:
     @cached_property
     def wordings(self) -> list[Wording]:
         return [Wording(text) for text in (self.texts | self.quotes) - {BLANK}]
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {one for wording in self.wordings for one in stems(wording.text)}
+
+    @cached_property
+    def unspaced(self) -> bool:
+        return any(wording.runs for wording in self.wordings)
 
 
 @dataclass
@@ -86,9 +94,21 @@ def _parts(sentence: str) -> Sequence[str]:
     return statements(sentence) if len(sentence) <= _LONGEST_STATEMENT else [sentence]
 
 
+class _Space:
+    """What every search of one space reads, so that forgetting many memories reads it once."""
+
+    def __init__(self, store: Store, space_id: int) -> None:
+        self.conversations = {one.id: one for one in store.conversations.latest_first(space_id)}
+        self.summaries = store.summaries.in_space(space_id)
+        self.queries = erasing.queries(store, space_id)
+        self.drafts = erasing.drafts(store, space_id)
+        self.stems = cache(stems)
+
+
 class _Search:
-    def __init__(self, store: Store, what: Target, found: Traces) -> None:
+    def __init__(self, store: Store, space: _Space, what: Target, found: Traces) -> None:
         self._store = store
+        self._space = space
         self._what = what
         self._found = found
         self._near: set[int] = set()
@@ -98,7 +118,7 @@ class _Search:
 
     def run(self, *, all_near: bool) -> None:
         store, what, found = self._store, self._what, self._found
-        conversations = store.conversations.latest_first(what.space_id)
+        conversations = self._space.conversations.values()
         mentions = {*what.sources, *self._ordered, *(message.id for message in store.messages.being_written())}
         for wording in what.wordings:
             mentions.update(store.index.messages_with(what.space_id, content_words(wording.text)))
@@ -110,7 +130,7 @@ class _Search:
         }
         stated = [message for message in messages.values() if self._spans(message)]
         given = [what.memory, *(message.id for message in stated)]
-        here = {conversation.id for conversation in conversations}
+        here = set(self._space.conversations)
         self._near = here & {
             *(here if all_near else ()),
             *(message.conversation for message in stated),
@@ -127,7 +147,7 @@ class _Search:
                 erased += [span.strip(" .!") for span in spans]
         found.titled |= {one.id: one for one in conversations if self._is_titled_after(one)}
         found.queried.update(message.id for message in messages.values() if message.conversation in self._exposed)
-        found.queried.update(message for message, query in erasing.queries(store, what.space_id) if self._echoes(query))
+        found.queried.update(message for message, query in self._space.queries if self._echoes(query))
         self._find_memories([span for span in erased if span])
         self._find_in_summaries()
         self._find_in_drafts()
@@ -135,18 +155,24 @@ class _Search:
 
     def _echoes(self, text: str, conversation: int | None = None) -> bool:
         """In a conversation that it was near, a hint will do."""
+        if conversation not in self._near and not self._may_repeat(text):
+            return False
         test = Wording.is_hinted_by if conversation in self._near else Wording.is_echoed_by
         return any(test(one, text) or one.is_restated_by(text) for one in self._what.wordings)
 
+    def _may_repeat(self, text: str) -> bool:
+        """A quick first test, which nearly everything fails. Chinese and Japanese have no words to go by."""
+        return self._what.unspaced or not self._space.stems(text).isdisjoint(self._what.stems)
+
     def _find_in_summaries(self) -> None:
-        for summary in self._store.summaries.in_space(self._what.space_id):
+        for summary in self._space.summaries:
             lines = [*summary.text.splitlines(), *summary.corrected.splitlines()]
             telling = [line for line in lines if self._echoes(line, summary.conversation)]
             if telling or summary.conversation in self._near:
                 note(self._found.summaries, summary.conversation, telling)
 
     def _find_in_drafts(self) -> None:
-        for draft in erasing.drafts(self._store, self._what.space_id):
+        for draft in self._space.drafts:
             parts = [part for sentence in sentences(draft.text) for part in _parts(sentence)]
             if spans := [part for part in parts if self._echoes(part, draft.conversation)]:
                 note(self._found.drafts, draft, spans)
@@ -214,7 +240,7 @@ class _Search:
                 return any(span in text for span in erased for text in texts) or (
                     tied and any(test(one, text) for one in what.wordings for text in texts)
                 )
-            if other.by_user and other.status == "current":
+            if (other.by_user and other.status == "current") or not any(map(self._may_repeat, texts)):
                 return False
             return any(one.is_restated_by(part) for one in what.wordings for text in texts for part in sentences(text))
 
@@ -230,7 +256,7 @@ class _Search:
         """A title can be the first few words of a message, cut off anywhere."""
         title, wordings = conversation.title.rstrip("…"), self._what.wordings
         if conversation.id not in self._near:
-            return any(
+            return self._may_repeat(title) and any(
                 one.is_restated_by(title) or (conversation.id in self._exposed and one.is_echoed_by(title))
                 for one in wordings
             )
@@ -243,9 +269,10 @@ class _Search:
 def find(store: Store, wanted: Sequence[Target], *, private: bool = False) -> Traces:
     """A private chat keeps no record of what its replies were given, so each counts as near."""
     found = Traces()
-    for what in wanted:
+    spaces = {space_id: _Space(store, space_id) for space_id in {what.space_id for what in wanted}}
+    for what in dict.fromkeys(wanted):
         if what.stated:
-            _Search(store, what, found).run(all_near=private)
+            _Search(store, spaces[what.space_id], what, found).run(all_near=private)
     going = {what.memory for what in wanted}
     found.derived = {one: memory for one, memory in found.derived.items() if one not in going}
     found.similar = {one: memory for one, memory in found.similar.items() if one not in going | found.derived.keys()}

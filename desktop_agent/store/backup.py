@@ -130,9 +130,9 @@ def is_set_aside(path: Path) -> bool:
     return path.match(_SET_ASIDE)
 
 
-def can_be_cleaned(path: Path) -> bool:
-    """A file that was set aside may open, but what is in its damaged part cannot be reached."""
-    return path.suffix == ".db" and not is_set_aside(path) and files.is_sound(path)
+def is_whole(path: Path) -> bool:
+    """As far as shows without opening it. One that was set aside may open, but its damaged part cannot be reached."""
+    return path.suffix == ".db" and not is_set_aside(path) and path.stat().st_size > 0
 
 
 def surplus(backups: Sequence[Backup], now: datetime) -> list[Backup]:
