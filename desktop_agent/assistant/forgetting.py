@@ -8,7 +8,7 @@ from desktop_agent.assistant.core import DEFAULT_SPACE, Core
 from desktop_agent.errors import InvalidInputError, StoreError, UnfinishedErasureError
 from desktop_agent.memory import copies, forget, preview
 from desktop_agent.memory.preview import Contents, Preview
-from desktop_agent.memory.traces import Target
+from desktop_agent.memory.targets import Target, targets
 from desktop_agent.records import Change, Memory
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store, backup, erasing
 from desktop_agent.store.erasures import Erasure, Ledger, Plan
@@ -92,7 +92,7 @@ class Forgetting(Core):
 
     def _forget(self, choose: Callable[[], Sequence[Memory]], conversation: int | None = None) -> None:
         with self._store.transaction():
-            wanted = forget.targets(self._store, choose())
+            wanted = targets(self._store, choose())
             erasure = self._enter(forget.forget(self._store, wanted, conversation))
             # Before the commit: afterwards, a crash would leave no words to look for.
             self._set_instructions(self._instructions_without(wanted))

@@ -94,9 +94,10 @@ class Safekeeping(Core):
         second = copies.second_place(self.data_dir)
         reached = "there" in copies.places(self.data_dir)
         last = restoring.last_copied(self._store) if second else None
-        old = bool(last and self._clock().replace(tzinfo=None) - last > OLD_AFTER)
-        here, there = self._unfinished()
         found = recovery.backups(self.data_dir)
+        since = last or (found[-1].made_at if found and second and not reached else None)
+        old = bool(since and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
+        here, there = self._unfinished()
         return Safety(found, second, reached, last, old, here, there and bool(second), self._trouble)
 
     def set_backup_folder(self, folder: PathLike | None) -> Path | None:

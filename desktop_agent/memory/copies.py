@@ -7,8 +7,8 @@ from pathlib import Path
 from desktop_agent import paths, settings
 from desktop_agent.errors import RefusedStoreError, StoreError
 from desktop_agent.memory import forget
-from desktop_agent.memory.traces import Target
-from desktop_agent.store import Store, backup, files
+from desktop_agent.memory.targets import Target
+from desktop_agent.store import Store, backup, files, restoring
 from desktop_agent.store.erasures import Erasure, Ledger, Place
 
 Known = Mapping[str, Sequence[Target]]
@@ -52,6 +52,8 @@ def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bo
         return False
     failures = []
     with backup.turn(data_dir, wait=wait):
+        with files.plain_os_errors(f"What an interrupted restore left in {data_dir} cannot be deleted"):
+            files.remove(data_dir / restoring.DRAFT_NAME)
         for at, folder in due.items():
             erasures = ledger.due(at)
             if not (failed := clean(folder, at, erasures, known or {})):

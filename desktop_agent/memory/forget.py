@@ -5,14 +5,15 @@ entry is enough to repeat the erasure in each copy.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from desktop_agent.memory import traces
+from desktop_agent.memory.targets import Target, targets
 from desktop_agent.memory.titles import title_from
-from desktop_agent.memory.traces import Target, Traces
+from desktop_agent.memory.traces import Traces
 from desktop_agent.memory.words import sentences
-from desktop_agent.records import BLANK, Memory
+from desktop_agent.records import BLANK
 from desktop_agent.store import Store, erasing
 from desktop_agent.store.erasures import Cut, Erasure, Ledger, Plan
 
@@ -26,10 +27,6 @@ def blank_out(text: str, spans: list[str]) -> str:
         whole, count = re.subn(rf"(?<![^\W_]){re.escape(span)}(?:(?<=\W)|(?![^\W_]))", BLANK, text)
         text = whole if count else text.replace(span, BLANK)
     return re.sub(rf"{re.escape(BLANK)}(?: *{re.escape(BLANK)})+", BLANK, text)
-
-
-def targets(store: Store, memories: Iterable[Memory]) -> list[Target]:
-    return [what for memory in memories for what in traces.targets(store, memory)]
 
 
 def in_instructions(instructions: str, wanted: Sequence[Target]) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from desktop_agent import settings
 from desktop_agent.errors import StoreError
 from desktop_agent.memory import copies, forget, traces
+from desktop_agent.memory.targets import targets
 from desktop_agent.records import ForgetPreview, Memory
 from desktop_agent.store import Store, backup, erasing, files
 
@@ -56,7 +57,7 @@ def survey(data_dir: Path) -> Copies:
 
 
 def preview(store: Store, private: Store | None, memories: Sequence[Memory], data_dir: Path) -> Preview:
-    wanted = forget.targets(store, memories)
+    wanted = targets(store, memories)
     found = traces.find(store, wanted)
     said = sorted(found.passages.items(), key=lambda pair: pair[0].id)
     if private:

@@ -18,7 +18,7 @@ from desktop_agent.store import Store, backup, erasing, files, restoring
 from desktop_agent.store.backup import Backup
 from desktop_agent.store.erasures import Erasure, Ledger
 
-DRAFT_NAME = "restoring.partial"
+DRAFT_NAME = restoring.DRAFT_NAME
 TRAVELLING = tuple(one.name for one in fields(settings.Settings) if one.name not in ("model", "backup_folder"))
 """The settings that mean the same on another computer."""
 
@@ -121,13 +121,14 @@ def _replace(data_dir: Path, draft: Path, source: Path | None, now: datetime, *,
             _catch_up(store, legacy, source, data_dir)
         legacy.hand_to(store)
         conversations, memories, _ = erasing.counts(store, None)
+    files.verify(draft)
     previous = None
     if damaged:
         restoring.set_aside(live, previous := backup.set_aside_name(folder, now))
     elif sound and restoring.holds_anything(live):
         previous = backup.write(live, folder, now, "before-restore")
     files.refuse_if_open(live)
-    restoring.put_in_place(draft, live)
+    restoring.put_in_place(draft, live, sound=sound)
     return Restored(source, conversations, memories, previous, damaged)
 
 

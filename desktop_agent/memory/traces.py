@@ -6,46 +6,21 @@ or recalled, one telling word does. Anywhere else, only a restatement.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import TypeVar
 
 from desktop_agent.memory.grounding import subject_of
 from desktop_agent.memory.likeness import Wording
 from desktop_agent.memory.statements import statements
+from desktop_agent.memory.targets import Target, is_summary
 from desktop_agent.memory.words import FIRST_PERSON, content_words, sentences, stems
-from desktop_agent.records import BLANK, Conversation, Memory, Message
+from desktop_agent.records import Conversation, Memory, Message
 from desktop_agent.store import Store, erasing
 from desktop_agent.store.jobs import LEARN
-from desktop_agent.store.memories import THEME
 
 _LONGEST_STATEMENT = 2000
 _COMPARED = 200
 Holder = TypeVar("Holder")
-
-
-@dataclass(frozen=True)
-class Target:
-    """What is known of a memory, in a form that can also be looked for in a backup that predates it."""
-
-    memory: int
-    space_id: int
-    texts: frozenset[str]
-    quotes: frozenset[str]
-    stated: bool
-    """False for an episode or a theme. Nobody said those, so they leave no traces."""
-    sources: frozenset[int]
-
-    @cached_property
-    def wordings(self) -> list[Wording]:
-        return [Wording(text) for text in (self.texts | self.quotes) - {BLANK}]
-
-    @cached_property
-    def stems(self) -> set[str]:
-        return {one for wording in self.wordings for one in stems(wording.text)}
-
-    @cached_property
-    def unspaced(self) -> bool:
-        return any(wording.runs for wording in self.wordings)
 
 
 @dataclass
@@ -68,26 +43,6 @@ class Traces:
 
 def note(spans: dict[Holder, list[str]], holder: Holder, found: Iterable[str]) -> None:
     spans[holder] = list(dict.fromkeys([*spans.get(holder, []), *found]))
-
-
-def _is_summary(memory: Memory) -> bool:
-    return memory.kind == "episode" or memory.attribute == THEME
-
-
-def targets(store: Store, memory: Memory) -> list[Target]:
-    """One for its own space, and one for each that it was moved out of."""
-    # A document's passage has no history, and a reply repeats a sentence of it rather than the whole.
-    texts = frozenset(store.memories.wordings(memory.id) or sentences(memory.text))
-    # A lesson cites the problem and the reply, which are not the memory itself.
-    quotes = frozenset(one.quote for one in memory.sources if not (memory.cue and memory.cue in one.quote))
-    return [
-        Target(memory.id, seen.space_id, texts, quotes, not _is_summary(memory), _messages_of(seen))
-        for seen in (memory, *store.memories.as_left_behind(memory))
-    ]
-
-
-def _messages_of(memory: Memory) -> frozenset[int]:
-    return frozenset(source.message for source in memory.sources if source.message)
 
 
 def _parts(sentence: str) -> Sequence[str]:
@@ -233,7 +188,7 @@ class _Search:
 
         def holds_it(other: Memory) -> bool:
             texts = store.memories.wordings(other.id)
-            if _is_summary(other) or other.cue:
+            if is_summary(other) or other.cue:
                 near = any(source.conversation in self._near for source in other.sources)
                 test = Wording.is_hinted_by if near else Wording.is_echoed_by
                 tied = near or any(source.conversation in self._exposed for source in other.sources)

@@ -9,7 +9,14 @@ from pathlib import Path
 import apsw
 import sqlite_vec
 
-from desktop_agent.errors import BusyStoreError, DamagedStoreError, RefusedStoreError, StoppedError, StoreError
+from desktop_agent.errors import (
+    BusyStoreError,
+    DamagedStoreError,
+    NotFoundError,
+    RefusedStoreError,
+    StoppedError,
+    StoreError,
+)
 from desktop_agent.store import schema
 
 CHECKED_ON_OPEN_BYTES = 32 * 2**20
@@ -44,6 +51,13 @@ def plain_errors(path: Path | None) -> Iterator[None]:
         raise StoreError(
             f"{path} cannot be used ({error}). What was saved before is safe."
             " Check that its disk is connected, has free space, and can be written to."
+        ) from error
+    except apsw.ConstraintError as error:
+        if error.extendedresult != apsw.SQLITE_CONSTRAINT_FOREIGNKEY:
+            raise
+        raise NotFoundError(
+            "The space or conversation that this belongs to has been deleted, so nothing was saved."
+            " Choose another, or start this program again."
         ) from error
     except apsw.ConnectionClosedError as error:
         raise StoreError("This assistant has been closed. Open it again to use it.") from error
@@ -166,6 +180,11 @@ def copied(source: Path, draft: Path, stop: threading.Event | None = None) -> It
 
 def publish(draft: Path, path: Path) -> None:
     """A copy only gets its name once it is on the disk and has been read back."""
+    verify(draft)
+    rename(draft, path)
+
+
+def verify(draft: Path) -> None:
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     if not is_sound(draft, thorough=True):
@@ -173,6 +192,9 @@ def publish(draft: Path, path: Path) -> None:
             f"The copy in {draft.parent} did not read back correctly, so it was not kept."
             " Check the disk, and run `desktop-agent doctor`."
         )
+
+
+def rename(draft: Path, path: Path) -> None:
     draft.replace(path)
     # Windows cannot open a folder, and some network disks cannot flush one.
     with suppress(OSError):

@@ -13,6 +13,7 @@ from typing import Any
 from desktop_agent.store import Store, erasing, files
 from desktop_agent.store.erasures import PLACES, Erasure, Ledger, Place, Plan
 
+DRAFT_NAME = "restoring.partial"
 _UNKNOWN_IDS = 1_000_000
 """More than a damaged file can have given out since its last backup."""
 _COUNTERS = (
@@ -120,8 +121,11 @@ def set_aside(path: Path, aside: Path) -> None:
                 shutil.copy(source, target)
 
 
-def put_in_place(draft: Path, path: Path) -> None:
-    """The old file's log must never be applied to the new one. What it held has been kept by now."""
+def put_in_place(draft: Path, path: Path, *, sound: bool) -> None:
+    """The old file's log must never be applied to the new one. It is emptied first, so a crash loses none of it."""
+    if sound:
+        with files.connected(path) as sql:
+            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
     for suffix in files.SIDE_FILES:
         Path(f"{path}{suffix}").unlink(missing_ok=True)
-    files.publish(draft, path)
+    files.rename(draft, path)

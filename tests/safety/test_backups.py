@@ -103,6 +103,14 @@ def test_the_second_place_gets_copies_and_is_reported_when_old(assistant, clock,
     assert (assistant.safety().old_there, len(list(place.iterdir()))) == (False, 2)
 
 
+def test_a_second_place_that_no_backup_ever_reached_is_reported(assistant, clock, disk):
+    assistant.set_backup_folder(disk.path)
+    disk.unplug()
+    assistant.backup()
+    clock.now += timedelta(days=8)
+    assert (assistant.safety().old_there, assistant.safety().last_there) == (True, None)
+
+
 def test_two_people_who_share_a_disk_get_a_folder_each(assistant, reopen, tmp_path, disk):
     with reopen(tmp_path / "other") as other:
         assert other.set_backup_folder(disk.path) != assistant.set_backup_folder(disk.path)

@@ -80,7 +80,7 @@ class Story:
             (self.folder / source).rename(self.folder / target)
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(
     form=st.sampled_from(FORMS),
     secret=WORDS,

@@ -281,6 +281,21 @@ def test_a_space_that_is_erased_and_removed_leaves_not_even_its_name(assistant, 
     assert holding(data_dir / "backups", "divorce") == []
 
 
+def test_another_program_left_in_an_erased_space_is_told_plainly(assistant, reopen):
+    with reopen() as other:
+        other.switch_space("Work")
+        assistant.erase_everything()
+        with pytest.raises(NotFoundError, match="has been deleted"):
+            other.remember("The release is on Friday.")
+
+
+def test_what_an_interrupted_restore_left_behind_goes_too(assistant, data_dir, teach):
+    memory = teach(assistant)
+    assistant.backup().rename(data_dir / "restoring.partial")
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+
+
 def test_erasing_everything_leaves_an_empty_memory_that_works(assistant, data_dir, disk, teach):
     assistant.set_backup_folder(disk.path)
     assistant.switch_space("Divorce")

@@ -23,6 +23,7 @@ from desktop_agent.ui.settings.page import section
 
 _AUTOMATIC = "One is made each day that you use Desktop Agent. The last 7 days, 4 weeks and 12 months each keep one."
 _SECOND = "Backups on this computer are lost with it. Have them copied to another disk too, whenever it is connected."
+_LEFT = "The backups in the old place have been left there, and forgetting no longer reaches them."
 _FILE = "One file with all your spaces and settings. It is not encrypted, and forgetting cannot reach it."
 
 
@@ -73,17 +74,15 @@ class BackupsPage(Scrolling):
         pick_folder(self, "Choose a second place for backups", self._use_folder)
 
     def _use_folder(self, folder: Path) -> None:
-        def use(assistant: Assistant) -> None:
-            assistant.set_backup_folder(folder)
+        def use(assistant: Assistant) -> bool:
+            former, place = assistant.safety().second_place, assistant.set_backup_folder(folder)
             assistant.keep_safe()
+            return former not in (None, place)
 
-        self._run(use)
+        self._run(use, lambda moved: self._warn(_LEFT if moved else ""))
 
     def _stop_using(self) -> None:
-        self._run(
-            lambda assistant: assistant.set_backup_folder(None),
-            lambda _: self._warn("The backups already there have been left, and forgetting no longer reaches them."),
-        )
+        self._run(lambda assistant: assistant.set_backup_folder(None), lambda _: self._warn(_LEFT))
 
     def _pick_file(self) -> None:
         picker = QFileDialog(self, "Save a backup file", str(Path.home() / f"Desktop Agent {today()}.db"), FILE_FILTER)

@@ -31,7 +31,10 @@ def concerns(safety: Safety) -> list[str]:
         found.append(f"Something you erased may still be in your second place for backups. It will go {until}.")
     if safety.trouble:
         found.append(f"The last automatic backup failed. {safety.trouble}")
-    if safety.old_there and safety.last_there:
+    if safety.old_there:
         advice = "" if safety.within_reach else " Connect that disk, and a new one will be made."
-        found.append(f"The last backup in your second place was made {day(safety.last_there, today())}.{advice}")
+        if safety.last_there:
+            found.append(f"The last backup in your second place was made {day(safety.last_there, today())}.{advice}")
+        else:
+            found.append(f"No backup has reached your second place yet.{advice}")
     return found
