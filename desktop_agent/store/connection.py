@@ -37,7 +37,7 @@ class Database:
             with files.plain_errors(self.path):
                 # Closing would otherwise fold a log that we found into a file that we are refusing.
                 self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
-                files.configure(self._sql, BUSY_SECONDS)
+                files.configure(self._sql, BUSY_SECONDS if shared else files.WAIT_SECONDS)
                 if path:
                     files.vet(self._sql, path)
                 self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)

@@ -21,7 +21,8 @@ from desktop_agent.store import schema
 
 CHECKED_ON_OPEN_BYTES = 32 * 2**20
 """Reading a larger file through would delay each start. Its damage is found as it is used, and by `doctor`."""
-WAIT_SECONDS = 5.0
+WAIT_SECONDS = 2.0
+"""For a copy that another program holds. Whatever needed it is tried again later."""
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 _RESTORE = "It has not been changed. Open the window, or run `desktop-agent restore`, to return to the latest backup."

@@ -13,7 +13,7 @@ from tests.scripted import open_scripted
 
 @pytest.fixture
 def page(ui):
-    ui.window.findChild(BackupsPage).window().present("Backups")
+    ui.window.show_settings("Backups")
     return ui.window.findChild(BackupsPage)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, UnfinishedErasureError
 from desktop_agent.memory.preview import Contents, Preview
+from desktop_agent.ui import theme
 from desktop_agent.ui.backups.outcome import Outcome
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Label
@@ -159,5 +160,5 @@ def _fitted(name: str, items: Sequence[Item], tallest: int) -> Scrolling:
     scrolling = Scrolling(column(*items, None))
     scrolling.setAccessibleName(name)
     scrolling.content.ensurePolished()
-    scrolling.setFixedHeight(min(tallest, scrolling.content.heightForWidth(WIDTH - 60)))
+    scrolling.setFixedHeight(min(tallest, scrolling.content.heightForWidth(round(WIDTH * theme.growth()) - 60)))
     return scrolling
