@@ -27,7 +27,7 @@ class ScriptedModel:
 
     `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
     `calls` lists the tool names and arguments it gives, `account` the fields of an episode, and `reactions` what
-    a sentence means after a reply.
+    a sentence means after a reply. `summary` is what it makes of any part of a long text.
     Clear `loading` to hold up loading, and `writing` to hold up a reply after its first word.
     """
 
@@ -42,6 +42,7 @@ class ScriptedModel:
         self.writing.set()
         self.ready = False
         self.calls, self.account, self.reactions = [], {}, {}
+        self.summary = ""
         self.prompts = []
         self.caches = {}
 
@@ -80,12 +81,12 @@ class ScriptedModel:
         if isinstance(script, BaseException):
             raise script
         text = ""
-        for word in script[: request.max_tokens].split(" "):
+        for n, word in enumerate(script[: request.max_tokens].split(" ")):
             while text and not stop.is_set() and not self.writing.wait(0.01):
                 pass
             if stop.is_set():
                 break
-            text += (piece := f" {word}" if text else word)
+            text += (piece := f" {word}" if n else word)
             if on_text:
                 on_text(piece)
         self.caches["chat"] += self.tokenize(text)
@@ -108,6 +109,8 @@ class ScriptedModel:
         self.prepare(request.lane, request.prompt)
         if request.lane.name == "tools":
             line = self.calls.pop(0)
+        elif "Summarise the text above" in spelled(request.prompt):
+            line = self.summary
         else:
             line = self.account.get(
                 spelled(request.prompt).replace("<assistant>", "\n").rpartition("\n")[2].split(":")[0], "zzz"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from desktop_agent.memory import commands, secrets
 from desktop_agent.memory.episodes import is_supported
 from desktop_agent.memory.own_words import own_sentences
-from desktop_agent.memory.words import FIRST_PERSON, content_words, is_question, stems
+from desktop_agent.memory.words import content_words, is_question, stems
 from desktop_agent.records import BLANK, Message
 
 LONGEST_QUOTE = 220
@@ -24,6 +24,7 @@ _LIMIT = re.compile(
 )
 _DECIDED = re.compile(r"\b(?:decided|chose|picked|booked|settled on|(?:go|going) with|let['’]s (?:use|call))\b", re.I)
 _PARTICULAR = re.compile(r"\d|(?<=[a-z,] )[A-ZÀ-Þ][a-zà-ÿ]")
+_TELLS = re.compile(r"\b(?:i|my|we|our)\b|^(?:the|there|it|his|her|their)\b", re.IGNORECASE)
 _SHARES = {3: 0.5, 2: 0.2, 1: 0.1, 0: 0.2}
 """Of the room, how much each rank can count on."""
 
@@ -33,7 +34,7 @@ def _weight(sentence: str) -> int:
         return 3
     if _DECIDED.search(sentence):
         return 2
-    return int(bool(_PARTICULAR.search(sentence) and FIRST_PERSON.search(sentence)))
+    return int(bool(_PARTICULAR.search(sentence) and _TELLS.search(sentence)))
 
 
 def quotes(messages: Sequence[Message]) -> list[str]:

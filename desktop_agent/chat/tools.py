@@ -180,7 +180,8 @@ class Toolbox:
     def _just_learned(self) -> list[int]:
         """What "forget that" points at: whatever the user's last message taught."""
         said = [one.id for one in self._store.messages.before(self._message, 2) if one.role == "user"]
-        return [memory for quotes in self._store.memories.quotes_of(said).values() for memory, _ in quotes]
+        taught = (memory for quotes in self._store.memories.quotes_of(said).values() for memory, _ in quotes)
+        return [one.id for one in self._store.memories.several(taught) if one.space_id == self._message.space_id]
 
     def _action(self, tool: str, query: str, ids: list[int]) -> Action:
         return Action(self._message.id, tool, secrets.mask(query), self._store.memories.several(ids))

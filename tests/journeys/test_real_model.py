@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from desktop_agent import Assistant, DesktopAgentError
-from desktop_agent.errors import MessageTooLongError, ModelMissingError
+from desktop_agent.errors import ModelMissingError
 
 pytestmark = pytest.mark.real
 
@@ -84,9 +84,10 @@ def test_characters_that_span_tokens_arrive_whole(real):
     assert "\ufffd" not in "".join(pieces)
 
 
-def test_a_message_too_long_for_the_context_is_explained(real):
-    with pytest.raises(MessageTooLongError, match="shorter parts"):
-        real.ask("word " * 6000)
+def test_a_message_too_long_for_the_context_is_answered_from_its_parts(real):
+    lines = [f"Crate {number} was checked and sealed." for number in range(1500)]
+    lines[700] = "The harbour master is called Ingeborg."
+    assert "Ingeborg" in real.ask(" ".join(lines) + "\n\nWhat is the harbour master called?", max_tokens=20).text
 
 
 def test_a_file_that_is_not_a_model_is_explained_and_the_message_kept(data_dir, tmp_path):
