@@ -162,6 +162,16 @@ def test_a_moved_memory_is_recalled_only_in_its_new_space(assistant, model):
     assert (detail.replies, detail.entry.memory.sources[0].message) == ([], None)
 
 
+def test_a_reply_that_repeated_a_moved_memory_is_not_recalled_in_its_place(assistant, model):
+    with_work(assistant)
+    _, memory = learn(assistant, model, "other", KEY)
+    model.replies = ["Your greenhouse key hangs behind the blue shutter."]
+    assistant.ask("Where does my greenhouse key hang?")
+    assistant.catch_up()
+    assistant.move([memory.id], "Work")
+    assert not [hit for hit in assistant.recall("Where does my greenhouse key hang?") if "shutter" in hit.text]
+
+
 def test_no_question_or_successor_links_two_spaces(assistant, model):
     with_work(assistant)
     ghent, porto = (learn(assistant, model, "home", home)[1].id for home in HOMES)

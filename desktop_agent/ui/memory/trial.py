@@ -141,7 +141,11 @@ class TrialPage(Page):
         for title, hits, advice in (
             ("Brought to mind by this message", trial.given, "" if trial.given else nothing),
             ("Always kept in mind", trial.profile, "Every conversation starts with these, whatever the message."),
-            ("Near misses", trial.left_out, "These came closest, but would be left out. Pin one to always include it."),
+            (
+                "Near misses",
+                trial.left_out,
+                "These came closest, but would be left out. Pinning a memory always includes it.",
+            ),
         ):
             if hits or hits is trial.given:
                 parts.append(holding(column(Label(title, "strong"), margins=(0, 12, 0, 0))))
