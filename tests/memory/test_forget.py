@@ -6,6 +6,7 @@ import pytest
 
 from desktop_agent.errors import NotFoundError, StoreError
 from desktop_agent.store import Store, check, connection
+from desktop_agent.store.schema import VECTOR_SIZE
 from tests.disk import holding
 from tests.scripted import open_scripted, spelled
 
@@ -53,19 +54,24 @@ def test_forgetting_leaves_no_byte_in_the_file_its_log_or_backups(assistant, mod
 
 
 def test_the_vector_is_erased_too(assistant, data_dir, taught):
+    # A vector can straddle two pages, so this one repeats a pattern that any part of it shows.
     with Store(data_dir / "memory.db") as store:
-        vector = store.db.value("SELECT embedding FROM memory_vectors ORDER BY rowid DESC")
-    assert holding(data_dir, vector.lower())
+        store.db.rows(
+            "UPDATE memory_vectors SET embedding = ? WHERE rowid = (SELECT id FROM passages WHERE memory_id = ?)",
+            *(b"vec=" * VECTOR_SIZE, taught[0].id),
+        )
+    assistant.backup()
+    assert len(holding(data_dir, b"vec=vec=")) > 1
     assistant.forget(taught[0].id)
-    assert holding(data_dir, vector.lower()) == []
+    assert holding(data_dir, b"vec=vec=") == []
 
 
 def test_no_forgotten_word_lingers_in_a_large_index(assistant, data_dir):
     chance = random.Random(1)
     words = ["".join(chance.choices("bcdfghjklmnpqrtvwxz", k=9)) for _ in range(600)]
     memories = [assistant.remember(f"Crate {word}") for word in words]
-    for memory in memories[::4]:
-        assistant.forget(memory.id)
+    for start in range(0, 600, 120):
+        assistant.forget_many(memory.id for memory in memories[start : start + 120 : 4])
     stored = b"".join(path.read_bytes() for path in data_dir.iterdir())
     assert [word for word in words[::4] if word.encode() in stored] == []
     assert len(assistant.memories()) == 450
@@ -155,7 +161,8 @@ def test_a_reader_in_the_way_is_reported_and_the_erasure_finishes_later(assistan
 def test_deleting_a_conversation_can_forget_what_it_taught(assistant, data_dir, taught, forget_learned, left):
     assistant.delete_conversation(taught[1], forget_learned)
     assert (assistant.conversations(), len(assistant.memories())) == ([], left)
-    assert holding(data_dir, b"lovely") == []
+    backups = [] if forget_learned else [one.path.name for one in assistant.safety().backups]
+    assert holding(data_dir, b"lovely") == backups
 
 
 @pytest.mark.parametrize(
