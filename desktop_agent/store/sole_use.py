@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from desktop_agent.errors import BusyStoreError, StoreError
-from desktop_agent.store import Store, check
+from desktop_agent.store import Store, check, files
 
 
 @contextmanager
@@ -25,7 +25,9 @@ def sole_use(path: Path) -> Iterator[Store]:
 
 def copy_whole(store: Store, path: Path) -> None:
     """Write a new file, and check it against the original table by table."""
-    store.db.copy_to(path)
+    with files.drafted(draft := path.with_name(f"{path.name}.partial")):
+        store.db.rows("VACUUM INTO ?", str(draft))
+        files.publish(draft, path)
     with Store(path, shared=False) as copy:
         if _sizes(copy) != _sizes(store) or not set(check.problems(copy)) <= set(check.problems(store)):
             raise StoreError("The copy did not match the original. Check the disk.")
