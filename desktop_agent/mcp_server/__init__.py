@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.errors import NotFoundError
 from desktop_agent.mcp_server.tools import Reading, Writing
 from desktop_agent.runner import explained
 
@@ -47,7 +48,7 @@ def build(assistant: Assistant, *, allow_writes: bool) -> MCPServer[None]:
             (write.retire, _CHANGES),
         ]
     for tool, annotations in tools:
-        server.add_tool(_explaining(tool), description=inspect.getdoc(tool), annotations=annotations)
+        server.add_tool(_explaining(tool, assistant), description=inspect.getdoc(tool), annotations=annotations)
     return server
 
 
@@ -56,12 +57,14 @@ def serve(assistant: Assistant, *, allow_writes: bool) -> None:
     build(assistant, allow_writes=allow_writes).run("stdio")
 
 
-def _explaining(tool: Callable[..., Any]) -> Callable[..., Any]:
+def _explaining(tool: Callable[..., Any], assistant: Assistant) -> Callable[..., Any]:
     """The SDK passes on the words of a `ToolError` only."""
 
     @functools.wraps(tool)
     def call(**arguments: Any) -> Any:
         try:
+            if not assistant.space_exists:
+                raise NotFoundError(f"The user has removed the space {assistant.space}. Start this server again.")
             return tool(**arguments)
         except Exception as error:  # noqa: BLE001 - told to the client, and logged if it is a bug
             raise ToolError(str(explained(error))) from None

@@ -9,6 +9,7 @@ from mcp.server.mcpserver import MCPServer
 from desktop_agent.mcp_server import build
 from tests.document_files import write_pdf
 from tests.mcp_client import ROOT, connected, program
+from tests.scripted import open_scripted
 
 READING = {
     "recall": ["query"],
@@ -112,6 +113,13 @@ def test_a_bad_call_is_explained_and_changes_nothing(assistant, writer, tmp_path
     assert "more than 0 hours" in writer.refusal("write_note", key="a", value="b", hours=-1)
     assert "limit" in writer.refusal("search", query="a", limit=0)
     assert assistant.memories(past=True) == []
+
+
+def test_a_client_is_told_when_its_space_has_been_erased(writer, data_dir):
+    with open_scripted(data_dir) as window:
+        window.erase_everything()
+        assert "removed the space Personal" in writer.refusal("remember", text="I like tea.")
+        assert window.memories() == []
 
 
 def test_the_sdks_tracing_is_off(assistant):
