@@ -82,7 +82,7 @@ def test_a_file_of_the_users_own_is_checked_and_needs_only_the_search_models(ui,
     ui.see("own.gguf", ui.window.setup.notice)
     assert models.chat_path() is None
     own.write_bytes(gguf_bytes())
-    ui.click("Use a GGUF file")
+    ui.click("Use a model file")
     ui.dialog().selectFile(str(own))
     ui.dialog().accept()
     ui.until(ui.chat.isVisible)

@@ -102,7 +102,7 @@ def test_background_work_is_counted_with_the_time_left(start, monkeypatch):
         ui.settle()
         backlog = Backlog(1200, left, [])
         ui.bridge.changed.emit(Change("backlog"))
-    ui.see("Preparing search (1,200 to go)\nLearning (300 to go)\nAbout ", status)
+    ui.see("Preparing search (1,200\u00a0to\u00a0go)\nLearning (300 to go)\nAbout ", status)
 
 
 def test_the_memory_window_opens_and_closes_with_this_one(ui):

@@ -68,7 +68,7 @@ class MoveDialog(Dialog):
         super().__init__(parent, bridge, "Move your data folder?", verb, *body, erases=bool(warning))
         self._move: Callable[[], Path] = partial(relocation.move, bridge.data_dir, target)
         self._busy = busy
-        risk.say(warning and f"{warning} A folder on this computer is safer, with a second place for backups.")
+        risk.say(warning and f"{warning} An ordinary folder is safer.")
         busy.setAccessibleName("Moving")
         busy.hide()
 

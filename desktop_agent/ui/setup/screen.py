@@ -66,9 +66,11 @@ class SetupScreen(Scrolling):
         self._extra = Label(look="small")
         self.notice = Notice()
         self._progress = DownloadProgress()
-        self._restore = Button("Used it before? Restore from a backup…", lambda: restore_backup(self, bridge), "quiet")
+        self._restore = Button(
+            "Used it before? Restore from a backup…", lambda: restore_backup(self, bridge), "quiet", "again"
+        )
         self._back = Button("Back", self.left.emit, icon="back")
-        self._own = Button("Use a GGUF file I have…", self._pick_file)
+        self._own = Button("Use a model file I have…", self._pick_file)
         self._pause = Button("Pause", self.pause)
         self.start = Button("Download", self._start, "primary")
         buttons = row(self._back, self._own, None, self._pause, self.start)

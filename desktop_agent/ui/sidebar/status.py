@@ -94,6 +94,6 @@ class Status(QWidget):
         if not self._working:
             return [f"{count(to_learn, 'message')} to learn from"] if to_learn and self._learning else []
         indexing, learning = map(time_left, self._pace.seconds_left((to_index, to_learn)))
-        lines = [f"Preparing search ({to_index:,} to go)", indexing] if to_index else []
+        lines = [f"Preparing search ({to_index:,}\u00a0to\u00a0go)", indexing] if to_index else []
         lines += [f"Learning ({to_learn:,} to go)", learning] if to_learn and self._learning else []
         return list(filter(None, lines)) or ["Organising memories"]
