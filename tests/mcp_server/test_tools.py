@@ -115,10 +115,11 @@ def test_a_bad_call_is_explained_and_changes_nothing(assistant, writer, tmp_path
     assert assistant.memories(past=True) == []
 
 
-def test_a_client_is_told_when_its_space_has_been_erased(writer, data_dir):
+def test_a_client_is_told_when_its_space_has_been_erased(assistant, writer, data_dir):
+    assistant.switch_space("Work")
     with open_scripted(data_dir) as window:
         window.erase_everything()
-        assert "removed the space Personal" in writer.refusal("remember", text="I like tea.")
+        assert "removed the space Work" in writer.refusal("remember", text="I like tea.")
         assert window.memories() == []
 
 

@@ -57,7 +57,7 @@ class DocumentsPage(Page):
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.list.selectionModel().selectionChanged.connect(self._offer)
         bridge.changed.connect(self._note_progress)
-        self.setFocusProxy(add_files)
+        self.setFocusProxy(add_folder)
         Drops(self, bridge)
         self.clear()
 
