@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from desktop_agent import settings
-from desktop_agent.errors import StoreError
+from desktop_agent.errors import BusyStoreError, StoreError
 from desktop_agent.memory import copies, forget, traces
 from desktop_agent.memory.targets import targets
 from desktop_agent.records import ForgetPreview, Memory
@@ -50,7 +50,12 @@ class Contents:
 
 
 def survey(data_dir: Path) -> Copies:
-    found = copies.existing(data_dir)
+    try:
+        with backup.turn(data_dir, wait=False):
+            found = copies.existing(data_dir)
+    except BusyStoreError:
+        # The backup that is being written will be finished, and cleaned like the others.
+        found = [path for path in copies.existing(data_dir) if path.suffix == ".db"]
     deleted = [path.name for path in found if not _may_be_cleaned(path)]
     away = None if "there" in copies.places(data_dir) else copies.second_place(data_dir)
     return Copies(len(found) - len(deleted), deleted, away)

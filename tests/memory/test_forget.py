@@ -69,7 +69,10 @@ def test_the_vector_is_erased_too(assistant, data_dir, taught):
 def test_no_forgotten_word_lingers_in_a_large_index(assistant, data_dir):
     chance = random.Random(1)
     words = ["".join(chance.choices("bcdfghjklmnpqrtvwxz", k=9)) for _ in range(600)]
-    memories = [assistant.remember(f"Crate {word}") for word in words]
+    memories = []
+    for start in range(0, 600, 20):
+        with assistant._store.transaction():
+            memories += [assistant.remember(f"Crate {word}") for word in words[start : start + 20]]
     for start in range(0, 600, 120):
         assistant.forget_many(memory.id for memory in memories[start : start + 120 : 4])
     stored = b"".join(path.read_bytes() for path in data_dir.iterdir())

@@ -13,6 +13,7 @@ from desktop_agent.errors import InvalidInputError, NotFoundError, UnfinishedEra
 from desktop_agent.memory import copies, forget
 from desktop_agent.records import Summary
 from desktop_agent.store import Store, check, files
+from desktop_agent.store.backup import turn
 from tests.disk import holding, scribble, write_format_1
 
 
@@ -240,6 +241,16 @@ def test_a_file_that_was_set_aside_is_named_and_deleted(reopen, data_dir, teach)
         assert assistant.forget_preview(memory.id).unreadable_backups == [aside.name]
         assistant.forget(memory.id)
         assert holding(data_dir, "quetzal") == []
+
+
+def test_an_unfinished_backup_is_named_only_once_nobody_is_writing_it(assistant, data_dir):
+    memory = assistant.remember("I breed quetzals.")
+    unfinished = assistant.backup().rename(data_dir / "backups" / "memory-copy.partial")
+    with turn(data_dir):
+        assert assistant.forget_preview(memory.id).unreadable_backups == []
+    assert assistant.forget_preview(memory.id).unreadable_backups == [unfinished.name]
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
 
 
 def test_the_same_ids_in_a_copy_of_another_memory_are_left_alone(assistant, reopen, data_dir, tmp_path):

@@ -60,7 +60,7 @@ class ForgetDialog(ErasingDialog):
             _fitted("What you chose", _listed("", chosen, "strong"), _TALLEST_CHOICE if lists else _TALLEST_LIST),
             *([_fitted("What goes with it", lists, _TALLEST_LIST)] if lists else []),
             *_about_copies(preview.unreadable_backups, preview.away),
-            Label(f"This erases every earlier wording too{backups}. {_OUT_OF_REACH}", "muted"),
+            Label(f"All of this is erased, with any earlier wording{backups}. {_OUT_OF_REACH}", "muted"),
         )
         title = f"Forget these {len(chosen):,} memories?" if many else "Forget this memory?"
         super().__init__(parent, bridge, title, "Forget", *body)
