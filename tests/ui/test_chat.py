@@ -318,3 +318,14 @@ def test_messages_and_their_box_follow_a_change_of_text_size(ui):
     ui.chat.setStyleSheet("QTextBrowser, #composer QPlainTextEdit { font-size: 18pt; }")
     ui.until(lambda: all(one.height() > was for one, was in zip(sized, heights, strict=True)))
     ui.until(lambda: sized[1].width() > width)
+
+
+def test_tab_goes_through_the_conversation_on_its_way_to_the_box(ui):
+    ui.ask("One")
+    ui.ask("Two")
+    ui.chat.transcript.setFocus()
+    passed = []
+    while not ui.editor.hasFocus():
+        ui.press(Qt.Key.Key_Tab)
+        passed += [place for place, view in enumerate(ui.views()) if view.isAncestorOf(ui.window.focusWidget())]
+    assert passed == sorted(passed) and set(passed) == {0, 1, 2, 3}

@@ -67,7 +67,9 @@ class Contents(QObject):
         self._show(paging.latest(self.messages) if far else self.stretch)
 
     def read_use(self) -> None:
-        pass
+        visit = self._visit
+        if (conversation := visit.id) is not None:
+            self._use_reading.request(lambda assistant: (visit, assistant.context_use(conversation)))
 
     def _show(self, stretch: Stretch) -> None:
         self.stretch = stretch

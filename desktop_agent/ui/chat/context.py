@@ -76,4 +76,4 @@ class SummaryDialog(Dialog):
 
     def write(self) -> Callable[[Assistant], object]:
         conversation, text = self._conversation, self.field.toPlainText()
-        return lambda assistant: (conversation, text)  # USE
+        return lambda assistant: assistant.correct_summary(conversation, text)

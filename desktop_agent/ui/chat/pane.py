@@ -12,10 +12,8 @@ from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.banner import Banner
 from desktop_agent.ui.chat.composer import Composer, Draft
 from desktop_agent.ui.chat.contents import Contents
-from desktop_agent.ui.chat.context import SummaryDialog
-from desktop_agent.ui.chat.feedback import CommentDialog
-from desktop_agent.ui.chat.rewording import RewordDialog
-from desktop_agent.ui.chat.rows import Request, Row, rows, with_footnotes
+from desktop_agent.ui.chat.row_actions import RowActions
+from desktop_agent.ui.chat.rows import Row, rows, with_footnotes
 from desktop_agent.ui.chat.strips import Footer, PrivateStrip
 from desktop_agent.ui.chat.transcript import READING_WIDTH, Transcript
 from desktop_agent.ui.chat.turns import Turns
@@ -45,6 +43,7 @@ class ChatPane(QWidget):
         self._picked: int | None = None
         self._inspected: tuple[int, Message | None] | None = None
         self.turns = Turns(bridge, self)
+        self._actions = RowActions(bridge, self.turns, self._contents, self)
         self._redraw = QTimer(self, interval=REDRAW_MILLISECONDS, singleShot=True)
         self.title = ElidedLabel("strong")
         self.header = row(self.title, margins=(12, 10))
@@ -99,7 +98,7 @@ class ChatPane(QWidget):
 
     def regenerate(self) -> None:
         if last := rows(self._contents.messages[-2:], self.turns.awaited, self.turns.unanswered):
-            self._act("answer", last[-1])
+            self._actions.act("answer", last[-1])
 
     def copy_reply(self) -> None:
         shown = reversed(rows(self._contents.messages, self.turns.awaited, self.turns.unanswered))
@@ -114,6 +113,10 @@ class ChatPane(QWidget):
             self.composer.editor.insertPlainText(event.text())
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        self.transcript.order_tabs()
+        return super().focusNextPrevChild(forward)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """The window may be closing."""
@@ -140,15 +143,22 @@ class ChatPane(QWidget):
         self.turns.changed.connect(self._draw)
         self.turns.grew.connect(self._draw_soon)
         self.turns.ended.connect(self._contents.read_use)
+        self._actions.picked.connect(self._pick)
+        self._actions.inspection_wanted.connect(self.inspection_wanted)
+        self._actions.model_wanted.connect(self.model_wanted)
+        self._actions.asked_again.connect(self._begin_turn)
+        self._actions.resent.connect(self._show_latest)
+        self._actions.resent.connect(lambda: self.composer.setFocus())
         self._redraw.timeout.connect(self._draw)
         self.composer.edited.connect(self._visits.note_draft)
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self.stop)
-        self.footer.meter.summary_wanted.connect(self._open_summary)
+        self.footer.meter.summary_wanted.connect(self._actions.open_summary)
         self.welcome.started.connect(self._add_to_draft)
-        self.transcript.requested.connect(self._act)
-        self.transcript.undo_wanted.connect(self._undo)
-        self.transcript.summary_wanted.connect(self._open_summary)
+        self.transcript.requested.connect(self._actions.act)
+        self.transcript.undo_wanted.connect(self._actions.undo)
+        self.transcript.undo_wanted.connect(lambda: self.composer.setFocus())
+        self.transcript.summary_wanted.connect(self._actions.open_summary)
         self.transcript.earlier_wanted.connect(self._contents.show_earlier)
         self.transcript.later_wanted.connect(self._contents.show_later)
         self.transcript.latest_wanted.connect(self._show_latest)
@@ -188,8 +198,7 @@ class ChatPane(QWidget):
         if not message:
             self.banner.tell("That message is no longer in this conversation.")
             return
-        self._picked = message.id
-        self._draw()
+        self._pick(message.id)
         self.transcript.reveal(message.id, offset)
 
     def _add_to_draft(self, text: str) -> None:
@@ -199,8 +208,7 @@ class ChatPane(QWidget):
 
     def _send(self) -> None:
         self._visits.send(self._note_sent, self._note_unsent)
-        self.banner.hide()
-        self._picked = None
+        self._begin_turn()
         self._show_latest()
 
     def _note_sent(self, visit: Visit, message: Message) -> None:
@@ -217,52 +225,13 @@ class ChatPane(QWidget):
         self.banner.tell(f"Your message was not sent. {error}")
         self._draw()
 
-    def _act(self, request: Request, shown: Row) -> None:
-        if request in ("select", "inspect") and shown.stored:
-            self._picked = shown.stored.id
-            self._draw()
-            if request == "inspect":
-                self.inspection_wanted.emit()
-        elif request == "choose model":
-            self.model_wanted.emit()
-        elif request in ("answer", "continue") and shown.question:
-            self.banner.hide()
-            self._picked = None
-            self.turns.request(shown.question, shown.text if request == "continue" else "")
-        elif request == "stop" and shown.question:
-            self.turns.stop(shown.question.id)
-        elif request == "edit" and (message := shown.question or shown.stored):
-            self._edit(message)
-        elif request in ("helpful", "unhelpful") and shown.stored:
-            self._rate(shown.stored, helpful=request == "helpful")
-        elif request == "comment" and shown.stored:
-            CommentDialog(self, self._bridge, shown.stored).open()
+    def _pick(self, reply: int) -> None:
+        self._picked = reply
+        self._draw()
 
-    def _edit(self, message: Message) -> None:
-        later = sum((one.reply_to or one.id) > message.id for one in self._contents.messages)
-        dialog = RewordDialog(self, self._bridge, message, later, private=self.is_private)
-        dialog.resent.connect(self._note_resent)
-        dialog.open()
-
-    def _note_resent(self, old: Message, new: Message) -> None:
-        self.turns.stop_from(old.conversation, old.id)
-        self.turns.request(new)
+    def _begin_turn(self) -> None:
+        self.banner.hide()
         self._picked = None
-        self._show_latest()
-        self.composer.setFocus()
-
-    def _rate(self, reply: Message, *, helpful: bool) -> None:
-        """The same thumb again takes it back."""
-        thumb = None if reply.helpful is helpful else helpful
-        self._bridge.call(lambda assistant: assistant.give_feedback(reply.id, thumb))
-
-    def _undo(self, memory: int) -> None:
-        self._bridge.call(lambda assistant: assistant.undo_learning(memory))
-        self.composer.setFocus()
-
-    def _open_summary(self) -> None:
-        if (use := self._contents.use) and use.summary:
-            SummaryDialog(self, self._bridge, use.summary).open()
 
     def _draw_soon(self, conversation: int) -> None:
         if conversation == self.conversation and not self._redraw.isActive():

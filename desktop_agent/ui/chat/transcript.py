@@ -1,6 +1,7 @@
 """The scrolling list of rows. It follows new text only while it is scrolled to the end."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -81,6 +82,14 @@ class Transcript(Scrolling):
                 self._highlight(key)
                 self._anchor_to(key, _ABOVE_REVEALED)
                 self._keep_place()
+
+    def order_tabs(self) -> None:
+        """Make Tab go down the page. Qt would put each new row last in the whole window."""
+        stops = [one for one in self.content.findChildren(QWidget) if one.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        stops = [one for one in stops if one.isVisible() and not one.focusProxy()]
+        stops.sort(key=lambda one: (self._top_of(one) + one.height() // 2, one.x()))
+        for first, second in pairwise([self, *stops]):
+            QWidget.setTabOrder(first, second)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Rows can come and go around the anchored one without the page's height changing.

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -119,16 +118,16 @@ class Visits(QObject):
         self._bridge.call(
             lambda assistant: assistant.save_draft(text, visit.id, space_id),
             lambda _: self._note_saved(visit, text),
-            partial(self._note_saving, failed=True),
+            lambda _: self._note_saving(failed=True),
         )
 
     def _note_saved(self, visit: Visit, text: str) -> None:
         visit.saved = text
-        self._note_saving(None, failed=False)
+        self._note_saving(failed=False)
         if visit.is_unsaved() and not self._soon.isActive():
             self._soon.start()
 
-    def _note_saving(self, _: object, *, failed: bool) -> None:
+    def _note_saving(self, *, failed: bool) -> None:
         if failed != self.cannot_save:
             self.cannot_save = failed
             self.saving_changed.emit()
@@ -149,7 +148,7 @@ class Visits(QObject):
             if (text := texts.get(conversation, "")) != visit.saved:
                 if first:
                     self._redraft(visit, Draft.of(text).followed_by(visit.draft))
-                elif visit.draft.text == visit.saved and visit.saved.strip() + text:
+                elif visit.draft.text == visit.saved:
                     self._redraft(visit, Draft.of(text))
                 visit.saved = text
 
