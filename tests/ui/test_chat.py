@@ -325,7 +325,9 @@ def test_tab_goes_through_the_conversation_on_its_way_to_the_box(ui):
     ui.ask("Two")
     ui.chat.transcript.setFocus()
     passed = []
-    while not ui.editor.hasFocus():
+    for _ in range(100):
+        if ui.editor.hasFocus():
+            break
         ui.press(Qt.Key.Key_Tab)
         passed += [place for place, view in enumerate(ui.views()) if view.isAncestorOf(ui.window.focusWidget())]
     assert passed == sorted(passed) and set(passed) == {0, 1, 2, 3}
