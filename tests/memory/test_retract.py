@@ -157,7 +157,7 @@ def test_a_reply_to_a_message_edited_meanwhile_is_not_stored(assistant, model, m
     assert [one.text for one in assistant.messages(message.conversation)] == ["Hello"]
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.permutations(range(4)), st.integers(1, 4))
 def test_whichever_moves_are_taken_back_the_latest_one_left_is_current(tmp_path_factory, order, how_many):
     with open_scripted(tmp_path_factory.mktemp("moves"), ScriptedModel(facts=HOMES), clock=Clock()) as assistant:

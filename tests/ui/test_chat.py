@@ -176,14 +176,6 @@ def test_a_reply_that_runs_out_of_room_says_so(ui, model):
     ui.see("cut off")
 
 
-def test_a_message_too_long_for_the_model_can_be_taken_back_and_shortened(ui):
-    ui.ask(text := "word " * 3000)
-    ui.see("too long for the model")
-    assert not ui.buttons("Try again")
-    ui.click("Shorten it")
-    assert ui.dialog().field.written() == text
-
-
 def test_a_model_that_cannot_load_leads_to_choosing_another(start, model):
     model.load_error = ModelError("notes.gguf is not a chat model.")
     ui = start()

@@ -21,7 +21,8 @@ def test_the_marker_stands_where_the_summary_ends_and_opens_it_for_correcting(ui
         ui.ask(text)
     assert not ui.chat.findChildren(Marker)
     conversation, second = ui.chat.conversation, ui.views()[2].row.stored.id
-    ui.read(lambda assistant: assistant._store.summaries.put(Summary(conversation, second, "<b>Counted</b> to two.")))
+    ui.read(lambda assistant: assistant._store.summaries.put(Summary(conversation, second, "Counted.")))
+    ui.read(lambda assistant: assistant.correct_summary(conversation, "<b>Counted</b> to two."))
     ui.ask("Four")
     (marker,) = ui.chat.findChildren(Marker)
     ui.until(lambda: ui.views()[3].y() < marker.y() < ui.views()[4].y())

@@ -100,7 +100,7 @@ def test_an_edit_that_cannot_be_saved_stays_in_its_dialog(ui, monkeypatch):
 
 
 def test_a_stopped_reply_is_continued_from_where_it_ended(ui, model):
-    model.replies = ["Once upon a time", " there was more."]
+    model.replies = ["Once upon a time", ", long ago."]
     model.writing.clear()
     ui.send("A story")
     ui.until(lambda: ui.texts() == ["A story", "Once"])
@@ -108,5 +108,5 @@ def test_a_stopped_reply_is_continued_from_where_it_ended(ui, model):
     ui.answer()
     model.writing.set()
     ui.click("Continue")
-    assert ui.answer() == "Once there was more."
+    assert ui.answer() == "Once, long ago."
     assert ui.states() == ["complete"] and not ui.buttons("Continue")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from desktop_agent.ui.chat.paging import MOST_DRAWN
 from tests.scripted import open_scripted
 
-LINES = 400
+LINES = 330
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_paging_either_way_leaves_no_gap_and_draws_a_bounded_number_of_rows(long
     (match,) = ui.read(lambda assistant: assistant.find_in_conversations("Line 200"))
     ui.chat.open_message(match.conversation, match.message)
     ui.until(lambda: highlighted(ui))
-    for button, edge in [("Show later", -1)] * 4 + [("Show earlier", 0)] * 2:
+    for button, edge in [("Show later", -1)] * 6 + [("Show earlier", 0)]:
         was = ui.texts()[edge]
         ui.click(button)
         numbers = [int(text.split()[1]) for text in ui.texts()]

@@ -7,10 +7,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from desktop_agent.ui.chat.actions import ActionsView
+from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.learned import LearnedView
 from desktop_agent.ui.chat.paging import REPLY_FOLD
 from desktop_agent.ui.chat.reply_status import ReplyStatus
-from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row, can_edit
+from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
 from desktop_agent.ui.controls import Button, CopyButton, Label
 from desktop_agent.ui.layouts import arrange, column, holding, row
@@ -109,7 +110,8 @@ class MessageView(RowView):
         super()._draw()
         folded = len(self.row.text) > self._fold
         self._copy.setVisible(folded)
-        self._edit.setVisible(can_edit(self.row.stored))
+        stored = self.row.stored
+        self._edit.setVisible(bool(stored and not stored.imported and len(stored.text) <= LONG_PASTE))
         self._learned.show_learned(self.row.learned)
         self.text.setPlainText(self._part().rstrip() + "…" if folded else self._part())
         metrics = self.text.fontMetrics()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.errors import DesktopAgentError, MessageTooLongError, ModelCrashedError, ModelError
-from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row, State, can_edit
+from desktop_agent.errors import DesktopAgentError, ModelCrashedError, ModelError
+from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row, State
 from desktop_agent.ui.controls import Button, Label, Notice, Pulse
 from desktop_agent.ui.layouts import column, holding, row
 
@@ -38,10 +38,8 @@ class ReplyStatus(QWidget):
         line = row(self._pulse, self._note, self._cancel, self._stop_reading, self._retry, self._continue)
         line.setStretchFactor(self._note, 1)
         self._line = holding(line)
-        self._retry_failed = Button("Try again", lambda: ask("answer"))
-        self._reword = Button("Shorten it", lambda: ask("edit"))
         self._choose_model = Button("Choose a model", lambda: ask("choose model"))
-        self._problem = Notice(self._retry_failed, self._reword, self._choose_model)
+        self._problem = Notice(Button("Try again", lambda: ask("answer")), self._choose_model)
         self.setLayout(column(self._line, self._problem, spacing=6))
 
     def show_row(self, shown: Row) -> None:
@@ -55,7 +53,4 @@ class ReplyStatus(QWidget):
         self._retry.setVisible(shown.state in ("interrupted", "unanswered", "cancelled"))
         self._continue.setVisible(shown.can_continue)
         self._problem.say(str(shown.error or ""))
-        too_long = isinstance(shown.error, MessageTooLongError)
-        self._retry_failed.setVisible(not too_long)
-        self._reword.setVisible(too_long and can_edit(shown.question))
         self._choose_model.setVisible(another_model_may_help(shown.error))

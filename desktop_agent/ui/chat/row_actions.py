@@ -41,8 +41,8 @@ class RowActions(QObject):
             self._turns.request(shown.question, shown.text if request == "continue" else "")
         elif request == "stop" and shown.question:
             self._turns.stop(shown.question.id)
-        elif request == "edit" and (message := shown.question or shown.stored):
-            self._edit(message, private=shown.private)
+        elif request == "edit" and shown.stored:
+            self._edit(shown.stored, private=shown.private)
         elif request in ("helpful", "unhelpful") and shown.stored:
             self._rate(shown.stored, helpful=request == "helpful")
         elif request == "comment" and shown.stored:

@@ -8,7 +8,6 @@ from typing import Literal, get_args
 from desktop_agent.assistant.conversations import Learned
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Action, Message, MessageStatus, Role
-from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.turns import Phase, Turn
 
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
@@ -47,10 +46,6 @@ class Footnotes:
 
     actions: Sequence[Action] = ()
     learned: Sequence[Learned] = ()
-
-
-def can_edit(message: Message | None) -> bool:
-    return bool(message and not message.imported and len(message.text) <= LONG_PASTE)
 
 
 def rows(
