@@ -29,7 +29,7 @@ _LEARNING = (
     "You can search these conversations now. Learning from them goes on in the background, newest first, and picks up"
     " again after a restart."
 )
-_REVIEW = "Suggested memories are not used until you accept them, under Review in the memory window."
+_REVIEW = "Suggested memories are not used until you accept them, under “To review” in the memory window."
 
 
 def import_files(parent: QWidget, bridge: Bridge, paths: Iterable[PathLike] | None = None) -> None:
