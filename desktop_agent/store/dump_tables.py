@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from desktop_agent.records import MEMORY_KINDS, MemoryStatus, MessageStatus, Role
 from desktop_agent.store.import_changes import STATE
-from desktop_agent.store.jobs import LEARN, REFLECT
+from desktop_agent.store.jobs import COMPACT, LEARN, REFLECT
 from desktop_agent.text import MOST_NAME
 
 _FIRST_TIME, _LAST_TIME = -62_135_500_000, 253_402_200_000
@@ -175,7 +175,7 @@ TABLES = {
     ),
     "drafts": Table({"space_id": _SPACE, "conversation_id": _maybe(_CONVERSATION), "text": _TEXT}),
     "jobs": Table(
-        {"kind": _one_of(LEARN, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _TIME},
+        {"kind": _one_of(COMPACT, LEARN, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _TIME},
         ("message_id",),
     ),
     "memory_marks": Table(

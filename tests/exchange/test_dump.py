@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from desktop_agent.errors import InvalidInputError, StoppedError
@@ -80,7 +80,8 @@ def contents(assistant, but_import=None):
     found["identities"].sort(key=str)
     found["index"] = sorted(
         db.rows(
-            "SELECT shelf, start, length, coalesce(memory_id, message_id), words FROM passages p JOIN passage_words w ON w.rowid = p.id"
+            "SELECT shelf, start, length, coalesce(memory_id, message_id), words"
+            " FROM passages p JOIN passage_words w ON w.rowid = p.id"
         )
     )
     return found
@@ -117,6 +118,10 @@ def act(assistant, folder, verb, text, number):
         case "summarise":
             conversation = one(assistant.conversations()).id
             assistant._store.summaries.put(Summary(conversation, assistant.messages(conversation)[0].id, text, text))
+        case "expose":
+            assistant._store.db.rows(
+                "INSERT INTO exposures VALUES (?, ?)", one(assistant.memories()).id, assistant.ask("Hi").id
+            )
         case "draft":
             assistant.save_draft(text, one([None, *(each.id for each in assistant.conversations())]))
         case "switch":
@@ -127,7 +132,7 @@ def act(assistant, folder, verb, text, number):
             (path := folder / "chats.json").write_text(json.dumps([chatgpt(f"c{number}", one(list(FACTS)), text)]))
             assistant.import_file(path)
         case "document":
-            (path := folder / f"{number}.txt").write_text(f"About {text}", encoding="utf-8")
+            (path := folder / f"{number}.txt").write_text(f"About {text!a}", encoding="utf-8")
             assistant.import_file(path)
         case "edit the file":
             assistant.export_memory(path := folder / "MEMORY.md")
@@ -145,10 +150,11 @@ EVERY_KIND = [
     *(("restore", "", 0), ("go on", "x", 0), ("delete", "", 2)),
     *((verb, f"Café {verb}.", 0) for verb in VERBS[:-4]),
     *(("forget", "", 4), ("switch", "", 1), ("say", "", 0), ("say", "", 1), ("restore", "", 0), ("import", "x", 1)),
+    *(("say", "", 2), ("unlearn", "", 1), ("expose", "", 0)),
 ]
 
 
-@settings(max_examples=12)
+@settings(max_examples=12, phases=[Phase.explicit, Phase.generate])
 @given(st.lists(st.tuples(st.sampled_from(VERBS), WORDS, st.integers(0, 9)), min_size=6, max_size=14))
 @example(EVERY_KIND)
 def test_export_then_import_loses_nothing(steps):

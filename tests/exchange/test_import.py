@@ -35,6 +35,17 @@ def test_an_import_is_searchable_at_once_with_no_model(assistant, model, file):
     assert not model.ready
 
 
+def test_marks_are_those_that_the_first_version_made(assistant, file):
+    file.write_text(dumped([*LINES, LINES[1]]), encoding="utf-8")
+    assistant.import_file(file)
+    assert assistant._store.db.column("SELECT lower(hex(digest)) FROM import_marks ORDER BY 1") == [
+        "389d9d6d3e637ec3326ded3cca7bef35",
+        "7cb8424cf9144bf03176a32c3e4ad474",
+        "89687e737dcb1ae489c42bc4153dcab1",
+        "a350d0a9d737a897af3c17db4949b196",
+    ]
+
+
 def test_a_second_import_adds_only_what_is_new(assistant, file):
     assistant.import_file(file)
     assert counts(assistant.import_file(file)) == (0, 0, [])
