@@ -1,7 +1,7 @@
 """Times as files spell them. One that could be read in two ways is refused."""
 
 import re
-from datetime import UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from typing import Any
 
 from desktop_agent.text import storable
@@ -25,8 +25,9 @@ def parse(value: Any) -> datetime | None:
             moment = datetime.fromisoformat(text)
         except ValueError:
             moment = _spelled_time(text)
-        # A time that cannot be expressed in UTC could be stored, but never read back.
-        moment.astimezone(UTC).astimezone()
+        # One at the very end of the calendar could be stored, but not read back in every zone.
+        if moment.astimezone(UTC).year in (MINYEAR, MAXYEAR):
+            raise ValueError(text)
         return moment
     except (ValueError, OverflowError, OSError) as error:
         cause = "could be day first or month first" if isinstance(error, _AmbiguousError) else "is not a date"

@@ -72,6 +72,7 @@ _FLAG = _whole(0, 1)
 _TEXT = Column("text", lambda value: isinstance(value, str))
 _NAME = Column("a short name", lambda value: isinstance(value, str) and value.strip() and len(value) <= MOST_NAME)
 _TIME = _number("a time in seconds since 1970", _FIRST_TIME, _LAST_TIME)
+_NUMBER = _number("a number", -1e18, 1e18)
 _OFFSET = _whole(-86_399, 86_399)
 _ANY_UID = _matching("16 to 32 hexadecimal digits", "[0-9a-f]{16,32}")
 _UID = replace(_ANY_UID, sql="(SELECT uid FROM identities WHERE item_id = t.id ORDER BY rowid LIMIT 1)")
@@ -163,7 +164,7 @@ TABLES = {
     ),
     "given": Table(
         {"reply_id": _MESSAGE, "memory_id": _maybe(_MEMORY), "message_id": _maybe(_MESSAGE)}
-        | {"excerpt": _maybe(_TEXT), "in_profile": _FLAG, "score": _number("a number", -1e18, 1e18)},
+        | {"excerpt": _maybe(_TEXT), "in_profile": _FLAG, "score": _NUMBER},
         ("reply_id",),
     ),
     "undone": Table(
@@ -175,7 +176,7 @@ TABLES = {
     ),
     "drafts": Table({"space_id": _SPACE, "conversation_id": _maybe(_CONVERSATION), "text": _TEXT}),
     "jobs": Table(
-        {"kind": _one_of(COMPACT, LEARN, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _TIME},
+        {"kind": _one_of(COMPACT, LEARN, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _NUMBER},
         ("message_id",),
     ),
     "memory_marks": Table(
