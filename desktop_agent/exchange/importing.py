@@ -1,6 +1,6 @@
 """Bring in a file of any kind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from desktop_agent.errors import InvalidInputError, StoppedError
@@ -28,13 +28,12 @@ def from_path(run: Run, path: Path) -> Report:
             return _from_archive(run, members)
     source = sources.of_file(path)
     if kind is Kind.MEMORY_FILE:
-        memory_edits.apply(run, _whole(source))
-        return run.report()
+        return _all_or_nothing(lambda: memory_edits.apply(run, _whole(source)))
     if kind is Kind.MEMORY_LIST:
         return from_list(run, _whole(source), memory_lists.ORIGIN)
     sources.check_size(run.name, [source])
     if kind is Kind.EVERYTHING:
-        return _everything(run, source)
+        return _all_or_nothing(lambda: merging.merge(run, source))
     if kind is Kind.TRANSCRIPT:
         run.source = "a transcript"
         return _add(run, transcript.read(source, run.skipped, run.watch))
@@ -42,9 +41,9 @@ def from_path(run: Run, path: Path) -> Report:
 
 
 def from_list(run: Run, text: str, origin: str) -> Report:
-    if not (found := list(memory_lists.read(text, origin))):
+    if not any(memory_lists.read(text, origin)):
         raise InvalidInputError(f"No memories were found in {run.name or 'that text'}. Put one on each line.")
-    return _add(run, found)
+    return _add(run, memory_lists.read(text, origin))
 
 
 def _documents(run: Run, path: Path) -> Report:
@@ -76,7 +75,7 @@ def _from_archive(run: Run, members: Sequence[Source]) -> Report:
     packed = [one for one in members if one.name.lower().endswith((".zip", ".jsonl"))]
     ours = [one for one in exports if reading.is_dump(one.head())]
     if ours and len(exports) == 1:
-        return _everything(run, ours[0])
+        return _all_or_nothing(lambda: merging.merge(run, ours[0]))
     for member in (*packed, *ours):
         run.skipped.note(f"{member.name} has to be imported by itself. Take it out of {run.name} first.")
     if not (chats := [one for one in exports if one not in ours]):
@@ -99,8 +98,8 @@ def _add(run: Run, found: Iterable[Chat | Suggestion]) -> Report:
     return run.report()
 
 
-def _everything(run: Run, source: Source) -> Report:
+def _all_or_nothing(work: Callable[[], Report]) -> Report:
     try:
-        return merging.merge(run, source)
+        return work()
     except StoppedError:
-        return Report(source=run.source, stopped=True)
+        return Report(stopped=True)

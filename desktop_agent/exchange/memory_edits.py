@@ -6,6 +6,7 @@ from datetime import datetime, time
 from desktop_agent.exchange import memory_file, suggestions
 from desktop_agent.exchange.chats import Cause
 from desktop_agent.exchange.memory_file import Entry, check_of
+from desktop_agent.exchange.report import Report
 from desktop_agent.exchange.run import Run, digest
 from desktop_agent.memory import editing
 from desktop_agent.records import Memory
@@ -16,18 +17,21 @@ from desktop_agent.text import MOST_MEMORY
 _GONE = Cause("memory that has been forgotten or removed here.", "memories that have been forgotten or removed here.")
 
 
-def apply(run: Run, text: str) -> None:
+def apply(run: Run, text: str) -> Report:
     run.source = memory_file.NAME
     entries, strays = memory_file.read(text)
     for number in strays:
         run.skipped.note(f"Line {number}: it is not a list item. Start it with “- ” to make it a memory.")
     with nullcontext() if run.trial else run.store.transaction():
-        held = suggestions.marks_held(run)
+        held = suggestions.held_by_mark(run, "current")
+        run.watch.begin("Going through the memories", len(entries))
         for entry in entries:
+            run.watch.advance(1)
             _apply(run, entry, held)
+    return run.report()
 
 
-def _apply(run: Run, entry: Entry, held: set[bytes]) -> None:
+def _apply(run: Run, entry: Entry, held: dict[bytes, int]) -> None:
     if len(entry.text) > MOST_MEMORY:
         run.skipped.count(suggestions.TOO_LONG)
     elif not entry.text:
@@ -61,14 +65,14 @@ def _find(run: Run, entry: Entry) -> int | None:
     return 0 if marked is None and known and not known.item else marked
 
 
-def _add(run: Run, entry: Entry, held: set[bytes]) -> None:
+def _add(run: Run, entry: Entry, held: dict[bytes, int]) -> None:
     if entry.struck:
         run.skipped.note(f"Line {entry.line}: it is struck through, and is not a memory of this space.")
         return
     if (wording := suggestions.mark_of(entry.text)) in held:
-        run.counts["known"] += 1
+        suggestions.note_known(run, held[wording], _mark(entry), _change_mark(entry))
         return
-    held.add(wording)
+    held[wording] = 0
     run.counts["memories"] += 1
     if run.trial:
         return

@@ -15,7 +15,7 @@ from desktop_agent.exchange.run import digest
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
 from desktop_agent.store.identities import Identities
-from desktop_agent.text import storable
+from desktop_agent.text import MOST_MEMORY, storable
 
 NAME = "MEMORY.md"
 
@@ -38,7 +38,7 @@ _PROJECT = re.compile(
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<!-- ?([0-9a-f]{16,32}):([0-9a-f]{6}) ?-->")
-_COMMENT = re.compile(r"(?<!\\)<!--.{0,2000}?-->", re.DOTALL)
+_COMMENT = re.compile(r"(?<!\\)<!--(?:(?!<!--).){0,2000}?-->", re.DOTALL)
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d):\s+")
 _STRUCK = re.compile(r"(?<!\\)~~")
 
@@ -100,6 +100,8 @@ def read(text: str) -> tuple[list[Entry], list[int]]:
             open_item = True
         elif open_item and line.strip() and (line[0].isspace() or not _TAG.search(entries[-1].text)):
             entries[-1] = replace(entries[-1], text=f"{entries[-1].text}\n{line.strip()}")
+            # Escapes at most double a text, so by now it is too long to be a memory.
+            open_item = len(entries[-1].text) < 3 * MOST_MEMORY
         elif re.search(r"\w", line) and headed:
             strays.append(number)
         else:

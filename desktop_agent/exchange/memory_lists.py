@@ -8,8 +8,9 @@ from desktop_agent.exchange import times
 from desktop_agent.exchange.chats import Suggestion
 
 ORIGIN = "a list"
-MOST_LIST = 2_000_000
-"""Characters."""
+MOST_LIST = 10_000_000
+MOST_PROSE = 500_000
+"""Characters. Longer prose is left in one piece, to be refused as a memory."""
 
 BULLET = re.compile(r"\s*(?:[-*+•–]|\d{1,4}[.)])\s+")
 _DATED = re.compile(r"\[([^\[\]]{0,40})\](?:\s*[-–—:.]\s*|\s+)")
@@ -34,6 +35,8 @@ def is_dated_list(text: str) -> bool:
 
 def points(prose: str) -> list[str]:
     """A line each, or a sentence each where a line is a whole paragraph."""
+    if len(prose) > MOST_PROSE:
+        return [prose]
     return [point for line in _lines(prose) for point in _sentences(line)]
 
 

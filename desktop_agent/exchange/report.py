@@ -19,6 +19,8 @@ class Report(ImportReport):
     """Messages and memories that were left out because they had been brought in before."""
     source: str = ""
     """What the file turned out to be, such as "ChatGPT"."""
+    spaces: tuple[str, ...] = ()
+    """Those that a full export holds, unless that is only the open one."""
     stopped: bool = False
     id: int | None = None
     """For `undo_import`. None if there is nothing to undo."""
@@ -56,6 +58,8 @@ def outcome(report: Report, *, trial: bool) -> str:
         sentences.append(f"{'Will add' if trial else 'Added'} {new}.")
     if report.changed:
         sentences.append(f"{'Will change' if trial else 'Changed'} {amounts(memories=report.changed)}.")
+    if report.spaces and not report.is_empty:
+        sentences.append(f"Everything keeps to its own space: {', '.join(report.spaces)}.")
     if report.is_empty:
         sentences.append("There is nothing new to add." if trial else "Nothing was added.")
     if report.known:

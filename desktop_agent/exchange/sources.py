@@ -63,12 +63,17 @@ def _explained(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        # A guess at some older encoding would store wrong letters without a word.
-        raise InvalidInputError(f"{name} is not UTF-8 or UTF-16 text. Save it as UTF-8, and try again.") from error
+        raise not_unicode(name) from error
     except _ZIP_ERRORS as error:
         raise _damaged(name) from error
     except OSError as error:
         raise InvalidInputError(f"{name} cannot be read: {error.strerror or error}.") from error
+
+
+def not_unicode(name: str, line: int = 0) -> InvalidInputError:
+    """A guess at some older encoding would store wrong letters without a word."""
+    where = f" (see line {line})" if line else ""
+    return InvalidInputError(f"{name} is not UTF-8 or UTF-16 text{where}. Save it as UTF-8, and try again.")
 
 
 def _damaged(name: str) -> InvalidInputError:

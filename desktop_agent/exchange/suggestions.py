@@ -8,6 +8,7 @@ from desktop_agent.exchange.chats import Cause, Suggestion
 from desktop_agent.exchange.run import Run, digest
 from desktop_agent.memory import secrets
 from desktop_agent.memory.profile import essential
+from desktop_agent.records import MemoryStatus
 from desktop_agent.store.memories import Draft
 from desktop_agent.text import MOST_MEMORY, storable
 
@@ -30,9 +31,15 @@ def mark_of(text: str) -> bytes:
     return digest(" ".join(text.casefold().split()).rstrip("."))
 
 
-def marks_held(run: Run) -> set[bytes]:
-    """Those of every memory in the space, even a past one."""
-    return {mark_of(one.text) for one in run.store.memories.in_space(run.space_id, ["current", "past", "suggested"])}
+def held_by_mark(run: Run, *statuses: MemoryStatus) -> dict[bytes, int]:
+    return {mark_of(one.text): one.id for one in run.store.memories.in_space(run.space_id, statuses)}
+
+
+def note_known(run: Run, memory: int, *marks: bytes) -> None:
+    """It is marked like one that was imported, so that it stays out if the memory is later changed or forgotten."""
+    run.counts["known"] += 1
+    for mark in marks if memory and not run.trial and run.store.memories.get(memory) else ():
+        run.store.imports.mark_memory(run.space_id, mark, None, memory, added=False)
 
 
 class Suggester:
@@ -40,15 +47,15 @@ class Suggester:
         self._run = run
 
     @cached_property
-    def _held(self) -> set[bytes]:
-        return marks_held(self._run)
+    def _held(self) -> dict[bytes, int]:
+        return held_by_mark(self._run, "current", "past", "suggested")
 
     def offer(self, suggestion: Suggestion) -> None:
         run, text = self._run, storable(suggestion.text).strip()
         if not text:
             return
         if (mark := mark_of(text)) in self._held or run.store.imports.marked_memory(run.space_id, mark) is not None:
-            run.counts["known"] += 1
+            note_known(run, self._held.get(mark, 0), mark)
         elif len(text) > MOST_MEMORY:
             run.skipped.count(TOO_LONG)
         elif run.counts["suggestions"] >= MOST_SUGGESTIONS:
@@ -56,7 +63,7 @@ class Suggester:
         elif secrets.has_secret(text):
             run.skipped.count(_SECRET)
         else:
-            self._held.add(mark)
+            self._held[mark] = 0
             run.counts["suggestions"] += 1
             if not run.trial:
                 self._add(text, suggestion, mark)

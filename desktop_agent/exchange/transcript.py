@@ -13,7 +13,7 @@ from desktop_agent.errors import InvalidInputError
 from desktop_agent.exchange import times
 from desktop_agent.exchange.chats import Chat, Line, Skipped
 from desktop_agent.exchange.json_stream import MOST_ITEM, TOO_LONG
-from desktop_agent.exchange.sources import Source
+from desktop_agent.exchange.sources import Source, not_unicode
 from desktop_agent.exchange.watch import Watch
 from desktop_agent.records import Role
 from desktop_agent.text import MOST_MESSAGE, storable
@@ -70,16 +70,23 @@ def read(source: Source, skipped: Skipped, watch: Watch) -> Iterator[Chat]:
 def _lines(source: Source, encoding: str) -> Iterator[tuple[str | None, int]]:
     """Each line, or None if it is too long to hold, and its length in bytes."""
     with source.text() as text:
-        passed = 0
-        while piece := text.readline(MOST_ITEM):
+        passed, number = 0, 1
+        while piece := _next_piece(text, number, source):
             length = len(piece.encode(encoding, "surrogatepass"))
             if len(piece) == MOST_ITEM and piece[-1] not in "\r\n":
                 passed += length
                 continue
             yield None if passed else _trimmed(piece), passed + length
-            passed = 0
+            passed, number = 0, number + 1
         if passed:
             yield None, passed
+
+
+def _next_piece(text: IO[str], number: int, source: Source) -> str:
+    try:
+        return text.readline(MOST_ITEM)
+    except UnicodeDecodeError as error:
+        raise not_unicode(source.name, number + error.object.count(b"\n", 0, error.start)) from error
 
 
 def _trimmed(line: str) -> str:

@@ -97,7 +97,7 @@ class Imports:
         )
         return memory
 
-    def mark_memory(self, space_id: int, digest: bytes, import_id: int, memory: int, *, added: bool) -> None:
+    def mark_memory(self, space_id: int, digest: bytes, import_id: int | None, memory: int, *, added: bool) -> None:
         self._db.rows(
             "INSERT OR IGNORE INTO memory_marks VALUES (?, ?, ?, ?, ?)", space_id, digest, import_id, memory, added
         )

@@ -1,6 +1,6 @@
 """Measure the time and extra RAM that importing a large one-line ChatGPT export takes. For Linux and macOS.
 
-python -m tests.benchmarks.import_memory [--megabytes 200] [--hidden 0.8]
+python -m tests.benchmarks.import_memory [--megabytes 200] [--hidden 0.8] [--undo]
 
 `--hidden` is the share of the text that is in tool results, which are parsed but not stored.
 """
@@ -43,6 +43,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=200)
     parser.add_argument("--hidden", type=float, default=0.8)
+    parser.add_argument("--undo", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Assistant.open(Path(folder, "data")) as assistant:
         write_export(path := Path(folder, "conversations.json"), options.megabytes * 10**6, options.hidden)
@@ -56,6 +57,10 @@ def main():
                 f" {time.monotonic() - started:.0f} s ({time.process_time() - spent:.0f} s of CPU),"
                 f" {(peak - before) / 10**6:.0f} MB of extra RAM"
             )
+        if options.undo:
+            started, spent = time.monotonic(), time.process_time()
+            assistant.undo_import(report.id)
+            print(f"undo_import: {time.monotonic() - started:.0f} s ({time.process_time() - spent:.0f} s of CPU)")
 
 
 if __name__ == "__main__":

@@ -41,6 +41,7 @@ def test_export_picks_its_form_by_suffix_and_option(run, tmp_path):
     assert "I keep bees." in (tmp_path / "MEMORY.md").read_text()
     assert (tmp_path / "chat.md").read_text().startswith("# About bees\n")
     assert run("--data-dir", "new", "import", "all.json") == "Added 2 conversations, 3 messages and 1 memory.\n"
+    assert "its own space: Personal." in run("--data-dir", "other", "--space", "Work", "import", "all.json")
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,12 @@ def test_half_a_surrogate_pair_does_not_lose_the_message(assistant, file):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b"a,b\n1,2", "not valid JSON"), ("déjà vu".encode("cp1252"), "UTF-8"), (b" " * 2000, "limit")],
+    [
+        (b"", "empty"),
+        (b"a,b\n1,2", "not valid JSON"),
+        ("\n\ndéjà vu".encode("cp1252"), "UTF-8.*line 3"),
+        (b" " * 2000, "limit"),
+    ],
     ids=["empty", "csv", "legacy", "large"],
 )
 def test_a_file_with_no_messages_is_an_error(assistant, file, content, cause, monkeypatch):

@@ -37,8 +37,10 @@ def test_what_was_accepted_turned_down_or_forgotten_is_not_offered_again(assista
 
 
 def test_secrets_and_what_is_known_are_left_out(assistant):
-    assistant.remember("I keep bees.")
+    known = assistant.remember("I keep bees.")
     report = assistant.import_memories("i keep bees\nTheir wifi password is hunter22.")
     assert (report.suggestions, report.known, "secret" in report.skipped[0]) == (0, 1, True)
+    assistant.forget(known.id)
+    assert assistant.import_memories("i keep bees").is_empty
     with pytest.raises(InvalidInputError, match="No memories"):
         assistant.import_memories("# Only a heading")

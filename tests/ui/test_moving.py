@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.exchange.importer import Importer
-from desktop_agent.ui.moving import exporting, history, importing
+from desktop_agent.ui.moving import importing
 from tests.exchange.exports import chatgpt, zipped
 
 
@@ -19,7 +19,7 @@ def export(tmp_path):
 def test_an_import_is_previewed_then_made_then_undone(ui, export, tmp_path, monkeypatch):
     (broken := tmp_path / "broken.json").write_text("[{")
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(broken), str(export)], ""))
-    importing.import_files(ui.window, ui.bridge)
+    ui.choose("File", "Import", "Chats or memories from a file…")
     for words in ("Will add 1 conversation and 2 messages.", "From ChatGPT", "1 conversation was empty.", "cut short"):
         ui.see(words, ui.dialog())
     assert ui.read(Assistant.conversations) == []
@@ -33,7 +33,7 @@ def test_an_import_is_previewed_then_made_then_undone(ui, export, tmp_path, monk
     assert not ui.buttons("Import", ui.dialog())
     ui.confirm("Close")
 
-    history.show_imports(ui.window, ui.bridge)
+    ui.choose("File", "Import", "Earlier imports…")
     ui.click("Undo the import of chats.zip", ui.dialog())
     ui.click("Undo import", ui.dialog())
     ui.see("There are no imports in this space.", ui.dialog())
@@ -53,7 +53,7 @@ def test_stop_keeps_the_dialog_open_to_say_how_far_it_got(ui, export, monkeypatc
 
 
 def test_pasted_memories_become_suggestions_and_a_failure_keeps_the_text(ui):
-    importing.paste_memories(ui.window, ui.bridge)
+    ui.choose("File", "Import", "A pasted list of memories…")
     dialog = ui.dialog()
     dialog.field.setPlainText("# Memories\n")
     ui.click("Add as suggestions", dialog)
@@ -68,15 +68,11 @@ def test_pasted_memories_become_suggestions_and_a_failure_keeps_the_text(ui):
 
 def test_each_export_is_saved_where_the_user_chooses(ui, export, tmp_path, monkeypatch):
     ui.read(lambda assistant: (assistant.import_file(export), assistant.remember("I own a kayak.")))
-    (conversation,) = ui.read(Assistant.conversations)
+    ui.open("About bees")
     (folder := tmp_path / "out").mkdir()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, name, ___: (str(folder / Path(name).stem), ""))
-    for begin in (
-        lambda window, bridge: exporting.export_conversation(window, bridge, conversation.id),
-        exporting.export_memory,
-        exporting.export_everything,
-    ):
-        begin(ui.window, ui.bridge)
+    for entry in ("This conversation…", "This space's memory…", "Everything…"):
+        ui.choose("File", "Export", entry)
         ui.see("Saved as", ui.dialog())
         ui.confirm("Close")
     assert "I keep bees." in (folder / "About bees.md").read_text()
@@ -86,5 +82,5 @@ def test_each_export_is_saved_where_the_user_chooses(ui, export, tmp_path, monke
 
 def test_an_export_that_cannot_be_written_says_so(ui, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "absent" / "all.json"), ""))
-    exporting.export_everything(ui.window, ui.bridge)
+    ui.choose("File", "Export", "Everything…")
     ui.see("cannot be written", ui.dialog())

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 from desktop_agent.exchange.chats import Cause, Skipped
 from desktop_agent.exchange.dump import SOURCE, reading
@@ -25,14 +24,15 @@ _WITHHELD = Cause(
 def merge(run: Run, source: Source) -> Report:
     run.source = SOURCE
     if run.trial:
-        return _report(Plan(run.store, source, run.watch))
+        return _report(run, Plan(run.store, source, run.watch))
     with Dumps(run.store.db).loading():
         plan = Plan(run.store, source, run.watch)
         _Merge(run, plan).take(source)
-    return replace(_report(plan), id=run.id)
+    return _report(run, plan)
 
 
-def _report(plan: Plan) -> Report:
+def _report(run: Run, plan: Plan) -> Report:
+    only_here = not plan.new["spaces"] and list(plan.here["spaces"].values()) == [run.space_id]
     skipped = Skipped()
     skipped.count(_WITHHELD, len(plan.withheld - plan.passages))
     return Report(
@@ -42,6 +42,8 @@ def _report(plan: Plan) -> Report:
         documents=len(plan.new["documents"]),
         known=len(plan.here["messages"]) + len(plan.here["memories"].keys() - plan.passages),
         source=SOURCE,
+        spaces=() if only_here else tuple(plan.space_names),
+        id=run.id,
     )
 
 

@@ -22,6 +22,7 @@ class Plan:
         self._dumps, self._identities = Dumps(store.db), Identities(store.db)
         self.here: defaultdict[str, dict[int, int]] = defaultdict(dict)
         self.new: defaultdict[str, set[int]] = defaultdict(set)
+        self.space_names: list[str] = []
         self.withheld: set[int] = set()
         self.passages: set[int] = set()
         self.touched: set[int] = set()
@@ -83,6 +84,7 @@ class Plan:
         self.withheld.add(item)
 
     def _space(self, row: Row) -> None:
+        self.space_names.append(row["name"])
         self._place("spaces", row["id"], self._store.spaces.named(" ".join(row["name"].split())))
 
     def _document(self, row: Row) -> None:

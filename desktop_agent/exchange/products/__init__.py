@@ -46,7 +46,8 @@ def read(name: str, sources: Sequence[Source], skipped: Skipped, watch: Watch) -
                 recognised = True
                 yield from _with_text(found, skipped)
         except BrokenJsonError as error:
-            skipped.note(f"{source.name} cannot be read{f' past item {number}' if number else ''}: {error}.")
+            file = source.name if source.name != name else "The file"
+            skipped.note(f"{file} cannot be read{f' past item {number}' if number else ''}: {error}.")
         except InvalidInputError as error:
             skipped.note(str(error))
     if not recognised:

@@ -12,11 +12,12 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.exchange.watch import OnProgress
 from desktop_agent.records import Progress
+from desktop_agent.ui import theme
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.layouts import Item, Scrolling, arrange, column, holding, row
 
-WIDTH = 540
+_WIDTH = 540
 _MARGIN = 24
 _MOST_HEIGHT = 380
 _STEPS = 1000
@@ -43,7 +44,7 @@ class ErrandDialog(QDialog):
         self.leave = Button("Close", self.reject)
         parts = (self.heading, *body, self._progress, self.problem, 4, row(None, self.leave, *buttons))
         self.setLayout(column(*parts, margins=(_MARGIN, 22), spacing=12))
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(round(_WIDTH * theme.growth()))
 
     def reject(self) -> None:
         """While work is under way this stops it, and the dialog stays to say how far it got."""
@@ -89,7 +90,7 @@ class ErrandDialog(QDialog):
 
     def _resize(self) -> None:
         self.ensurePolished()
-        self.setFixedHeight(self.heightForWidth(WIDTH))
+        self.setFixedHeight(self.heightForWidth(self.width()))
 
     def _rest(self) -> None:
         self._stop = None
@@ -118,6 +119,6 @@ class Sheet(Scrolling):
         arrange(self._items, widgets)
         self.content.ensurePolished()
         gap = self._items.spacing()
-        height = sum(widget.heightForWidth(WIDTH - 2 * _MARGIN) + gap for widget in widgets) - gap
+        height = sum(widget.heightForWidth(self.window().width() - 2 * _MARGIN) + gap for widget in widgets) - gap
         self.setFixedHeight(max(0, min(_MOST_HEIGHT, height)))
         self.setVisible(bool(widgets))

@@ -39,7 +39,7 @@ class UndoDialog(Dialog):
 class HistoryDialog(ErrandDialog):
     def __init__(self, parent: QWidget, bridge: Bridge) -> None:
         sheet, empty = Sheet("Imports"), Label(look="muted")
-        super().__init__(parent, bridge, "Past imports", sheet, empty)
+        super().__init__(parent, bridge, "Earlier imports", sheet, empty)
         self._sheet, self._empty = sheet, empty
         self._refresh()
 
