@@ -4,7 +4,7 @@ from datetime import datetime
 
 from desktop_agent.memory import retract
 from desktop_agent.records import Memory
-from desktop_agent.store import Store, import_changes
+from desktop_agent.store import Store, bulk_deletion, import_changes
 from desktop_agent.store.jobs import REFLECT
 from desktop_agent.store.teaching import Teaching
 
@@ -21,12 +21,13 @@ def undo(store: Store, import_id: int, now: datetime) -> None:
         taken = {one.id for one in quoting if _taught_only_by(one, dropped)}
         taken |= {one.id for one in brought if one.by_user or _said_nowhere_else(one, dropped)}
         imports.release(taken | dropped)
-        for memory in sorted(taken):
-            retract.remove(store, memory, now)
-        for kept in quoting:
-            teaching.drop_sources(kept.id, (one.message for one in kept.sources if one.message in dropped))
-        for conversation, messages in conversations.items():
-            _shorten(store, conversation, messages, now)
+        with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):
+            for memory in sorted(taken):
+                retract.remove(store, memory, now)
+            for kept in quoting:
+                teaching.drop_sources(kept.id, (one.message for one in kept.sources if one.message in dropped))
+            for conversation, messages in conversations.items():
+                _shorten(store, conversation, messages, now)
         imports.delete(import_id, documents)
         store.db.note_erasure()
 

@@ -1,6 +1,7 @@
 import pytest
 
 from desktop_agent.errors import NotFoundError
+from desktop_agent.store.bulk_deletion import LEAST_ITEMS
 from tests.exchange.exports import chatgpt, said, texts
 
 LATER = 1_800_000_000
@@ -32,6 +33,16 @@ def test_undoing_removes_what_it_taught_and_restores_what_it_replaced(assistant,
         assistant.undo_import(report.id)
     again = assistant.import_file(file)
     assert (again.messages, again.suggestions) == (2, 1)
+
+
+def test_undoing_a_large_import_leaves_no_word_behind_and_later_forgetting_works(assistant, saved, data_dir):
+    kept = assistant.remember("My quokka is called Pip.")
+    file = saved([chatgpt(f"c{number}", f"Zyxqj{number} quokka?", "Zyxqj!") for number in range(LEAST_ITEMS)])
+    assistant.undo_import(assistant.import_file(file).id)
+    assert [hit.id for hit in assistant.search("quokka")] == [kept.id]
+    assistant.forget(kept.id)
+    held = b"".join(path.read_bytes().lower() for path in data_dir.glob("memory.db*"))
+    assert (b"yxqj" in held, b"uokka" in held) == (False, False)
 
 
 def test_what_the_user_said_or_edited_since_stays(assistant, saved):
