@@ -7,7 +7,7 @@ from tests.ui.driver import launcher
 
 
 class NothingMissing(Models):
-    def missing(self, chat=True):
+    def missing(self, chat=True, embedder=None):
         return False
 
 

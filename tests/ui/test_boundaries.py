@@ -59,7 +59,8 @@ def test_a_space_is_renamed_and_is_the_one_opened_next_time(start):
     assert start().buttons("Space: Work")
 
 
-def test_pausing_learning_is_shown_until_it_is_resumed_even_after_a_restart(start):
+def test_pausing_learning_is_shown_until_it_is_resumed_even_after_a_restart(start, model):
+    model.facts = {"I live in Ghent.": "home: I live in Ghent.", "I keep bees.": "hobby: I keep bees."}
     ui = start()
     assert "paused" not in ui.words()
     ui.choose("Memory", "Pause learning")
@@ -67,10 +68,13 @@ def test_pausing_learning_is_shown_until_it_is_resumed_even_after_a_restart(star
     ui = start()
     ui.see("Learning is paused")
     assert "Learning paused" in ui.window.windowTitle()
-    assert not ui.read(lambda assistant: assistant.learning)
+    ui.ask("I live in Ghent.")
     ui.click("Resume learning")
     ui.settle()
-    assert "paused" not in ui.words() and ui.read(lambda assistant: assistant.learning)
+    assert "paused" not in ui.words()
+    ui.ask("I keep bees.")
+    ui.learn()
+    assert [memory.text for memory in ui.read(lambda assistant: assistant.memories())] == ["I keep bees."]
 
 
 @pytest.mark.usefixtures("unnamed")

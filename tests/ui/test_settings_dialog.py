@@ -39,6 +39,16 @@ def pick_folder(ui, folder):
     picker.accept()
 
 
+def resize_during_a_reply(ui, model):
+    model.replies = ["One two three."]
+    model.writing.clear()
+    ui.send("Count")
+    ui.until(lambda: "One" in ui.texts())
+    pick(ui, (page := show(ui, "Assistant")).context, 2048)
+    ui.click("Use this size")
+    return page
+
+
 @pytest.fixture
 def with_model(data_dir, tmp_path):
     (file := tmp_path / "tiny.gguf").write_bytes(gguf_bytes())
@@ -62,7 +72,8 @@ def test_the_theme_and_text_size_apply_at_once_and_at_the_next_start(start):
     assert ui.editor.fontMetrics().height() == usual
 
 
-def test_instructions_are_saved_on_closing_unless_they_are_too_long(ui):
+def test_instructions_apply_mid_chat_and_are_saved_on_closing_unless_too_long(ui, model):
+    ui.ask("My bicycle is green.")
     ui.press(Qt.Key.Key_Comma, Qt.KeyboardModifier.ControlModifier)
     dialog = ui.dialog()
     dialog.assistant.instructions.setPlainText("x" * 1003)
@@ -71,7 +82,8 @@ def test_instructions_are_saved_on_closing_unless_they_are_too_long(ui):
     ui.click("Undo changes", dialog)
     dialog.assistant.instructions.insertPlainText("Answer in Spanish.")
     ui.confirm("Close")
-    assert ui.read(lambda assistant: assistant.settings.instructions) == "Answer in Spanish."
+    ui.ask("And now?")
+    assert model.prompts[-1].index("Answer in Spanish.") < model.prompts[-1].index("My bicycle is green.")
 
 
 def test_tool_use_and_learning_are_saved_and_a_failed_change_springs_back(ui, data_dir, monkeypatch):
@@ -91,12 +103,7 @@ def test_tool_use_and_learning_are_saved_and_a_failed_change_springs_back(ui, da
 
 @pytest.mark.usefixtures("with_model")
 def test_a_new_context_size_waits_for_the_reply_being_written(ui, model):
-    model.replies = ["One two three."]
-    model.writing.clear()
-    ui.send("Count")
-    ui.until(lambda: "One" in ui.texts())
-    pick(ui, (page := show(ui, "Assistant")).context, 2048)
-    ui.click("Use this size")
+    page = resize_during_a_reply(ui, model)
     ui.see("as soon as any reply is finished", page)
     ui.settle()
     assert model.context_tokens == 8192
@@ -118,15 +125,17 @@ def test_a_size_that_does_not_load_is_explained_and_the_chat_goes_on(ui, model):
 
 @pytest.mark.usefixtures("with_model")
 def test_a_size_still_waiting_when_the_folder_closes_is_given_up(ui, model):
-    model.replies = ["One two three."]
-    model.writing.clear()
-    ui.send("Count")
-    ui.until(lambda: "One" in ui.texts())
-    pick(ui, (page := show(ui, "Assistant")).context, 2048)
-    ui.click("Use this size")
+    page = resize_during_a_reply(ui, model)
     ui.bridge.reopen()
     ui.see("The change was not made", page)
     ui.until(lambda: page.context.isEnabled() and page.context.currentData() == 4096)
+
+
+def test_the_language_of_search_is_switched(ui):
+    pick(ui, (page := show(ui, "Memory")).language, "multilingual")
+    ui.click("Switch", page)
+    ui.see("Switched.", page)
+    assert ui.read(lambda assistant: assistant.embedder) == "multilingual"
 
 
 def test_the_language_download_shows_progress_and_can_be_stopped_or_fail(ui, monkeypatch):
