@@ -17,6 +17,7 @@ from desktop_agent.store import Store
 from desktop_agent.text import MOST_MESSAGE
 from desktop_agent.ui import theme
 from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.home import Home
 from desktop_agent.ui.window import Window
 from tests.scripted import open_scripted
 from tests.ui.conftest import NothingMissing
@@ -70,14 +71,14 @@ def main(data_dir):
     long, paste = fill(data_dir)
     theme.follow_system(QApplication.instance())
 
-    def open_assistant():
-        assistant = open_scripted(data_dir, models=NothingMissing(data_dir, folder=data_dir / "models"))
+    def open_assistant(folder=data_dir):
+        assistant = open_scripted(folder, models=NothingMissing(data_dir, folder=data_dir / "models"))
         assistant.work = assistant.has_work = lambda **_: False
         assistant.seconds_to_next_work = lambda: None
         return assistant
 
-    bridge = Bridge(open_assistant)
-    window = Window(bridge)
+    bridge = Bridge(open_assistant, locate=lambda: data_dir)
+    window = Window(bridge, Home(data_dir, open_assistant, may_create=False))
     window.show()
     chat, search, conversation = window.chat, window.sidebar.search, long[0].conversation
     bar = window.sidebar.list.verticalScrollBar()
