@@ -41,7 +41,10 @@ class Safety:
 
 def restore_backup(data_dir: PathLike | None = None, file: PathLike | None = None) -> Restored:
     """Return a data folder to a backup: with no file, the latest good one. No program may have the folder open."""
-    return recovery.restore(paths.data_dir(data_dir), None if file is None else paths.checked(file), local_now())
+    if not (folder := paths.data_dir(data_dir)).is_dir():
+        # A chosen folder whose disk is not connected must not be made anew where that disk belongs.
+        folder = paths.present_data_dir(data_dir)
+    return recovery.restore(folder, None if file is None else paths.checked(file), local_now())
 
 
 class Safekeeping(Core):

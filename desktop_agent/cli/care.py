@@ -57,7 +57,7 @@ def restore(
     file = file or recovery.require_latest_good(data_dir).path
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Return every space to how it was in {file}?", abort=True, err=True)
-    restored = restore_backup(data_dir, file)
+    restored = restore_backup(context.obj.data_dir, file)
     if as_json:
         print_json(restored)
         return

@@ -5,7 +5,7 @@ entry is enough to repeat the erasure in each copy.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from desktop_agent.memory import traces
@@ -46,6 +46,10 @@ def forget(store: Store, wanted: Sequence[Target], conversation: int | None = No
     cuts = [_cut(message.id, message.text, spans, wanted) for message, spans in found.passages.items()]
     cuts += [_cut(passage.id, passage.text, spans, wanted) for passage, spans in found.documents.items() if spans]
     stamps = Ledger(store.db).stamps([*forgotten, *deleted, *(cut.item for cut in cuts)])
+    for what in wanted:
+        for cut, said_at in erasing.former_sources(store, what.memory, what.quotes) if what.stated else ():
+            cuts.append(cut)
+            stamps[cut.item] = said_at
     _erase(store, wanted, found)
     if conversation:
         store.conversations.delete(conversation)
@@ -74,7 +78,7 @@ def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
         same = {item for item, at in ledger.stamps(plan.stamps).items() if at == plan.stamps[item]}
         wanted = targets(copy, copy.memories.several(same.intersection(plan.forgotten)))
         wanted += [what if what.memory in same else replace(what, memory=0) for what in known]
-        cuts = {cut.item: cut for cut in plan.cuts if cut.item in same}
+        cuts = _by_item(cut for cut in plan.cuts if cut.item in same)
         messages = copy.messages.several(cuts)
         for message in [] if known else messages:
             if message.role == "user" and len(message.text) == (cut := cuts[message.id]).length and cut.stating:
@@ -98,6 +102,17 @@ def _cut(item: int, text: str, spans: list[str], wanted: Sequence[Target]) -> Cu
     places = {span: (start := text.index(span), start + len(span)) for span in spans}
     stating = [place for span, place in places.items() if any(_states(what, span) for what in wanted)]
     return Cut(item, len(text), list(places.values()), stating)
+
+
+def _by_item(cuts: Iterable[Cut]) -> dict[int, Cut]:
+    """A deleted message has a cut for each memory that quoted it."""
+    joined: dict[int, Cut] = {}
+    for cut in cuts:
+        first = joined.get(cut.item)
+        joined[cut.item] = (
+            replace(cut, spans=first.spans + cut.spans, stating=first.stating + cut.stating) if first else cut
+        )
+    return joined
 
 
 def _states(what: Target, span: str) -> bool:

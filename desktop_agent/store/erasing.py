@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from desktop_agent.store import Store, terms
 from desktop_agent.store.columns import IN_LIST, listed
+from desktop_agent.store.erasures import Cut
 
 HOLDS_ANYTHING = "SELECT EXISTS (SELECT 1 FROM conversations) OR EXISTS (SELECT 1 FROM memories)"
 _COMPARED = 200
@@ -29,6 +30,16 @@ def conversations_exposed_to(store: Store, memory: int) -> list[int]:
     return store.db.column(
         "SELECT DISTINCT conversation_id FROM exposures JOIN messages g ON g.id = reply_id WHERE memory_id = ?", memory
     )
+
+
+def former_sources(store: Store, memory: int, quotes: Iterable[str]) -> list[tuple[Cut, float]]:
+    """Where these quotes of a memory stood in messages that have been deleted, and when each message was said."""
+    rows = store.db.rows(
+        "SELECT message_id, length, start, stop, said_at FROM former_sources"
+        f" WHERE memory_id = ? AND stop - start {IN_LIST}",
+        *(memory, listed(map(len, quotes))),
+    )
+    return [(Cut(item, length, [(start, stop)], [(start, stop)]), at) for item, length, start, stop, at in rows]
 
 
 def passages_like(store: Store, space_id: int, words: Sequence[str]) -> list[DocumentPassage]:

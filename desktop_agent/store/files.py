@@ -54,7 +54,7 @@ def plain_errors(path: Path | None) -> Iterator[None]:
             " Check that its disk is connected, has free space, and can be written to."
         ) from error
     except apsw.ConstraintError as error:
-        if error.extendedresult != apsw.SQLITE_CONSTRAINT_FOREIGNKEY:
+        if getattr(error, "extendedresult", None) != apsw.SQLITE_CONSTRAINT_FOREIGNKEY:
             raise
         raise NotFoundError(
             "The space or conversation that this belongs to has been deleted, so nothing was saved."

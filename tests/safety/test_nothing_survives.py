@@ -5,7 +5,7 @@ import tempfile
 from datetime import timedelta
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from desktop_agent.doctor import examine_files
@@ -81,6 +81,7 @@ class Story:
 
 
 @settings(max_examples=20)
+@example(form=FORMS[0], secret="quetzals", way="said", steps=["back up", "delete", "unplug"])
 @given(
     form=st.sampled_from(FORMS),
     secret=WORDS,

@@ -27,4 +27,21 @@ CREATE TABLE exposures (
 CREATE INDEX exposures_by_reply ON exposures (reply_id);
 CREATE TRIGGER expose_deleted BEFORE DELETE ON messages BEGIN {_KEEP_EXPOSURES} END;
 CREATE TRIGGER expose_redacted BEFORE UPDATE OF text ON messages BEGIN {_KEEP_EXPOSURES} END;
+
+-- Where a memory's words stood in a message that has been deleted, which an earlier backup may still hold.
+CREATE TABLE former_sources (
+    memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    message_id INTEGER NOT NULL,
+    said_at REAL NOT NULL,
+    length INTEGER NOT NULL,            -- of the whole message
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL
+) STRICT;
+CREATE INDEX former_sources_by_memory ON former_sources (memory_id);
+CREATE TRIGGER keep_former_sources BEFORE DELETE ON messages BEGIN
+    INSERT INTO former_sources
+    SELECT m.id, old.id, old.said_at, length(old.text), instr(old.text, quote) - 1,
+        instr(old.text, quote) - 1 + length(quote)
+    FROM sources JOIN memories m ON m.id = memory_id WHERE message_id = old.id AND instr(old.text, quote);
+END;
 """
