@@ -1,6 +1,6 @@
 """Measure the time and extra RAM that importing a large one-line ChatGPT export takes. For Linux and macOS.
 
-python -m tests.benchmarks.import_memory [--megabytes 200] [--hidden 0.8] [--undo]
+python -m tests.benchmarks.import_memory [--megabytes 200] [--hidden 0.9] [--undo]
 
 `--hidden` is the share of the text that is in tool results, which are parsed but not stored.
 """
@@ -42,7 +42,7 @@ def write_export(path, size, hidden):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=200)
-    parser.add_argument("--hidden", type=float, default=0.8)
+    parser.add_argument("--hidden", type=float, default=0.9)
     parser.add_argument("--undo", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Assistant.open(Path(folder, "data")) as assistant:
