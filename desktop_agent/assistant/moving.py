@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from desktop_agent import paths
+from desktop_agent import paths, settings
 from desktop_agent.assistant.core import Core
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.exchange import importing, kinds, markdown, memory_file, memory_lists, saving, undo
@@ -63,7 +63,7 @@ class Moving(Core):
         with self._store.transaction():
             if all(past.id != import_id for past in self.imports()):
                 raise NotFoundError(f"There is no import {import_id} to undo in the space {self._space}.")
-            undo.undo(self._store, import_id, self._clock())
+            undo.undo(self._store, self._space_id, import_id, self._clock())
         self._announce(Change("documents"))
         self._after_erasure()
 
@@ -86,8 +86,16 @@ class Moving(Core):
 
     def _export(self, path: PathLike, pieces: Iterable[str]) -> None:
         file = paths.checked(path)
-        if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(self.data_dir)):
-            raise InvalidInputError(f"{file} is in Desktop Agent's own data folder. Choose a place outside it.")
+        real, data = (Path(os.path.realpath(one)) for one in (file, self.data_dir))
+        own = (
+            paths.database(data),
+            paths.backups(data),
+            paths.forwarding(data),
+            paths.layout(data),
+            data / settings.FILE_NAME,
+        )
+        if str(real).casefold().startswith(tuple(str(one).casefold() for one in own)):
+            raise InvalidInputError(f"{file} is a name that Desktop Agent's own data folder needs. Choose another.")
         saving.save(file, pieces)
 
     @contextmanager

@@ -37,9 +37,11 @@ _PROJECT = re.compile(
     r"|repo(?:sitory)?|codebase|deadline|thesis|(?:my|our) (?:app|novel|book|startup|website))\b",
     re.IGNORECASE,
 )
-_TAG = re.compile(r"<!-- ?([0-9a-f]{16,32}):([0-9a-f]{6}) ?-->")
+_TAG = re.compile(r"(?<!\\)<!-- ?([0-9a-f]{16,32}):([0-9a-f]{6}) ?-->")
 _COMMENT = re.compile(r"(?<!\\)<!--(?:(?!<!--).){0,2000}?-->", re.DOTALL)
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d):\s+")
+_WITHIN_TEXT = re.compile(r"\s+[•–]")
+"""Markdown has no escape for these bullets, so a memory's own are written as they are."""
 _STRUCK = re.compile(r"(?<!\\)~~")
 
 
@@ -95,7 +97,7 @@ def read(text: str) -> tuple[list[Entry], list[int]]:
         if heading := re.match(r"(#{1,6})\s+(.*)", line):
             headed, open_item = headed or heading[1] != "#", False
             kind = _KINDS.get(heading[2].strip(" #:").capitalize(), kind if len(heading[1]) > 2 else None)
-        elif bullet := BULLET.match(line):
+        elif (bullet := BULLET.match(line)) and not (open_item and _WITHIN_TEXT.match(line)):
             entries.append(Entry(number, line[bullet.end() :], kind))
             open_item = True
         elif open_item and line.strip() and (line[0].isspace() or not _TAG.search(entries[-1].text)):

@@ -9,7 +9,7 @@ from desktop_agent.store.jobs import REFLECT
 from desktop_agent.store.teaching import Teaching
 
 
-def undo(store: Store, import_id: int, now: datetime) -> None:
+def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
     imports, teaching = store.imports, Teaching(store.db)
     with store.transaction():
         conversations = imports.messages_of(import_id)
@@ -18,7 +18,7 @@ def undo(store: Store, import_id: int, now: datetime) -> None:
         import_changes.revert(store, import_id)
         quoting = store.memories.several(teaching.quoting(dropped))
         brought = store.memories.several(imports.memories_of(import_id))
-        taken = {one.id for one in quoting if _taught_only_by(one, dropped)}
+        taken = {one.id for one in quoting if one.space_id == space_id and _taught_only_by(one, dropped)}
         taken |= {one.id for one in brought if one.by_user or _said_nowhere_else(one, dropped)}
         imports.release(taken | dropped)
         with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):

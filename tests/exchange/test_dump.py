@@ -1,3 +1,4 @@
+import gzip
 import json
 import tempfile
 import threading
@@ -297,3 +298,13 @@ def test_stopping_leaves_nothing_behind(assistant, elsewhere, exported, tmp_path
     with pytest.raises(StoppedError):
         assistant.export_everything(tmp_path / "stopped.json", stop=stop)
     assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["everything.json"]
+
+
+def test_copies_of_a_first_format_file_know_each_others_exports(tmp_path, exported):
+    old = gzip.decompress((Path(__file__).parents[1] / "store" / "formats" / "format-1.db.gz").read_bytes())
+    for name in ("a", "b"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "memory.db").write_bytes(old)
+    with open_scripted(tmp_path / "a") as first, open_scripted(tmp_path / "b") as second:
+        report = second.import_file(exported(first))
+    assert (report.is_empty, report.known > 0, report.skipped) == (True, True, [])

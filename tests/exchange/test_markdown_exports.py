@@ -3,7 +3,7 @@ import sys
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -12,7 +12,21 @@ from desktop_agent.exchange import markdown, memory_file, saving
 from tests.exchange.exports import claude, texts
 
 AWKWARD = st.lists(
-    st.sampled_from([*"\\`*_[]<>~|&#-+=!.:) \n", "~~", "<!--", "-->", "1", "a", "&amp;", "2026-03-01: ", "<b>"]),
+    st.sampled_from(
+        [
+            *"\\`*_[]<>~|&#-+=!.:) \n",
+            "~~",
+            "\n• ",
+            f"<!-- {'b' * 16}:cccccc -->",
+            "<!--",
+            "-->",
+            "1",
+            "a",
+            "&amp;",
+            "2026-03-01: ",
+            "<b>",
+        ]
+    ),
     min_size=1,
 ).map("".join)
 
@@ -81,6 +95,7 @@ def test_it_brings_its_memories_to_another_folder_where_it_can_be_edited_too(ass
     assert (elsewhere.import_file(page).changed, texts(elsewhere.memories())[0]) == (1, "I live in Porto.")
 
 
+@example("Pack:\n• a <!-- bbbbbbbbbbbbbbbb:cccccc -->\n- b")
 @given(AWKWARD.filter(str.strip))
 def test_any_memory_is_shown_and_read_back_as_it_was_written(text):
     body = "\n  ".join(markdown.escaped_lines(text))
