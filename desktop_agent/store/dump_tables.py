@@ -203,7 +203,8 @@ LEFT_OUT = {
     # The indexes, which are rebuilt.
     *("passages", "passage_words", "memory_vectors", "message_vectors", "document_vectors", "spaces.folded_name"),
     # Bookkeeping that means something only in this file, or to a running program.
-    *("meta", "erasures", "messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),
+    *("meta", "erasures", "former_sources"),
+    *("messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),
     *("jobs.attempts", "jobs.owner", "jobs.failure"),
     # Row numbers, which the order of the rows stands for.
     *("sources.id", "history.id", "questions.id", "jobs.id"),
