@@ -94,7 +94,7 @@ def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
         if plan.space_id and plan.space_stays:
             erasing.empty_space(copy, plan.space_id)
         elif plan.space_id:
-            copy.spaces.remove(plan.space_id)
+            erasing.drop_space(copy, plan.space_id)
         ledger.add(erasure)
 
 

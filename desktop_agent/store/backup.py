@@ -27,7 +27,7 @@ KEPT_LATEST = 3
 KEPT_OCCASION = timedelta(days=30)
 
 _STAMP = "%Y-%m-%d-%H%M%S"
-_NAME = re.compile(r"memory-(\d{4}-\d\d-\d\d-\d{6})(?:-(before-upgrade|before-restore))?(?:-\d+)?\.db")
+_NAME = re.compile(r"memory-(\d{4}-\d\d-\d\d-\d{6})(?:-(before-upgrade|before-restore))?(?:-(\d+))?\.db")
 _SET_ASIDE = "damaged-*.db"
 _DRAFT = "memory-copy.partial"
 
@@ -39,6 +39,8 @@ class Backup:
     """By the clock on the wall, so it has no time zone."""
     occasion: Occasion
     size_bytes: int
+    number: int = 1
+    """Its place among those made in the same second."""
 
 
 @contextmanager
@@ -61,7 +63,11 @@ def write(
 ) -> Path:
     with files.plain_os_errors(f"No backup could be written in {folder}"):
         folder.mkdir(mode=0o700, exist_ok=True)
-        path = free_name(folder, f"memory-{now:{_STAMP}}" + (f"-{occasion}" if occasion else ""))
+        # The first free name would not do: once thinning had freed it, the new backup would pass for the oldest.
+        stamp = f"{now:{_STAMP}}"
+        number = 1 + max((one.number for one in listed(folder) if f"{one.made_at:{_STAMP}}" == stamp), default=0)
+        parts = ("memory", stamp, occasion, str(number) if number > 1 else "")
+        path = folder / f"{'-'.join(filter(None, parts))}.db"
         copy(source, path, stop)
     return path
 
@@ -101,13 +107,13 @@ def listed(folder: Path) -> list[Backup]:
             # The name may be no date after all, or the file may have just been thinned away.
             with suppress(ValueError, OSError):
                 made_at = datetime.strptime(name[1], _STAMP)  # noqa: DTZ007
-                found.append(Backup(path, made_at, cast(Occasion, name[2] or ""), path.stat().st_size))
+                occasion = cast(Occasion, name[2] or "")
+                found.append(Backup(path, made_at, occasion, path.stat().st_size, int(name[3] or 1)))
     return latest_first(found)
 
 
 def latest_first(backups: Iterable[Backup]) -> list[Backup]:
-    """Within one second, a later backup has a longer name or a higher number."""
-    return sorted(backups, key=lambda one: (one.made_at, len(one.path.name), one.path.name), reverse=True)
+    return sorted(backups, key=lambda one: (one.made_at, one.number), reverse=True)
 
 
 def latest(folder: Path, now: datetime) -> Backup | None:

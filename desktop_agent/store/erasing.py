@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from desktop_agent.store import Store, terms
+from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.erasures import Cut
 
@@ -96,12 +98,20 @@ def memories_in(store: Store, space_id: int) -> list[int]:
 
 def empty_space(store: Store, space_id: int) -> None:
     """Everything in a space hangs from its row, so taking the row out and putting it back leaves nothing behind."""
-    for row in store.db.rows("DELETE FROM spaces WHERE id = ? RETURNING *", space_id):
+    for row in drop_space(store, space_id):
         store.db.rows(f"INSERT INTO spaces VALUES ({', '.join('?' * len(row))})", *row)
 
 
+def drop_space(store: Store, space_id: int) -> list[Any]:
+    """Returns its row, if it had one."""
+    with deleting(store.db, store.db.value("SELECT count(*) FROM passages WHERE space_id = ?", space_id)):
+        return store.db.rows("DELETE FROM spaces WHERE id = ? RETURNING *", space_id)
+
+
 def drop_spaces(store: Store, but: int | None = None) -> None:
-    store.db.rows("DELETE FROM spaces WHERE id IS NOT ?", but)
+    with store.transaction():
+        for space_id in store.spaces.names().keys() - {but}:
+            drop_space(store, space_id)
 
 
 def counts(store: Store, space_id: int | None) -> tuple[int, int, int]:

@@ -67,6 +67,8 @@ def main():
                     assistant.forget_many(chosen)
         with timed("a restore"):
             restore_backup(live.parent)
+        with open_scripted(live.parent) as assistant, timed("erasing the space, with its backups"):
+            assistant.erase_space()
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from desktop_agent.memory import recovery
 from desktop_agent.runner import explained
 from desktop_agent.store import Store, backup, check, files
 from tests.disk import scribble, write_format_1
+from tests.scripted import open_scripted
 
 
 def known(assistant):
@@ -57,6 +58,12 @@ def test_thinning_spares_other_files_and_is_not_fooled_by_a_wrong_clock(assistan
     clock.now -= timedelta(days=3999)
     made = [assistant.backup() for _ in range(5)]
     assert set(renamed.parent.iterdir()) == {renamed, ahead, *made[2:]}
+
+
+def test_of_many_backups_in_one_second_the_latest_are_kept(data_dir, clock):
+    with open_scripted(data_dir, clock=lambda: clock.now) as assistant:
+        made = [assistant.backup() for _ in range(6)]
+        assert [one.path for one in assistant.safety().backups] == made[:2:-1]
 
 
 def test_a_backup_keeps_no_writer_waiting_and_gives_way_when_stopped(assistant):

@@ -283,6 +283,17 @@ def test_erasing_a_space_leaves_the_others(assistant, data_dir, tmp_path, teach)
     assert assistant.ask("Hello again").text == "Noted."
 
 
+def test_a_large_space_leaves_no_word_in_the_keyword_index(assistant, data_dir, tmp_path):
+    lines = [{"conversation": "c", "role": "assistant", "text": f"Quetzal {number} flew."} for number in range(600)]
+    (file := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assistant.import_file(file)
+    assistant.backup()
+    assistant.erase_space()
+    assert holding(data_dir, "uetzal") == []
+    assistant.forget(assistant.remember("I keep axolotls.").id)
+    assert holding(data_dir, "xolotl") == []
+
+
 def test_a_space_that_is_erased_and_removed_leaves_not_even_its_name(assistant, data_dir):
     assistant.switch_space("Divorce")
     assistant.remember("The hearing is in June.")
