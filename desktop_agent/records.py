@@ -118,6 +118,8 @@ class Hit:
     file: str | None = None
     """The document's name, if it is a passage of one."""
     page: int | None = None
+    lead_in: str = ""
+    """When recalled: the request that a reply answered, or the opening of the long message that it is part of."""
     why: tuple[Reason, ...] = ()
     """What its score is the sum of. Empty once it has been stored."""
 

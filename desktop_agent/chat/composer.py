@@ -87,7 +87,14 @@ class Composer:
     ) -> Recalled:
         before = [one.text for one in history if one.role == "user"]
         # A reply that is being written again, and whatever followed it, is no source for its successor.
-        hidden = in_view | set(transcript.messages.ids_from(message))
+        hidden = set(transcript.messages.ids_from(message))
+        # Asked about the user, a small model claims not to know what it read a moment ago, unless it is reminded.
+        asks_back = _ABOUT_THE_USER.fullmatch(message.text.strip())
+        hidden |= {
+            one.id
+            for one in history
+            if one.id in in_view and (one.role == "assistant" or not asks_back or "?" in one.text)
+        }
         recalled = self._recall(message.space_id, message.text, now, Situation(hidden, message.conversation, before))
         if transcript is self._store or all(one.id in in_view for one in history):
             return recalled
@@ -117,14 +124,18 @@ class Composer:
         fresh = [
             hit for hit in essentials + relevant if key(hit) not in standing or hit.past != standing[key(hit)].past
         ]
-        told = list({key(hit): hit for hit in corrected + (recalled.hits if recalled.overview else fresh)}.values())
+        told = list({key(hit): hit for hit in corrected + (recalled.hits if recalled.roundup else fresh)}.values())
         day = now.date() if now.date() != prompt.last_day() else None
-        if recalled.overview:
+        if recalled.roundup == "overview" or (recalled.roundup and not told):
             text += f" {wording.ONLY_TOLD if told else wording.NOT_TOLD}"
         elif not relevant and _asks_the_untold(message.text, prompt, [*standing.values(), *told]):
             text += f" {wording.NOT_TOLD}"
-        words = self._model.tokenize(text)
-        while len(tokens := aside_tokens(self._model, loaded, wording.asides(told, withdrawn, day)) + words) > room:
+
+        def spelled_out() -> list[int]:
+            asides = wording.asides(told, withdrawn, now.date(), new_day=bool(day), recap=recalled.roundup == "recap")
+            return aside_tokens(self._model, loaded, asides) + self._model.tokenize(wording.enclosures(told) + text)
+
+        while len(tokens := spelled_out()) > room:
             if not (told or withdrawn):
                 raise _no_room()
             (told or withdrawn).pop()

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
+from desktop_agent.chat import wording
 from desktop_agent.chat.prompt import Preamble, Prompt, exchanges
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.memory.ageing import aged
@@ -92,7 +93,8 @@ class Prompts:
             tokens, capacity, first = len(prompt.tokens()), prompt.loaded.context_tokens, known[0].said[0][0]
         else:
             capacity = self._chosen().context_tokens
-            tokens, first = len(summary.text) // _CHARACTERS_A_TOKEN if summary else 0, turns[-1][0].id if turns else 0
+            head = wording.system(date.min, self._chosen().instructions) + (summary.text if summary else "")
+            tokens, first = len(head) // _CHARACTERS_A_TOKEN, turns[-1][0].id if turns else 0
             for turn in reversed(turns):
                 size = sum(len(message.text) // _CHARACTERS_A_TOKEN + 5 for message in turn)
                 if tokens + size > _room(capacity) or (summary and turn[0].id <= summary.through):

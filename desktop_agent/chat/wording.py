@@ -3,11 +3,15 @@
 Memories come as a short exchange before the message, in the assistant's voice: "What did I tell you on 2 March
 2026?" "You teach chemistry." Given them as notes, a small model claims to have no access to personal data; given
 them in the user's voice, it answers as the user. This form shows it how to answer, and works with any chat template.
+
+Quoted at length in that form, it invents quotations of its own. So passages are enclosed in the message itself, and
+an old reply comes back as the exchange that it was.
 """
 
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import groupby
 
 from desktop_agent.chat.citing import place
 from desktop_agent.memory.dates import spelled, weekday
@@ -22,6 +26,7 @@ MOVING_ON: Aside = ("Right. Now something else.", "Sure! I'm glad to chat, answe
 NOT_TOLD = "(If I have not told you, say that I have not told you yet.)"
 ONLY_TOLD = "(Only what I have told you.)"
 
+_LONGEST_REMINDER = 280
 _TO_YOU = {
     **{"i am": "you are", "i was": "you were", "i wasn't": "you weren't", "i'm": "you are", "im": "you are"},
     **{"i": "you", "we": "you", "me": "you", "us": "you", "my": "your", "our": "your"},
@@ -61,8 +66,6 @@ def told_back(hit: Hit) -> str:
         told = f"We had a chat. {text.replace('The user', 'You').replace('The assistant', 'I')}".replace(
             "You's", "Your"
         )
-    elif hit.file or hit.role == "assistant":
-        told = f'{"It says" if hit.file else "I said"}: "{text}"'
     elif hit.kind == "message" or not _ABOUT_ME.match(text) or _ADDRESSES.search(text):
         told = f'{hit.name or "You"} said: "{text}"'
     else:
@@ -80,27 +83,44 @@ def so_far(summary: Summary) -> Aside:
     return "What have we said so far in this chat?", summary.text
 
 
-def _question(hit: Hit) -> str:
-    if hit.file:
-        return f"What is in {place(hit)}?"
-    who = "you tell me" if hit.role == "assistant" else "I tell you"
-    return f"What did {who} on {spelled(hit.said_at.date())}?"
+def _is_enclosed(hit: Hit) -> bool:
+    return bool(hit.file) or (hit.role == "user" and len(hit.text) + len(hit.lead_in) > _LONGEST_REMINDER)
+
+
+def enclosures(hits: Sequence[Hit]) -> str:
+    """What goes in front of the user's words. The best passage comes last."""
+    text = ""
+    for hit in sorted(filter(_is_enclosed, hits), key=lambda hit: hit.score):
+        sender = f"{hit.name} wrote" if hit.name else "I sent you"
+        heading = f"From {place(hit)}" if hit.file else f"One of the things {sender} earlier"
+        lead_in = f"{hit.lead_in} […] " if hit.lead_in else ""
+        text += f'{heading}:\n"{lead_in}{hit.text}"\n\n'
+    return text
 
 
 def reminders(hits: Sequence[Hit]) -> list[Aside]:
-    """One exchange for each day on which these were said, and for each page. The best page comes last."""
-    pages = [hit for hit in hits if hit.file]
-    answers: dict[str, list[Hit]] = {}
-    for hit in sorted((hit for hit in hits if not hit.file), key=lambda hit: (hit.said_at.date(), hit.id)) + sorted(
-        pages, key=lambda hit: hit.score
-    ):
-        answers.setdefault(_question(hit), []).append(hit)
-    return [(question, " ".join(map(told_back, said))) for question, said in answers.items()]
+    """One exchange for each day on which these were said, and one for each old reply."""
+    own = [hit for hit in hits if hit.role != "assistant" and not _is_enclosed(hit)]
+    days = groupby(sorted(own, key=lambda hit: (hit.said_at.date(), hit.id)), key=lambda hit: hit.said_at.date())
+    return [(f"What did I tell you on {spelled(day)}?", " ".join(map(told_back, said))) for day, said in days] + [
+        (hit.lead_in or "What did you write to me earlier?", hit.text) for hit in hits if hit.role == "assistant"
+    ]
 
 
-def asides(told: Sequence[Hit], withdrawn: Sequence[Hit], today: date | None) -> list[Aside]:
-    """What comes before a message. `today` is given only if the day has changed."""
-    found = [("What day is it now?", _today(today))] if today else []
+def _recap(hits: Sequence[Hit], today: date) -> Aside:
+    """The latest comes last, which is what a small model reports."""
+    lines = []
+    for hit in sorted(hits, key=lambda hit: (hit.said_at.date(), hit.kind in ("episode", "message"), hit.said_at)):
+        day = hit.said_at.date()
+        when = {0: "Today", 1: "Yesterday"}.get((today - day).days, f"On {spelled(day)}")
+        told = f"We talked about this request of yours: {hit.text}" if hit.kind == "message" else told_back(hit)
+        lines.append(f"{when}: {told}")
+    return "Do you have a record of our last chats?", f"Yes. {' '.join(lines)}"
+
+
+def asides(told: Sequence[Hit], withdrawn: Sequence[Hit], today: date, *, new_day: bool, recap: bool) -> list[Aside]:
+    """What comes before a message."""
+    found = [("What day is it now?", _today(today))] if new_day else []
     if withdrawn:
         found.append(("What is no longer true?", f"This is no longer true: {' '.join(map(told_back, withdrawn))}"))
-    return found + reminders(told)
+    return found + ([_recap(told, today)] if recap and told else reminders(told))

@@ -6,17 +6,19 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import candidates, commands, gates, search
+from desktop_agent.memory import candidates, commands, gates, search, secrets
 from desktop_agent.memory.query import Query
 from desktop_agent.memory.ranking import Found
 from desktop_agent.memory.words import content_words, fold, is_question, sentences, stems, words
 from desktop_agent.records import Hit, Reason
 from desktop_agent.store import Store
 from desktop_agent.store.documents import Document
+from desktop_agent.store.terms import PASSAGE_LENGTH
 
 MOST = 2
 """Of each sort."""
 _RERANKED = 6
+_LEAD_IN = 120
 _BEHIND_BEST = 0.6
 PAGE = re.compile(r"\b(?:page|pg\.?|p\.) ?(\d{1,5})\b", re.IGNORECASE)
 _A_DOCUMENT = re.compile(
@@ -50,7 +52,21 @@ def of_messages(
         for one in candidates.reranked(encoders, query, best)
         if gates.passage_passes(query, one, at_hand=one.hit.conversation == conversation or replies)
     ]
-    return [search.masked(store, hit) for hit in _leading(fair)]
+    hits = [replace(search.masked(store, hit), lead_in=_lead_in(store, hit)) for hit in _leading(fair)]
+    return [hit for hit in hits if not any(hit.text == other.lead_in for other in hits)]
+
+
+def _lead_in(store: Store, hit: Hit) -> str:
+    """A passage from the middle of a review no longer says what is being reviewed, nor a reply what was asked."""
+    message = store.messages.get(hit.id)
+    if message and message.role == "assistant":
+        message = store.messages.get(message.reply_to) if message.reply_to else None
+    elif message and (len(message.text) <= PASSAGE_LENGTH or hit.text[:40] in message.text[:_LEAD_IN]):
+        return ""
+    if not message:
+        return ""
+    opening = replace(hit, role="user", text=secrets.mask(message.text[:PASSAGE_LENGTH])[:_LEAD_IN])
+    return _told(opening, store.memories.quotes_of([message.id])[message.id], questions=True)
 
 
 def _told(hit: Hit, quotes: list[tuple[int, str]], *, questions: bool) -> str:

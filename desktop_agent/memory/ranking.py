@@ -152,7 +152,7 @@ def within(hits: Iterable[Hit], characters: int) -> list[Hit]:
     """In order, those that there is room for."""
     kept = []
     for hit in hits:
-        if len(hit.text) <= characters:
+        if (length := len(hit.text) + len(hit.lead_in)) <= characters:
             kept.append(hit)
-            characters -= len(hit.text)
+            characters -= length
     return kept

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Literal
 
 from desktop_agent.inference.encoders import Encoders, similarity
 from desktop_agent.memory import bearing, candidates, excerpts, gates, roundups, search
@@ -35,8 +36,8 @@ class Situation:
 @dataclass(frozen=True)
 class Recalled:
     hits: list[Hit]
-    overview: bool = False
-    """The message asks what is known or what was said, so these are the answer rather than background to it."""
+    roundup: Literal["overview", "recap"] | None = None
+    """The message asks what is known, or what was said, so these are the answer rather than background to it."""
 
 
 _NEW_CONVERSATION = Situation()
@@ -54,10 +55,8 @@ class Recall:
         if not text.strip() or not store.lookup.has_passages(space_id, besides=situation.in_view):
             return Recalled([])
         query = prepare(store, self._encoders, space_id, text, now)
-        if (hits := self._roundup(query, situation)) is not None:
-            return Recalled(
-                [aged(search.masked(store, hit), now) for hit in hits], overview=bool(hits) or not situation.earlier
-            )
+        if roundup := self._roundup(query, situation):
+            return replace(roundup, hits=[aged(search.masked(store, hit), now) for hit in roundup.hits])
         if (whole := with_context(text, situation.earlier)) != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         memories = within(self._memories(query, situation.in_view), MEMORY_BUDGET)
@@ -68,17 +67,18 @@ class Recall:
         """The same over another store, such as that of the private chats."""
         return Recall(store, self._encoders)
 
-    def _roundup(self, query: Query, situation: Situation) -> list[Hit] | None:
+    def _roundup(self, query: Query, situation: Situation) -> Recalled | None:
         if roundups.may_want_overview(query.text):
             requests = self._embedded(roundups.OVERVIEW_REQUESTS, query.embedder)
             if max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE:
-                return roundups.overview(self._store, query.space_id)
+                return Recalled(roundups.overview(self._store, query.space_id), "overview")
         if not roundups.wants_recap(query):
             return None
         # In the middle of a conversation, "Where were we?" is about that one.
         if len(situation.earlier) > 1 and not query.period and not gates.refers_to_a_reply(query.text):
-            return []
-        return roundups.recap(self._store, query, situation.conversation, situation.in_view)
+            return Recalled([])
+        hits = roundups.recap(self._store, query, situation.conversation, situation.in_view)
+        return Recalled(hits, "recap" if hits or not situation.earlier else None)
 
     def _embedded(self, texts: tuple[str, ...], embedder: str) -> list[bytes]:
         if (texts, embedder) not in self._vectors:

@@ -99,7 +99,7 @@ def test_a_reply_is_recalled_when_asked_for_as_the_assistants_words(assistant, m
     assistant.ask("Name my boat")
     assistant.catch_up(learn=False)
     assistant.ask("Which boat name did you suggest?")
-    assert 'I said: "Petrel is a fine boat name."' in model.prompts[-1]
+    assert "Name my boat<assistant>Petrel is a fine boat name.<user>" in model.prompts[-1]
 
 
 def test_vectors_of_two_embedders_never_mix(assistant, data_dir, monkeypatch):
