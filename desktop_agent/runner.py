@@ -16,10 +16,13 @@ from functools import partial
 from typing import Literal
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import DesktopAgentError, ModelCrashedError, StoppedError, fault_report
+from desktop_agent.errors import DesktopAgentError, ModelCrashedError, NotFoundError, StoppedError, fault_report
+from desktop_agent.inference.capacity import on_battery
 from desktop_agent.records import Change, Message, Reply
 
 IDLE_SECONDS = 1.0
+UNLOAD_SECONDS = 30 * 60.0
+_TYPING_PAUSE = 3.0
 _LONGEST_WAIT = 60.0
 _log = logging.getLogger(__name__)
 
@@ -75,20 +78,31 @@ def explained(error: Exception) -> DesktopAgentError:
 
 class Runner:
     def __init__(
-        self, assistant: Assistant, listener: Callable[[Event], None], idle_seconds: float = IDLE_SECONDS
+        self,
+        assistant: Assistant,
+        listener: Callable[[Event], None],
+        idle_seconds: float = IDLE_SECONDS,
+        unload_seconds: float = UNLOAD_SECONDS,
+        on_battery: Callable[[], bool] = on_battery,
     ) -> None:
         """The listener is called on the runner's thread, or on the caller's when a waiting message is stopped."""
         self._assistant = assistant
         self._listener = listener
         self._idle_seconds = idle_seconds
+        self._unload_seconds = unload_seconds
+        self._on_battery = on_battery
         self._wake = threading.Condition()
         self._waiting: deque[tuple[Message, bool]] = deque()
         self._errands: deque[Callable[[], None]] = deque()
         self._answering: Message | None = None
         self._stop = threading.Event()
+        self._typed: tuple[int | None, str] | None = None
+        self._reading: tuple[int | None] | None = None
+        """The conversation that is being warmed up or read ahead, while one is."""
+        self._used_at = time.monotonic()
         self._to_warm: list[int | None] = []
         self._work_at: float | None = time.monotonic() + idle_seconds
-        self._keep_safe_at = time.monotonic() + idle_seconds
+        self._look_at = time.monotonic() + idle_seconds
         self._resting = False
         self._closed = False
         self._activity = Activity("idle")
@@ -100,8 +114,10 @@ class Runner:
         """Queue a stored message. If it has a reply already, that is written again or, with `carry_on`, extended."""
         with self._wake:
             self._waiting.append((message, carry_on))
-            self._resting = False
-            self._preempt()
+            self._resting, self._typed, self._used_at = False, None, time.monotonic()
+            # What is being read for this conversation is what its reply needs first.
+            if self._reading not in ((message.conversation,), (None,)):
+                self._preempt()
 
     def stop(self, message_id: int) -> None:
         """Stop the reply to a message, or take the message out of the queue. It stays stored."""
@@ -116,8 +132,18 @@ class Runner:
     def warm_up(self, conversation: int | None) -> None:
         """Get ready for a message in this conversation, or in a new one."""
         with self._wake:
-            self._to_warm = [conversation]
+            self._to_warm, self._typed, self._used_at = [conversation], None, time.monotonic()
             self._preempt()
+
+    def read_ahead(self, conversation: int | None, text: str) -> None:
+        """Get ready for a message that is being typed. Only the latest text counts, and queued work holds off."""
+        with self._wake:
+            self._typed = (conversation, text)
+            self._used_at = time.monotonic()
+            if self._work_at is not None:
+                self._work_at = max(self._work_at, self._used_at + _TYPING_PAUSE)
+            if self._reading != (conversation,):
+                self._preempt()
 
     def between_replies(self, task: Callable[[], None]) -> None:
         """Run something that needs the models to itself, once the reply in hand is finished."""
@@ -174,24 +200,29 @@ class Runner:
         with self._wake:
             while not self._closed:
                 self._stop.clear()
+                self._reading = None
                 if self._errands:
                     return self._errands.popleft()
                 if self._waiting:
                     self._answering, carry_on = self._waiting.popleft()
                     return partial(self._answer, self._answering, carry_on)
                 if self._to_warm and not self._resting:
-                    conversation = self._to_warm.pop()
-                    return lambda: self._warm_up(conversation)
+                    self._reading = (self._to_warm.pop(),)
+                    return partial(self._warm_up, *self._reading, "")
+                if self._typed and not self._resting:
+                    conversation, text = self._typed
+                    self._typed, self._reading = None, (conversation,)
+                    return partial(self._warm_up, conversation, text)
                 now = time.monotonic()
                 work_at = math.inf if self._resting or self._work_at is None else self._work_at
-                if self._keep_safe_at <= now:
-                    self._keep_safe_at = now + _LONGEST_WAIT
-                    return self._keep_safe
+                if self._look_at <= now:
+                    self._look_at = now + min(_LONGEST_WAIT, self._unload_seconds)
+                    return self._look_around
                 if work_at <= now:
                     self._work_at = None
                     return self._work
                 self._report(Activity("idle"))
-                self._wake.wait(min(work_at, self._keep_safe_at) - now)
+                self._wake.wait(min(work_at, self._look_at) - now)
         return None
 
     def _answer(self, message: Message, carry_on: bool) -> None:
@@ -213,7 +244,7 @@ class Runner:
         except Exception as error:  # noqa: BLE001 - reported with the message it belongs to
             ended = TurnEnded(message, error=None if self._closed else explained(error))
         with self._wake:
-            self._answering = None
+            self._answering, self._used_at = None, time.monotonic()
             self._work_at = time.monotonic() + self._idle_seconds
             # If the models cannot load, queued work would only report the same again.
             self._resting = (
@@ -221,21 +252,35 @@ class Runner:
             )
         self._listener(ended)
 
-    def _warm_up(self, conversation: int | None) -> None:
+    def _warm_up(self, conversation: int | None, typed: str) -> None:
         if not self._assistant.ready:
             self._report(Activity("loading"))
             self._assistant.load()
         self._report(Activity("idle"))
-        self._assistant.warm_up(conversation, self._stop)
+        if not typed:
+            self._assistant.warm_up(conversation, self._stop)
+            return
+        with contextlib.suppress(NotFoundError):
+            self._assistant.read_ahead(typed, conversation, self._stop)
 
-    def _keep_safe(self) -> None:
+    def _look_around(self) -> None:
         """On a timer, because midnight, a disk being plugged in and another program letting go announce nothing."""
         self._assistant.keep_safe(self._stop)
+        if time.monotonic() - self._used_at >= self._unload_seconds:
+            self._assistant.unload()
 
     def _work(self) -> None:
-        if self._assistant.has_work():
+        bulk = not self._on_battery()
+        if self._assistant.has_work(imported=bulk):
             self._report(Activity("learning"))
-        wait = 0.0 if self._assistant.work(stop=self._stop) else self._assistant.seconds_to_next_work()
+        wait: float | None = 0.0
+        if self._assistant.work(imported=bulk, stop=self._stop):
+            self._used_at = time.monotonic()
+        elif bulk:
+            wait = self._assistant.seconds_to_next_work()
+        else:
+            # Being plugged in announces nothing.
+            wait = _LONGEST_WAIT
         if wait is not None:
             with self._wake:
                 # The timer stands still while the computer sleeps, so a long wait is taken in parts.

@@ -160,6 +160,9 @@ class WordEncoders:
             vectors.append(array("f", [(i in slots) / len(slots) ** 0.5 for i in range(VECTOR_SIZE)]).tobytes())
         return vectors
 
+    def embed_many(self, texts, embedder, stop):
+        return {} if stop and stop.is_set() else dict(enumerate(self.embed(texts, embedder)))
+
     def rerank(self, query, texts):
         return [5.0 * len(stems(query) & stems(text)) - 5 for text in texts]
 

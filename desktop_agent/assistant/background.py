@@ -14,8 +14,8 @@ class Background(Safekeeping):
         """Across all spaces."""
         return self._upkeep.backlog()
 
-    def has_work(self) -> bool:
-        return self._upkeep.has_work()
+    def has_work(self, imported: bool = True) -> bool:
+        return self._upkeep.has_work(imported=imported)
 
     def seconds_to_next_work(self) -> float | None:
         return self._upkeep.seconds_to_next()

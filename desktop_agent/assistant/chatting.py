@@ -8,9 +8,13 @@ from desktop_agent.chat import compaction
 from desktop_agent.chat.writing import Asking
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change, ContextUse, Message, Reply, Summary
-from desktop_agent.text import MOST_MESSAGE, checked, checked_id
+from desktop_agent.text import MOST_MESSAGE, checked, checked_id, storable
 
 MOST_SUMMARY = 20_000
+MOST_READ_AHEAD = 4000
+"""A longer text is a paste, which may well be summarised in parts instead."""
+_UNSENT = 2**62
+"""An id that comes after every message."""
 
 
 class Chatting(Core):
@@ -60,6 +64,13 @@ class Chatting(Core):
     def warm_up(self, conversation: int | None = None, stop: threading.Event | None = None) -> None:
         """Read a conversation, or the start of a new one, so that the next reply begins sooner."""
         self._chat.warm_up(self._space_id, conversation, stop)
+
+    def read_ahead(self, text: str, conversation: int | None = None, stop: threading.Event | None = None) -> None:
+        """Read a message that is still being typed, so that its reply begins sooner. Nothing is stored."""
+        conversation = self._conversation(conversation) if conversation else 0
+        if text.strip() and len(text) <= MOST_READ_AHEAD:
+            unsent = Message(_UNSENT, conversation, self._space_id, "user", storable(text), self._clock())
+            self._chat.read_ahead(self._transcripts.holding(conversation), unsent, stop)
 
     def context_use(self, conversation: int) -> ContextUse:
         """How full the model's context is. Until the model has read this conversation, it is an estimate."""

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,7 +14,7 @@ from desktop_agent.chat.preparation import Prepared, Preparer
 from desktop_agent.chat.prompt import Turn, exchanges, said
 from desktop_agent.chat.prompts import MOST_HISTORY, Prompts
 from desktop_agent.chat.writing import Asking, Writing
-from desktop_agent.errors import InvalidInputError, ModelCrashedError, NotFoundError
+from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, NotFoundError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Lane, Request
 from desktop_agent.records import Change, Given, Message, MessageStatus, Reply
@@ -27,6 +27,7 @@ _TEMPERATURE = 0.0
 _TEMPERATURE_AGAIN = 0.8
 _REPEAT_PENALTY = 1.05
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
+_UNPREPARED = Prepared([], [], "", needs_model=True)
 
 
 class Chat:
@@ -58,6 +59,18 @@ class Chat:
             self._in_cache = conversation
             tokens = self._prompts.of(space_id, conversation, answered, self._clock(), 0).tokens()
             self._model.prepare(self._lane(), tokens, stop)
+
+    def read_ahead(self, transcript: Store, unsent: Message, stop: threading.Event | None) -> None:
+        """Recall for a message that is still being typed, and read the prompt as far as its last word."""
+        erasures = self._store.db.erasures()
+        with self._busy, suppress(MessageTooLongError):
+            if self._model.load().rewinds:
+                history = transcript.messages.before(unsent, MOST_HISTORY)
+                composed = self._composer.compose(transcript, unsent, history, self._clock(), _UNPREPARED, 0)
+                self._in_cache = unsent.conversation
+                self._model.prepare(self._lane(), composed.prompt.tokens() + composed.turn.tokens, stop)
+        if self._store.db.erasures() != erasures:
+            self.drop_caches()
 
     def start_afresh(self, message: Message, stop: threading.Event | None) -> None:
         """Take up the new summary of that message's conversation, and read it now if that one is in use."""
@@ -112,7 +125,7 @@ class Chat:
         begun = earlier_reply if asking.carry_on else None
         if source := digest.source_for(self._store, self._model, message, history):
             return self._digest(message, source, begun, writing)
-        prepared = Prepared([], [], "", needs_model=True)
+        prepared = _UNPREPARED
         if not begun:
             private = transcript is not self._store
             prepared = self._preparer.prepare(message, history, self._clock(), asking.stop, private=private)

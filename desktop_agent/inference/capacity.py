@@ -1,4 +1,4 @@
-"""How much RAM and disk this computer has room for, and how to say a size."""
+"""How much RAM, disk and power this computer has to spare, and how to say a size."""
 
 import contextlib
 import shutil
@@ -39,6 +39,13 @@ def spare_ram() -> int:
     with contextlib.suppress(OSError, RuntimeError):
         spare += psutil.swap_memory().free
     return spare
+
+
+def on_battery() -> bool:
+    """False where that cannot be told."""
+    with contextlib.suppress(OSError, AttributeError, NotImplementedError, ValueError):
+        return (battery := psutil.sensors_battery()) is not None and battery.power_plugged is False
+    return False
 
 
 def require_disk(folder: Path, size: int, purpose: str) -> None:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from desktop_agent.errors import DesktopAgentError, ModelCrashedError
+from desktop_agent.errors import DesktopAgentError, ModelCrashedError, ModelError
 from desktop_agent.inference import model_file
 from desktop_agent.inference.chat_format import read_format
-from desktop_agent.inference.generation import Generation, Lane, Request
+from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
 from desktop_agent.inference.process import Worker
 
 BACKGROUND_TOKENS = 2560
@@ -30,6 +30,8 @@ class Loaded:
     before_next: list[int]
     calls_tools: bool = False
     """Whether it was trained to use tools, and is large enough to choose them well."""
+    rewinds: bool = True
+    """Whether a wrong guess at the prompt costs only the tokens that were wrong."""
 
     def task(self, system: list[int], request: list[int]) -> list[int]:
         """A prompt of one request, up to where its answer begins."""
@@ -68,6 +70,7 @@ class LlamaModel:
     def __init__(self, locate: Callable[[], Path], context_tokens: int) -> None:
         self._locate = locate
         self._context_tokens = context_tokens
+        self._try_gpu = True
         self._loading = threading.Lock()
         self._worker: Worker | None = None
         self._loaded: Loaded | None = None
@@ -113,12 +116,30 @@ class LlamaModel:
         facts = model_file.inspect_chat_model(path)
         size = min(context_tokens, facts.trained_context or context_tokens) // 256 * 256
         model_file.check_ram(facts, size + BACKGROUND_TOKENS)
-        self._worker = worker = Worker("chat", "The chat model")
-        form = read_format(facts.chat_template, worker.call("load", str(path)), path.name)
+        worker, vocabulary = self._spawn(path, size)
+        form = read_format(facts.chat_template, vocabulary, path.name)
         pieces = (form.opening, form.before_first, form.before_reply, form.before_next)
         opening, before_first, before_reply, before_next = (worker.call("tokenize", piece, True) for piece in pieces)
         calls_tools = "tools" in facts.chat_template and facts.size_bytes >= _LEAST_FOR_TOOLS
-        return Loaded(path, size, opening, before_first, before_reply, before_next, calls_tools)
+        return Loaded(path, size, opening, before_first, before_reply, before_next, calls_tools, vocabulary.rewinds)
+
+    def _spawn(self, path: Path, size: int) -> tuple[Worker, Vocabulary]:
+        """On the GPU if this build of llama.cpp has one that works, and otherwise on the CPU."""
+        self._worker = worker = Worker("chat", "The chat model")
+        if self._try_gpu and worker.call("has_gpu"):
+            try:
+                vocabulary = worker.call("load", str(path), True)
+                # Too little video memory only shows once the contexts are made and used.
+                for lane in (Lane("chat", size), Lane("trial", BACKGROUND_TOKENS)):
+                    worker.call("prepare", lane, [0])
+                worker.call("release", "trial")
+            except ModelError:
+                self._try_gpu = False
+                worker.close()
+                self._worker = worker = Worker("chat", "The chat model")
+            else:
+                return worker, vocabulary
+        return worker, worker.call("load", str(path), False)
 
     def _running(self) -> Worker:
         """The worker that `load` started, even if it has died: the caller should hear of that."""

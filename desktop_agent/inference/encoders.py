@@ -34,6 +34,9 @@ class Encoders(Protocol):
     def embed(self, texts: Sequence[str], embedder: str = ENGLISH) -> list[bytes]:
         """A vector of length 1 for each text, as 32-bit floats. Those of different embedders cannot be compared."""
 
+    def embed_many(self, texts: Sequence[str], embedder: str, stop: threading.Event | None) -> dict[int, bytes]:
+        """Faster, and very slightly less exact. By position, and only those that were done before `stop`."""
+
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the query, as log-odds."""
 
@@ -81,8 +84,13 @@ class LocalEncoders:
             return worker
 
     def embed(self, texts: Sequence[str], embedder: str = ENGLISH) -> list[bytes]:
-        folder = None if embedder == ENGLISH else str(self._locate(embedder)[0])
-        return self._running().call("embed", list(texts), folder) if texts else []
+        return self._running().call("embed", list(texts), self._other(embedder)) if texts else []
+
+    def embed_many(self, texts: Sequence[str], embedder: str, stop: threading.Event | None) -> dict[int, bytes]:
+        return self._running().call("embed_many", list(texts), self._other(embedder), stop=stop) if texts else {}
+
+    def _other(self, embedder: str) -> str | None:
+        return None if embedder == ENGLISH else str(self._locate(embedder)[0])
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._running().call("rerank", query, list(texts)) if texts else []

@@ -43,3 +43,5 @@ class Vocabulary:
     bos: str
     eos: str
     starts_with_bos: bool
+    rewinds: bool = True
+    """Whether the cache can drop its last tokens and keep the rest."""

@@ -10,23 +10,29 @@ from numpy.typing import NDArray
 
 from desktop_agent.errors import ModelError
 
-SLICE = 64
-"""An evaluation cannot be cancelled, so this many tokens is the longest that Stop waits."""
+SLICE = 256
+"""Tokens evaluated together. More is a little faster, but a slice that is cancelled is lost whole."""
+_ABORTED = 2
 
 
-def _threads() -> int:
+def threads() -> int:
     """Physical cores, within what this process may use: a thread too many slows llama.cpp down severely."""
     process = psutil.Process()
     allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
     return max(1, min(psutil.cpu_count(logical=False) or 1, allowed or 1))
 
 
+def rewinds(model: llama.llama_model_p) -> bool:
+    """Whether its cache can drop its last tokens and keep the rest."""
+    return not (llama.llama_model_is_hybrid(model) or llama.llama_model_is_recurrent(model))
+
+
 class Context:
-    def __init__(self, model: llama.llama_model_p, size: int) -> None:
+    def __init__(self, model: llama.llama_model_p, size: int, cancelled: threading.Event) -> None:
         params = llama.llama_context_default_params()
         params.n_ctx = size
         params.n_batch = params.n_ubatch = SLICE
-        params.n_threads = params.n_threads_batch = _threads()
+        params.n_threads = params.n_threads_batch = threads()
         handle = llama.llama_init_from_model(model, params)
         if not handle:
             raise ModelError(
@@ -34,6 +40,9 @@ class Context:
                 " Close other programs, or choose a smaller model."
             )
         self.handle = handle
+        self._rewinds = rewinds(model)
+        self._cancelled = cancelled
+        self._abort = llama.ggml_abort_callback(lambda _: cancelled.is_set())
         self.size = size
         self.tokens: list[int] = []
         self._batch = llama.llama_batch_init(SLICE, 0, 1)
@@ -45,14 +54,19 @@ class Context:
         llama.llama_batch_free(self._batch)
         llama.llama_free(self.handle)
 
-    def read(self, prompt: Sequence[int], cancelled: threading.Event, *, need_logits: bool) -> int:
+    def read(self, prompt: Sequence[int], *, need_logits: bool) -> int:
         """Make the context hold the prompt, or as much as time allows. Returns how many tokens that took."""
         shared = next((i for i, (a, b) in enumerate(zip(self.tokens, prompt, strict=False)) if a != b), None)
         shared = min(len(self.tokens), len(prompt)) if shared is None else shared
         self.keep(min(shared, len(prompt) - need_logits))
         cached = len(self.tokens)
-        while len(self.tokens) < len(prompt) and not cancelled.is_set():
-            self.append(prompt[len(self.tokens) : len(self.tokens) + SLICE])
+        # llama.cpp asks between the steps of an evaluation, so even a long slice gives way at once.
+        llama.llama_set_abort_callback(self.handle, self._abort, None)
+        try:
+            while len(self.tokens) < len(prompt) and not self._cancelled.is_set():
+                self.append(prompt[len(self.tokens) : len(self.tokens) + SLICE])
+        finally:
+            llama.llama_set_abort_callback(self.handle, llama.ggml_abort_callback(), None)
         return len(self.tokens) - cached
 
     def keep(self, count: int) -> None:
@@ -75,10 +89,13 @@ class Context:
             batch.n_seq_id[i] = 1
             batch.seq_id[i][0] = 0
             batch.logits[i] = all_logits or i == len(tokens) - 1
-        if code := llama.llama_decode(self.handle, batch):
+        code = llama.llama_decode(self.handle, batch)
+        self.tokens += tokens
+        if code == _ABORTED:
+            self.keep(len(self.tokens) - len(tokens) if self._rewinds else 0)
+        elif code:
             self.keep(0)
             raise ModelError(f"The model could not read its prompt (llama.cpp code {code}). Try again.")
-        self.tokens += tokens
 
     def logits(self) -> NDArray[np.float32]:
         """For the token after the last. A view that the next evaluation overwrites."""

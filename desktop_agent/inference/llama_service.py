@@ -14,11 +14,14 @@ import numpy as np
 
 from desktop_agent.errors import ModelError, StoppedError
 from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
-from desktop_agent.inference.llama_context import Context
+from desktop_agent.inference.llama_context import Context, rewinds
 from desktop_agent.inference.worker import Caller
 
 _GUESS_LENGTH = 3
 """On a CPU, reading four tokens together costs less than writing two."""
+
+_ALL_LAYERS = 999
+_NO_DEVICES = (ctypes.c_void_p * 1)()
 
 _log: list[str] = []
 
@@ -45,9 +48,15 @@ class LlamaService:
         llama.llama_log_set(self._log_callback, ctypes.c_void_p())
         llama.llama_backend_init()
 
-    def load(self, path: str) -> Vocabulary:
+    def has_gpu(self) -> bool:
+        return bool(llama.llama_supports_gpu_offload())
+
+    def load(self, path: str, on_gpu: bool) -> Vocabulary:
         params = llama.llama_model_default_params()
-        params.n_gpu_layers = 0
+        params.n_gpu_layers = _ALL_LAYERS if on_gpu else 0
+        if not on_gpu:
+            # With no devices named, llama.cpp would still send large batches to a GPU that has just failed.
+            params.devices = ctypes.addressof(_NO_DEVICES)
         model = llama.llama_model_load_from_file(os.fsencode(path), params)
         vocab = model and llama.llama_model_get_vocab(model)
         if not model or not vocab:
@@ -56,12 +65,12 @@ class LlamaService:
                 " It may be damaged, too large for this computer, or newer than this program. Choose another model."
             )
         self._model, self._vocab = model, vocab
-        self._rewinds = not (llama.llama_model_is_hybrid(model) or llama.llama_model_is_recurrent(model))
+        self._rewinds = rewinds(model)
         # Thinking aloud would take minutes on a CPU, and be shown as the reply.
         self._banned = tokens if len(tokens := self.tokenize("<think>", True)) == 1 else []
         bos, eos = llama.llama_vocab_bos(vocab), llama.llama_vocab_eos(vocab)
         bos_text, eos_text = (self._piece(t, True).decode(errors="replace") if t >= 0 else "" for t in (bos, eos))
-        return Vocabulary(bos_text, eos_text, llama.llama_vocab_get_add_bos(vocab))
+        return Vocabulary(bos_text, eos_text, llama.llama_vocab_get_add_bos(vocab), self._rewinds)
 
     def tokenize(self, text: str, markup: bool) -> list[int]:
         """Only `markup` may yield control tokens."""
@@ -71,7 +80,10 @@ class LlamaService:
         return list(tokens[: llama.llama_tokenize(self._vocab, data, len(data), tokens, room, False, markup)])
 
     def prepare(self, lane: Lane, prompt: list[int]) -> int:
-        return self._context(lane, len(prompt)).read(prompt, self._caller.cancelled, need_logits=False)
+        return self._context(lane, len(prompt)).read(prompt, need_logits=False)
+
+    def release(self, lane: str) -> None:
+        self._contexts.pop(lane).free()
 
     def clear(self) -> None:
         for context in self._contexts.values():
@@ -80,7 +92,7 @@ class LlamaService:
     def weigh(self, lane: Lane, prompt: list[int], options: list[int]) -> list[float]:
         """How likely each of these tokens is to come next, among themselves."""
         context = self._context(lane, len(prompt))
-        context.read(prompt, self._caller.cancelled, need_logits=True)
+        context.read(prompt, need_logits=True)
         if len(context.tokens) < len(prompt):
             raise StoppedError("Stopped.")
         logits = context.logits()[options]
@@ -89,7 +101,7 @@ class LlamaService:
 
     def generate(self, request: Request) -> Generation:
         context = self._context(request.lane, len(request.prompt) + request.max_tokens)
-        evaluated = context.read(request.prompt, self._caller.cancelled, need_logits=True)
+        evaluated = context.read(request.prompt, need_logits=True)
         if self._caller.cancelled.is_set():
             return Generation("", [], evaluated, "stopped")
         # A character can span tokens.
@@ -153,9 +165,9 @@ class LlamaService:
             raise ModelError(f"{needed:,} tokens do not fit in a context of {lane.size:,}.")
         context = self._contexts.get(lane.name)
         if context and context.size != lane.size:
-            self._contexts.pop(lane.name).free()
+            self.release(lane.name)
         if lane.name not in self._contexts:
-            self._contexts[lane.name] = Context(self._model, lane.size)
+            self._contexts[lane.name] = Context(self._model, lane.size, self._caller.cancelled)
         return self._contexts[lane.name]
 
     def _piece(self, token: int, markup: bool) -> bytes:

@@ -18,7 +18,7 @@ from typing import IO, Any
 
 from desktop_agent.errors import ModelCrashedError
 
-_STOP_POLL_SECONDS = 0.02
+_STOP_POLL_SECONDS = 0.01
 _OFFLINE = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",

@@ -1,6 +1,6 @@
 """Gather and score what might match a query, on each shelf. Nothing here judges whether it is relevant."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
 from desktop_agent.inference.encoders import Encoders
@@ -9,6 +9,7 @@ from desktop_agent.memory.query import Query
 from desktop_agent.memory.ranking import Found
 from desktop_agent.store import Store
 from desktop_agent.store.index import Shelf
+from desktop_agent.store.lookup import Passage
 
 POOL = 100
 _WITH_NEIGHBOURS = 25
@@ -18,36 +19,51 @@ _OTHER_SCALE = 0.85
 
 
 def _pool(store: Store, query: Query, shelf: Shelf, size: int) -> set[int]:
-    nearest = store.lookup.by_vector(query.space_id, shelf, query.vector, size)
+    nearest = store.lookup.by_vector(query.space_id, shelf, query.vector, max(size, POOL * (shelf == "message")))
     return {*nearest, *store.lookup.by_keyword(query.space_id, shelf, query.keywords, size)}
 
 
-def _measure(store: Store, query: Query, shelf: Shelf, ids: Collection[int]) -> tuple[list[Found], dict[str, float]]:
-    """The passages, and how telling each keyword is among them."""
-    if not ids:
-        return [], {}
-    by_word = {word: store.lookup.keyword_scores(word, ids) for word in query.keywords}
-    totals = {passage: sum(scores.get(passage, 0) for scores in by_word.values()) for passage in ids}
-    best, found = max(totals.values()) or 1, []
-    for passage in store.lookup.passages(shelf, ids, query.vector, query.embedder):
-        share = totals[passage.id] / best
-        matched = frozenset(word for word, scores in by_word.items() if passage.id in scores)
+class _Measured:
+    """Passages of one shelf, each read and compared with the query once."""
+
+    def __init__(self, store: Store, query: Query, shelf: Shelf) -> None:
+        self._store, self._query, self._shelf = store, query, shelf
+        self._passages: dict[int, Passage] = {}
+        self._by_word: dict[str, dict[int, float]] = {word: {} for word in query.keywords}
+
+    def add(self, ids: Iterable[int]) -> list[Found]:
+        """All that have been added so far."""
+        lookup, query = self._store.lookup, self._query
+        if new := set(ids) - self._passages.keys():
+            self._passages |= {one.id: one for one in lookup.passages(self._shelf, new, query.vector, query.embedder)}
+            for word, scores in self._by_word.items():
+                scores |= lookup.keyword_scores(word, new)
+        totals = {one: sum(scores.get(one, 0) for scores in self._by_word.values()) for one in self._passages}
+        best = max(totals.values(), default=0) or 1
+        return [self._found(passage, totals[passage.id] / best) for passage in self._passages.values()]
+
+    def _found(self, passage: Passage, share: float) -> Found:
+        matched = frozenset(word for word, scores in self._by_word.items() if passage.id in scores)
         if passage.similarity is None:
             # Until it has a vector, it is taken to be about as near as its keywords suggest.
-            similarity = 0.25 * share + 0.25 * len(matched) / len(by_word or " ")
+            similarity = 0.25 * share + 0.25 * len(matched) / max(len(self._by_word), 1)
         else:
-            similarity = passage.similarity * (1 if query.english else _OTHER_SCALE)
-        found.append(Found(passage.id, passage.hit, similarity, share, matched))
-    return found, {word: sum(scores.values()) / len(scores) for word, scores in by_word.items() if scores}
+            similarity = passage.similarity * (1 if self._query.english else _OTHER_SCALE)
+        return Found(passage.id, passage.hit, similarity, share, matched)
+
+    def weights(self) -> dict[str, float]:
+        """How telling each keyword is among them."""
+        return {word: sum(scores.values()) / len(scores) for word, scores in self._by_word.items() if scores}
 
 
 def memories(store: Store, query: Query, size: int = POOL) -> list[Found]:
-    found, _ = _measure(store, query, "memory", _pool(store, query, "memory", size))
+    found = _Measured(store, query, "memory").add(_pool(store, query, "memory", size))
     return ranking.one_each(ranking.memory(query, one) for one in found)
 
 
 def documents(store: Store, query: Query, size: int = POOL) -> list[Found]:
-    found, weights = _measure(store, query, "document", _pool(store, query, "document", size))
+    measured = _Measured(store, query, "document")
+    found, weights = measured.add(_pool(store, query, "document", size)), measured.weights()
     return ranking.best_first(ranking.document(one, weights) for one in found)
 
 
@@ -59,10 +75,10 @@ def messages(store: Store, query: Query, size: int = POOL, conversation: int | N
     if conversation:
         ids.update(lookup.nearest_in(conversation, query.vector, _IN_CONVERSATION))
         ids.update(lookup.by_keyword(query.space_id, "message", query.keywords, _IN_CONVERSATION, conversation))
-    found, _ = _measure(store, query, "message", ids)
-    leading = sorted(found, key=lambda one: -one.similarity - 0.35 * one.keyword)[:_WITH_NEIGHBOURS]
+    measured = _Measured(store, query, "message")
+    leading = sorted(measured.add(ids), key=lambda one: -one.similarity - 0.35 * one.keyword)[:_WITH_NEIGHBOURS]
     beside = {one for near in lookup.neighbours(one.hit.id for one in leading).values() for one in astuple(near) if one}
-    found, weights = _measure(store, query, "message", {*ids, *lookup.of_messages(beside, 3)})
+    found, weights = measured.add(lookup.of_messages(beside, 3)), measured.weights()
     similarities = sorted((one.similarity for one in found), reverse=True)
     floor = similarities[POOL] if len(found) > POOL else 0.15
     scored = ranking.messages(query, found, lookup.neighbours({one.hit.id for one in found}), weights, floor)

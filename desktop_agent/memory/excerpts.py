@@ -31,20 +31,20 @@ def of_messages(
 ) -> list[Hit]:
     """The assistant's own words come back only in their own conversation, or when they are asked for."""
     replies = gates.refers_to_a_reply(query.text)
-    found = [
+    every = [
         one
         for one in candidates.messages(store, query, candidates.POOL // 2 + len(in_view), conversation)
         if one.hit.id not in in_view and not one.hit.past
-        if (one.hit.role == "user" or replies or one.hit.conversation == conversation)
-        if gates.worth_reranking(query, one) or (replies and one.hit.role == "assistant")
-    ][: 8 * _RERANKED]
+        if one.hit.role == "user" or replies or one.hit.conversation == conversation
+    ]
+    found = [one for one in every if gates.worth_reranking(query, one)][: 8 * _RERANKED]
     quotes = store.memories.quotes_of(one.hit.id for one in found)
     told: dict[str, Found] = {}
     for one in found:
-        at_hand, asked_for = one.hit.conversation == conversation, replies and one.hit.role == "assistant"
-        text = _told(one.hit, quotes[one.hit.id], questions=at_hand)
-        if stems(text) - stems(query.text):
-            parts = {"In this conversation": 0.3 * at_hand, "You asked what the assistant said": 0.6 * asked_for}
+        at_hand = one.hit.conversation == conversation
+        text = _told(one.hit, quotes[one.hit.id], questions=at_hand or replies)
+        if stems(text) - stems(query.text) or (text and replies):
+            parts = {"In this conversation": 0.3 * at_hand}
             told.setdefault(text, replace(one, hit=replace(one.hit, text=text)).plus(parts))
     best = sorted(told.values(), key=lambda one: -one.hit.score)[:_RERANKED]
     fair = [
@@ -52,8 +52,14 @@ def of_messages(
         for one in candidates.reranked(encoders, query, best)
         if gates.passage_passes(query, one, at_hand=one.hit.conversation == conversation or replies)
     ]
-    hits = [replace(search.masked(store, hit), lead_in=_lead_in(store, hit)) for hit in _leading(fair)]
-    return [hit for hit in hits if not any(hit.text == other.lead_in for other in hits)]
+    hits = {hit.text: hit for hit in (_reply_to(store, one, every) if replies else one for one in _leading(fair))}
+    return [replace(search.masked(store, hit), lead_in=_lead_in(store, hit)) for hit in hits.values()]
+
+
+def _reply_to(store: Store, hit: Hit, found: Sequence[Found]) -> Hit:
+    """ "How about Petrel?" is nothing like "What did you call my boat?", but the request that it answered is."""
+    after = store.lookup.neighbours([hit.id]).get(hit.id) if hit.role == "user" else None
+    return next((one.hit for one in found if after and one.hit.id == after.after and one.hit.role == "assistant"), hit)
 
 
 def _lead_in(store: Store, hit: Hit) -> str:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from desktop_agent.errors import DesktopAgentError, ModelError, StoppedError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory.indexing import embed_batch
+from desktop_agent.memory.indexing import embed_batch, embed_messages
 from desktop_agent.memory.learn import Learner
 from desktop_agent.memory.reflect import Reflector
 from desktop_agent.records import Backlog, Change
@@ -57,9 +57,9 @@ class Upkeep:
             jobs.count_waiting(REFLECT),
         )
 
-    def has_work(self) -> bool:
-        unembedded = (self._store.index.unembedded(shelf, 1) for shelf in SHELVES)
-        return self._store.jobs.available(by=self._clock(), only=self._only()) or any(unembedded)
+    def has_work(self, *, imported: bool) -> bool:
+        unembedded = (self._store.index.unembedded(shelf, 1, imported=imported) for shelf in SHELVES)
+        return self._store.jobs.available(bulk=imported, by=self._clock(), only=self._only()) or any(unembedded)
 
     def seconds_to_next(self) -> float | None:
         """Until a job falls due or a note lapses; None if neither will."""
@@ -81,7 +81,7 @@ class Upkeep:
             (learn and self._do_job(stop, bulk=False, by=by))
             or embed_batch(self._store, self._encoders, "memory")
             or embed_batch(self._store, self._encoders, "document")
-            or embed_batch(self._store, self._encoders, "message", imported=imported)
+            or embed_messages(self._store, self._encoders, stop, imported=imported)
             or (learn and imported and self._do_job(stop, bulk=True, by=by))
         )
         if worked:

@@ -26,6 +26,10 @@ _DERIVED = {
     "passages that have lost their vectors": (
         f"SELECT count(*) FROM passages WHERE embedded AND (id, shelf) NOT IN (SELECT id, shelf FROM ({_VECTORS}))"
     ),
+    "differences between the messages' vectors and their bits": (
+        "SELECT count(*) FROM (SELECT id FROM (SELECT rowid AS id FROM message_vectors"
+        " UNION ALL SELECT rowid FROM message_bits) GROUP BY id HAVING count(*) = 1)"
+    ),
     "vectors that are blank or belong to deleted text": (
         f"SELECT count(*) FROM ({_VECTORS}) WHERE id NOT IN (SELECT id FROM passages WHERE embedded)"
         f" OR embedding = zeroblob({4 * schema.VECTOR_SIZE})"

@@ -201,7 +201,8 @@ TABLES = {
 
 LEFT_OUT = {
     # The indexes, which are rebuilt.
-    *("passages", "passage_words", "memory_vectors", "message_vectors", "document_vectors", "spaces.folded_name"),
+    *("passages", "passage_words", "memory_vectors", "message_vectors", "message_bits", "document_vectors"),
+    "spaces.folded_name",
     # Bookkeeping that means something only in this file, or to a running program.
     *("meta", "erasures", "former_sources"),
     *("messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),

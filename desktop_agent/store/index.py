@@ -14,6 +14,8 @@ Shelf = Literal["memory", "document", "message"]
 """Each has a table of vectors, and is searched apart."""
 SHELVES: tuple[Shelf, ...] = ("memory", "document", "message")
 
+_VECTOR_TABLES = ("message_bits", *(f"{shelf}_vectors" for shelf in SHELVES))
+
 WITH_TEXT = "passages p LEFT JOIN memories m ON m.id = p.memory_id LEFT JOIN messages g ON g.id = p.message_id"
 TEXT = "substr(coalesce(m.text, g.text), p.start + 1, p.length)"
 _TO_EMBED = f"SELECT p.id, coalesce(g.name || ': ', '') || {TEXT} FROM {WITH_TEXT} WHERE p.embedded = 0"
@@ -50,7 +52,7 @@ class Index:
     def clear(self) -> None:
         """Empty every index, also of entries that have lost their passage."""
         with self._db.transaction():
-            for table in ("passage_words", *(f"{shelf}_vectors" for shelf in SHELVES), "passages"):
+            for table in ("passage_words", *_VECTOR_TABLES, "passages"):
                 self._db.rows(f"DELETE FROM {table}")
 
     def embedder(self) -> str:
@@ -64,8 +66,8 @@ class Index:
         with self._db.transaction():
             self._db.rows("UPDATE meta SET value = ? WHERE key = 'embedder'", embedder)
             self._db.rows("UPDATE passages SET embedded = 0")
-            for shelf in SHELVES:
-                self._db.rows(f"DELETE FROM {shelf}_vectors")
+            for table in _VECTOR_TABLES:
+                self._db.rows(f"DELETE FROM {table}")
 
     def unembedded(self, shelf: Shelf, limit: int, *, imported: bool = True) -> list[tuple[int, str]]:
         """Passages that lack a vector, newest first."""
@@ -94,6 +96,12 @@ class Index:
                         f"INSERT INTO {shelf}_vectors (rowid, embedding, space_id) VALUES (?, ?, ?)",
                         *(passage, vector, space_id),
                     )
+                    if shelf == "message":
+                        self._db.rows(
+                            "INSERT INTO message_bits (rowid, embedding, space_id)"
+                            " VALUES (?, vec_quantize_binary(?), ?)",
+                            *(passage, vector, space_id),
+                        )
 
     def memories_like(self, space_id: int, words: Sequence[str], limit: int) -> list[int]:
         """The memories that share the most telling of these words. Documents are left out."""

@@ -84,9 +84,10 @@ class Lookup:
         )
 
     def by_vector(self, space_id: int, shelf: Shelf, vector: bytes, limit: int) -> list[int]:
-        """The nearest passages, nearest first."""
+        """The nearest passages. Messages are many, so they are picked by their bits: `passages` then measures them."""
+        table, wanted = ("message_bits", "vec_quantize_binary(?)") if shelf == "message" else (f"{shelf}_vectors", "?")
         return self._db.column(
-            f"SELECT rowid FROM {shelf}_vectors WHERE embedding MATCH ? AND k = ? AND space_id = ? ORDER BY distance",
+            f"SELECT rowid FROM {table} WHERE embedding MATCH {wanted} AND k = ? AND space_id = ? ORDER BY distance",
             *(vector, min(limit, MOST_NEAREST), space_id),
         )
 

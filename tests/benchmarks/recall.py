@@ -32,7 +32,7 @@ TOP = 5
 
 
 class SharedEncoders(LocalEncoders):
-    """The product's own encoders. Each text is embedded once, so the MiniLM baseline costs nothing more."""
+    """The product's own encoders. The MiniLM baseline shares them, and embeds each text once, in full precision."""
 
     def __init__(self, locate):
         super().__init__(locate)

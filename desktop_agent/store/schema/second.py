@@ -25,6 +25,15 @@ CREATE VIRTUAL TABLE document_vectors USING vec0 (
 CREATE TRIGGER unindex_document AFTER DELETE ON passages WHEN old.shelf = 'document' BEGIN
     DELETE FROM document_vectors WHERE rowid = old.id;
 END;
+
+-- The signs of each message's vector: a thirty-second of its size, and enough to pick the candidates.
+CREATE VIRTUAL TABLE message_bits USING vec0 (embedding bit[{VECTOR_SIZE}], space_id integer, chunk_size=256);
+INSERT INTO message_bits (rowid, embedding, space_id)
+    SELECT rowid, vec_quantize_binary(embedding), space_id FROM message_vectors;
+CREATE TRIGGER unindex_bits AFTER DELETE ON passages WHEN old.shelf = 'message' BEGIN
+    DELETE FROM message_bits WHERE rowid = old.id;
+END;
+
 CREATE INDEX messages_by_speaker ON messages (name) WHERE name IS NOT NULL;
 DROP INDEX jobs_in_order;
 CREATE INDEX jobs_in_order ON jobs (priority, due, id);
