@@ -13,7 +13,7 @@ from desktop_agent.chat.preparation import Preparer
 from desktop_agent.chat.prompts import Prompts
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
-from desktop_agent.errors import InvalidInputError, NotFoundError
+from desktop_agent.errors import InvalidInputError, NotFoundError, StoreError, UnfinishedErasureError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import copies
@@ -30,6 +30,8 @@ from desktop_agent.store.jobs import COMPACT
 from desktop_agent.text import checked_id, checked_name
 
 DEFAULT_SPACE = "Personal"
+_ERASED = (Change("conversations"), Change("messages"), Change("memories"), Change("documents"), Change("backlog"))
+_READER_IN_THE_WAY = "That is because another program is reading the memory file."
 
 
 def local_now() -> datetime:
@@ -125,6 +127,26 @@ class Core:
         for change in changes:
             for listener in self._listeners:
                 listener(change)
+
+    def _after_erasure(self, known: copies.Known | None = None) -> None:
+        """Call once a transaction that noted an erasure has been committed."""
+        self._announce(*_ERASED)
+        self._chat.drop_caches()
+        cause = ""
+        try:
+            copies.finish(self._store, self.data_dir, known, wait=True)
+        except StoreError as error:
+            cause = str(error)
+        try:
+            cause = cause if self._store.db.scrub() else _READER_IN_THE_WAY
+        except StoreError as error:
+            cause = str(error)
+        self._announce(Change("backups"))
+        if cause:
+            raise UnfinishedErasureError(
+                f"It is gone from your memory, but an old copy is still on the disk. {cause}"
+                " Desktop Agent will keep trying, and erase that copy as soon as it can."
+            )
 
     def _changed(self, memory_id: int) -> Memory:
         memory = aged(self._memory(memory_id), self._clock())

@@ -11,6 +11,7 @@ from desktop_agent.exchange.documents.adding import DocumentReport
 from desktop_agent.paths import PathLike, checked
 from desktop_agent.records import Change, Progress
 from desktop_agent.store.documents import Document
+from desktop_agent.store.erasures import Plan
 from desktop_agent.text import checked_id
 
 
@@ -32,13 +33,19 @@ class Documents(Forgetting):
         finally:
             self._announce(Change("documents"), Change("messages"), Change("backlog"))
 
-    def remove_document(self, document_id: int) -> None:
-        """Erase a document's text from memory. The file itself is not touched."""
-        self.remove_documents([document_id])
+    def remove_document(self, document_id: int, from_backups: bool = False) -> None:
+        """Erase a document's text from memory and, if asked, from the automatic backups. The file is not touched."""
+        self.remove_documents([document_id], from_backups)
 
-    def remove_documents(self, document_ids: Iterable[int]) -> None:
+    def remove_documents(self, document_ids: Iterable[int], from_backups: bool = False) -> None:
         """All or none."""
-        self._store.documents.remove([self._document(document_id).id for document_id in document_ids])
+        documents = self._store.documents
+        with self._store.transaction():
+            chosen = [self._document(document_id).id for document_id in document_ids]
+            if from_backups and chosen:
+                self._enter(Plan(documents=documents.fingerprints(chosen)))
+            documents.remove(chosen)
+        documents.sweep()
         self._after_erasure()
 
     def _document(self, document_id: int) -> Document:

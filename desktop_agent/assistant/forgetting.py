@@ -5,16 +5,13 @@ from dataclasses import replace
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant.core import DEFAULT_SPACE, Core
-from desktop_agent.errors import InvalidInputError, StoreError, UnfinishedErasureError
-from desktop_agent.memory import copies, forget, preview
+from desktop_agent.errors import InvalidInputError
+from desktop_agent.memory import forget, preview
 from desktop_agent.memory.preview import Contents, Preview
 from desktop_agent.memory.targets import Target, targets
 from desktop_agent.records import Change, Memory
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store, backup, erasing
 from desktop_agent.store.erasures import Erasure, Ledger, Plan
-
-_ERASED = (Change("conversations"), Change("messages"), Change("memories"), Change("documents"), Change("backlog"))
-_READER_IN_THE_WAY = "That is because another program is reading the memory file."
 
 
 class Forgetting(Core):
@@ -116,23 +113,3 @@ class Forgetting(Core):
         Ledger(self._store.db).add(erasure := Erasure(replace(plan, set_aside=set_aside)))
         self._store.db.note_erasure()
         return erasure
-
-    def _after_erasure(self, known: copies.Known | None = None) -> None:
-        """Call once a transaction that noted an erasure has been committed."""
-        self._announce(*_ERASED)
-        self._chat.drop_caches()
-        cause = ""
-        try:
-            copies.finish(self._store, self.data_dir, known, wait=True)
-        except StoreError as error:
-            cause = str(error)
-        try:
-            cause = cause if self._store.db.scrub() else _READER_IN_THE_WAY
-        except StoreError as error:
-            cause = str(error)
-        self._announce(Change("backups"))
-        if cause:
-            raise UnfinishedErasureError(
-                f"It is gone from your memory, but an old copy is still on the disk. {cause}"
-                " Desktop Agent will keep trying, and erase that copy as soon as it can."
-            )

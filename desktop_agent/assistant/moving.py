@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -22,8 +22,6 @@ from desktop_agent.text import checked, checked_id, checked_name, storable
 
 
 class Moving(Core):
-    _after_erasure: Callable[[], None]
-
     def import_file(
         self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
     ) -> Report:

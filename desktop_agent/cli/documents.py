@@ -73,15 +73,18 @@ def list_documents(context: typer.Context, as_json: JsonFlag = False) -> None:
 def remove(
     context: typer.Context,
     document_id: Annotated[int, typer.Argument(metavar="ID", help="From `documents list`.")],
+    from_backups: Annotated[
+        bool, typer.Option("--from-backups", help="Erase it from the automatic backups too, and delete damaged ones.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Erase a document's text from memory. The file itself is not touched."""
     with context.obj.open() as assistant:
-        assistant.remove_document(document_id)
+        assistant.remove_document(document_id, from_backups)
     if as_json:
         print_json({"removed": document_id})
     else:
-        say(f"Removed document {document_id}.")
+        say(f"Removed document {document_id}." + ("" if from_backups else " Earlier backups still hold it."))
 
 
 def _size(document: Document) -> str:

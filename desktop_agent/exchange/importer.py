@@ -4,11 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from desktop_agent.exchange import times
-from desktop_agent.exchange.chats import Chat, Line, Suggestion
+from desktop_agent.exchange.chats import Cause, Chat, Line, Suggestion
 from desktop_agent.exchange.run import Run, digest
 from desktop_agent.exchange.suggestions import Suggester
 from desktop_agent.memory.titles import title_from
@@ -18,6 +18,10 @@ from desktop_agent.store.jobs import LEARN, REFLECT
 BATCH = 500
 """Messages to a transaction, so that other writers get their turn. An interrupted import can simply be repeated."""
 _BATCH_CHARACTERS = 1_000_000
+_FORGOTTEN = Cause(
+    "message that was forgotten here, or answers one that was.",
+    "messages that were forgotten here, or answer one that was.",
+)
 
 
 def _instant(time: datetime | None) -> str | None:
@@ -62,6 +66,7 @@ class Importer:
         self._batch: list[tuple[_Thread, Line, bytes] | Suggestion] = []
         self._characters = 0
         self._tried: set[bytes] = set()
+        self._forgotten = run.store.imports.outliving_marks(run.space_id)
 
     def add(self, found: Iterable[Chat | Suggestion]) -> None:
         """The file is read between transactions, not in them."""
@@ -72,10 +77,25 @@ class Importer:
                 continue
             self._run.source = self._run.source or one.product
             first_time = next((line.time for line in one.lines if line.time), one.started)
-            thread = _Thread(one, times.local(first_time or self._run.now), undated=not first_time)
-            for line, mark in _marked(self._key(one), one):
-                self._queue((thread, line, mark), line.text)
+            key = self._key(one)
+            withheld = set(self._withheld(key, one)) if self._forgotten else set()
+            self._run.skipped.count(_FORGOTTEN, len(withheld))
+            # Its title may well be about what was forgotten.
+            chat = replace(one, title="") if withheld else one
+            thread = _Thread(chat, times.local(first_time or self._run.now), undated=not first_time)
+            for line, mark in _marked(key, chat):
+                if mark not in withheld:
+                    self._queue((thread, line, mark), line.text)
         self._write()
+
+    def _withheld(self, key: str, chat: Chat) -> Iterator[bytes]:
+        """Forgetting cannot have been through the replies of a conversation that was already deleted."""
+        asked_forgotten = False
+        for line, mark in _marked(key, chat):
+            if line.role == "user":
+                asked_forgotten = mark in self._forgotten
+            if asked_forgotten or mark in self._forgotten:
+                yield mark
 
     def _key(self, chat: Chat) -> str:
         """Two files can each have a "c1" that opens with "Hi". One that goes its own way is a new conversation."""

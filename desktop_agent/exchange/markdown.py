@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING
 
 from desktop_agent.records import Conversation, Message
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _INLINE = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _OPENS_BLOCK = re.compile(r"^(?:(?=[#>=+-])|\d+(?=[.)](?:\s|$)))")
@@ -36,6 +38,9 @@ def unescaped(text: str) -> str:
 
 
 def conversation(about: Conversation, messages: Iterable[Message]) -> Iterator[str]:
+    # Importing it would slow every start.
+    from markdown_it import MarkdownIt
+
     yield f"# {escaped(about.title)}\n"
     reader = MarkdownIt()
     for message in messages:
@@ -55,7 +60,7 @@ def _as_typed(text: str) -> str:
     return re.sub(r"(?<=\S)\n(?=\S)", "  \n", "\n".join(line.rstrip() for line in lines))
 
 
-def _as_reply(text: str, reader: MarkdownIt) -> str:
+def _as_reply(text: str, reader: "MarkdownIt") -> str:
     """A reply is Markdown already. One with HTML, a picture or an open code block is shown as it was written."""
     tokens = reader.parse(f"{text}\n\n{_LAST}")
     kinds = {token.type for block in tokens for token in (block, *(block.children or ()))}

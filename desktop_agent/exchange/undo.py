@@ -19,7 +19,7 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
         quoting = store.memories.several(teaching.quoting(dropped))
         brought = store.memories.several(imports.memories_of(import_id))
         taken = {one.id for one in quoting if one.space_id == space_id and _taught_only_by(one, dropped)}
-        taken |= {one.id for one in brought if one.by_user or _said_nowhere_else(one, dropped)}
+        taken |= {one.id for one in brought if _said_nowhere_else(one, dropped)}
         imports.release(taken | dropped)
         with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):
             for memory in sorted(taken):

@@ -91,6 +91,7 @@ def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
             traces.note(found.documents, passage, _spans(cuts[passage.id], passage.text, guess=not known))
         _erase(copy, wanted, found)
         _delete(copy, same.intersection(plan.deleted))
+        copy.documents.erase_known_by(plan.documents)
         if plan.space_id and plan.space_stays:
             erasing.empty_space(copy, plan.space_id)
         elif plan.space_id:

@@ -68,16 +68,16 @@ def write(
         number = 1 + max((one.number for one in listed(folder) if f"{one.made_at:{_STAMP}}" == stamp), default=0)
         parts = ("memory", stamp, occasion, str(number) if number > 1 else "")
         path = folder / f"{'-'.join(filter(None, parts))}.db"
-        copy(source, path, stop)
+        copy(source, path, stop, unsent=occasion == "before-restore")
     return path
 
 
-def copy(source: Path, path: Path, stop: threading.Event | None = None) -> None:
+def copy(source: Path, path: Path, stop: threading.Event | None = None, *, unsent: bool = False) -> None:
+    """Unsent messages are for sending next, not for coming back with next month's restore, unless that is undone."""
     draft = path.with_name(_DRAFT)
     with files.plain_os_errors(f"No backup could be written in {path.parent}"), files.copied(source, draft, stop):
-        # A draft is for sending next, not for coming back with next month's restore.
         with files.connected(draft) as sql:
-            if sql.table_exists("main", "drafts"):
+            if not unsent and sql.table_exists("main", "drafts"):
                 sql.execute("DELETE FROM drafts")
         files.publish(draft, path)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from desktop_agent.records import Conversation, Role
 from desktop_agent.store import terms
+from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.columns import to_time
 from desktop_agent.store.connection import Database
 
@@ -93,6 +94,7 @@ class Conversations:
 
     def delete(self, conversation: int) -> None:
         """Its episode goes with it. Other memories learned from it stay, with their quotes."""
-        with self._db.transaction():
+        messages = self._db.value("SELECT count(*) FROM messages WHERE conversation_id = ?", conversation)
+        with deleting(self._db, messages):
             self._db.rows("DELETE FROM conversations WHERE id = ?", conversation)
             self._db.note_erasure()

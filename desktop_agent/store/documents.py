@@ -1,24 +1,27 @@
 """Documents, whose passages are memories.
 
-A long document is written and erased in short transactions, so that nothing else waits for it. Meanwhile its row has
+A long document is written in short transactions, so that nothing else waits for it. Meanwhile its row has
 a `writer` and its passages are 'suggested', which keeps both out of sight. One last step shows it whole.
 """
 
+import hashlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from desktop_agent.errors import StoppedError
 from desktop_agent.records import Hit
-from desktop_agent.store import owners
+from desktop_agent.store import bulk_deletion, owners
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.memories import Draft, Memories
 
 BATCH = 25
 """Small, because erasing a passage from the keyword index takes milliseconds."""
+_MOST_REWRITTEN = 100_000
+"""Erasing in one step writes the keyword index afresh. Past so many passages, that would keep others waiting."""
 _PAUSE_SECONDS = 0.01
 """Neither SQLite's lock nor Python's is fair: without a pause, nobody else gets a turn between batches."""
 _UNWANTED = ""
@@ -48,6 +51,10 @@ class Version:
     pages: int | None
     passages: Sequence[tuple[int | None, str]]
     """The page and text of each, in reading order."""
+
+
+def _fingerprints(document: int, space_id: int, path: str, digest: bytes) -> set[str]:
+    return {hashlib.sha256(f"{space_id} {one}".encode()).hexdigest()[:32] for one in (document, path, digest.hex())}
 
 
 class Documents:
@@ -111,18 +118,32 @@ class Documents:
                 *(name, path, now.timestamp(), document),
             )
 
+    def fingerprints(self, documents: Sequence[int]) -> list[str]:
+        """What they are known by in a backup, which may hold another version, name, or adding of the same file."""
+        rows = self._db.rows(f"SELECT id, space_id, path, digest FROM documents WHERE id {IN_LIST}", listed(documents))
+        return [one for row in rows for one in _fingerprints(*row)]
+
+    def erase_known_by(self, fingerprints: Collection[str]) -> None:
+        """In one step, which is for a copy that nobody else is using."""
+        rows = self._db.rows("SELECT id, space_id, path, digest FROM documents") if fingerprints else []
+        self._erase([row[0] for row in rows if not _fingerprints(*row).isdisjoint(fingerprints)])
+
     def remove(self, documents: Sequence[int]) -> None:
+        """They are out of sight at once, and `sweep` erases them."""
         with self._db.transaction():
             self._db.rows(f"UPDATE documents SET writer = ? WHERE id {IN_LIST}", _UNWANTED, listed(documents))
             self._db.rows(f"UPDATE memories SET status = 'suggested' WHERE document_id {IN_LIST}", listed(documents))
-        self.sweep()
 
     def sweep(self) -> None:
         """Erase what was removed or replaced, and what a process left half written when it died."""
-        for document, writer in self._db.rows("SELECT id, writer FROM documents WHERE writer NOT NULL"):
-            if writer == _UNWANTED or not owners.is_running(writer):
-                while self._erase_some(document):
-                    time.sleep(_PAUSE_SECONDS)
+        rows = self._db.rows("SELECT id, writer FROM documents WHERE writer NOT NULL")
+        unwanted = [document for document, writer in rows if writer == _UNWANTED or not owners.is_running(writer)]
+        if bulk_deletion.pays_off(self._db, self._count_passages(unwanted), most_rewritten=_MOST_REWRITTEN):
+            self._erase(unwanted)
+            return
+        for document in unwanted:
+            while self._erase_some(document):
+                time.sleep(_PAUSE_SECONDS)
 
     def _stage(self, space_id: int, version: Version, now: datetime) -> int:
         with self._db.transaction():
@@ -175,6 +196,14 @@ class Documents:
             for twin, heir in heirs:
                 self._db.rows("UPDATE given SET memory_id = ? WHERE memory_id = ?", heir, twin)
         return document
+
+    def _count_passages(self, documents: Sequence[int]) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM memories WHERE document_id {IN_LIST}", listed(documents)))
+
+    def _erase(self, documents: Sequence[int]) -> None:
+        with bulk_deletion.deleting(self._db, self._count_passages(documents)):
+            if self._db.rows(f"DELETE FROM documents WHERE id {IN_LIST} RETURNING id", listed(documents)):
+                self._db.note_erasure()
 
     def _erase_some(self, document: int) -> bool:
         """False once it is all gone."""

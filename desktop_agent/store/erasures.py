@@ -45,6 +45,8 @@ class Plan:
     space_stays: bool = True
     """Any space but the default one leaves the backups altogether, as its name may say too much."""
     everything: bool = False
+    documents: list[str] = field(default_factory=list)
+    """The fingerprints of documents that go."""
     set_aside: list[str] = field(default_factory=list)
     """The damaged files that there were at the time. One that is set aside later has already been through this."""
 

@@ -83,11 +83,26 @@ class Imports:
         return int(self._db.value("SELECT count(*) FROM import_marks WHERE conversation_id = ?", conversation))
 
     def keep_marks_of(self, memory: int) -> None:
-        """Before a memory is forgotten, see that its messages in deleted conversations cannot be imported again."""
+        """Before a memory is forgotten, see that its messages in deleted conversations cannot be imported again.
+
+        Once it has been moved, nothing says which space they were in.
+        """
         self._db.rows(
-            "INSERT OR IGNORE INTO import_marks SELECT space_id, import_mark, NULL, -1 FROM sources"
-            " JOIN memories m ON m.id = memory_id WHERE m.id = ? AND message_id IS NULL AND import_mark IS NOT NULL",
+            "INSERT OR IGNORE INTO import_marks SELECT s.id, import_mark, NULL, -1 FROM sources"
+            " JOIN memories m ON m.id = memory_id JOIN spaces s"
+            " ON s.id = m.space_id OR EXISTS (SELECT 1 FROM history WHERE memory_id = ?1 AND action = 'moved')"
+            " WHERE m.id = ?1 AND message_id IS NULL AND import_mark IS NOT NULL",
             memory,
+        )
+
+    def outliving_marks(self, space_id: int) -> set[bytes]:
+        """The marks of messages that had words forgotten, and whose conversation is gone."""
+        return set(
+            self._db.column(
+                "SELECT digest FROM import_marks INDEXED BY import_marks_by_message WHERE message_id IS NULL"
+                " AND space_id = ? AND conversation_id NOT IN (SELECT id FROM conversations)",
+                space_id,
+            )
         )
 
     def marked_memory(self, space_id: int, digest: bytes) -> int | None:
@@ -115,10 +130,11 @@ class Imports:
         return found
 
     def memories_of(self, import_id: int) -> list[int]:
-        """Those that it suggested or added, but for any that the user has edited since."""
+        """Those that it suggested or added, but for any that the user has edited or moved since."""
         return self._db.column(
             f"SELECT id FROM (SELECT id FROM {_MEMORIES}) m WHERE NOT EXISTS (SELECT 1 FROM history h"
-            " WHERE memory_id = m.id AND action = 'edited' AND at > (SELECT imported_at FROM imports WHERE id = ?1))",
+            " WHERE memory_id = m.id AND action IN ('edited', 'moved')"
+            " AND at > (SELECT imported_at FROM imports WHERE id = ?1))",
             import_id,
         )
 

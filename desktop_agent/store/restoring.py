@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from desktop_agent.store import Store, erasing, files
+from desktop_agent.store.dump_tables import TABLES
 from desktop_agent.store.erasures import PLACES, Erasure, Ledger, Place, Plan
 
 DRAFT_NAME = "restoring.partial"
@@ -32,6 +33,9 @@ class Legacy:
     _counters: dict[str, int] = field(default_factory=dict)
     _import_marks: set[tuple[int, bytes]] = field(default_factory=set)
     """Those of imported messages that had words forgotten, which must not be imported again."""
+    _memory_marks: set[tuple[int, bytes]] = field(default_factory=set)
+    _gone: set[tuple[int, str, int]] = field(default_factory=set)
+    """The identities of what was forgotten or deleted, which an export made in between may hold."""
     _lost_ids: int = 0
 
     def gather(self, path: Path) -> None:
@@ -40,6 +44,13 @@ class Legacy:
             for name, value in sql.execute(_COUNTERS):
                 self._counters[name] = max(self._counters.get(name, 0), value)
             self._import_marks.update(sql.execute("SELECT space_id, digest FROM import_marks WHERE message_id IS NULL"))
+            if sql.table_exists("main", "identities"):
+                self._memory_marks.update(
+                    sql.execute("SELECT space_id, digest FROM memory_marks WHERE memory_id IS NULL")
+                )
+                self._gone.update(
+                    sql.execute(f"SELECT space_id, uid, redacted FROM identities WHERE {TABLES['identities'].where}")
+                )
             if sql.table_exists("main", "erasures"):
                 for token, plan, *due in sql.execute(
                     "SELECT token, plan, due_here, due_there FROM erasures ORDER BY id"
@@ -56,12 +67,13 @@ class Legacy:
         for name, more in (("last_id", self._lost_ids), ("erasures", 1)):
             db.rows("UPDATE meta SET value = max(value, ?) + ? WHERE key = ?", self._counters.get(name, 0), more, name)
         db.rows("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'spaces'", self._counters.get("spaces", 0))
-        for space_id, digest in self._import_marks:
-            db.rows(
-                "INSERT OR IGNORE INTO import_marks (space_id, digest, conversation_id)"
-                " SELECT id, ?, -1 FROM spaces WHERE id = ?",
-                *(digest, space_id),
-            )
+        for into, marks in (
+            ("import_marks (space_id, digest, conversation_id) SELECT id, ?2, -1", self._import_marks),
+            ("memory_marks (space_id, digest, added) SELECT id, ?2, 0", self._memory_marks),
+            ("identities (space_id, uid, redacted, item_id) SELECT id, ?2, ?3, 0", self._gone),
+        ):
+            for mark in marks:
+                db.rows(f"INSERT OR IGNORE INTO {into} FROM spaces WHERE id = ?1", *mark)
         for erasure in self.erasures.values():
             ledger.add(erasure)
         for at in PLACES:

@@ -32,11 +32,11 @@ class Spaces:
         return space, self.names()[space]
 
     def create(self, name: str) -> int:
+        """An id is never given out twice: another program, or a backup, may still know an earlier space by it."""
         with self._db.transaction():
             self._free(name)
-            space_id = self._highest_id() + 1
-            self._db.rows("INSERT INTO spaces (id, name, folded_name) VALUES (?, ?, ?)", space_id, name, _folded(name))
-        return space_id
+            query = "INSERT INTO spaces (name, folded_name) VALUES (?, ?) RETURNING id"
+            return int(self._db.value(query, name, _folded(name)))
 
     def rename(self, space_id: int, name: str, default: str) -> None:
         with self._db.transaction():
@@ -50,9 +50,7 @@ class Spaces:
         return any(self._db.rows(f"SELECT 1 FROM {table} WHERE space_id = ? LIMIT 1", space_id) for table in tables)
 
     def remove(self, space_id: int) -> None:
-        """Its id is not given out again: another program may still have it open, and must not see a new space."""
         with self._db.transaction():
-            self._db.rows("INSERT OR REPLACE INTO meta VALUES ('highest_space', ?)", self._highest_id())
             self._db.rows("DELETE FROM spaces WHERE id = ?", space_id)
 
     def mirror(self, space_id: int) -> None:
@@ -61,10 +59,6 @@ class Spaces:
 
     def find(self, name: str) -> int | None:
         return self.named(name) or self._keyed(name)
-
-    def _highest_id(self) -> int:
-        removed = self._db.value("SELECT value FROM meta WHERE key = 'highest_space'") or 0
-        return max(removed, *self.names(), 0)
 
     def _keyed(self, name: str) -> int | None:
         space: int | None = self._db.value("SELECT id FROM spaces WHERE folded_name = ?", _folded(name))

@@ -70,4 +70,4 @@ def test_what_was_forgotten_stays_out_after_an_undo(assistant, saved):
     assistant.forget(next(one.id for one in assistant.memories() if one.kind == "fact"))
     assistant.undo_import(report.id)
     assistant.import_file(file)
-    assert said(assistant) == {"About a": ["Nice.", "Bye"]}
+    assert said(assistant) == {"Bye": ["Bye"]}

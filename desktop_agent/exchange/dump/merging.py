@@ -112,7 +112,8 @@ class _Merge:
 
     def _document(self, row: Row, local: Row) -> None:
         if row["id"] in self._plan.new["documents"]:
-            self._ids["documents"][row["id"]] = self._dumps.insert_numbered("documents", local)
+            self._ids["documents"][row["id"]] = document = self._store.db.next_id()
+            self._dumps.insert("documents", local | {"id": document})
 
     def _item(self, table: str, row: Row, local: Row) -> int | None:
         """Its id, if it is new."""

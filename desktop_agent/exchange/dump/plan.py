@@ -33,6 +33,7 @@ class Plan:
         self._wordings = self._dumps.memories_by_wording()
         self._uids: set[str] = set()
         self._conversation_of: dict[int, int] = {}
+        self._replies: defaultdict[int | None, list[int]] = defaultdict(list)
         self._deleted: set[int] = set()
         self._forgotten: set[int] = set()
         self._quoted: list[tuple[int, int]] = []
@@ -106,6 +107,7 @@ class Plan:
     def _message(self, row: Row) -> None:
         """A deleted conversation can come back. A message that was taken out of one that stayed does not."""
         self._conversation_of[row["id"]] = conversation = row["conversation_id"]
+        self._replies[row["reply_to"]].append(row["id"])
         known = self._identities.find("messages", row["uid"])
         if known and not known.item and (known.redacted or conversation not in self._deleted):
             self._withhold("messages", row["id"])
@@ -129,7 +131,9 @@ class Plan:
                 self._keep_out(message)
 
     def _keep_out(self, message: int) -> None:
-        self._withhold("messages", message)
+        """With any new reply to it, which forgetting has not been through."""
+        for one in (message, *self.new["messages"].intersection(self._replies[message])):
+            self._withhold("messages", one)
         self.touched.add(self._conversation_of[message])
 
     def _memory(self, row: Row) -> None:
@@ -173,8 +177,12 @@ class Plan:
             self._steps[row["memory_id"]].append(wording(float(row["at"]), row["action"], row["text"]))
 
     def _given(self, row: Row) -> None:
-        if row["memory_id"] in self._forgotten and self._conversation_of.get(row["reply_id"]) in self._deleted:
-            self.touched.add(self._conversation_of[row["reply_id"]])
+        if row["memory_id"] not in self._forgotten:
+            return
+        if self._conversation_of.get(reply := row["reply_id"]) in self._deleted:
+            self.touched.add(self._conversation_of[reply])
+        elif reply in self.new["messages"] and not row.get("in_profile"):
+            self._keep_out(reply)
 
     def _conclude(self) -> None:
         redacted = set(self.redacted.values())
