@@ -1,7 +1,36 @@
 """An offline desktop assistant that remembers. The names exported here are the public API."""
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import Hit, ImportReport, Memory, Reply
+from desktop_agent.assistant.safekeeping import Safety, restore_backup
+from desktop_agent.errors import DamagedStoreError, DesktopAgentError, UnfinishedErasureError
+from desktop_agent.exchange.documents.adding import DocumentReport
+from desktop_agent.memory.recovery import Restored
+from desktop_agent.records import ContextUse, Hit, ImportReport, Memory, Progress, Reason, Reply, Summary, Trial
+from desktop_agent.store.backup import Backup
+from desktop_agent.store.browsing import Filter
+from desktop_agent.store.documents import Document
+from desktop_agent.store.imports import PastImport
 
-__all__ = ["Assistant", "DesktopAgentError", "Hit", "ImportReport", "Memory", "Reply"]
+__all__ = [
+    "Assistant",
+    "Backup",
+    "ContextUse",
+    "DamagedStoreError",
+    "DesktopAgentError",
+    "Document",
+    "DocumentReport",
+    "Filter",
+    "Hit",
+    "ImportReport",
+    "Memory",
+    "PastImport",
+    "Progress",
+    "Reason",
+    "Reply",
+    "Restored",
+    "Safety",
+    "Summary",
+    "Trial",
+    "UnfinishedErasureError",
+    "restore_backup",
+]

@@ -200,9 +200,31 @@ class Given:
 
 @dataclass(frozen=True)
 class ImportReport:
+    """What an import added, or would add."""
+
     conversations: int = 0
     messages: int = 0
     skipped: list[str] = field(default_factory=list)
+    suggestions: int = 0
+    memories: int = 0
+    changed: int = 0
+    """Memories that were here already, and were edited or retired."""
+    documents: int = 0
+    known: int = 0
+    """Messages and memories that were left out because they had been brought in before."""
+    source: str = ""
+    """What the file turned out to be, such as "ChatGPT"."""
+    spaces: tuple[str, ...] = ()
+    """Those that a full export holds, unless that is only the open one."""
+    stopped: bool = False
+    id: int | None = None
+    """For `undo_import`. None if there is nothing to undo."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(
+            (self.conversations, self.messages, self.memories, self.suggestions, self.documents, self.changed)
+        )
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,10 @@ from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.exchange import importing, kinds, markdown, memory_file, memory_lists, saving, undo
 from desktop_agent.exchange.dump import writing
 from desktop_agent.exchange.kinds import Kind
-from desktop_agent.exchange.report import Report
 from desktop_agent.exchange.run import Run
 from desktop_agent.exchange.watch import OnProgress, Watch
 from desktop_agent.paths import PathLike
-from desktop_agent.records import Change
+from desktop_agent.records import Change, ImportReport
 from desktop_agent.store.imports import PastImport
 from desktop_agent.text import checked, checked_id, checked_name, storable
 
@@ -24,7 +23,7 @@ from desktop_agent.text import checked, checked_id, checked_name, storable
 class Moving(Core):
     def import_file(
         self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
-    ) -> Report:
+    ) -> ImportReport:
         """Bring in an export, a transcript, a list of memories or a document, whichever it turns out to be."""
         file = paths.checked(path)
         with self._importing(file.name, Watch(on_progress, stop)) as run:
@@ -32,13 +31,13 @@ class Moving(Core):
 
     def preview_import(
         self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
-    ) -> Report:
+    ) -> ImportReport:
         """What `import_file` would report. Nothing is changed. A document is not read, so it has no counts."""
         file = paths.checked(path)
         run = Run(self._store, self._space_id, self._clock(), storable(file.name), Watch(on_progress, stop), trial=True)
         return importing.from_path(run, file)
 
-    def import_memories(self, text: str, origin: str = memory_lists.ORIGIN) -> Report:
+    def import_memories(self, text: str, origin: str = memory_lists.ORIGIN) -> ImportReport:
         """Suggest each line of a pasted list. `origin` names the program that it came from."""
         text = checked(text, "A list of memories", memory_lists.MOST_LIST)
         with self._importing("", Watch()) as run:

@@ -17,9 +17,9 @@ from desktop_agent import paths
 from desktop_agent.cli.options import JsonFlag, print_json, printable, say
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.exchange import memory_file
-from desktop_agent.exchange.report import DOCUMENT, Report, contents, outcome, title
+from desktop_agent.exchange.report import DOCUMENT, contents, outcome, title
 from desktop_agent.exchange.watch import OnProgress
-from desktop_agent.records import Conversation
+from desktop_agent.records import Conversation, ImportReport
 
 _COUNTS = ("conversations", "messages", "suggestions", "memories", "changed", "documents", "known")
 
@@ -60,12 +60,12 @@ def import_files(
         raise InvalidInputError("\n".join(failures))
 
 
-def _together(reports: list[Report]) -> Report:
+def _together(reports: list[ImportReport]) -> ImportReport:
     counts: dict[str, Any] = {name: sum(getattr(report, name) for report in reports) for name in _COUNTS}
-    return Report(skipped=[reason for report in reports for reason in report.skipped], **counts)
+    return ImportReport(skipped=[reason for report in reports for reason in report.skipped], **counts)
 
 
-def _show_import(report: Report, preview: bool, as_json: bool) -> None:
+def _show_import(report: ImportReport, preview: bool, as_json: bool) -> None:
     if as_json:
         print_json(report)
         return
@@ -105,6 +105,7 @@ def export(
     conversation: Annotated[
         str | None, typer.Option(metavar="ID|TITLE", help="Write this conversation, as Markdown.")
     ] = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Write everything (PATH.json), this space's memories (PATH.md, or MEMORY.md in a folder), or one conversation."""
     file = paths.checked(path)
@@ -123,7 +124,10 @@ def export(
                 assistant.export_everything(file, on_progress)
         else:
             assistant.export_memory(file)
-    say(f"Saved {file}.")
+    if as_json:
+        print_json({"path": file})
+    else:
+        say(f"Saved {file}.")
 
 
 def _chosen(conversations: list[Conversation], wanted: str) -> int:

@@ -10,9 +10,10 @@ from desktop_agent.exchange.documents import adding
 from desktop_agent.exchange.dump import merging, reading
 from desktop_agent.exchange.importer import Importer
 from desktop_agent.exchange.kinds import Kind
-from desktop_agent.exchange.report import DOCUMENT, Report
+from desktop_agent.exchange.report import DOCUMENT
 from desktop_agent.exchange.run import Run
 from desktop_agent.exchange.sources import Source
+from desktop_agent.records import ImportReport
 
 _OTHER_FILES = Cause(
     "file that holds no conversations, such as a picture or account details.",
@@ -20,9 +21,9 @@ _OTHER_FILES = Cause(
 )
 
 
-def from_path(run: Run, path: Path) -> Report:
+def from_path(run: Run, path: Path) -> ImportReport:
     if (kind := kinds.of(path)) is Kind.DOCUMENT:
-        return Report(source=DOCUMENT) if run.trial else _documents(run, path)
+        return ImportReport(source=DOCUMENT) if run.trial else _documents(run, path)
     if kind is Kind.ARCHIVE:
         with sources.members(path) as members:
             return _from_archive(run, members)
@@ -40,17 +41,17 @@ def from_path(run: Run, path: Path) -> Report:
     return _chats(run, [source])
 
 
-def from_list(run: Run, text: str, origin: str) -> Report:
+def from_list(run: Run, text: str, origin: str) -> ImportReport:
     if not any(memory_lists.read(text, origin)):
         raise InvalidInputError(f"No memories were found in {run.name or 'that text'}. Put one on each line.")
     return _add(run, memory_lists.read(text, origin))
 
 
-def _documents(run: Run, path: Path) -> Report:
+def _documents(run: Run, path: Path) -> ImportReport:
     report = adding.add(run.store, run.space_id, [path], run.now, run.watch.on_progress, run.watch.stop)
     if not (report.documents or report.stopped):
         raise InvalidInputError(" ".join(report.skipped[:3]))
-    return Report(
+    return ImportReport(
         skipped=[*report.skipped, *report.notes],
         documents=len(report.added) + len(report.refreshed),
         known=len(report.unchanged),
@@ -69,7 +70,7 @@ def _whole(source: Source) -> str:
     return text
 
 
-def _from_archive(run: Run, members: Sequence[Source]) -> Report:
+def _from_archive(run: Run, members: Sequence[Source]) -> ImportReport:
     exports = kinds.exports_among(members)
     sources.check_size(run.name, exports)
     packed = [one for one in members if one.name.lower().endswith((".zip", ".jsonl"))]
@@ -85,12 +86,12 @@ def _from_archive(run: Run, members: Sequence[Source]) -> Report:
     return _chats(run, chats)
 
 
-def _chats(run: Run, exports: Sequence[Source]) -> Report:
+def _chats(run: Run, exports: Sequence[Source]) -> ImportReport:
     run.watch.begin("Going through the conversations", sum(source.size for source in exports))
     return _add(run, products.read(run.name, exports, run.skipped, run.watch))
 
 
-def _add(run: Run, found: Iterable[Chat | Suggestion]) -> Report:
+def _add(run: Run, found: Iterable[Chat | Suggestion]) -> ImportReport:
     try:
         Importer(run).add(found)
     except StoppedError:
@@ -98,8 +99,8 @@ def _add(run: Run, found: Iterable[Chat | Suggestion]) -> Report:
     return run.report()
 
 
-def _all_or_nothing(work: Callable[[], Report]) -> Report:
+def _all_or_nothing(work: Callable[[], ImportReport]) -> ImportReport:
     try:
         return work()
     except StoppedError:
-        return Report(stopped=True)
+        return ImportReport(stopped=True)

@@ -6,10 +6,9 @@ from datetime import datetime, time
 from desktop_agent.exchange import memory_file, suggestions
 from desktop_agent.exchange.chats import Cause
 from desktop_agent.exchange.memory_file import Entry, check_of
-from desktop_agent.exchange.report import Report
 from desktop_agent.exchange.run import Run, digest
 from desktop_agent.memory import editing
-from desktop_agent.records import Memory
+from desktop_agent.records import ImportReport, Memory
 from desktop_agent.store import import_changes
 from desktop_agent.store.identities import Identities
 from desktop_agent.text import MOST_MEMORY
@@ -17,7 +16,7 @@ from desktop_agent.text import MOST_MEMORY
 _GONE = Cause("memory that has been forgotten or removed here.", "memories that have been forgotten or removed here.")
 
 
-def apply(run: Run, text: str) -> Report:
+def apply(run: Run, text: str) -> ImportReport:
     run.source = memory_file.NAME
     entries, strays = memory_file.read(text)
     for number in strays:

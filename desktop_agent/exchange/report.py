@@ -1,33 +1,9 @@
 """What an import did, or would do, in numbers and in words."""
 
-from dataclasses import dataclass
-
 from desktop_agent.records import ImportReport
 from desktop_agent.store.imports import PastImport
 
 DOCUMENT = "a document"
-
-
-@dataclass(frozen=True)
-class Report(ImportReport):
-    suggestions: int = 0
-    memories: int = 0
-    changed: int = 0
-    """Memories that were here already, and were edited or retired."""
-    documents: int = 0
-    known: int = 0
-    """Messages and memories that were left out because they had been brought in before."""
-    source: str = ""
-    """What the file turned out to be, such as "ChatGPT"."""
-    spaces: tuple[str, ...] = ()
-    """Those that a full export holds, unless that is only the open one."""
-    stopped: bool = False
-    id: int | None = None
-    """For `undo_import`. None if there is nothing to undo."""
-
-    @property
-    def is_empty(self) -> bool:
-        return not (added(self) or self.changed)
 
 
 def amounts(
@@ -48,11 +24,11 @@ def amounts(
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
-def added(report: Report) -> str:
+def added(report: ImportReport) -> str:
     return amounts(report.conversations, report.messages, report.memories, report.suggestions, report.documents)
 
 
-def outcome(report: Report, *, trial: bool) -> str:
+def outcome(report: ImportReport, *, trial: bool) -> str:
     sentences = ["Stopped."] if report.stopped else []
     if new := added(report):
         sentences.append(f"{'Will add' if trial else 'Added'} {new}.")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from desktop_agent.exchange.chats import Skipped
-from desktop_agent.exchange.report import Report
 from desktop_agent.exchange.watch import Watch
+from desktop_agent.records import ImportReport
 from desktop_agent.store import Store
 
 
@@ -35,9 +35,9 @@ class Run:
         self.id = self.id or self.store.imports.begin(self.space_id, self.now, self.name, self.source)
         return self.id
 
-    def report(self, stopped: bool = False) -> Report:
+    def report(self, stopped: bool = False) -> ImportReport:
         counts = self.counts
-        return Report(
+        return ImportReport(
             *(counts["conversations"], counts["messages"], self.skipped.reasons()),
             suggestions=counts["suggestions"],
             memories=counts["memories"],

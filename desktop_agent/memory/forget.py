@@ -164,11 +164,11 @@ def _erase_from_messages(store: Store, wanted: Sequence[Target], found: Traces) 
         for other, quote in store.memories.quotes_of([message.id], stated=False)[message.id]:
             if quote not in text:
                 left = blank_out(quote, spans)
-                store.memories.requote(other, message.id, quote, left if left in text else BLANK)
+                erasing.requote(store, other, message.id, quote, left if left in text else BLANK)
     for what in wanted:
         for span in what.quotes if what.stated else ():
-            for other, quote in store.memories.orphaned_quotes_with(what.space_id, span):
-                store.memories.requote(other, None, quote, blank_out(quote, [span]))
+            for other, quote in erasing.orphaned_quotes_with(store, what.space_id, span):
+                erasing.requote(store, other, None, quote, blank_out(quote, [span]))
 
 
 def _drop_summary(store: Store, conversation: int, telling: list[str]) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from desktop_agent.memory.likeness import Wording
 from desktop_agent.memory.words import sentences, stems
 from desktop_agent.records import BLANK, Memory
-from desktop_agent.store import Store
+from desktop_agent.store import Store, erasing
 from desktop_agent.store.memories import THEME
 
 
@@ -52,7 +52,7 @@ def _targets_for(store: Store, memory: Memory) -> list[Target]:
     quotes = frozenset(one.quote for one in memory.sources if not (memory.cue and memory.cue in one.quote))
     return [
         Target(memory.id, seen.space_id, texts, quotes, not is_summary(memory), _messages_of(seen))
-        for seen in (memory, *store.memories.as_left_behind(memory))
+        for seen in (memory, *erasing.as_left_behind(store, memory))
     ]
 
 

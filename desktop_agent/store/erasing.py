@@ -1,13 +1,15 @@
 """The readings and writes that only erasure needs. Call the writes inside a transaction."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from desktop_agent.records import Memory
 from desktop_agent.store import Store, terms
 from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.erasures import Cut
+from desktop_agent.store.memory_rows import sources_of
 
 HOLDS_ANYTHING = "SELECT EXISTS (SELECT 1 FROM conversations) OR EXISTS (SELECT 1 FROM memories)"
 _COMPARED = 200
@@ -31,6 +33,37 @@ def conversations_exposed_to(store: Store, memory: int) -> list[int]:
     """Where a reply was given the memory's source, which has since been deleted or redacted."""
     return store.db.column(
         "SELECT DISTINCT conversation_id FROM exposures JOIN messages g ON g.id = reply_id WHERE memory_id = ?", memory
+    )
+
+
+def as_left_behind(store: Store, memory: Memory) -> list[Memory]:
+    """A moved memory as it would read in each other space where it was said, given to a reply or looked up."""
+    spaces = store.db.column(
+        "SELECT DISTINCT space_id FROM messages g JOIN conversations c ON c.id = conversation_id WHERE g.id IN ("
+        "SELECT message_id FROM sources WHERE memory_id = ?1 UNION SELECT reply_id FROM given WHERE memory_id = ?1"
+        " UNION SELECT message_id FROM actions JOIN action_memories ON action_id = id WHERE memory_id = ?1"
+        ") AND space_id != ?2",
+        *(memory.id, memory.space_id),
+    )
+    return [
+        replace(memory, space_id=space, sources=tuple(sources_of(store.db, [memory.id], space)[memory.id]))
+        for space in spaces
+    ]
+
+
+def orphaned_quotes_with(store: Store, space_id: int, words: str) -> list[tuple[int, str]]:
+    """The memories that quote these words from a deleted conversation, and their quotes."""
+    return store.db.rows(
+        "SELECT memory_id, quote FROM sources JOIN memories m ON m.id = memory_id"
+        " WHERE message_id IS NULL AND space_id = ? AND instr(quote, ?)",
+        *(space_id, words),
+    )
+
+
+def requote(store: Store, memory: int, message: int | None, old: str, new: str) -> None:
+    store.db.rows(
+        "UPDATE OR REPLACE sources SET quote = ? WHERE memory_id = ? AND message_id IS ? AND quote = ?",
+        *(new, memory, message, old),
     )
 
 

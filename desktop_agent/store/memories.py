@@ -6,14 +6,14 @@ can still be forgotten. Whatever is shown must follow a link only within one spa
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
 
-from desktop_agent.records import Memory, MemoryStatus, Source
-from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_day, to_time
+from desktop_agent.records import Memory, MemoryStatus
+from desktop_agent.store.columns import IN_LIST, listed, time_columns, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.index import Index
+from desktop_agent.store.memory_rows import select
 
 THEME = "theme"
 """The attribute of a memory that was distilled from several episodes."""
@@ -55,11 +55,12 @@ class Memories:
         return next(iter(self.several([memory])), None)
 
     def several(self, ids: Iterable[int]) -> list[Memory]:
-        return self._select(f"id {IN_LIST}", listed(ids))
+        return select(self._db, f"id {IN_LIST}", listed(ids))
 
     def in_space(self, space_id: int, statuses: Iterable[MemoryStatus], limit: int = -1) -> list[Memory]:
         """Oldest first; with a limit, the latest ones. Passages of documents are left out."""
-        return self._select(
+        return select(
+            self._db,
             f"id IN (SELECT id FROM memories WHERE space_id = ? AND status {IN_LIST} AND document_id IS NULL"
             " ORDER BY id DESC LIMIT ?)",
             *(space_id, listed(statuses), limit),
@@ -67,7 +68,8 @@ class Memories:
 
     def of_kind(self, space_id: int, kind: str, limit: int) -> list[Memory]:
         """The latest current ones, oldest first."""
-        return self._select(
+        return select(
+            self._db,
             "id IN (SELECT id FROM memories WHERE space_id = ? AND kind = ? AND status = 'current'"
             " ORDER BY id DESC LIMIT ?)",
             *(space_id, kind, limit),
@@ -75,7 +77,8 @@ class Memories:
 
     def essential(self, space_id: int, pinned_rank: float) -> list[Memory]:
         """The current memories with a claim to the profile: strongest first, then newest."""
-        return self._select(
+        return select(
+            self._db,
             "space_id = ? AND (essential > 0 OR pinned) AND status = 'current'",
             *(space_id, pinned_rank),
             order="max(essential, pinned * ?) DESC, id DESC",
@@ -83,14 +86,15 @@ class Memories:
 
     def in_slot(self, space_id: int, subject: str, attribute: str, limit: int = 50) -> list[Memory]:
         """The latest memories, of any status, that give this attribute."""
-        return self._select(
+        return select(
+            self._db,
             "id IN (SELECT id FROM memories WHERE space_id = ? AND subject = ? AND attribute = ?"
             " ORDER BY status = 'current' DESC, id DESC LIMIT ?)",
             *(space_id, subject, attribute, limit),
         )
 
     def episodes_of(self, conversation: int) -> list[Memory]:
-        return self._select("conversation_id = ?", conversation)
+        return select(self._db, "conversation_id = ?", conversation)
 
     def successor(self, memory: int) -> int | None:
         """The memory that replaced this one, unless the two were merged as saying the same."""
@@ -104,25 +108,12 @@ class Memories:
         return bool(self._db.value("SELECT settled >= ? FROM memories WHERE id = ?", message, memory))
 
     def learned_in(self, conversation: int) -> list[Memory]:
-        return self._select(
+        return select(
+            self._db,
             "id IN (SELECT memory_id FROM sources JOIN messages g ON g.id = message_id WHERE conversation_id = ?1)"
             " AND +space_id = (SELECT space_id FROM conversations WHERE id = ?1)",
             conversation,
         )
-
-    def as_left_behind(self, memory: Memory) -> list[Memory]:
-        """A moved memory as it would read in each other space where it was said, given to a reply or looked up."""
-        spaces = self._db.column(
-            "SELECT DISTINCT space_id FROM messages g JOIN conversations c ON c.id = conversation_id WHERE g.id IN ("
-            "SELECT message_id FROM sources WHERE memory_id = ?1 UNION SELECT reply_id FROM given WHERE memory_id = ?1"
-            " UNION SELECT message_id FROM actions JOIN action_memories ON action_id = id WHERE memory_id = ?1"
-            ") AND space_id != ?2",
-            *(memory.id, memory.space_id),
-        )
-        return [
-            replace(memory, space_id=space, sources=tuple(self._sources([memory.id], space)[memory.id]))
-            for space in spaces
-        ]
 
     def quotes_of(self, messages: Iterable[int], *, stated: bool = True) -> dict[int, list[tuple[int, str]]]:
         """For each message, the memories that quote it, and their quotes. `stated` leaves out summaries."""
@@ -237,21 +228,6 @@ class Memories:
             "UPDATE memories SET settled = (SELECT value FROM meta WHERE key = 'last_id') WHERE id = ?", memory
         )
 
-    def requote(self, memory: int, message: int | None, old: str, new: str) -> None:
-        with self._db.transaction():
-            self._db.rows(
-                "UPDATE OR REPLACE sources SET quote = ? WHERE memory_id = ? AND message_id IS ? AND quote = ?",
-                *(new, memory, message, old),
-            )
-
-    def orphaned_quotes_with(self, space_id: int, words: str) -> list[tuple[int, str]]:
-        """The memories that quote these words from a deleted conversation, and their quotes."""
-        return self._db.rows(
-            "SELECT memory_id, quote FROM sources JOIN memories m ON m.id = memory_id"
-            " WHERE message_id IS NULL AND space_id = ? AND instr(quote, ?)",
-            *(space_id, words),
-        )
-
     def delete(self, memory: int) -> None:
         with self._db.transaction():
             self._db.rows("DELETE FROM memories WHERE id = ?", memory)
@@ -262,52 +238,6 @@ class Memories:
             *(at.timestamp(), action, memory),
         )
 
-    def _select(self, condition: str, *values: Any, order: str = "id") -> list[Memory]:
-        rows = self._db.rows(
-            "SELECT id, kind, text, status, event_date, said_at, utc_offset, space_id, subject, attribute, by_user,"
-            f" pinned, ended_at, expires_at, cue, origin FROM memories WHERE {condition} ORDER BY {order}",
-            *values,
-        )
-        sources = self._sources(row[0] for row in rows)
-        return [_memory(row, tuple(sources[row[0]])) for row in rows]
-
-    def _sources(self, memories: Iterable[int], seen_from: int | None = None) -> dict[int, list[Source]]:
-        """As seen from a space: by default, each memory's own."""
-        sources = defaultdict(list)
-        for memory, quote, message, conversation in self._db.rows(
-            "SELECT memory_id, quote, message_id, c.id FROM sources s JOIN memories m ON m.id = memory_id"
-            " LEFT JOIN messages g ON g.id = message_id"
-            " LEFT JOIN conversations c ON c.id = g.conversation_id AND c.space_id = coalesce(?, m.space_id)"
-            f" WHERE memory_id {IN_LIST} ORDER BY s.id",
-            *(seen_from, listed(memories)),
-        ):
-            sources[memory].append(Source(quote, conversation and message, conversation))
-        return sources
-
 
 def _day(day: date | None) -> str | None:
     return day.isoformat() if day else None
-
-
-def _memory(row: Any, sources: tuple[Source, ...]) -> Memory:
-    memory, kind, text, status, day, at, offset, space_id, subject, attribute, by_user, pinned, *rest = row
-    ended, expires, cue, origin = rest
-    return Memory(
-        id=memory,
-        kind=kind,
-        text=text,
-        status=status,
-        quote=sources[0].quote if sources else None,
-        event_date=to_day(day),
-        said_at=to_time(at, offset),
-        space_id=space_id,
-        sources=sources,
-        subject=subject,
-        attribute=attribute,
-        by_user=bool(by_user),
-        pinned=bool(pinned),
-        ended_at=None if ended is None else to_time(ended, offset),
-        expires_at=None if expires is None else to_time(expires, offset),
-        cue=cue,
-        origin=origin,
-    )

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from desktop_agent.exchange.chats import Cause, Skipped
 from desktop_agent.exchange.dump import SOURCE, reading
 from desktop_agent.exchange.dump.plan import ITEMS, Plan
-from desktop_agent.exchange.report import Report
 from desktop_agent.exchange.run import Run
 from desktop_agent.exchange.sources import Source
 from desktop_agent.memory.titles import UNTITLED
+from desktop_agent.records import ImportReport
 from desktop_agent.store import import_changes
 from desktop_agent.store.dump_tables import TABLES
 from desktop_agent.store.dumps import Dumps, Row
@@ -21,7 +21,7 @@ _WITHHELD = Cause(
 )
 
 
-def merge(run: Run, source: Source) -> Report:
+def merge(run: Run, source: Source) -> ImportReport:
     run.source = SOURCE
     if run.trial:
         return _report(run, Plan(run.store, source, run.watch))
@@ -31,11 +31,11 @@ def merge(run: Run, source: Source) -> Report:
     return _report(run, plan)
 
 
-def _report(run: Run, plan: Plan) -> Report:
+def _report(run: Run, plan: Plan) -> ImportReport:
     only_here = not plan.new["spaces"] and list(plan.here["spaces"].values()) == [run.space_id]
     skipped = Skipped()
     skipped.count(_WITHHELD, len(plan.withheld - plan.passages))
-    return Report(
+    return ImportReport(
         *(len(plan.new["conversations"]), len(plan.new["messages"]), skipped.reasons()),
         memories=len(plan.new["memories"] - plan.passages),
         changed=len(plan.advanced),

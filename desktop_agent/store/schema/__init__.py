@@ -3,7 +3,17 @@
 Times are seconds since 1970 in UTC; `utc_offset` is the speaker's offset in seconds.
 """
 
-from desktop_agent.store.schema import browsing, chats, documents, erasure, first, imports, second
+from desktop_agent.store.schema import (
+    documents,
+    drafts,
+    erasures,
+    first,
+    identities,
+    imports,
+    memories_by_time,
+    second,
+    undone,
+)
 from desktop_agent.store.schema.first import VECTOR_SIZE
 
 __all__ = ["APPLICATION_ID", "MIGRATIONS", "VECTOR_SIZE"]
@@ -12,6 +22,6 @@ APPLICATION_ID = int.from_bytes(b"DAgt", "big")
 
 MIGRATIONS: tuple[str, ...] = (
     first.STEP,
-    documents.STEP + second.STEP + browsing.STEP + chats.STEP + erasure.STEP + imports.STEP,
+    "".join(part.STEP for part in (documents, second, memories_by_time, drafts, undone, erasures, imports, identities)),
 )
 """Step n takes a file from format n to format n + 1."""

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QPlainTextEdit, QW
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.exchange import memory_lists
-from desktop_agent.exchange.report import DOCUMENT, Report, outcome
+from desktop_agent.exchange.report import DOCUMENT, outcome
 from desktop_agent.exchange.watch import OnProgress
 from desktop_agent.paths import PathLike
-from desktop_agent.records import Progress
+from desktop_agent.records import ImportReport, Progress
 from desktop_agent.text import MOST_NAME, storable
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.controls import Button, Label
@@ -22,7 +22,7 @@ from desktop_agent.ui.layouts import column, holding, row
 from desktop_agent.ui.moving.errand import ErrandDialog, Sheet
 from desktop_agent.ui.phrases import excerpt
 
-Results = dict[Path, Report | DesktopAgentError]
+Results = dict[Path, ImportReport | DesktopAgentError]
 
 _FILTER = "Exports and memories (*.zip *.json *.jsonl *.dat *.md *.txt);;All files (*)"
 _LEARNING = (
@@ -52,7 +52,7 @@ def _each(
     results: Results = {}
     for path in paths:
         if stop.is_set():
-            results[path] = Report(stopped=True)
+            results[path] = ImportReport(stopped=True)
             continue
         on_progress(Progress(f"Opening {excerpt(storable(path.name), 60)}"))
         try:
@@ -63,7 +63,7 @@ def _each(
 
 
 class _Card(QFrame):
-    def __init__(self, name: str, result: Report | DesktopAgentError, *, trial: bool) -> None:
+    def __init__(self, name: str, result: ImportReport | DesktopAgentError, *, trial: bool) -> None:
         super().__init__()
         self.setObjectName("card")
         lines = [Label(excerpt(storable(name), 120), "strong")]
@@ -97,11 +97,11 @@ class ImportDialog(ErrandDialog):
         return [
             path
             for path, result in self._previews.items()
-            if isinstance(result, Report) and (result.source == DOCUMENT or not result.is_empty)
+            if isinstance(result, ImportReport) and (result.source == DOCUMENT or not result.is_empty)
         ]
 
     def _preview(self, results: Results) -> None:
-        if any(isinstance(result, Report) and result.stopped for result in results.values()):
+        if any(isinstance(result, ImportReport) and result.stopped for result in results.values()):
             self.reject()
             return
         self._previews = results
@@ -120,7 +120,7 @@ class ImportDialog(ErrandDialog):
 
     def _finish(self, results: Results) -> None:
         self._list(self._previews | results, trial=False)
-        reports = [result for result in results.values() if isinstance(result, Report)]
+        reports = [result for result in results.values() if isinstance(result, ImportReport)]
         stopped = any(report.stopped for report in reports)
         self.heading.setText("Import stopped" if stopped else "Import finished" if reports else "Import failed")
         notes = {
@@ -172,7 +172,7 @@ class PasteDialog(ErrandDialog):
         self.problem.say("")
         self.start("Adding", lambda assistant, *_: assistant.import_memories(text, origin), self._finish)
 
-    def _finish(self, report: Report) -> None:
+    def _finish(self, report: ImportReport) -> None:
         self._form.hide()
         self._confirm.hide()
         self._sheet.fill([_Card("Pasted memories", report, trial=False)])

@@ -1,4 +1,4 @@
-"""Format 2: what forgetting keeps track of. None of it is text."""
+"""Format 2: the ledger of erasures, and where a memory's words have been. None of it is text."""
 
 _KEEP_EXPOSURES = """
     INSERT OR IGNORE INTO exposures

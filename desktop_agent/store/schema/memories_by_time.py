@@ -1,4 +1,4 @@
-"""Format 2: browsing."""
+"""Format 2: the index by which the memory window lists memories."""
 
 STEP = """
 -- Holds all that the usual listing needs, already in order.
