@@ -4,6 +4,7 @@ import pytest
 
 from desktop_agent.errors import ModelCrashedError, ModelError
 from desktop_agent.runner import Activity, ReplyText, Runner, Trouble, TurnEnded
+from tests.scripted import spelled
 
 
 @pytest.fixture
@@ -69,3 +70,36 @@ def test_learning_runs_when_idle_and_rests_after_trouble(assistant, model, runne
     while assistant.has_work() or not assistant.memories():
         await_event(events, Activity)
     assert [memory.text for memory in assistant.memories()] == ["I keep bees."]
+
+
+def test_typing_is_read_ahead(assistant, model, runner, events, qtbot):
+    runner.read_ahead(None, "Hel")
+    runner.read_ahead(None, "Hello there")
+    qtbot.waitUntil(lambda: "Hello there" in spelled(model.caches.get("chat", [])), timeout=30_000)
+    runner.reply_to(assistant.send("Hello there"))
+    assert await_event(events, TurnEnded).reply.evaluated_tokens == 0
+
+
+def test_the_models_are_unloaded_after_a_long_idle_and_come_back(assistant, model, events, qtbot):
+    runner = Runner(assistant, events.put, idle_seconds=0, unload_seconds=0.05)
+    for _ in range(2):
+        runner.reply_to(assistant.send("Hello"))
+        assert await_event(events, TurnEnded).reply.text == "Noted."
+        qtbot.waitUntil(lambda: not model.ready, timeout=30_000)
+    runner.close()
+
+
+def test_on_battery_imported_chats_wait_and_new_ones_do_not(assistant, model, events, tmp_path, qtbot):
+    model.facts = {said: f"other: {said}" for said in ("I own a yak.", "I keep bees.")}
+    (file := tmp_path / "old.jsonl").write_text('{"conversation": "c", "role": "user", "text": "I own a yak."}')
+    assistant.import_file(file)
+    assistant.send("I keep bees.")
+    unplugged = [True]
+    runner = Runner(assistant, events.put, idle_seconds=0, on_battery=lambda: unplugged[0])
+    while await_event(events, Activity).doing != "idle" or assistant.has_work(imported=False):
+        pass
+    assert [memory.text for memory in assistant.memories()] == ["I keep bees."]
+    unplugged[0] = False
+    runner.resume()
+    qtbot.waitUntil(lambda: len(assistant.memories()) == 2, timeout=30_000)
+    runner.close()

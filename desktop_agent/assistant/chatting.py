@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from desktop_agent import settings
 from desktop_agent.assistant.core import Core, check_count
 from desktop_agent.chat import compaction
 from desktop_agent.chat.writing import Asking
@@ -10,7 +11,6 @@ from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change, ContextUse, Message, Reply, Summary
 from desktop_agent.text import MOST_MESSAGE, checked, checked_id, storable
 
-MOST_SUMMARY = 20_000
 MOST_READ_AHEAD = 4000
 """A longer text is a paste, which may well be summarised in parts instead."""
 _UNSENT = 2**62
@@ -63,7 +63,9 @@ class Chatting(Core):
 
     def warm_up(self, conversation: int | None = None, stop: threading.Event | None = None) -> None:
         """Read a conversation, or the start of a new one, so that the next reply begins sooner."""
-        self._chat.warm_up(self._space_id, conversation, stop)
+        space_id, kept_in = self._space_id, self._transcripts.holding(conversation or 0)
+        found = kept_in.conversations.get(conversation) if conversation else None
+        self._chat.warm_up(kept_in, space_id, found.id if found and found.space_id == space_id else None, stop)
 
     def read_ahead(self, text: str, conversation: int | None = None, stop: threading.Event | None = None) -> None:
         """Read a message that is still being typed, so that its reply begins sooner. Nothing is stored."""
@@ -79,7 +81,9 @@ class Chatting(Core):
 
     def correct_summary(self, conversation: int, text: str) -> Summary:
         """Replace a conversation's rolling summary. Lines that are new or changed are kept from then on."""
-        text = checked(text, "A summary", MOST_SUMMARY) if text != "" else ""
+        # The summary may take a fifth of the context, and a token is about four characters.
+        most = settings.load(self.data_dir).context_tokens * 4 // 5
+        text = checked(text, "A summary", most) if text != "" else ""
         with self._store.transaction():
             if not (summary := self._store.summaries.get(self._conversation(conversation))):
                 raise NotFoundError("That conversation has no summary: it is still short enough to be read whole.")

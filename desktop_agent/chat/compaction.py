@@ -9,6 +9,8 @@ from desktop_agent.chat.prompt import exchanges, joined
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.memory import secrets
 from desktop_agent.memory.episodes import complete_lines
+from desktop_agent.memory.excerpts import spoken_for
+from desktop_agent.memory.words import stems
 from desktop_agent.records import Change, Message, Summary
 from desktop_agent.store import Store
 from desktop_agent.store.jobs import Job
@@ -91,7 +93,7 @@ class Compactor:
             if summary_lines.is_sound(line.replace("We talked", "The user asked"), sources[name])
         ]
         lines = summary_lines.merged(
-            summary.text.splitlines(),
+            standing_lines(self._store, summary),
             [*summary_lines.quotes(messages), *told],
             summary.corrected.splitlines(),
             int(self._model.load().context_tokens * SUMMARY_SHARE),
@@ -99,6 +101,22 @@ class Compactor:
         )
         through = max(message.id for message in messages if message.role == "user")
         return replace(summary, through=through, text="\n".join(lines))
+
+
+def standing_lines(store: Store, summary: Summary) -> list[str]:
+    """Without those that repeat words whose memory has since been edited, ended, undone or moved away."""
+    said = {one.id: one for one in store.messages.in_conversation(summary.conversation) if one.role == "user"}
+    gone = [quote for quotes in spoken_for(store, said).values() for quote in quotes]
+    for memory in store.memories.learned_in(summary.conversation):
+        unchanged = memory.status == "current" and len(store.memories.wordings(memory.id)) == 1
+        if unchanged and all(memory.space_id == one.space_id for one in said.values()):
+            gone = [quote for quote in gone if all(quote != source.quote for source in memory.sources)]
+    own = summary.corrected.splitlines()
+    return [
+        line
+        for line in summary.text.splitlines()
+        if line in own or not any(stems(quote) and stems(quote) <= stems(line) for quote in gone)
+    ]
 
 
 def corrected(summary: Summary, text: str) -> Summary:

@@ -23,6 +23,7 @@ _LEAST_REPLY = 128
 _MOST_ABRIDGED = 1000
 """In tokens: reading more of a text that cannot be read whole would only add to the wait."""
 _LEAST_ABRIDGED = 100
+_LONGEST_QUESTION = 300
 _ABOUT_THE_USER = re.compile(
     r"(?:(?:do|can) you (?:know|remember|recall|tell me) .*\b(?:i|my|we|our)"
     r"|(?:what|where|when|who|which|how (?:old|many|much|long|often))\b[\w ]{0,20}?"
@@ -89,21 +90,19 @@ class Composer:
         # A reply that is being written again, and whatever followed it, is no source for its successor.
         hidden = set(transcript.messages.ids_from(message))
         # Asked about the user, a small model claims not to know what it read a moment ago, unless it is reminded.
-        asks_back = _ABOUT_THE_USER.fullmatch(message.text.strip())
+        asks_back = _asks_about_the_user(message.text)
         hidden |= {
             one.id
             for one in history
             if one.id in in_view and (one.role == "assistant" or not asks_back or "?" in one.text)
         }
-        recalled = self._recall(message.space_id, message.text, now, Situation(hidden, message.conversation, before))
+        situation = Situation(hidden, message.conversation, before)
+        recalled = self._recall(message.space_id, message.text, now, situation)
         if transcript is self._store or all(one.id in in_view for one in history):
             return recalled
-        own = self._recall.of(transcript)(
-            message.space_id, message.text, now, Situation(hidden, message.conversation, before)
-        )
-        return replace(
-            recalled, hits=recalled.hits + [hit for hit in own.hits if hit.conversation == message.conversation]
-        )
+        private = self._recall.of(transcript)(message.space_id, message.text, now, situation).hits
+        own = [hit for hit in private if hit.conversation == message.conversation]
+        return replace(recalled, hits=recalled.hits + own)
 
     def _with_memories(
         self, prompt: Prompt, asked: Sequence[Message], text: str, now: datetime, room: int, recalled: Recalled
@@ -146,8 +145,10 @@ class Composer:
     def _changes(self, standing: dict[Key, Hit]) -> tuple[list[Hit], list[Hit]]:
         """Of what the model has been told: the new texts of edited memories, and all that no longer holds."""
         corrected, withdrawn = [], []
-        for memory in self._store.memories.several(item for item, _ in standing):
-            told = standing[memory.id, ""]
+        stored = {memory.id: memory for memory in self._store.memories.several(item for item, _ in standing)}
+        for told in standing.values():
+            if not (memory := stored.get(told.id)):
+                continue
             if memory.status != "current":
                 withdrawn += [] if told.past else [told]
             elif told.text not in memory.text or (memory.said_at != told.said_at and told.text != memory.text.strip()):
@@ -156,13 +157,16 @@ class Composer:
         return corrected, withdrawn
 
 
+def _asks_about_the_user(text: str) -> bool:
+    return len(text) <= _LONGEST_QUESTION and bool(_ABOUT_THE_USER.fullmatch(text.strip()))
+
+
 def _asks_the_untold(text: str, prompt: Prompt, known: Sequence[Hit]) -> bool:
     """Whether it asks for a fact about the user that nothing in the prompt mentions. A small model would invent one."""
-    if not _ABOUT_THE_USER.fullmatch(text.strip()) or not (wanted := stems(text) - _NAMING or stems(text)):
+    if not _asks_about_the_user(text) or not (wanted := stems(text) - _NAMING or stems(text)):
         return False
     earlier = (said for turn in prompt.turns for _, said in turn.said[:1] if not is_question(said))
-    summary = prompt.preamble.summary.text if prompt.preamble.summary else ""
-    return not wanted & stems(" ".join([*(hit.text for hit in known), *earlier, summary]))
+    return not wanted & stems(" ".join([*(hit.text for hit in known), *earlier, prompt.preamble.so_far]))
 
 
 def _no_room() -> MessageTooLongError:

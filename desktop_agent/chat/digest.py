@@ -15,7 +15,7 @@ from desktop_agent.memory.episodes import is_supported
 from desktop_agent.memory.words import sentences, stems
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
-from desktop_agent.store.terms import spans
+from desktop_agent.store.terms import indexable, spans
 
 MOST_POINTS = 8
 _LANE = Lane("reflecting", 1024)
@@ -25,15 +25,26 @@ _LEAST_PASTE = 1500
 _LOOK_BACK = 8
 _TASK = "You summarise texts faithfully."
 _ORDER = "\n\nSummarise the text above in one or two sentences. Use only what it says."
-_ASKS = re.compile(
-    r"\b(?:summari[sz]e|(?:a|short|brief|quick|the) (?:summary|gist|overview)|^summary|tl;?dr|sum (?:\w+ ){0,3}up"
-    r"|(?:key|main) (?:points|takeaways)|what(?:['’]s| is) (?:this|that|it|the \w+) about)\b",
-    re.IGNORECASE,
+_BEGINS = "It begins: “"
+_LEAD = (
+    r"(?:^|[.!?,;]\s+|\b(?:and|then) )(?:(?:please|now|just|briefly|quickly|ok|hi|(?:can|could|would|will) you"
+    r"|i(?: would|['’]d) like you to|i (?:want|need) you to|help me),? )*"
 )
+_ASKS = re.compile(
+    rf"{_LEAD}(?:summari[sz]e|tl;?dr|sum (?:\w+ ){{0,3}}up|(?:summary|gist),? please"
+    r"|(?:give|write|make|provide|list|i need|i want|can i (?:get|have)|what(?:['’]s| is| are)) (?:\w+ ){0,4}"
+    r"(?:summary|gist|overview|(?:key|main) (?:points|takeaways)))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ASKS_VAGUELY = re.compile(
+    r"\W*(?:summary|what(?:['’]s| is) (?:this|that|it|(?:the|this) \w+) about)\W*", re.IGNORECASE
+)
+_FORM = re.compile(r"\b(?:in|as|into|using|with|under|for) (?!(?:the|this|that) ).*", re.IGNORECASE)
+""" "…in three bullet points" says how, and not of what."""
 _ASKING_WORDS = stems(
     "summarise summarize summary gist overview tl dr tldr sum key main points takeaways give write short brief briefly"
     " quick quickly document doc pdf docx txt md file attachment text article paste pasted added sent whole thanks"
-    " following bullet bullets sentences words plain simple two three five report paper"
+    " following above need want list provide make bullet bullets sentences words plain simple two three five report paper"
 )
 
 
@@ -60,17 +71,20 @@ def source_for(store: Store, model: ChatModel, message: Message, earlier: Sequen
     if len(message.text) >= _LEAST_PASTE:
         asks = _ASKS.search(pastes.request_around(message.text))
         return _pasted(message) if asks and pastes.tokens_within(model, message.text, room) is None else None
-    if not _ASKS.search(message.text) or excerpts.PAGE.search(message.text):
+    vague = _ASKS_VAGUELY.fullmatch(message.text)
+    if not (vague or _ASKS.search(message.text)) or excerpts.PAGE.search(message.text):
         return None
-    named = excerpts.named_documents(store, message.space_id, message.text)
-    subject = stems(message.text) - _ASKING_WORDS
+    # Continuing or writing again must not move on to a document that was added since.
+    documents = [one for one in store.documents.in_space(message.space_id) if one.id < message.id]
+    named = [one for one in excerpts.named_documents(store, message.space_id, message.text) if one in documents]
+    name = named[0].name if named else ""
+    subject = stems(_FORM.sub("", message.text)) - _ASKING_WORDS
     # "Summarise what it says about costs" is a question, and "Summarise Hamlet" is about neither.
-    if subject - stems(named[0].name.replace("_", " ") if named else "") - stems(named[0].name if named else ""):
+    if subject - stems(f"{name} {name.replace('_', ' ')}"):
         return None
-    paste = next(
-        (one for one in earlier[: -_LOOK_BACK - 1 : -1] if one.role == "user" and len(one.text) >= _LEAST_PASTE), None
-    )
-    latest = next(iter(named or store.documents.in_space(message.space_id)), None)
+    lately = earlier[-(2 if vague else _LOOK_BACK) :][::-1]
+    paste = next((one for one in lately if one.role == "user" and len(one.text) >= _LEAST_PASTE), None)
+    latest = next(iter(named or documents), None)
     # "This" is whichever came last.
     if latest and (subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at):
         passages = store.documents.passages(latest.id)
@@ -107,8 +121,13 @@ def _point(model: ChatModel, text: str, stop: threading.Event) -> str:
     if generation.finish == "stopped":
         raise StoppedError("Stopped before the summary was finished. Your message is saved.")
     written = sentences(generation.text)[: -1 if generation.finish == "length" else None]
-    sound = [one for one in written if is_supported(one, text, 0.4)]
-    return " ".join(" ".join(sound).split()) or f"It begins: “{' '.join(text.split())[:160].rpartition(' ')[0]}…”"
+    sound = [one for one in written if is_supported(indexable(one), indexable(text), 0.4)]
+    return " ".join(" ".join(sound).split()) or _opening(text)
+
+
+def _opening(text: str) -> str:
+    start = " ".join(text.split()).removeprefix(_BEGINS)[:160].partition("…”")[0]
+    return f"{_BEGINS}{start.rpartition(' ')[0] if ' ' in start[120:] else start}…”"
 
 
 def points(

@@ -24,8 +24,8 @@ def said(messages: Sequence[Message]) -> Said:
 
 
 def key(hit: Hit) -> Key:
-    """What tells hits apart. One long message can be given in several parts."""
-    return hit.id, hit.text if hit.kind == "message" else ""
+    """What tells hits apart. One long text can be given in several parts."""
+    return hit.id, hit.text.strip()
 
 
 def joined(messages: Sequence[Message], role: str) -> str:
@@ -75,10 +75,13 @@ class Turn:
 class Preamble:
     """What comes before the turns."""
 
+    space_id: int
     instructions: str
     day: date
     profile: list[Hit]
     summary: Summary | None
+    so_far: str
+    """The summary's lines that still hold."""
 
 
 @dataclass
@@ -96,8 +99,8 @@ class Prompt:
         head = loaded.opening + system[: 2 * most] + loaded.before_first
         if preamble.profile:
             head += aside_tokens(model, loaded, [*wording.reminders(preamble.profile), wording.MOVING_ON])
-        if preamble.summary and preamble.summary.text:
-            asked, answered = (model.tokenize(part) for part in wording.so_far(preamble.summary))
+        if preamble.so_far:
+            asked, answered = (model.tokenize(part) for part in (wording.SO_FAR, preamble.so_far))
             head += asked + loaded.before_reply + answered[:most] + loaded.before_next
         return cls(loaded, preamble, head)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from desktop_agent.chat import wording
+from desktop_agent.chat.compaction import standing_lines
 from desktop_agent.chat.prompt import Preamble, Prompt, exchanges
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.memory.ageing import aged
@@ -44,7 +45,8 @@ class Prompts:
         """A prompt with no turns yet."""
         hits = [aged(as_hit(memory), now) for memory in profile(self._store, space_id)]
         summary = self._store.summaries.get(conversation) if conversation else None
-        preamble = Preamble(self._chosen().instructions, now.date(), hits, summary)
+        so_far = "\n".join(standing_lines(self._store, summary)) if summary else ""
+        preamble = Preamble(space_id, self._chosen().instructions, now.date(), hits, summary, so_far)
         return Prompt.begin(self._model, self._model.load(), preamble)
 
     def head_length(self, message: Message, now: datetime) -> int:
@@ -60,7 +62,10 @@ class Prompts:
         room = _room(self._model.load().context_tokens) - coming
         prompt = self._kept.pop(conversation, None) if conversation else None
         if not (
-            prompt and self._holds(prompt) and prompt.catch_up(self._model, history) and len(prompt.tokens()) <= room
+            prompt
+            and self._holds(prompt, space_id)
+            and prompt.catch_up(self._model, history)
+            and len(prompt.tokens()) <= room
         ):
             prompt = self.begin(space_id, conversation, now)
             # All of it has to be read again, so leave room for many turns before the next time.
@@ -69,13 +74,13 @@ class Prompts:
             self._kept = dict([*self._kept.items(), (conversation, prompt)][-KEPT:])
         return prompt
 
-    def _holds(self, prompt: Prompt) -> bool:
+    def _holds(self, prompt: Prompt, space_id: int) -> bool:
         """A summary that has only moved on is no reason to read everything again: the turns are still in view."""
         had = prompt.preamble.summary
         stored = had and self._store.summaries.get(had.conversation)
         same_summary = stored == had or bool(had and stored and stored.through > had.through)
-        same_instructions = prompt.preamble.instructions == self._chosen().instructions
-        return prompt.loaded == self._model.load() and same_summary and same_instructions
+        same_start = (prompt.preamble.space_id, prompt.preamble.instructions) == (space_id, self._chosen().instructions)
+        return prompt.loaded == self._model.load() and same_summary and same_start
 
     def needs_folding(self, prompt: Prompt, history: Sequence[Message]) -> bool:
         """Whether the context is nearly full, or turns have left it that no summary stands for."""

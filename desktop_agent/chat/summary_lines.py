@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from desktop_agent.memory import commands, secrets
 from desktop_agent.memory.episodes import is_supported
 from desktop_agent.memory.own_words import own_sentences
-from desktop_agent.memory.words import content_words, is_question, stems
+from desktop_agent.memory.words import content_words, is_negative, is_question, stems, without_negation
 from desktop_agent.records import BLANK, Message
 
 LONGEST_QUOTE = 220
@@ -61,13 +61,20 @@ def rank(line: str) -> int:
     return _weight(line.partition("“")[2]) if line.startswith(_QUOTE[:10]) else 0
 
 
+def _reverses(line: str, other: str) -> bool:
+    return is_negative(line) != is_negative(other) and stems(without_negation(line)) == stems(without_negation(other))
+
+
 def merged(
     old: Sequence[str], new: Sequence[str], corrected: Sequence[str], room: int, size: Callable[[str], int]
 ) -> list[str]:
     """The lines that there is room for, in order. The user's own always stay."""
     lines = list(old)
     for line in new:
-        if not any(stems(line) <= stems(other) and rank(other) >= rank(line) for other in lines):
+        # "Dana is not vegetarian" takes the place of "Dana is vegetarian".
+        lines = [other for other in lines if other in corrected or not _reverses(line, other)]
+        alike = (other for other in lines if is_negative(other) == is_negative(line) and rank(other) >= rank(line))
+        if not any(stems(line) <= stems(other) for other in alike):
             lines.append(line)
     sizes = {line: size(line) + 1 for line in lines}
     while sum(sizes[line] for line in lines) > room:

@@ -52,9 +52,9 @@ class Chat:
         self._answering: int | None = None
         self._in_cache: int | None = None
 
-    def warm_up(self, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
+    def warm_up(self, transcript: Store, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
         with self._busy:
-            history = self._store.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
+            history = transcript.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
             answered = [exchange for exchange in exchanges(history) if exchange[-1].role == "assistant"]
             self._in_cache = conversation
             tokens = self._prompts.of(space_id, conversation, answered, self._clock(), 0).tokens()
@@ -76,7 +76,7 @@ class Chat:
         """Take up the new summary of that message's conversation, and read it now if that one is in use."""
         self._prompts.discard(message.conversation)
         if self._in_cache == message.conversation:
-            self.warm_up(message.space_id, message.conversation, stop)
+            self.warm_up(self._store, message.space_id, message.conversation, stop)
 
     def between_replies(self) -> AbstractContextManager[object]:
         """Hold this to wait for the reply in hand, and keep the next from starting."""
@@ -195,8 +195,12 @@ class Chat:
             progress = out.asking.on_progress or (lambda _done, _total: None)
             for point in digest.points(self._model, source, out.draft.text, progress, out.asking.stop):
                 out.show(point)
-            out.show(citing.source_line([replace(hit, page=None) for hit in given.recalled]))
-            out.status = "complete"
+                if (most := out.asking.max_tokens) and len(self._model.tokenize(out.draft.text)) >= most:
+                    out.status = "cut_off"
+                    break
+            else:
+                out.show(citing.source_line([replace(hit, page=None) for hit in given.recalled]))
+                out.status = "complete"
         reply = out.stored()
         return Reply(reply.text, reply.conversation, given.recalled, 0, 0, reply.id, reply.status)
 

@@ -15,7 +15,7 @@ from itertools import groupby
 
 from desktop_agent.chat.citing import place
 from desktop_agent.memory.dates import spelled, weekday
-from desktop_agent.records import Hit, Summary
+from desktop_agent.records import Hit
 
 Aside = tuple[str, str]
 """An exchange that the model reads but the user never sees."""
@@ -23,6 +23,7 @@ Aside = tuple[str, str]
 INSTRUCTIONS = "Chat with the user and help them. Draw on what they have told you when it is relevant."
 MOVING_ON: Aside = ("Right. Now something else.", "Sure! I'm glad to chat, answer questions or suggest ideas.")
 """After the profile. Without it, a small model recites the profile in answer to anything."""
+SO_FAR = "What have we said so far in this chat?"
 NOT_TOLD = "(If I have not told you, say that I have not told you yet.)"
 ONLY_TOLD = "(Only what I have told you.)"
 
@@ -55,7 +56,9 @@ def _swap(match: re.Match[str]) -> str:
         )
     ):
         return word
-    swapped = _TO_YOU[word.lower()]
+    # Ignoring case, the pattern also takes a Turkish dotless i for "I".
+    if not (swapped := _TO_YOU.get(word.lower())):
+        return word
     return swapped.capitalize() if opens else swapped
 
 
@@ -77,10 +80,6 @@ def told_back(hit: Hit) -> str:
 
 def system(today: date, instructions: str = "") -> str:
     return f"{instructions.strip() or INSTRUCTIONS} {_today(today)}"
-
-
-def so_far(summary: Summary) -> Aside:
-    return "What have we said so far in this chat?", summary.text
 
 
 def _is_enclosed(hit: Hit) -> bool:

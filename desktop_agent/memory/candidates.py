@@ -1,6 +1,6 @@
 """Gather and score what might match a query, on each shelf. Nothing here judges whether it is relevant."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple
 
 from desktop_agent.inference.encoders import Encoders
@@ -26,8 +26,8 @@ def _pool(store: Store, query: Query, shelf: Shelf, size: int) -> set[int]:
 class _Measured:
     """Passages of one shelf, each read and compared with the query once."""
 
-    def __init__(self, store: Store, query: Query, shelf: Shelf) -> None:
-        self._store, self._query, self._shelf = store, query, shelf
+    def __init__(self, store: Store, query: Query, shelf: Shelf, besides: Collection[int] = ()) -> None:
+        self._store, self._query, self._shelf, self._besides = store, query, shelf, besides
         self._passages: dict[int, Passage] = {}
         self._by_word: dict[str, dict[int, float]] = {word: {} for word in query.keywords}
 
@@ -35,7 +35,8 @@ class _Measured:
         """All that have been added so far."""
         lookup, query = self._store.lookup, self._query
         if new := set(ids) - self._passages.keys():
-            self._passages |= {one.id: one for one in lookup.passages(self._shelf, new, query.vector, query.embedder)}
+            read = lookup.passages(self._shelf, new, query.vector, query.embedder)
+            self._passages |= {one.id: one for one in read if one.hit.id not in self._besides}
             for word, scores in self._by_word.items():
                 scores |= lookup.keyword_scores(word, new)
         totals = {one: sum(scores.get(one, 0) for scores in self._by_word.values()) for one in self._passages}
@@ -67,15 +68,22 @@ def documents(store: Store, query: Query, size: int = POOL) -> list[Found]:
     return ranking.best_first(ranking.document(one, weights) for one in found)
 
 
-def messages(store: Store, query: Query, size: int = POOL, conversation: int | None = None) -> list[Found]:
-    """Every passage in the running, best first. Those of the open `conversation` have a pool of their own."""
+def messages(
+    store: Store, query: Query, size: int = POOL, conversation: int | None = None, besides: Collection[int] = ()
+) -> list[Found]:
+    """Every passage in the running, best first. Those of the open `conversation` have a pool of their own.
+
+    The messages `besides` are left out before scoring: the one being answered would match itself best of all.
+    """
     lookup, ids = store.lookup, _pool(store, query, "message", size)
     if query.period:
         ids.update(lookup.said_between(query.space_id, *query.period.seconds(query.now), POOL))
     if conversation:
-        ids.update(lookup.nearest_in(conversation, query.vector, _IN_CONVERSATION))
-        ids.update(lookup.by_keyword(query.space_id, "message", query.keywords, _IN_CONVERSATION, conversation))
-    measured = _Measured(store, query, "message")
+        ids.update(lookup.nearest_in(conversation, query.vector, _IN_CONVERSATION + len(besides)))
+        ids.update(
+            lookup.by_keyword(query.space_id, "message", query.keywords, _IN_CONVERSATION + len(besides), conversation)
+        )
+    measured = _Measured(store, query, "message", besides)
     leading = sorted(measured.add(ids), key=lambda one: -one.similarity - 0.35 * one.keyword)[:_WITH_NEIGHBOURS]
     beside = {one for near in lookup.neighbours(one.hit.id for one in leading).values() for one in astuple(near) if one}
     found, weights = measured.add(lookup.of_messages(beside, 3)), measured.weights()

@@ -13,6 +13,7 @@ from desktop_agent.memory.words import content_words, fold, is_question, sentenc
 from desktop_agent.records import Hit, Reason
 from desktop_agent.store import Store
 from desktop_agent.store.documents import Document
+from desktop_agent.store.teaching import Teaching
 from desktop_agent.store.terms import PASSAGE_LENGTH
 
 MOST = 2
@@ -22,7 +23,9 @@ _LEAD_IN = 120
 _BEHIND_BEST = 0.6
 PAGE = re.compile(r"\b(?:page|pg\.?|p\.) ?(\d{1,5})\b", re.IGNORECASE)
 _A_DOCUMENT = re.compile(
-    r"\b(?:the|this|that|my) (?:\w+ )?(?:documents?|docs?|pdfs?|files?|attachment)\b", re.IGNORECASE
+    r"\b(?:the|this|that|my) (?:document|doc|pdf|attachment)s?\b"
+    r"|\bfile (?:says?|about|(?:that )?i (?:just )?(?:added|sent))",
+    re.IGNORECASE,
 )
 
 
@@ -33,12 +36,14 @@ def of_messages(
     replies = gates.refers_to_a_reply(query.text)
     every = [
         one
-        for one in candidates.messages(store, query, candidates.POOL // 2 + len(in_view), conversation)
-        if one.hit.id not in in_view and not one.hit.past
+        for one in candidates.messages(store, query, candidates.POOL // 2 + len(in_view), conversation, in_view)
+        if not one.hit.past
         if one.hit.role == "user" or replies or one.hit.conversation == conversation
     ]
-    found = [one for one in every if gates.worth_reranking(query, one)][: 8 * _RERANKED]
-    quotes = store.memories.quotes_of(one.hit.id for one in found)
+    found = [one for one in every if gates.worth_reranking(query, one, at_hand=one.hit.conversation == conversation)][
+        : 8 * _RERANKED
+    ]
+    quotes = spoken_for(store, {one.hit.id for one in found})
     told: dict[str, Found] = {}
     for one in found:
         at_hand = one.hit.conversation == conversation
@@ -72,10 +77,20 @@ def _lead_in(store: Store, hit: Hit) -> str:
     if not message:
         return ""
     opening = replace(hit, role="user", text=secrets.mask(message.text[:PASSAGE_LENGTH])[:_LEAD_IN])
-    return _told(opening, store.memories.quotes_of([message.id])[message.id], questions=True)
+    return _told(opening, spoken_for(store, [message.id])[message.id], questions=True)
 
 
-def _told(hit: Hit, quotes: list[tuple[int, str]], *, questions: bool) -> str:
+def spoken_for(store: Store, messages: Collection[int]) -> dict[int, list[str]]:
+    """For each message, the words that became a memory, or that the user would not have become one."""
+    quotes, teaching = store.memories.quotes_of(messages), Teaching(store.db)
+    found = {message: [quote for _, quote in quotes[message]] for message in messages}
+    for message in messages:
+        if (spans := teaching.undone_in(message)) and (stored := store.messages.get(message)):
+            found[message] += [stored.text[start : start + length] for start, length in spans]
+    return found
+
+
+def _told(hit: Hit, quotes: Sequence[str], *, questions: bool) -> str:
     """What an old message tells that no memory does.
 
     Words that became a memory are left to it: it may since have been edited or replaced. Questions tell nothing
@@ -87,7 +102,7 @@ def _told(hit: Hit, quotes: list[tuple[int, str]], *, questions: bool) -> str:
         sentence
         for sentence in sentences(hit.text)
         if (questions or not is_question(sentence))
-        and not any(quote in sentence or sentence in quote for _, quote in quotes if hit.role == "user")
+        and not any(quote in sentence or sentence in quote for quote in quotes if hit.role == "user")
     ]
     text = hit.text if kept == sentences(hit.text) else " ".join(kept)
     return text if len(content_words(text)) > 1 or not text.isascii() else ""
@@ -111,21 +126,21 @@ def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
     return list(filter(is_named, documents)) or (documents if _A_DOCUMENT.search(text) or PAGE.search(text) else [])
 
 
-def of_documents(store: Store, encoders: Encoders, query: Query) -> list[Hit]:
-    if not (found := candidates.documents(store, query, candidates.POOL // 2)):
-        return []
-    named = named_documents(store, query.space_id, query.text)
-    if page := PAGE.search(query.text):
-        return _on_page(store, named, int(page[1]), found)
+def of_documents(store: Store, encoders: Encoders, query: Query, message: str) -> list[Hit]:
+    """`message` is the user's latest words alone: the page that an earlier one named is no longer the subject."""
+    found = candidates.documents(store, query, candidates.POOL // 2)
+    named = named_documents(store, query.space_id, message) if found or PAGE.search(message) else []
+    if (page := PAGE.search(message)) and (on_it := _on_page(store, named, int(page[1]), found)):
+        return on_it
     names = {document.name for document in named}
     worthy = [
         one.plus({"In the document you named": 0.5 * (one.hit.file in names)})
         for one in found
-        if gates.worth_reranking(query, one) or one.hit.file in names
+        if gates.worth_reranking(query, one, at_hand=False) or one.hit.file in names
     ]
     ranked = candidates.reranked(encoders, query, sorted(worthy, key=lambda one: -one.hit.score)[:_RERANKED])
     fair = [one for one in ranked if gates.passage_passes(query, one, at_hand=one.hit.file in names)]
-    return _leading(fair or [one for one in ranked if one.hit.file in names])
+    return _leading(fair or [one for one in ranked if one.hit.file in names and not page])
 
 
 def _on_page(store: Store, documents: Sequence[Document], page: int, found: Sequence[Found]) -> list[Hit]:

@@ -53,8 +53,8 @@ def least_beside(query: Query, best: float) -> float:
     return best - _BEHIND_BEST[wants_advice(query.text)]
 
 
-def worth_reranking(query: Query, one: Found) -> bool:
-    return one.similarity >= 0.3 or (one.similarity >= 0.15 and _covers(query, one))
+def worth_reranking(query: Query, one: Found, *, at_hand: bool) -> bool:
+    return one.similarity >= 0.3 or (_covers(query, one) and (at_hand or one.similarity >= 0.15))
 
 
 def passage_passes(query: Query, one: Found, *, at_hand: bool) -> bool:

@@ -46,7 +46,7 @@ class Period:
 
     def seconds(self, now: datetime) -> tuple[float, float]:
         """Its start and its end, in the time zone of `now`."""
-        zone = (now if now.tzinfo else now.astimezone()).tzinfo
+        zone = now.tzinfo or datetime.now().astimezone().tzinfo
         start, end = datetime.combine(self.first, time.min, zone), datetime.combine(self.last, time.max, zone)
         return start.timestamp(), end.timestamp()
 

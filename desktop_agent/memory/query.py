@@ -18,6 +18,7 @@ _FOLLOW_UP_WORDS = 4
 _LOOK_BACK = 3
 _CARRIES_ON = re.compile(r"\W*(?:and|or|but|also|(?:what|how) about|same (?:for|with)|another|(?:what|any\w*) else)\b")
 _POINTS_BACK = re.compile(r"\b(?:it|its|that|those|they|them|their|he|him|his|she|her|there|then|instead|else)\b")
+_STAND_IN = re.compile(r"(?<=[Ww]hich )ones?\b|(?<=[Tt]hat )one\b|(?<=[Tt]he )ones?\b")
 _ASKS_WHEN = re.compile(
     r"\b(?:when (?:did|was|is|will|does|do|were|are)|how long|(?:what|which) (?:year|month|da[yt]))"
 )
@@ -58,7 +59,10 @@ def is_follow_up(text: str) -> bool:
         return False
     asks = any(map(is_question, sentences(text)))
     lower = text.lower()
-    return bool(_CARRIES_ON.match(lower)) or (asks and (bool(_POINTS_BACK.search(lower)) or not content_words(text)))
+    # "What time is it in Tokyo?" names its own subject, and "How are you?" has none.
+    points_back = _POINTS_BACK.search(lower) and not re.search(r" [A-Z][a-z]|^(?:[Ii]s|[Aa]re) there \w", text)
+    bare = not content_words(text) and "you" not in words(text)
+    return bool(_CARRIES_ON.match(lower) or (asks and (points_back or bare)))
 
 
 def with_context(text: str, earlier: Sequence[str]) -> str:
@@ -79,7 +83,7 @@ def _ends(text: str, length: int) -> str:
 def prepare(store: Store, encoders: Encoders, space_id: int, text: str, now: datetime) -> Query:
     text = _ends(text, LENGTH)
     embed_all(store, encoders, "memory")
-    said = list(dict.fromkeys(content_words(text) or words(text)))
+    said = list(dict.fromkeys(content_words(_STAND_IN.sub("", text)) or words(text)))
     named = {name: first for name in store.lookup.speakers(space_id) if (first := set(words(name)[:1]) & set(said))}
     # A speaker's name is in all they said, and in most of what was said to them.
     keywords = [word for word in said if not any(word in first for first in named.values())] or said

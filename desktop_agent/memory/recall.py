@@ -9,7 +9,7 @@ from desktop_agent.inference.encoders import Encoders, similarity
 from desktop_agent.memory import bearing, candidates, excerpts, gates, roundups, search
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.indexing import BATCH, embed
-from desktop_agent.memory.query import Query, prepare, with_context
+from desktop_agent.memory.query import LENGTH, Query, prepare, with_context
 from desktop_agent.memory.ranking import Found, as_hit, within
 from desktop_agent.records import Hit, Memory
 from desktop_agent.store import Store
@@ -60,7 +60,7 @@ class Recall:
         if (whole := with_context(text, situation.earlier)) != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         memories = within(self._memories(query, situation.in_view), MEMORY_BUDGET)
-        hits = within(memories + self._passages(query, situation), BUDGET)
+        hits = within(memories + self._passages(query, text, situation), BUDGET)
         return Recalled([aged(hit, now) for hit in hits])
 
     def of(self, store: Store) -> "Recall":
@@ -72,11 +72,8 @@ class Recall:
             requests = self._embedded(roundups.OVERVIEW_REQUESTS, query.embedder)
             if max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE:
                 return Recalled(roundups.overview(self._store, query.space_id), "overview")
-        if not roundups.wants_recap(query):
+        if not roundups.wants_recap(query) or roundups.means_this_conversation(query, situation.earlier):
             return None
-        # In the middle of a conversation, "Where were we?" is about that one.
-        if len(situation.earlier) > 1 and not query.period and not gates.refers_to_a_reply(query.text):
-            return Recalled([])
         hits = roundups.recap(self._store, query, situation.conversation, situation.in_view)
         return Recalled(hits, "recap" if hits or not situation.earlier else None)
 
@@ -85,13 +82,15 @@ class Recall:
             self._vectors[texts, embedder] = self._encoders.embed(texts, embedder)
         return self._vectors[texts, embedder]
 
-    def _passages(self, query: Query, situation: Situation) -> list[Hit]:
+    def _passages(self, query: Query, message: str, situation: Situation) -> list[Hit]:
         store, encoders = self._store, self._encoders
         if len(situation.earlier) > 1 and situation.conversation:
             # With no idle time, turns leave the context before they have been indexed.
             embed(store, encoders, store.index.unembedded_in(situation.conversation, 2 * BATCH))
         said = excerpts.of_messages(store, encoders, query, situation.in_view, situation.conversation)
-        return sorted(excerpts.of_documents(store, encoders, query) + said, key=lambda hit: -hit.score)
+        return sorted(
+            excerpts.of_documents(store, encoders, query, message[: 2 * LENGTH]) + said, key=lambda hit: -hit.score
+        )
 
     def _memories(self, query: Query, in_view: Collection[int]) -> list[Hit]:
         store = self._store

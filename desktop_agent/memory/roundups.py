@@ -1,12 +1,14 @@
 """Questions that resemble no memory in particular: "What do you know about me?" and "Where were we?"."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from desktop_agent.memory import commands
 from desktop_agent.memory.bearing import ABOUT_THE_USER
 from desktop_agent.memory.dates import WEEKDAYS
+from desktop_agent.memory.excerpts import spoken_for
 from desktop_agent.memory.periods import period
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.query import Query
@@ -42,6 +44,7 @@ _RECAP_WORDS = stems(
     " summarise summarize summary ok okay right hi hey hello back good morning afternoon evening night yesterday today"
     " quick earlier recently lately day things anything happened let " + " ".join(WEEKDAYS)
 )
+_ANOTHER_CHAT = re.compile(r"\b(?:last|previous|other) (?:time|chat|conversation|talk|session)")
 _WHY = "Chosen by its time"
 _SPAN = timedelta(days=14)
 """Of decisions and notes before the last conversation, when no time is named."""
@@ -64,7 +67,15 @@ def overview(store: Store, space_id: int) -> list[Hit]:
 def wants_recap(query: Query) -> bool:
     """ "What did we decide about the roof?" has a subject, and is an ordinary search."""
     rest = fold(query.text).replace(query.period.words, "") if query.period and query.period.words else query.text
-    return bool(_RECAP.search(fold(query.text))) and not stems(rest) - _RECAP_WORDS
+    # "Where was I in 2019?" is about a life, and not about a chat.
+    of_a_life = query.period and not re.search(r"\b(?:we|our|ask|recap|catch)", rest.lower())
+    return bool(_RECAP.search(fold(query.text))) and not stems(rest) - _RECAP_WORDS and not of_a_life
+
+
+def means_this_conversation(query: Query, earlier: Sequence[str]) -> bool:
+    """Once something has been said, "Where were we?" is about that, unless it names another day or chat."""
+    elsewhere = (query.period and not query.period.holds(query.now.date())) or _ANOTHER_CHAT.search(query.text.lower())
+    return not elsewhere and any(len(stems(text[:300]) - _RECAP_WORDS) > 1 for text in earlier)
 
 
 def recap(store: Store, query: Query, conversation: int | None, in_view: Collection[int]) -> list[Hit]:
@@ -93,10 +104,11 @@ def _account(store: Store, opening: Message) -> list[Hit]:
     if episodes := store.memories.episodes_of(opening.conversation):
         return [as_hit(one, 1.0, _WHY) for one in episodes if one.status == "current"]
     said = [one for one in store.messages.in_conversation(opening.conversation) if one.role == "user"]
-    taught = store.memories.quotes_of(one.id for one in said)
+    said = [one for one in said if one.id >= opening.id and not commands.parse(one.text)][:20]
+    taught = spoken_for(store, [one.id for one in said])
     for one in said:
         # Words that became a memory are left to it: it may since have been edited or replaced.
-        if one.id >= opening.id and len(stems(text := one.text[:240]) - _RECAP_WORDS) > 1 and not taught[one.id]:
+        if len(stems(text := one.text[:240]) - _RECAP_WORDS) > 1 and not taught[one.id]:
             hit = Hit(one.id, "message", text, 1.0, one.source_id, one.said_at, "user", one.name, one.conversation)
             return [replace(hit, why=(Reason(_WHY, 1.0),))]
     return []

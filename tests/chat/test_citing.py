@@ -49,3 +49,14 @@ def test_summarise_goes_to_the_document_only_when_that_is_what_is_meant(assistan
     for request in ("Summarise this", "Give me a summary of kiln.pdf", "Can you sum the document up?"):
         assert assistant.ask(request).text == "The kiln has a warranty.\n\nSource: kiln.pdf"
     assert assistant.ask("Summarise Hamlet").text == "Noted."
+
+
+def test_a_follow_up_is_not_held_to_the_page_named_before_it(assistant, tmp_path):
+    add(assistant, tmp_path)
+    conversation = assistant.ask("What is on page 1?").conversation
+    assert [hit.page for hit in assistant.ask("And page 2?", conversation).recalled] == [2]
+
+
+def test_any_mention_of_a_file_is_not_about_the_document(assistant, tmp_path):
+    add(assistant, tmp_path)
+    assert assistant.recall("How do I close the file in Python?") == []

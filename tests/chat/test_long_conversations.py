@@ -200,3 +200,58 @@ def test_pausing_learning_holds_the_queue_but_not_the_summary(assistant, model):
     assistant.set_learning(True)
     assistant.catch_up()
     assert [memory.text for memory in assistant.memories()] == ["I live in Ghent."]
+
+
+def test_a_reversal_replaces_the_line_that_it_reverses():
+    old, new = "You said: “Dana is vegetarian.”", "You said: “Dana is not vegetarian.”"
+    assert summary_lines.merged([old], [new, new], [], 300, len) == [new]
+
+
+@pytest.mark.parametrize("change", ["edit", "retire", "undo_learning"])
+def test_the_summary_stops_repeating_a_fact_that_has_changed(assistant, model, change):
+    model.facts = {"I never eat peanuts.": "diet: I never eat peanuts."}
+    conversation = chat_on(assistant, assistant.ask("I never eat peanuts.").conversation, 24, idle=True)
+    assert "never eat peanuts.”" in model.prompts[-1]
+    (memory,) = [one for one in assistant.memories() if one.kind != "episode"]
+    getattr(assistant, change)(memory.id, *["I never eat cashews."] * (change == "edit"))
+    chat_on(assistant, conversation, 24, idle=True)
+    assert "peanuts" not in model.prompts[-1]
+    assert "peanuts" not in str(assistant.recall("Which peanuts do I eat?"))
+
+
+@pytest.mark.parametrize(
+    ("request_", "in_parts"),
+    [
+        ("Can you summarise it in 100 words?", True),
+        ("Summarise the above as bullet points", True),
+        ("Give me the key points", True),
+        ("What is this about?", True),
+        ("Do not summarise this, just find the typos", False),
+        ("Summarise what it says about shelving", False),
+    ],
+)
+def test_only_a_request_for_a_summary_gets_one(assistant, model, request_, in_parts):
+    model.summary = "The inventory is about shelving."
+    conversation = assistant.ask(paste(60)).conversation
+    assert assistant.ask(request_, conversation).text.startswith("- ") == in_parts
+
+
+def test_a_paste_that_only_mentions_a_summary_is_not_summarised(assistant):
+    assert "Noted." in assistant.ask(f"Summary\n{paste(60)} Those were the main points.\nFix the grammar.").text
+
+
+def test_chinese_is_summarised_too(assistant, model):
+    model.summary = "仓库里有很多货架。"
+    reply = assistant.ask("Summarise this:\n" + "仓库里面有很多木头货架。" * 200)
+    assert set(reply.text.splitlines()) == {"- 仓库里有很多货架。"}
+
+
+def test_warming_up_another_spaces_conversation_carries_nothing_across(assistant, model):
+    conversation = assistant.ask("Hello").conversation
+    assistant.switch_space("Work")
+    assistant.pin(assistant.remember("My client is Acme.").id)
+    assistant.change_settings(instructions="Be brief.")
+    assistant.warm_up(conversation)
+    assistant.switch_space("Personal")
+    assistant.ask("Again", conversation)
+    assert "Acme" not in model.prompts[-1]

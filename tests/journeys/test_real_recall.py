@@ -146,9 +146,9 @@ def test_the_multilingual_embedder_finds_across_languages(real_model, data_dir):
 def test_five_pasted_reviews_are_told_apart_after_they_have_left_the_context(with_context):
     with with_context(1024) as assistant:
         reviews = [f"Here is a review of the {name}:\n{PADDING} {fault}" for name, fault in REVIEWS.items()]
-        conversation = converse(assistant, [*reviews, *small_talk(16)], max_tokens=10)
-        last_review = assistant.messages(conversation)[2 * len(reviews) - 2]
-        converse(assistant, [f"Count the words here:\n{'one two three four. ' * 90}"], conversation, max_tokens=4)
+        conversation = converse(assistant, reviews, max_tokens=24)
+        last_review = assistant.messages(conversation)[-2]
+        converse(assistant, [f"Which of these is a metal? {' '.join([SUBJECTS] * 11)}"], conversation)
         assert assistant.context_use(conversation).first_in_view > last_review.id
         answer = assistant.ask("Which one was about the battery?", conversation, max_tokens=40).text
         assert re.search("Corvo|headphones", answer)

@@ -127,3 +127,18 @@ def test_imported_chats_are_learned_newest_first_and_each_in_order(assistant, mo
     model.facts = {said: f"other: {said}" for said in ("I own a yak.", "I play oboe.", "I grow figs.", "I keep bees.")}
     assistant.catch_up()
     assert texts(assistant.memories()) == ["I play oboe.", "I grow figs.", "I keep bees.", "I own a yak."]
+
+
+def test_a_recap_is_not_taken_from_other_chats_when_this_one_or_a_life_is_meant(assistant, take_in):
+    take_in(("a", 30, "Plan the allotment beds"))
+    conversation = assistant.ask("Explain how tides work").conversation
+    for text in ("Give me a quick recap.", "What did we discuss today?"):
+        assert assistant.ask(text, conversation).recalled == []
+    assistant.remember("I was in Lisbon in 2019.")
+    assert texts(assistant.recall("Where was I in 2019?")) == ["I was in Lisbon in 2019."]
+
+
+def test_a_letter_that_only_looks_like_a_pronoun_is_left_alone(assistant, model):
+    assistant.remember("I am reading Tutunamayanlar'ı slowly.")
+    assistant.ask("Am I reading slowly?")
+    assert "You are reading Tutunamayanlar'ı" in model.prompts[-1]
