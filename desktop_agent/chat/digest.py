@@ -44,7 +44,8 @@ _FORM = re.compile(r"\b(?:in|as|into|using|with|under|for) (?!(?:the|this|that) 
 _ASKING_WORDS = stems(
     "summarise summarize summary gist overview tl dr tldr sum key main points takeaways give write short brief briefly"
     " quick quickly document doc pdf docx txt md file attachment text article paste pasted added sent whole thanks"
-    " following above need want list provide make bullet bullets sentences words plain simple two three five report paper"
+    " following above need want list provide make bullet bullets sentences words plain simple"
+    " two three five report paper"
 )
 
 

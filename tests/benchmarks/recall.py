@@ -77,12 +77,13 @@ def spoken(line):
     return f"{line['name']}: {line['text']}" if "name" in line else line["text"]
 
 
-def take_in(assistant, history):
+def take_in(assistant, history, index=True):
     assistant.switch_space(history.name)
     file = assistant.data_dir / "history.jsonl"
     file.write_text("".join(json.dumps(line) + "\n" for line in history.lines), encoding="utf-8")
     assistant.import_file(file)
-    assistant.catch_up(learn=False)
+    if index:
+        assistant.catch_up(learn=False)
 
 
 def found_ids(assistant, encoders, history, limit):
