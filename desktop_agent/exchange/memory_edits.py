@@ -19,6 +19,8 @@ _GONE = Cause("memory that has been forgotten or removed here.", "memories that 
 def apply(run: Run, text: str) -> ImportReport:
     run.source = memory_file.NAME
     entries, strays = memory_file.read(text)
+    title = memory_file.title_of(run.store.spaces.names().get(run.space_id, ""))
+    from_here = title in map(str.strip, text.splitlines())
     for number in strays:
         run.skipped.note(f"Line {number}: it is not a list item. Start it with “- ” to make it a memory.")
     with nullcontext() if run.trial else run.store.transaction():
@@ -26,16 +28,16 @@ def apply(run: Run, text: str) -> ImportReport:
         run.watch.begin("Going through the memories", len(entries))
         for entry in entries:
             run.watch.advance(1)
-            _apply(run, entry, held)
+            _apply(run, entry, held, from_here)
     return run.report()
 
 
-def _apply(run: Run, entry: Entry, held: dict[bytes, int]) -> None:
+def _apply(run: Run, entry: Entry, held: dict[bytes, int], from_here: bool) -> None:
     if len(entry.text) > MOST_MEMORY:
         run.skipped.count(suggestions.TOO_LONG)
     elif not entry.text:
         run.skipped.note(f"Line {entry.line}: it has no text. To retire a memory, ~~strike its text through~~.")
-    elif (found := _find(run, entry)) is None:
+    elif (found := _find(run, entry, from_here)) is None:
         _add(run, entry, held)
     elif not (memory := run.store.memories.get(found)):
         run.skipped.count(_GONE)
@@ -53,15 +55,18 @@ def _change_mark(entry: Entry) -> bytes:
     return digest(f"change {entry.uid} {entry.check} {entry.struck} {' '.join(entry.text.split())}")
 
 
-def _find(run: Run, entry: Entry) -> int | None:
-    """The memory that a line stands for: 0 if it is gone, and None if this space has never had it."""
+def _find(run: Run, entry: Entry, from_here: bool) -> int | None:
+    """The memory that a line stands for: 0 if it is gone, and None if this space has never had it.
+
+    In a file that was exported from this space, a memory that is now in another has been moved out.
+    """
     known = Identities(run.store.db).find("memories", entry.uid)
     if known and known.item and known.space_id == run.space_id:
         return known.item
     marked = run.store.imports.marked_memory(run.space_id, _mark(entry))
     if marked and (memory := run.store.memories.get(marked)) and memory.space_id != run.space_id:
         return 0
-    return 0 if marked is None and known and not known.item else marked
+    return 0 if marked is None and known and (from_here or not known.item) else marked
 
 
 def _add(run: Run, entry: Entry, held: dict[bytes, int]) -> None:

@@ -63,6 +63,10 @@ def is_memory_file(head: str) -> bool:
     return any(line.startswith(_SIGN) or (BULLET.match(line) and _TAG.search(line)) for line in page.splitlines())
 
 
+def title_of(space: str) -> str:
+    return f"# Memory: {markdown.escaped(space)}"
+
+
 def check_of(text: str) -> str:
     return digest(" ".join(text.split()))[:3].hex()
 
@@ -73,7 +77,7 @@ def write(store: Store, space_id: int, space: str, now: datetime) -> Iterator[st
     sections: dict[str | None, list[Memory]] = {}
     for memory in sorted(memories, key=lambda memory: (not memory.pinned, memory.said_at)):
         sections.setdefault(_heading(memory), []).append(memory)
-    yield f"# Memory: {markdown.escaped(space)}\n\n{_PREFACE}Exported on {now.date()}.\n"
+    yield f"{title_of(space)}\n\n{_PREFACE}Exported on {now.date()}.\n"
     for heading in _KINDS:
         yield f"\n## {heading}\n" + "\n" * (heading in sections)
         for memory in sections.get(heading, ()):

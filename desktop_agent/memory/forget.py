@@ -15,6 +15,7 @@ from desktop_agent.memory.traces import Traces
 from desktop_agent.memory.words import sentences
 from desktop_agent.records import BLANK
 from desktop_agent.store import Store, erasing
+from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.erasures import Cut, Erasure, Ledger, Plan
 
 _NAMING_MESSAGES = 50
@@ -128,10 +129,11 @@ def _spans(cut: Cut, text: str, *, guess: bool) -> list[str]:
 
 
 def _delete(store: Store, items: set[int]) -> None:
-    for conversation in {message.conversation for message in store.messages.several(items)}:
-        store.conversations.delete(conversation)
-    for memory in store.memories.several(items):
-        store.memories.delete(memory.id)
+    with deleting(store.db, len(items)):
+        for conversation in {message.conversation for message in store.messages.several(items)}:
+            store.conversations.delete(conversation)
+        for memory in store.memories.several(items):
+            store.memories.delete(memory.id)
 
 
 def _erase(store: Store, wanted: Sequence[Target], found: Traces) -> None:
@@ -139,16 +141,19 @@ def _erase(store: Store, wanted: Sequence[Target], found: Traces) -> None:
     for what in wanted:
         if what.stated:
             store.imports.keep_marks_of(what.memory)
-    for memory in {*(what.memory for what in wanted), *found.derived}:
-        store.memories.delete(memory)
-    _erase_from_messages(store, wanted, found)
+    going = {*(what.memory for what in wanted), *found.derived}
+    with deleting(store.db, len(going) + len(found.passages)):
+        for memory in going:
+            store.memories.delete(memory)
+        _erase_from_messages(store, wanted, found)
     for passage, spans in found.documents.items():
         if spans:
             erasing.rewrite_passage(store, passage.id, blank_out(passage.text, spans))
     for draft, spans in found.drafts.items():
         erasing.rewrite_draft(store, draft, blank_out(draft.text, spans))
     for conversation, lines in found.summaries.items():
-        _drop_summary(store, conversation, lines)
+        # Any of the model's lines may paraphrase it.
+        store.summaries.reduce_to_own(conversation, but=lines)
     for conversation in found.titled:
         messages = store.messages.in_conversation(conversation)
         title = title_from(messages[0].text.replace(BLANK, "") if messages else "")
@@ -169,12 +174,3 @@ def _erase_from_messages(store: Store, wanted: Sequence[Target], found: Traces) 
         for span in what.quotes if what.stated else ():
             for other, quote in erasing.orphaned_quotes_with(store, what.space_id, span):
                 erasing.requote(store, other, None, quote, blank_out(quote, [span]))
-
-
-def _drop_summary(store: Store, conversation: int, telling: list[str]) -> None:
-    """The model's lines may paraphrase it, and can be written again. The user's own cannot, so the others stay."""
-    summary = store.summaries.get(conversation)
-    if summary and (own := "\n".join(line for line in summary.corrected.splitlines() if line not in telling)):
-        store.summaries.put(replace(summary, through=0, text=own, corrected=own))
-    else:
-        store.summaries.delete(conversation)

@@ -172,7 +172,9 @@ TABLES = {
     ),
     "exposures": Table({"memory_id": _MEMORY, "reply_id": _MESSAGE}, ("reply_id",), key="memory_id, reply_id"),
     "summaries": Table(
-        {"conversation_id": _CONVERSATION, "through": _MESSAGE, "text": _TEXT, "corrected": _TEXT}, ("through",)
+        {"conversation_id": _CONVERSATION, "through": replace(_maybe(_MESSAGE), sql="nullif(through, 0)")}
+        | {"text": _TEXT, "corrected": _TEXT},
+        ("conversation_id", "through"),
     ),
     "drafts": Table({"space_id": _SPACE, "conversation_id": _maybe(_CONVERSATION), "text": _TEXT}),
     "jobs": Table(

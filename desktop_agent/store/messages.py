@@ -10,10 +10,12 @@ from typing import Any
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Given, Hit, Message, MessageStatus, Role
 from desktop_agent.store import owners
+from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.columns import HIT, IN_LIST, listed, time_columns, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.index import Index
 from desktop_agent.store.jobs import REFLECT, Jobs
+from desktop_agent.store.summaries import Summaries
 
 _SELECT = (
     "SELECT g.id, conversation_id, space_id, role, text, said_at, utc_offset, status, reply_to, name, source_id,"
@@ -70,15 +72,19 @@ class Messages:
 
     def delete(self, messages: Iterable[int]) -> None:
         """Their passages, queued jobs and actions go with them."""
-        for message in self._db.column(f"DELETE FROM messages WHERE id {IN_LIST} RETURNING id", listed(messages)):
-            self._given_in_ram.pop(message, None)
+        ids = list(messages)
+        with deleting(self._db, len(ids)):
+            for message in self._db.column(f"DELETE FROM messages WHERE id {IN_LIST} RETURNING id", listed(ids)):
+                self._given_in_ram.pop(message, None)
 
     def discard_accounts(self, turn: Message, stored_since: int) -> bool:
         """Delete the summary that covers a turn, and the episode written since that id. True if there was an episode.
 
-        An episode that the user has edited is their own, and stays.
+        What the user wrote in the summary, and an episode that they edited, are their own, and stay.
         """
-        self._db.rows("DELETE FROM summaries WHERE conversation_id = ? AND through >= ?", turn.conversation, turn.id)
+        summaries = Summaries(self._db)
+        if (summary := summaries.get(turn.conversation)) and summary.through >= turn.id:
+            summaries.reduce_to_own(turn.conversation)
         return bool(
             self._db.rows(
                 "DELETE FROM memories WHERE conversation_id = ? AND id > ? AND NOT by_user RETURNING id",

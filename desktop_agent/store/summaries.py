@@ -1,5 +1,7 @@
 """The rolling summary that stands in for a conversation's older turns."""
 
+from collections.abc import Collection
+
 from desktop_agent.records import Summary
 from desktop_agent.store.connection import Database
 
@@ -25,6 +27,14 @@ class Summaries:
                 "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)",
                 *(summary.conversation, summary.through, summary.text, summary.corrected),
             )
+
+    def reduce_to_own(self, conversation: int, but: Collection[str] = ()) -> None:
+        """The model's lines can be written again. The user's own cannot, so they stay, but for these."""
+        summary = self.get(conversation)
+        if summary and (own := "\n".join(line for line in summary.corrected.splitlines() if line not in but)):
+            self.put(Summary(conversation, 0, own, own))
+        else:
+            self.delete(conversation)
 
     def delete(self, conversation: int) -> None:
         with self._db.transaction():

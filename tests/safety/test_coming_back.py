@@ -6,6 +6,7 @@ import pytest
 
 from desktop_agent.assistant.safekeeping import restore_backup
 from desktop_agent.errors import NotFoundError
+from desktop_agent.records import Summary
 from desktop_agent.store import Store
 from desktop_agent.store.bulk_deletion import LEAST_ITEMS
 from tests.disk import holding
@@ -70,6 +71,17 @@ def test_restoring_an_earlier_backup_does_not_let_an_import_bring_it_back(reopen
         assistant.catch_up()
         assert {"I own a kayak.", "My name is Odile."} <= set(texts(assistant.memories()))
         assert holding(data_dir, "quetzal") == holding(data_dir, "zither") == []
+
+
+def test_an_older_memory_file_does_not_bring_back_what_was_moved_out(assistant, tmp_path):
+    assistant.create_space("Work")
+    assistant.switch_space("Personal")
+    memory = assistant.remember(SECRET)
+    assistant.export_memory(page := tmp_path / "MEMORY.md")
+    assistant.move([memory.id], "Work")
+    assert (assistant.import_file(page).memories, assistant.memories()) == (0, [])
+    assistant.create_space("Hobbies")
+    assert assistant.import_file(page).memories == 1
 
 
 def test_a_program_left_in_an_erased_space_never_sees_a_new_one(assistant, reopen):
@@ -155,3 +167,31 @@ def test_a_long_document_or_conversation_leaves_no_word_behind(assistant, data_d
     assert [hit.id for hit in assistant.search("quokka")] == [kept.id]
     assistant.forget(kept.id)
     assert holding(data_dir, "uokka") == []
+
+
+def test_forgetting_many_at_once_leaves_no_word_behind(assistant, data_dir):
+    kept = assistant.remember("My quokka is called Pip.")
+    many = [assistant.remember(f"Zyxqj{number} is a quokka.").id for number in range(LEAST_ITEMS)]
+    assistant.backup()
+    assistant.forget_many(many)
+    assert holding(data_dir, "yxqj") == []
+    assert [hit.id for hit in assistant.search("quokka")] == [kept.id]
+
+
+@pytest.mark.parametrize("change", ["forget", "edit", "answer again"])
+def test_the_users_own_summary_lines_outlast_a_change_and_an_export(assistant, teach, reopen, tmp_path, change):
+    memory, own = teach(assistant), "The budget is 900."
+    conversation, message = memory.sources[0].conversation, memory.sources[0].message
+    assistant._store.summaries.put(Summary(conversation, message, "We talked about birds."))
+    assistant.correct_summary(conversation, f"We talked about birds.\n{own}")
+    if change == "forget":
+        assistant.forget(memory.id)
+    elif change == "edit":
+        assistant.edit_message(message, "Hello")
+    else:
+        assistant.answer(message)
+    assistant.export_everything(file := tmp_path / "everything.json")
+    with reopen(tmp_path / "elsewhere") as elsewhere:
+        elsewhere.import_file(file)
+        for one in (assistant, elsewhere):
+            assert one.context_use(conversation).summary == Summary(conversation, 0, own, own)

@@ -179,8 +179,10 @@ class _Merge:
         if table == "given" and local["message_id"]:
             if not (row["excerpt"] and self._plan.still_says(local["message_id"], row["excerpt"])):
                 return
-        elif table == "summaries" and row["conversation_id"] in self._plan.touched:
-            return
+        elif table == "summaries":
+            if row["conversation_id"] in self._plan.touched:
+                return
+            local["through"] = local["through"] or 0
         self._dumps.insert(table, local)
 
     def _marker(self, table: str, row: Row, local: Row) -> None:
