@@ -1,14 +1,15 @@
 """What was erased stays gone, and what was not stays put, when imports, restores and spaces meet."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
 from desktop_agent.assistant.safekeeping import restore_backup
-from desktop_agent.errors import NotFoundError
+from desktop_agent.errors import NotFoundError, StoppedError
 from desktop_agent.records import Summary
 from desktop_agent.store import Store
-from desktop_agent.store.bulk_deletion import LEAST_ITEMS
+from desktop_agent.store.bulk_deletion import LEAST_ITEMS, deleting
 from tests.disk import holding
 from tests.exchange.exports import chatgpt, said, texts
 
@@ -195,3 +196,12 @@ def test_the_users_own_summary_lines_outlast_a_change_and_an_export(assistant, t
         elsewhere.import_file(file)
         for one in (assistant, elsewhere):
             assert one.context_use(conversation).summary == Summary(conversation, 0, own, own)
+
+
+def test_a_bulk_deletion_that_fails_leaves_forgetting_as_thorough_as_before(assistant, data_dir):
+    memory, db = assistant.remember(SECRET), assistant._store.db
+    with suppress(StoppedError), deleting(db, LEAST_ITEMS):
+        db.rows("DELETE FROM memories")
+        raise StoppedError
+    assistant.forget(memory.id)
+    assert holding(data_dir, "uetzal") == []
