@@ -163,6 +163,10 @@ class Bridge(QObject):
         if runner := self._runner:
             runner.warm_up(conversation)
 
+    def read_ahead(self, conversation: int | None, text: str, private: bool) -> None:
+        if runner := self._runner:
+            runner.read_ahead(conversation, text, private)
+
     def resume(self) -> None:
         """Try the models again, after trouble or a change of model."""
         if runner := self._runner:

@@ -35,3 +35,8 @@ def excerpt(text: str, length: int) -> str:
     if len(line) > length or len(text) > 4 * length:
         line = line[:length].rstrip() + "…"
     return re.sub(r"([!-~]{22})(?=[!-~])", "\\1\u200b", line)
+
+
+def qt_length(text: str) -> int:
+    """Qt counts an emoji as two characters."""
+    return len(text.encode("utf-16-le")) // 2

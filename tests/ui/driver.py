@@ -52,6 +52,7 @@ class Driver:
         """Let the reads that are queued come back, and those that they set off."""
         for _ in range(3):
             self.read(lambda _: None)
+            self.until(lambda: self.chat.transcript.is_drawn)
 
     def words(self, within=None):
         labels = (within or self.window).findChildren(QLabel)

@@ -1,12 +1,16 @@
+from itertools import accumulate
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
 
 from desktop_agent.ui import theme
+from desktop_agent.ui.chat.growing import STEP
 from desktop_agent.ui.chat.highlight import coloured
 from desktop_agent.ui.chat.text_views import MarkdownView
+from desktop_agent.ui.controls import CopyButton
 
 PIECES = ["\n", "\n\n", "- ", "1. ", "> ", "```", "```py\n", "  ", "|a|b|\n|-|-|\n", "|", "# ", "---", "**", "`", "x"]
 
@@ -95,3 +99,46 @@ def test_whatever_comes_first_the_last_words_are_shown(view, text):
     view.grab()
     assert view.toPlainText().rstrip().endswith("The end")
     assert view.verticalScrollBar().maximum() == 0
+
+
+def shape(view):
+    block, blocks = view.document().begin(), []
+    while block.isValid():
+        form, items = block.blockFormat(), block.textList()
+        blocks.append((block.text(), form.topMargin(), form.leftMargin(), items and items.itemText(block)))
+        block = block.next()
+    return blocks, len(view.findChildren(CopyButton, options=Qt.FindChildOption.FindDirectChildrenOnly)), view.height()
+
+
+@given(st.lists(st.sampled_from([*PIECES, "x\n\n", "2", "[a]", "[a]: https://example.org\n"]), max_size=25))
+def test_a_reply_that_arrives_in_pieces_ends_as_if_it_came_whole(view, pieces):
+    view.show_markdown("")
+    for so_far in accumulate("".join(pieces)):
+        view.show_markdown(so_far)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    grown = shape(view)
+    view.show_markdown("")
+    view.show_markdown("".join(pieces))
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert grown == shape(view)
+
+
+def test_a_long_reply_is_written_in_steps_and_its_start_only_once(view, qtbot):
+    view.show_markdown(text := "".join(f"Paragraph {number}.\n\n" for number in range(400)))
+    assert len(view.toPlainText()) <= STEP
+    qtbot.waitUntil(lambda: view.is_drawn)
+    view.document().firstBlock().setUserState(7)
+    view.show_markdown(text + "More")
+    assert view.document().blockCount() == 401 and view.document().firstBlock().userState() == 7
+
+
+def test_code_gets_its_colours_and_keeps_them_as_it_grows(view, qtbot):
+    def keywords():
+        ranges = view.document().firstBlock().layout().formats()
+        return [one.start for one in ranges if one.format.foreground().color().name() == theme.colours().keyword]
+
+    view.show_markdown(text := "```python\n'🐝' if a")
+    qtbot.waitUntil(lambda: keywords() == [5], timeout=20_000)
+    view.show_markdown(text + " else b")
+    assert keywords() == [5]
+    qtbot.waitUntil(lambda: keywords() == [5, 10], timeout=20_000)

@@ -3,11 +3,12 @@
 The document is built through a cursor, never from HTML, so no text can become markup or make Qt read a file.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
@@ -24,7 +25,9 @@ from PySide6.QtGui import (
 )
 
 from desktop_agent.ui import theme
-from desktop_agent.ui.chat.highlight import coloured
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
 
 CODE_HEADER = 42
 CODE_PADDING = 14
@@ -34,7 +37,6 @@ _INDENT = 28
 _LINE_BREAK = "\u2028"
 _HEADING_SCALES = {"h1": 1.4, "h2": 1.22, "h3": 1.08}
 _ALIGNMENTS = {"text-align:right": Qt.AlignmentFlag.AlignRight, "text-align:center": Qt.AlignmentFlag.AlignHCenter}
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
 @dataclass(frozen=True)
@@ -54,43 +56,64 @@ class Decorations:
     """The first block, the last, and the left edge."""
 
 
+@dataclass(frozen=True)
+class Place:
+    """Between two blocks, with all that is needed to go on writing from there."""
+
+    position: int = 0
+    top: int = 0
+    below: int = 0
+    code: tuple[Code, ...] = ()
+    quotes: tuple[tuple[int, int, int], ...] = ()
+
+
 def may_open(address: QUrl) -> bool:
     return address.isValid() and address.scheme() in ("http", "https", "mailto")
 
 
-def write(document: QTextDocument, markdown: str) -> Decorations:
-    """Replace the document's contents."""
-    document.clear()
-    document.setIndentWidth(_INDENT)
-    writer = _Writer(document)
-    writer.write(SyntaxTreeNode(_PARSER.parse(markdown)))
-    return writer.decorations
-
-
-class _Writer:
-    def __init__(self, document: QTextDocument) -> None:
-        self.decorations = Decorations()
+class Writer:
+    def __init__(self, document: QTextDocument, start: Place) -> None:
+        """Whatever follows `start` is removed."""
+        if not start.position:
+            document.clear()
+            document.setIndentWidth(_INDENT)
+        self.decorations = Decorations([*start.code], [*start.quotes])
         self._document = document
         self._cursor = QTextCursor(document)
+        self._cursor.setPosition(start.position)
         self._colours = theme.colours()
-        self._unused_block = True
-        self._top = 0
-        self._below = 0
+        self._unused_block = not start.position
+        self._top = start.top
+        self._below = start.below
         """The room that the last block's decoration needs beneath it."""
 
     @cached_property
     def _code_font(self) -> QFont:
         return theme.code_font()
 
-    def write(self, root: SyntaxTreeNode) -> None:
+    def place(self) -> Place | None:
+        """None after an empty line, which would take on the shape of whatever was removed after it."""
+        if self._cursor.atBlockStart():
+            return None
+        code, quotes = tuple(self.decorations.code), tuple(self.decorations.quotes)
+        return Place(self._cursor.position(), self._top, self._below, code, quotes)
+
+    def write(self, block: SyntaxTreeNode) -> None:
+        self._block(block, 0, QTextCharFormat())
+
+    def __enter__(self) -> Self:
         self._cursor.beginEditBlock()
-        for node in root.children:
-            self._block(node, 0, QTextCharFormat())
+        self._cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+        self._cursor.removeSelectedText()
+        return self
+
+    def __exit__(self, *_: object) -> None:
         # Qt ignores the outer margins of the first and last blocks.
         frame = self._document.rootFrame().frameFormat()
-        frame.setTopMargin(self._top)
-        frame.setBottomMargin(self._below)
-        self._document.rootFrame().setFrameFormat(frame)
+        if (frame.topMargin(), frame.bottomMargin()) != (self._top, self._below):
+            frame.setTopMargin(self._top)
+            frame.setBottomMargin(self._below)
+            self._document.rootFrame().setFrameFormat(frame)
         self._cursor.endEditBlock()
 
     def _begin(self, depth: int, gap: int = _GAP, above: int = 0, padding: int = 0) -> None:
@@ -168,9 +191,7 @@ class _Writer:
         self.decorations.code.append(Code(self._cursor.blockNumber(), depth * _INDENT, language, text))
         style = QTextCharFormat()
         style.setFont(self._code_font)
-        for piece, colour in coloured(text, language, self._colours):
-            style.setForeground(QColor(colour))
-            self._cursor.insertText(piece.replace("\n", _LINE_BREAK), style)
+        self._cursor.insertText(text.replace("\n", _LINE_BREAK), style)
 
     def _table(self, node: SyntaxTreeNode, depth: int, style: QTextCharFormat) -> None:
         lines = [line for section in node.children for line in section.children]

@@ -17,6 +17,7 @@ from desktop_agent.ui.chat.rows import Row, rows, with_footnotes
 from desktop_agent.ui.chat.strips import Footer, PrivateStrip
 from desktop_agent.ui.chat.transcript import READING_WIDTH, Transcript
 from desktop_agent.ui.chat.turns import Turns
+from desktop_agent.ui.chat.typing_ahead import TypingAhead
 from desktop_agent.ui.chat.visits import Visit, Visits
 from desktop_agent.ui.chat.welcome import Welcome
 from desktop_agent.ui.controls import ElidedLabel
@@ -37,6 +38,7 @@ class ChatPane(QWidget):
         super().__init__()
         self._bridge = bridge
         self._visits = Visits(bridge, self)
+        self._ahead = TypingAhead(bridge, self._visits, self)
         self._contents = Contents(bridge, self._visits.current, self)
         self._conversations: Mapping[int, Conversation] = {}
         self._announced: int | None = None
@@ -151,6 +153,7 @@ class ChatPane(QWidget):
         self._actions.resent.connect(lambda: self.composer.setFocus())
         self._redraw.timeout.connect(self._draw)
         self.composer.edited.connect(self._visits.note_draft)
+        self.composer.edited.connect(self._ahead.note_typing)
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self.stop)
         self.footer.meter.summary_wanted.connect(self._actions.open_summary)
@@ -204,6 +207,7 @@ class ChatPane(QWidget):
     def _add_to_draft(self, text: str) -> None:
         self._visits.note_draft(draft := self.composer.draft().followed_by(Draft.of(text)))
         self.composer.show_draft(draft)
+        self._ahead.note_typing()
         self.composer.setFocus()
 
     def _send(self) -> None:

@@ -21,6 +21,8 @@ from PySide6.QtWidgets import QApplication, QTextBrowser, QToolTip
 
 from desktop_agent.ui import theme
 from desktop_agent.ui.chat import markdown
+from desktop_agent.ui.chat.growing import Growing
+from desktop_agent.ui.chat.highlight import Colouring
 from desktop_agent.ui.chat.markdown import CODE_HEADER, CODE_PADDING, Code, Decorations
 from desktop_agent.ui.controls import CopyButton, plain_tip
 
@@ -94,9 +96,17 @@ class MarkdownView(TextView):
         self._colours = theme.colours()
         self._decorations = Decorations()
         self._copy_buttons: list[CopyButton] = []
-        self.font_changed.connect(self._write)
+        self._growing = Growing(self.document())
+        self._colouring = Colouring(self.document())
+        self._next_step = QTimer(self, interval=1, singleShot=True)
+        self._next_step.timeout.connect(self._write)
+        self.font_changed.connect(self._rewrite)
         self.anchorClicked.connect(self._open)
         self.highlighted.connect(self._show_address)
+
+    @property
+    def is_drawn(self) -> bool:
+        return not self._next_step.isActive()
 
     def show_markdown(self, text: str) -> None:
         if text != self._markdown:
@@ -115,7 +125,7 @@ class MarkdownView(TextView):
         if colours is not self._colours:
             # The theme has changed. Only the replies that come into view pay for it.
             self._colours = colours
-            QTimer.singleShot(0, self, self._write)
+            QTimer.singleShot(0, self, self._rewrite)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             font = QApplication.font()
@@ -136,11 +146,22 @@ class MarkdownView(TextView):
                 painter.fillRect(QRectF(left + 6, top, 3, bottom - top), QColor(colours.outline))
         super().paintEvent(event)
 
-    def _write(self) -> None:
+    def _rewrite(self) -> None:
+        """All at once, or the page would jump."""
         self._colours = theme.colours()
+        self._growing.start_again()
+        self._write()
+        while not self.is_drawn:
+            self._write()
+
+    def _write(self) -> None:
         selected = self.textCursor()
         anchor, position = selected.anchor(), selected.position()
-        self._decorations = markdown.write(self.document(), self._markdown)
+        self._next_step.stop()
+        if not self._growing.advance(self._markdown):
+            self._next_step.start()
+        self._decorations = self._growing.decorations
+        self._colouring.show(self._decorations.code)
         # A reply that is still growing keeps what the user has selected in it.
         cursor, end = QTextCursor(self.document()), self.document().characterCount() - 1
         cursor.setPosition(min(anchor, end))

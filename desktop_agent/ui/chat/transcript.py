@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,6 +16,7 @@ from desktop_agent.ui.controls import Button, restyle
 from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, row
 
 READING_WIDTH = 760
+_NEW_AT_ONCE = 2
 _NEAR_END = 8
 _ABOVE_REVEALED = 70
 
@@ -46,6 +47,10 @@ class Transcript(Scrolling):
         self._marker: Marker | None = None
         self._highlighted: Key | None = None
         self._views: dict[Key, RowView] = {}
+        self._wanted: tuple[Sequence[Row], int | None, Stretch, ContextUse | None] = ((), None, Stretch(), None)
+        self._sought: tuple[int, int] | None = None
+        self._next_rows = QTimer(self, interval=1, singleShot=True)
+        self._next_rows.timeout.connect(self._draw)
         self._following = True
         self._anchor: tuple[Key, int] | None = None
         self._to_end = Button("Go to the latest message", self.latest_wanted.emit, "floating", "down")
@@ -60,24 +65,25 @@ class Transcript(Scrolling):
     def views(self) -> list[RowView]:
         return list(self._views.values())
 
+    @property
+    def is_drawn(self) -> bool:
+        return not self._next_rows.isActive() and self._replies_are_drawn()
+
     def show_rows(self, rows: Sequence[Row], selected: int | None, stretch: Stretch, use: ContextUse | None) -> None:
-        """Only the rows that differ from last time are drawn."""
-        self._views = {shown.key: self._view(shown) for shown in rows}
-        arrange(self._rows, self._with_marker(use))
-        self._earlier.setVisible(stretch.start > 0)
-        self._later.setVisible(bool(stretch.stop))
-        for view in self._views.values():
-            if isinstance(view, ReplyView):
-                view.mark_selected(bool(view.row.stored and view.row.stored.id == selected))
+        """Only the rows that differ from last time are drawn. New ones come a few at a time, the latest first."""
+        self._wanted = rows, selected, stretch, use
+        self._draw(add=not self._next_rows.isActive())
 
     def follow(self) -> None:
-        self._following, self._anchor = True, None
+        self._following, self._anchor, self._sought = True, None, None
         self._highlight(None)
         self._keep_place()
 
     def reveal(self, message: int, offset: int) -> None:
+        self._sought = (message, offset) if self._next_rows.isActive() else None
         for key, view in self._views.items():
             if view.row.stored and view.row.stored.id == message:
+                self._sought = None
                 view.uncover(offset)
                 self._highlight(key)
                 self._anchor_to(key, _ABOVE_REVEALED)
@@ -100,6 +106,26 @@ class Transcript(Scrolling):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._to_end.move((self.width() - self._to_end.width()) // 2, self.height() - self._to_end.height() - 10)
+
+    def _replies_are_drawn(self) -> bool:
+        return all(view.text.is_drawn for view in self._views.values() if isinstance(view, ReplyView))
+
+    def _draw(self, *, add: bool = True) -> None:
+        rows, selected, stretch, use = self._wanted
+        later = [shown.key for shown in rows if shown.key not in self._views]
+        if add and self._replies_are_drawn():
+            del later[-_NEW_AT_ONCE:]
+        self._views = {shown.key: self._view(shown) for shown in rows if shown.key not in later}
+        arrange(self._rows, self._with_marker(use))
+        self._earlier.setVisible(stretch.start > 0 and bool(self._views))
+        self._later.setVisible(bool(stretch.stop and self._views))
+        for view in self._views.values():
+            if isinstance(view, ReplyView):
+                view.mark_selected(bool(view.row.stored and view.row.stored.id == selected))
+        if later:
+            self._next_rows.start()
+        if self._sought:
+            self.reveal(*self._sought)
 
     def _view(self, shown: Row) -> RowView:
         if view := self._views.get(shown.key):

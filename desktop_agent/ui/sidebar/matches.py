@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from desktop_agent.assistant.conversations import Match
 from desktop_agent.ui import theme
 from desktop_agent.ui.controls import plain_tip
-from desktop_agent.ui.phrases import day, today
+from desktop_agent.ui.phrases import day, qt_length, today
 from desktop_agent.ui.sidebar.listing import Index, paint_backdrop
 
 _TOP = QModelIndex()
@@ -89,7 +89,7 @@ def _paint_snippet(painter: QPainter, box: QRect, font: QFont, match: Match) -> 
     formats = []
     for start, stop in match.marks:
         formats.append(span := QTextLayout.FormatRange())
-        span.start, span.length, span.format = _qt_length(text[:start]), _qt_length(text[start:stop]), marked
+        span.start, span.length, span.format = qt_length(text[:start]), qt_length(text[start:stop]), marked
     layout.setFormats(formats)
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
@@ -98,8 +98,3 @@ def _paint_snippet(painter: QPainter, box: QRect, font: QFont, match: Match) -> 
     layout.endLayout()
     for number in range(min(_SNIPPET_LINES, layout.lineCount())):
         layout.lineAt(number).draw(painter, QPointF(box.topLeft()))
-
-
-def _qt_length(text: str) -> int:
-    """Qt counts an emoji as two characters."""
-    return len(text.encode("utf-16-le")) // 2
