@@ -1,10 +1,12 @@
 """Start Qt, show the window, and close the assistant once the window has gone."""
 
+import gc
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
@@ -14,9 +16,38 @@ from desktop_agent.ui import icons, theme
 from desktop_agent.ui.desk import Desk
 from desktop_agent.ui.help import TITLE, explain_failed_start
 
+_TURN_SECONDS = 0.0002
 
-def run(data_dir: Path | None, model: Path | None, space: str | None) -> int:
+
+def keep_responsive() -> None:
+    """Spare the window two kinds of pause that are Python's own."""
+    # Each call into Qt lets another thread take a turn, and one redraw makes hundreds of calls.
+    sys.setswitchinterval(_TURN_SECONDS)
+    # What exists by now lasts as long as the program, so no collection need look through it.
+    gc.freeze()
+    gc.enable()
+
+
+def _start_qt(on_failure: Callable[[str], object]) -> QApplication:
+    """Qt aborts the process when it cannot reach the screen, as soon as it has said so."""
+    said: list[str] = []
+
+    def hear(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
+        said.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            on_failure(f"Qt could not start ({said[0].splitlines()[0].strip()})")
+
+    qInstallMessageHandler(hear)
     application = QApplication([paths.APP_NAME])
+    qInstallMessageHandler(None)
+    return application
+
+
+def run(
+    data_dir: Path | None, model: Path | None, space: str | None, on_failure: Callable[[str], object] = print
+) -> int:
+    """`on_failure` hears why Qt cannot start. The process ends if it returns."""
+    application = _start_qt(on_failure) if sys.platform == "linux" else QApplication([paths.APP_NAME])
     application.setApplicationName(TITLE)
     application.setWindowIcon(icons.application())
     theme.follow_system(application)
@@ -28,6 +59,7 @@ def run(data_dir: Path | None, model: Path | None, space: str | None) -> int:
         if not desk.start(space):
             print(f"{TITLE} is already open on this data folder.", file=sys.stderr)
             return 0
+        keep_responsive()
         return application.exec()
     except DesktopAgentError as error:
         explain_failed_start(error)

@@ -32,6 +32,11 @@ class Bridge(QObject):
     opened = Signal()
     closed = Signal()
     """`reopen` has begun. Calls made on hearing this still reach the assistant; its ids mean nothing afterwards."""
+    left = Signal()
+    """The space is closed, emptied or no longer the open one: nothing typed or chosen in it may stay in view."""
+    emptying = Signal()
+    """The space may be about to be erased. Whatever is still to be written must be asked for now."""
+    emptied = Signal()
     refused = Signal(object)
     """Why the assistant could not be opened. `open` may be tried again."""
     changed = Signal(object)
@@ -52,6 +57,7 @@ class Bridge(QObject):
         super().__init__()
         self._locate = locate
         self._reopenings = 0
+        self._space_id: int | None = None
         self._open_assistant = open_assistant
         self._idle_seconds = idle_seconds
         self._assistant: Assistant | None = None
@@ -62,6 +68,7 @@ class Bridge(QObject):
         """Who to tell if what waits for a reply to end never gets its turn."""
         self.closing = threading.Event()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.emptied.connect(self.left)
         self._poll = QTimer(self, interval=POLL_MILLISECONDS, singleShot=True)
         self._poll.timeout.connect(self._look_outside)
 
@@ -93,6 +100,7 @@ class Bridge(QObject):
             return
         self.closed.emit()
         self._reopenings += 1
+        self.left.emit()
         self._serial.submit(self._reopen, between, then, otherwise or self.failed.emit)
 
     def close(self) -> None:
@@ -177,8 +185,15 @@ class Bridge(QObject):
         if self._assistant:
             return
         self._assistant = assistant = self._open_assistant()
-        assistant.subscribe(lambda change: self.post(partial(self.changed.emit, change)))
+        self._space_id = assistant.space_id
+        assistant.subscribe(partial(self._pass_on, assistant))
         self._runner = Runner(assistant, lambda event: self.post(partial(self.heard.emit, event)), self._idle_seconds)
+
+    def _pass_on(self, assistant: Assistant, change: Change) -> None:
+        if change.topic == "spaces" and assistant.space_id != self._space_id:
+            self._space_id = assistant.space_id
+            self.post(self.left.emit)
+        self.post(partial(self.changed.emit, change))
 
     def _reopen(self, between: Callable[[], T] | None, then: Callable[[T], object] | None, otherwise: OnError) -> None:
         outcome: Callable[[], object] | None = None

@@ -1,7 +1,7 @@
 """The main window: where each part sits, and how the parts are joined."""
 
 from functools import cached_property
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
@@ -20,13 +20,16 @@ from desktop_agent.ui.help import TITLE
 from desktop_agent.ui.home import Home
 from desktop_agent.ui.inspector.panel import Inspector
 from desktop_agent.ui.layouts import column, holding, row
-from desktop_agent.ui.memory.window import MemoryWindow
 from desktop_agent.ui.menus import Menus
 from desktop_agent.ui.settings.appearance import follow_settings
-from desktop_agent.ui.settings.dialog import SettingsDialog
 from desktop_agent.ui.setup.refusal import Refusal
-from desktop_agent.ui.setup.screen import SetupScreen
 from desktop_agent.ui.sidebar.panel import Sidebar
+
+# What is not on the screen at the start is loaded when it is first wanted.
+if TYPE_CHECKING:
+    from desktop_agent.ui.memory.window import MemoryWindow
+    from desktop_agent.ui.settings.dialog import SettingsDialog
+    from desktop_agent.ui.setup.screen import SetupScreen
 
 
 class Window(QMainWindow):
@@ -42,7 +45,6 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(bridge)
         self.chat = ChatPane(bridge)
         self.inspector = Inspector(bridge)
-        self.setup = SetupScreen(bridge)
         self.refusal = Refusal(bridge, home)
         self.spaces = SpaceMenu(self, bridge)
         self.people = PeopleMenu(self, bridge)
@@ -57,14 +59,29 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._fit_panels)
 
     @cached_property
-    def settings(self) -> SettingsDialog:
+    def setup(self) -> "SetupScreen":
+        from desktop_agent.ui.setup.screen import SetupScreen
+
+        screen = SetupScreen(self.bridge)
+        screen.finished.connect(self._begin_chat)
+        screen.left.connect(lambda: self._show(self._panes))
+        self._closing.connect(screen.pause)
+        self._screens.addWidget(screen)
+        return screen
+
+    @cached_property
+    def settings(self) -> "SettingsDialog":
+        from desktop_agent.ui.settings.dialog import SettingsDialog
+
         dialog = SettingsDialog(self, self.bridge)
         dialog.model_wanted.connect(self.choose_model)
         self._closing.connect(dialog.memory.stop)
         return dialog
 
     @cached_property
-    def memory(self) -> MemoryWindow:
+    def memory(self) -> "MemoryWindow":
+        from desktop_agent.ui.memory.window import MemoryWindow
+
         # A child window could never go behind this one, so it is only tied to this one's life.
         window = MemoryWindow(self.bridge)
         window.message_wanted.connect(self._show_message)
@@ -99,7 +116,6 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.setup.pause()
         self._closing.emit()
         super().closeEvent(event)
 
@@ -113,7 +129,7 @@ class Window(QMainWindow):
             self._panes.addWidget(pane)
         self._panes.setStretchFactor(1, 1)
         self._panes.setSizes([236, 600, 300])
-        for screen in (self._panes, self.setup, self.refusal):
+        for screen in (self._panes, self.refusal):
             self._screens.addWidget(screen)
         self.setCentralWidget(self._screens)
         self.setWindowTitle(TITLE)
@@ -149,8 +165,6 @@ class Window(QMainWindow):
         self.chat.transcript.forget_wanted.connect(self.inspector.forget)
         self.chat.model_wanted.connect(self.choose_model)
         self.inspector.window_wanted.connect(lambda memory: self.show_memory(memory_id=memory))
-        self.setup.finished.connect(self._begin_chat)
-        self.setup.left.connect(lambda: self._show(self._panes))
 
     def _start(self) -> None:
         self.bridge.call(
@@ -169,9 +183,10 @@ class Window(QMainWindow):
 
     def _explain(self, error: DesktopAgentError) -> None:
         """The chat's banner shows any failure, but cannot be seen from the other screens."""
-        for screen, notice in ((self.setup, self.setup.notice), (self.refusal, self.refusal.problem)):
-            if screen.isVisible():
-                notice.say(str(error))
+        if self.refusal.isVisible():
+            self.refusal.problem.say(str(error))
+        elif self._screens.currentWidget() is not self._panes:
+            self.setup.notice.say(str(error))
 
     def _show(self, screen: QWidget) -> None:
         self._screens.setCurrentWidget(screen)

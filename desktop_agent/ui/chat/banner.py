@@ -18,6 +18,7 @@ class Banner(Notice):
         self._choose = choose
         bridge.heard.connect(self._hear)
         bridge.failed.connect(self.explain)
+        bridge.left.connect(lambda: self.say(""))
         bridge.resumed.connect(self.hide)
 
     def explain(self, error: DesktopAgentError, *, can_retry: bool = False) -> None:

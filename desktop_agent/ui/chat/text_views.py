@@ -39,6 +39,7 @@ class TextView(QTextBrowser):
         self._new_font.timeout.connect(self._compare_font)
         self.setAccessibleName(name)
         self.setOpenLinks(False)
+        self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.setAcceptDrops(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -52,6 +52,8 @@ class Visits(QObject):
         self._soon.timeout.connect(self.save)
         bridge.changed.connect(self._note_change)
         bridge.closed.connect(self._leave_space)
+        bridge.emptying.connect(self.save)
+        bridge.emptied.connect(self._discard)
 
     def to(self, conversation: int | None) -> Visit:
         visit = self._visits.get(conversation)
@@ -72,6 +74,7 @@ class Visits(QObject):
 
     def save(self) -> None:
         if self._space_id is not None:
+            self._soon.stop()
             for visit in filter(Visit.is_unsaved, self._visits.values()):
                 self._save(visit, visit.draft.text, self._space_id)
 
@@ -151,6 +154,10 @@ class Visits(QObject):
                 elif visit.draft.text == visit.saved:
                     self._redraft(visit, Draft.of(text))
                 visit.saved = text
+
+    def _discard(self) -> None:
+        self._visits = {}
+        self.displaced.emit()
 
     def _leave_space(self) -> None:
         self.save()

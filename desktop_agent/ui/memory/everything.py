@@ -147,7 +147,8 @@ class Everything(ListPage):
         return Filter(self.search.text(), self.kind.value(), self.standing.value(), since, before, self.order.value())
 
     def _reset(self) -> None:
-        self.search.clear()
+        # After `clear`, Undo would bring the words back.
+        self.search.setText("")
         for choice in (self.kind, self.standing, self.when):
             choice.setCurrentIndex(0)
 

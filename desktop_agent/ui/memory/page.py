@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change
-from desktop_agent.ui.bridge import Bridge, OnError, Reading
+from desktop_agent.ui.bridge import Bridge, OnError
 
 T = TypeVar("T")
 
@@ -19,11 +19,8 @@ class Page(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._space: int | None = None
-        self._space_reading = Reading(bridge, self._note_space)
-        self._space_reading.request(_space_of)
         bridge.changed.connect(self._note_change)
-        bridge.closed.connect(self.leave)
+        bridge.left.connect(self._start_afresh)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -44,24 +41,16 @@ class Page(QWidget):
         self.refresh()
 
     def _note_change(self, change: Change) -> None:
-        if change.topic == "spaces":
-            self._space_reading.request(_space_of)
-        elif change.topic in ("memories", "documents"):
+        if change.topic in ("memories", "documents", "spaces"):
             if self.isVisible():
                 self.refresh()
             else:
                 self.note_hidden_change()
 
-    def _note_space(self, space: int) -> None:
-        earlier, self._space = self._space, space
-        if earlier not in (None, space):
-            self.leave()
+    def _start_afresh(self) -> None:
+        self.leave()
         if self.isVisible():
             self.refresh()
-
-
-def _space_of(assistant: Assistant) -> int:
-    return assistant.space_id
 
 
 class LongReading(Generic[T]):

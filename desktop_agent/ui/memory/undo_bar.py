@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from desktop_agent.assistant import Assistant
 from desktop_agent.memory.undo import Replayed, Step
 from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Label
+from desktop_agent.ui.controls import Button, Label, plain_tip
 from desktop_agent.ui.layouts import row
 from desktop_agent.ui.memory import offers, wording
 from desktop_agent.ui.memory.page import Page
@@ -61,4 +61,4 @@ class UndoBar(Page):
         self._last.setText(said or "You can undo any change here, except forgetting.")
         for button, step in ((self._undo, done), (self._redo, undone)):
             button.setEnabled(bool(step))
-            button.setToolTip(wording.step(step) if step else "")
+            button.setToolTip(plain_tip(wording.step(step)) if step else "")

@@ -63,7 +63,6 @@ class MemoryWindow(QMainWindow):
         self._tabs = {
             page: Button(_PAGES[page][0], partial(self._turn_to, page), "row", _PAGES[page][1]) for page in self.pages
         }
-        self._space_id: int | None = None
         self._space = ElidedLabel("small")
         self._space.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._space_reading = Reading(bridge, self._show_space)
@@ -127,6 +126,7 @@ class MemoryWindow(QMainWindow):
         self.review.counted.connect(self._show_waiting)
         self.review.memory_wanted.connect(partial(self.present, None))
         self._bridge.changed.connect(self._note_change)
+        self._bridge.left.connect(self._leave)
         self._bridge.failed.connect(self._show_problem)
 
     def _turn_to(self, name: str) -> None:
@@ -163,15 +163,15 @@ class MemoryWindow(QMainWindow):
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "spaces":
-            self._problem.say("")
             self._read_space()
 
     def _read_space(self) -> None:
-        self._space_reading.request(lambda assistant: (assistant.space_id, assistant.space))
+        self._space_reading.request(lambda assistant: assistant.space)
 
-    def _show_space(self, space: tuple[int, str]) -> None:
-        earlier, (self._space_id, name) = self._space_id, space
-        if earlier not in (None, self._space_id):
-            for dialog in self.findChildren(QDialog):
-                dialog.reject()
+    def _show_space(self, name: str) -> None:
         self._space.setText(f"Space: {name}")
+
+    def _leave(self) -> None:
+        self._problem.say("")
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()

@@ -49,8 +49,6 @@ class Search(QWidget):
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
-        self._bridge = bridge
-        self._space_id: int | None = None
         self._reading: Reading[tuple[str, list[Match]]] = Reading(bridge, self._show)
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self.field = _Field()
@@ -73,7 +71,8 @@ class Search(QWidget):
         self.list.selectionModel().selectionChanged.connect(self._note_selection)
         self.list.clicked.connect(self._choose)
         bridge.changed.connect(self._note_change)
-        bridge.closed.connect(self.field.clear)
+        # After `clear`, Undo would bring the words back.
+        bridge.left.connect(lambda: self.field.setText(""))
 
     def _note_typing(self, text: str) -> None:
         searching = bool(text.strip())
@@ -86,15 +85,8 @@ class Search(QWidget):
             self._outcome.clear()
 
     def _note_change(self, change: Change) -> None:
-        if change.topic == "spaces":
-            self._bridge.call(lambda assistant: assistant.space_id, self._note_space)
-        elif change.topic in ("conversations", "messages"):
+        if change.topic in ("conversations", "messages"):
             self._read()
-
-    def _note_space(self, space_id: int) -> None:
-        if self._space_id not in (None, space_id):
-            self.field.clear()
-        self._space_id = space_id
 
     def _read(self) -> None:
         if text := self.field.text().strip():

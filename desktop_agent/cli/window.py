@@ -1,0 +1,28 @@
+"""What `desktop-agent` does with no command: open the window, or else the terminal chat."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from desktop_agent.doctor import has_display
+
+
+def open_window(data_dir: Path | None, model: Path | None, space: str | None) -> int:
+    if not has_display():
+        _chat_instead("there is no display")
+    # Starting makes many objects and almost no garbage. The window turns this on again.
+    gc.disable()
+    try:
+        from desktop_agent.ui.app import run
+    except ImportError as error:
+        _chat_instead(f"Qt could not start ({error})")
+    return run(data_dir, model, space, _chat_instead)
+
+
+def _chat_instead(problem: str) -> NoReturn:
+    """In place of this process, because Qt may be about to abort it."""
+    message = f"The window cannot open: {problem}. Starting the terminal chat instead."
+    print(message, file=sys.stderr, flush=True)
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "desktop_agent", *sys.argv[1:], "chat"])  # noqa: S606

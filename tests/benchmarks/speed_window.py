@@ -1,0 +1,204 @@
+"""How soon the window can be used, how long it is ever kept busy, and what it costs while idle.
+
+    python -m tests.benchmarks.speed_window [--processor-time] [--each]
+
+The memory has 100,000 messages in 5,000 conversations, and the models are the scripted ones. `--processor-time`
+counts that in place of the clock's, for a busy machine. `--each` prints the longest stall of every step.
+"""
+
+import argparse
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from desktop_agent import paths
+from desktop_agent.runner import ReplyText
+from desktop_agent.store import Store
+from desktop_agent.text import MOST_MESSAGE
+from desktop_agent.ui import app, theme
+from desktop_agent.ui.desk import Desk
+from desktop_agent.ui.moving.importing import import_files
+from tests.benchmarks.import_memory import write_export
+from tests.scripted import ScriptedModel, open_scripted
+from tests.ui.conftest import NothingMissing
+
+WORDS = paths.resource("sentences.txt").read_text(encoding="utf-8").split()
+SOURCE = Path(argparse.__file__).read_text(encoding="utf-8")[8000:]
+CODE = f"Here it is:\n\n```python\n{SOURCE[:7000]}\n```\n\nThat is all."
+STEPS = "".join(f"- Step **{at}**:\n\n```python\n{SOURCE[at : at + 300]}\n```\n\n" for at in range(0, 6000, 300))
+STARTS = 5
+IDLE_SECONDS = 5
+PATIENCE_SECONDS = 120
+
+
+def fill(data_dir):
+    """Returns the messages of a long conversation, a reply full of code, and a paste."""
+    chance, start = random.Random(1), datetime(2024, 1, 1, tzinfo=UTC)
+
+    def text(words):
+        return " ".join(chance.choices(WORDS, k=words))
+
+    with Store(paths.database(data_dir)) as store, store.transaction():
+        space, _ = store.spaces.open("Personal")
+
+        def converse(replies, at=start):
+            conversation = store.conversations.create(space, text(5), at)
+            for reply in replies:
+                asked = store.messages.add(conversation, "user", text(8), at)
+                last = store.messages.add(conversation, "assistant", reply, at, reply_to=asked.id)
+            return last
+
+        for number in range(4900):
+            converse([text(16) for _ in range(10)], start + timedelta(hours=number))
+        long = store.messages.in_conversation(converse([text(60) for _ in range(1000)]).conversation)
+        pasted = store.conversations.create(space, "Pasted", start)
+        return long, converse([CODE, STEPS]), store.messages.add(pasted, "user", text(250_000)[:MOST_MESSAGE], start)
+
+
+def starts(folder, processor_time):
+    """The median seconds for an empty window, and for ours. A first round fills the caches, as installing would."""
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    variables |= {"DESKTOP_AGENT_DATA_DIR": str(folder / "data"), "DESKTOP_AGENT_MODELS_DIR": str(folder / "models")}
+    variables.setdefault("PYTHONPYCACHEPREFIX", str(folder / "bytecode"))
+
+    def start(*arguments):
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "tests.benchmarks.speed_start", *arguments]
+        done = subprocess.run(command, env=variables, capture_output=True, timeout=PATIENCE_SECONDS, check=True)
+        return float(done.stdout) if processor_time else time.perf_counter() - began
+
+    rounds = [(start("empty"), start()) for _ in range(1 + STARTS)][1:]
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
+class Stalls:
+    """The longest gap between the ticks of a timer that is due every millisecond."""
+
+    def __init__(self, window, clock):
+        self._window = window
+        self._clock = clock
+        self.longest = {}
+
+    def during(self, name, act, done=lambda: True):
+        loop, ticks, rounds, asked = QEventLoop(), [self._clock()], [], []
+        deadline = time.monotonic() + PATIENCE_SECONDS
+
+        def tick():
+            ticks.append(self._clock())
+            if time.monotonic() > deadline:
+                loop.exit(1)
+            elif len(rounds) < len(asked) or not done() or not self._window.chat.transcript.is_drawn:
+                return
+            elif len(rounds) < 8:
+                asked.append(self._window.bridge.call(lambda _: None, rounds.append))
+            else:
+                loop.quit()
+
+        timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(tick)
+        QTimer.singleShot(0, act)
+        timer.start()
+        assert not loop.exec(), f"{name} did not finish"
+        timer.stop()
+        gap = max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
+        self.longest[name] = max(gap, self.longest.get(name, 0))
+
+
+def stream(window, model, stalls, reply):
+    """At 2,000 characters a second, many times a real model's pace."""
+    chat, pieces = window.chat, [reply[at : at + 40] for at in range(0, len(reply), 40)]
+    model.writing.clear()
+    model.replies.append("Well then")
+    chat.composer.editor.insertPlainText("Show me")
+    stalls.during("streaming: send", chat.composer.submitted.emit, lambda: chat.turns.awaited)
+    (turn,) = chat.turns.awaited.values()
+    writer = QTimer(interval=20)
+    writer.timeout.connect(lambda: pieces and window.bridge.heard.emit(ReplyText(turn.message, pieces.pop(0))))
+    stalls.during("streaming: a reply full of code", writer.start, lambda: not pieces)
+    stalls.during("streaming: its end", model.writing.set, lambda: not chat.turns.awaited)
+
+
+def use(window, model, stalls, folder, long, code, paste):
+    chat, search = window.chat, window.sidebar.search
+    for reply in (CODE, STEPS):
+        stream(window, model, stalls, reply)
+    for words in ("t", "my sist"):
+        stalls.during(f"searching: {words}", lambda w=words: search.field.setText(w), lambda: search.model.matches)
+        stalls.during("searching: clear", search.field.clear)
+    stalls.during("opening: 2,000 messages", lambda: chat.open(long[0].conversation))
+    stalls.during("opening: the 1,000th", lambda: chat.open_message(long[0].conversation, long[1000].id))
+    for _ in range(4):
+        stalls.during("opening: earlier messages", chat.transcript.earlier_wanted.emit)
+    stalls.during("opening: code", lambda: chat.open(code.conversation))
+    stalls.during("opening: 1,000,000 characters", lambda: chat.open(paste.conversation))
+    write_export(export := folder / "conversations.json", 3_000_000, 0)
+
+    def rests():
+        return (dialog := QApplication.activeModalWidget()) and not dialog.bar.isVisible()
+
+    stalls.during("importing: preview", lambda: import_files(window, window.bridge, [export]), rests)
+    dialog, before = QApplication.activeModalWidget(), len(window.sidebar.model.entries)
+    (confirm,) = [one for one in dialog.findChildren(QPushButton) if one.accessibleName().startswith("Import")]
+    stalls.during("importing: import", confirm.click, rests)
+    assert len(window.sidebar.model.entries) > before
+    stalls.during("importing: close", dialog.accept)
+
+
+def idle_share():
+    loop, before = QEventLoop(), time.process_time()
+    QTimer.singleShot(IDLE_SECONDS * 1000, loop.quit)
+    loop.exec()
+    return (time.process_time() - before) / IDLE_SECONDS
+
+
+def rows(processor_time=False, each=False):
+    """Yields the measure, our figure, the baseline's and the target."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as name:
+        folder, model = Path(name), ScriptedModel()
+        made = fill(folder / "data")
+        empty, ours = starts(folder, processor_time)
+        measure = "Start to a usable window, with 100,000 messages"
+        yield measure, f"{ours:.2f} s ({ours / empty:.1f}×)", f"{empty:.2f} s", "within 2×"
+
+        def open_folder(data_dir):
+            assistant = open_scripted(data_dir, model, models=NothingMissing(data_dir, folder=folder / "models"))
+            # The scripted models would index in this process, which the real ones do not.
+            assistant.work = assistant.has_work = lambda **_: False
+            assistant.seconds_to_next_work = lambda: None
+            return assistant
+
+        theme.follow_system(QApplication.instance() or QApplication([]))
+        desk = Desk(open_folder, folder / "data")
+        try:
+            desk.start()
+            stalls = Stalls(desk.window, time.thread_time if processor_time else time.perf_counter)
+            stalls.during("starting", lambda: None, lambda: desk.window.sidebar.model.entries)
+            app.keep_responsive()
+            use(desk.window, model, stalls, folder, *made)
+            for doing in ("streaming", "importing", "searching", "opening"):
+                longest = max(gap for step, gap in stalls.longest.items() if step.startswith(doing))
+                what = "opening a long conversation" if doing == "opening" else doing
+                yield f"Longest UI stall while {what}", f"{longest * 1000:.0f} ms", "", "under 50 ms"
+            for step, gap in stalls.longest.items() if each else ():
+                yield f"  {step}", f"{gap * 1000:.0f} ms", "", ""
+            yield "Processor use of the idle window", f"{idle_share():.1%} of a core", "", "next to none"
+        finally:
+            desk.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--processor-time", action="store_true")
+    parser.add_argument("--each", action="store_true")
+    for measured in rows(**vars(parser.parse_args())):
+        print("{:56}{:20}{:10}{}".format(*measured), flush=True)
