@@ -171,9 +171,9 @@ class Bridge(QObject):
         if runner := self._runner:
             runner.warm_up(conversation)
 
-    def read_ahead(self, conversation: int | None, text: str, private: bool) -> None:
+    def read_ahead(self, conversation: int | None, text: str) -> None:
         if runner := self._runner:
-            runner.read_ahead(conversation, text, private)
+            runner.read_ahead(conversation, text)
 
     def resume(self) -> None:
         """Try the models again, after trouble or a change of model."""

@@ -26,9 +26,9 @@ def program(tmp_path):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
     environment |= {"DESKTOP_AGENT_MODELS_DIR": str(tmp_path / "models"), "HF_HUB_OFFLINE": "1"}
-    return lambda *arguments: subprocess.run(
+    return lambda *arguments, **variables: subprocess.run(
         [sys.executable, "-m", "desktop_agent", *map(str, arguments)],
-        env=environment,
+        env=environment | variables,
         input="",
         capture_output=True,
         text=True,
@@ -119,4 +119,11 @@ def test_doctor_fails_on_a_foreign_file_and_a_bad_model(program, data_dir, tmp_p
 def test_with_no_display_the_terminal_chat_starts_and_asks_for_its_models(program):
     complaints = program().stderr
     assert "there is no display. Starting the terminal chat" in complaints
+    assert "Downloading the chat model" in complaints
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_when_qt_gives_up_the_terminal_chat_starts_instead(program):
+    complaints = program("--space", "Work", QT_QPA_PLATFORM="no-such-screen").stderr
+    assert "Qt could not start" in complaints and "no-such-screen" in complaints
     assert "Downloading the chat model" in complaints

@@ -26,6 +26,11 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
+def prepare() -> None:
+    """Load the parser ahead of the first reply. Any thread may call this."""
+    _blocks("A *first* [reply](https://example.org)")
+
+
 def _blocks(markdown: str) -> list["SyntaxTreeNode"]:
     from markdown_it.tree import SyntaxTreeNode
 

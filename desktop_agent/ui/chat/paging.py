@@ -7,7 +7,7 @@ from desktop_agent.records import Message
 
 PAGE_MESSAGES = 16
 PAGE_CHARACTERS = 8_000
-MOST_DRAWN = 6 * PAGE_MESSAGES
+MOST_DRAWN = 4 * PAGE_MESSAGES
 REPLY_FOLD = 8_000
 """Longer than any reply of ours that was written in one go."""
 

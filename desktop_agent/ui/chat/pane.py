@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Conversation, Message
 from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.chat import growing
 from desktop_agent.ui.chat.banner import Banner
 from desktop_agent.ui.chat.composer import Composer, Draft
 from desktop_agent.ui.chat.contents import Contents
@@ -136,6 +137,7 @@ class ChatPane(QWidget):
 
     def _connect(self) -> None:
         self._bridge.resumed.connect(self._warm_up)
+        self._bridge.resumed.connect(lambda: self._bridge.call_without(growing.prepare))
         self._visits.redrafted.connect(lambda: self.composer.show_draft(self._visits.current.draft))
         self._visits.saving_changed.connect(self._draw)
         self._visits.displaced.connect(lambda: self.open(None))

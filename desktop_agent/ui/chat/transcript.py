@@ -16,7 +16,9 @@ from desktop_agent.ui.controls import Button, restyle
 from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, row
 
 READING_WIDTH = 760
-_NEW_AT_ONCE = 2
+_TURN = 2
+"""The rows of a message and its reply."""
+_DELETED_AT_ONCE = 6
 _NEAR_END = 8
 _ABOVE_REVEALED = 70
 
@@ -48,6 +50,7 @@ class Transcript(Scrolling):
         self._highlighted: Key | None = None
         self._views: dict[Key, RowView] = {}
         self._wanted: tuple[Sequence[Row], int | None, Stretch, ContextUse | None] = ((), None, Stretch(), None)
+        self._retired: list[RowView] = []
         self._sought: tuple[int, int] | None = None
         self._next_rows = QTimer(self, interval=1, singleShot=True)
         self._next_rows.timeout.connect(self._draw)
@@ -70,7 +73,7 @@ class Transcript(Scrolling):
         return not self._next_rows.isActive() and self._replies_are_drawn()
 
     def show_rows(self, rows: Sequence[Row], selected: int | None, stretch: Stretch, use: ContextUse | None) -> None:
-        """Only the rows that differ from last time are drawn. New ones come a few at a time, the latest first."""
+        """Only the rows that differ from last time are drawn. New ones come one at a time, the latest first."""
         self._wanted = rows, selected, stretch, use
         self._draw(add=not self._next_rows.isActive())
 
@@ -114,18 +117,30 @@ class Transcript(Scrolling):
         rows, selected, stretch, use = self._wanted
         later = [shown.key for shown in rows if shown.key not in self._views]
         if add and self._replies_are_drawn():
-            del later[-_NEW_AT_ONCE:]
-        self._views = {shown.key: self._view(shown) for shown in rows if shown.key not in later}
+            later = later[:-1] if len(later) > _TURN else []
+        earlier, self._views = self._views, {shown.key: self._view(shown) for shown in rows if shown.key not in later}
+        self._retire([view for key, view in earlier.items() if key not in self._views], delete=add)
         arrange(self._rows, self._with_marker(use))
         self._earlier.setVisible(stretch.start > 0 and bool(self._views))
         self._later.setVisible(bool(stretch.stop and self._views))
         for view in self._views.values():
             if isinstance(view, ReplyView):
                 view.mark_selected(bool(view.row.stored and view.row.stored.id == selected))
-        if later:
+        if later or self._retired:
             self._next_rows.start()
         if self._sought:
             self.reveal(*self._sought)
+
+    def _retire(self, views: list[RowView], *, delete: bool) -> None:
+        """Deleting a page of rows takes as long as drawing several, so that is spread out too."""
+        for view in views:
+            self._rows.removeWidget(view)
+            view.hide()
+        self._retired += views
+        if delete:
+            for view in self._retired[-_DELETED_AT_ONCE:]:
+                view.deleteLater()
+            del self._retired[-_DELETED_AT_ONCE:]
 
     def _view(self, shown: Row) -> RowView:
         if view := self._views.get(shown.key):

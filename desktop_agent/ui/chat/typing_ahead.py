@@ -30,4 +30,4 @@ class TypingAhead(QObject):
         visit = self._visits.current
         # A message that is on its way comes before the draft, and may be what gives the conversation its id.
         if visit.draft.text.strip() and not visit.outgoing:
-            self._bridge.read_ahead(visit.id, visit.draft.text, visit.private)
+            self._bridge.read_ahead(visit.id, visit.draft.text)

@@ -25,15 +25,21 @@ def erase_space(parent: QWidget, bridge: Bridge, then: Callable[[], object] = la
 
     def ask(contents: Contents) -> None:
         dialog = EraseSpaceDialog(window, bridge, contents)
+        dialog.accepted.connect(bridge.emptied)
         dialog.accepted.connect(then)
         dialog.open()
 
+    bridge.emptying.emit()
     bridge.call(lambda assistant: assistant.erase_preview(), ask)
 
 
 def erase_everything(parent: QWidget, bridge: Bridge) -> None:
     window = parent.window()
-    bridge.call(
-        lambda assistant: assistant.erase_preview(everything=True),
-        lambda contents: EraseEverythingDialog(window, bridge, contents).open(),
-    )
+
+    def ask(contents: Contents) -> None:
+        dialog = EraseEverythingDialog(window, bridge, contents)
+        dialog.accepted.connect(bridge.emptied)
+        dialog.open()
+
+    bridge.emptying.emit()
+    bridge.call(lambda assistant: assistant.erase_preview(everything=True), ask)
