@@ -25,4 +25,4 @@ def _chat_instead(problem: str) -> NoReturn:
     """In place of this process, because Qt may be about to abort it."""
     message = f"The window cannot open: {problem}. Starting the terminal chat instead."
     print(message, file=sys.stderr, flush=True)
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "desktop_agent", *sys.argv[1:], "chat"])  # noqa: S606
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "desktop_agent", *sys.argv[1:], "chat"])

@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -109,7 +110,7 @@ class Stalls:
         timer.start()
         assert not loop.exec(), f"{name} did not finish"
         timer.stop()
-        gap = max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
+        gap = max(later - earlier for earlier, later in pairwise(ticks))
         self.longest[name] = max(gap, self.longest.get(name, 0))
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSlider, QApplication
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import ModelCrashedError, ModelError, StoreError
 from desktop_agent.text import MOST_MESSAGE
-from desktop_agent.ui.chat import markdown
+from desktop_agent.ui.chat.growing import Growing
 from tests.scripted import ScriptedModel, open_scripted
 
 LONG_REPLY = "Start " + "\n\n".join(f"Paragraph {number}" for number in range(60))
@@ -271,8 +271,8 @@ def test_the_view_follows_a_reply_only_from_the_end(ui, model, scrolled_up):
 def test_only_the_live_reply_is_redrawn_and_not_for_every_word(ui, model, monkeypatch):
     model.replies = ["Earlier", "word " * 250]
     ui.ask("One")
-    drawn, write = [], markdown.write
-    monkeypatch.setattr(markdown, "write", lambda document, text: drawn.append(text) or write(document, text))
+    drawn, write = [], Growing.advance
+    monkeypatch.setattr(Growing, "advance", lambda growing, text: drawn.append(text) or write(growing, text))
     ui.ask("Two")
     assert "Earlier" not in drawn
     assert 0 < len(drawn) < 250

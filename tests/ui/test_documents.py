@@ -9,6 +9,7 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.exchange.documents import reading
 from desktop_agent.ui.documents.adding import AddingDialog, add_documents
 from desktop_agent.ui.documents.listing import DocumentModel, state
+from tests.disk import holding
 from tests.document_files import SCAN, write_pdf
 
 
@@ -128,6 +129,19 @@ def test_removing_asks_first(ui, page, folder):
     ui.confirm("Remove")
     ui.see("No documents yet", page)
     assert ui.read(Assistant.documents) == []
+
+
+@pytest.mark.parametrize("from_backups", [True, False])
+def test_a_removed_document_is_erased_from_the_backups_by_choice(ui, page, tmp_path, data_dir, from_backups):
+    (file := tmp_path / "pets.txt").write_text("I keep axolotls.")
+    ui.read(lambda assistant: (assistant.add_document(file), assistant.backup()))
+    ui.until(lambda: rows(page))
+    page.list.selectAll()
+    ui.click("Remove", page)
+    assert ui.dialog().from_backups.isChecked()
+    ui.dialog().from_backups.setChecked(from_backups)
+    ui.confirm("Remove")
+    assert bool(holding(data_dir, "axolotl")) != from_backups
 
 
 def test_another_space_shows_its_own_documents(ui, page, folder):

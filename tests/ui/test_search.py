@@ -45,6 +45,7 @@ def test_clicking_a_result_opens_its_message(long_ui, qtmodeltester):
     ui.until(lambda: highlighted(ui) == ["Line 123"])
     assert len(ui.views()) < 30
     ui.click("Go to the latest")
+    ui.settle()
     assert ui.texts()[-1] == f"Line {LINES - 1}" and not highlighted(ui)
 
 
@@ -95,8 +96,10 @@ def test_paging_either_way_leaves_no_gap_and_draws_a_bounded_number_of_rows(long
     ui.chat.open_message(match.conversation, match.message)
     ui.until(lambda: highlighted(ui))
     for button, edge in [("Show later", -1)] * 6 + [("Show earlier", 0)]:
+        ui.settle()
         was = ui.texts()[edge]
         ui.click(button)
+        ui.settle()
         numbers = [int(text.split()[1]) for text in ui.texts()]
         assert numbers == list(range(numbers[0], numbers[-1] + 1)) and len(numbers) <= MOST_DRAWN + 2
         assert was in ui.texts() and was != ui.texts()[edge]

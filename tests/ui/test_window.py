@@ -27,6 +27,10 @@ def test_a_foreign_file_is_explained_left_alone_and_can_be_retried(launch, opene
     assert ui.ask("Hello") == "Noted."
 
 
+def code_colours(view):
+    return [one.format.foreground().color().name() for one in view.document().firstBlock().layout().formats()]
+
+
 def test_the_theme_follows_the_system_even_in_replies_already_drawn(ui, qapp, model):
     model.replies = ["```python\ndef f(): pass\n```"]
     ui.ask("Code")
@@ -34,7 +38,7 @@ def test_the_theme_follows_the_system_even_in_replies_already_drawn(ui, qapp, mo
         qapp.styleHints().colorSchemeChanged.emit(scheme)
         ui.settle()
         assert ui.window.grab().toImage().pixelColor(ui.chat.x() + 3, 300).name() == colours.page
-        ui.until(lambda keyword=colours.keyword: keyword in ui.views()[1].text.toHtml())
+        ui.until(lambda keyword=colours.keyword: keyword in code_colours(ui.views()[1].text))
 
 
 def test_long_words_never_widen_the_window_or_spill_out_of_it(ui, model):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Change
@@ -108,12 +108,16 @@ class RemoveDialog(ErasingDialog):
         effect = Label(
             f"{'Its' if one else 'Their'} text will be erased from the assistant's memory."
             f" Your own {'file is' if one else 'files are'} not touched."
-            " Earlier replies and earlier backups stay as they are.",
+            " Earlier replies stay as they are.",
             "muted",
         )
-        super().__init__(parent, bridge, title, "Remove", names, effect)
+        from_backups = QCheckBox("Also erase from the automatic backups")
+        from_backups.setChecked(True)
+        detail = Label("A backup that is damaged cannot be cleaned, and is deleted.", "small")
+        super().__init__(parent, bridge, title, "Remove", names, effect, from_backups, detail)
+        self.from_backups = from_backups
         self._documents = [document.id for document in documents]
 
     def write(self) -> Callable[[Assistant], object]:
-        documents = self._documents
-        return lambda assistant: assistant.remove_documents(documents)
+        documents, from_backups = self._documents, self.from_backups.isChecked()
+        return lambda assistant: assistant.remove_documents(documents, from_backups=from_backups)
