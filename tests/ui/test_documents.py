@@ -134,7 +134,7 @@ def test_removing_asks_first(ui, page, folder):
 @pytest.mark.parametrize("from_backups", [True, False])
 def test_a_removed_document_is_erased_from_the_backups_by_choice(ui, page, tmp_path, data_dir, from_backups):
     (file := tmp_path / "pets.txt").write_text("I keep axolotls.")
-    ui.read(lambda assistant: (assistant.add_document(file), assistant.backup()))
+    ui.read(lambda assistant: (assistant.add_documents(file), assistant.backup()))
     ui.until(lambda: rows(page))
     page.list.selectAll()
     ui.click("Remove", page)
