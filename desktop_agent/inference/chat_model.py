@@ -9,7 +9,6 @@ from typing import Protocol
 
 from desktop_agent.errors import DesktopAgentError, ModelCrashedError, ModelError
 from desktop_agent.inference import model_file
-from desktop_agent.inference.chat_format import read_format
 from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
 from desktop_agent.inference.process import Worker
 
@@ -113,6 +112,9 @@ class LlamaModel:
             return loaded
 
     def _start(self, path: Path, context_tokens: int) -> Loaded:
+        # Importing Jinja would delay the window's start.
+        from desktop_agent.inference.chat_format import read_format
+
         facts = model_file.inspect_chat_model(path)
         size = min(context_tokens, facts.trained_context or context_tokens) // 256 * 256
         model_file.check_ram(facts, size + BACKGROUND_TOKENS)

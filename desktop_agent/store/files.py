@@ -4,10 +4,10 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import apsw
-import sqlite_vec
 
 from desktop_agent.errors import (
     BusyStoreError,
@@ -75,7 +75,10 @@ def plain_os_errors(failure: str) -> Iterator[None]:
 def configure(sql: apsw.Connection, wait_seconds: float) -> None:
     sql.set_busy_timeout(int(wait_seconds * 1000))
     sql.enable_load_extension(True)
-    sql.load_extension(sqlite_vec.loadable_path())
+    # Importing the package would import NumPy, only to name this file.
+    package = find_spec("sqlite_vec")
+    assert package and package.origin
+    sql.load_extension(str(Path(package.origin).with_name("vec0")))
     sql.enable_load_extension(False)
     for pragma in ("secure_delete = ON", "temp_store = MEMORY", "foreign_keys = ON", "synchronous = FULL"):
         sql.execute(f"PRAGMA {pragma}").fetchall()

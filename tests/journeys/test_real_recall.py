@@ -148,7 +148,9 @@ def test_five_pasted_reviews_are_told_apart_after_they_have_left_the_context(wit
         reviews = [f"Here is a review of the {name}:\n{PADDING} {fault}" for name, fault in REVIEWS.items()]
         conversation = converse(assistant, reviews, max_tokens=24)
         last_review = assistant.messages(conversation)[-2]
-        converse(assistant, [f"Which of these is a {kind}? {f'{SUBJECTS} ' * 6}" for kind in ("metal", "bird")], conversation)
+        converse(
+            assistant, [f"Which of these is a {kind}? {f'{SUBJECTS} ' * 6}" for kind in ("metal", "bird")], conversation
+        )
         assert assistant.context_use(conversation).first_in_view > last_review.id
         answer = assistant.ask("Which one was about the battery?", conversation, max_tokens=40).text
         assert re.search("Corvo|headphones", answer)
