@@ -5,75 +5,35 @@ as soon as a message arrives.
 """
 
 import contextlib
-import logging
 import math
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import DesktopAgentError, ModelCrashedError, NotFoundError, StoppedError, fault_report
+from desktop_agent.errors import ModelCrashedError, NotFoundError, StoppedError
 from desktop_agent.inference.capacity import on_battery
-from desktop_agent.records import Change, Message, Reply
+from desktop_agent.records import Change, Message
+from desktop_agent.runner.events import Activity, Event, ReplyProgress, ReplyText, Trouble, TurnEnded, explained
+
+__all__ = [
+    "IDLE_SECONDS",
+    "Activity",
+    "Event",
+    "ReplyProgress",
+    "ReplyText",
+    "Runner",
+    "Trouble",
+    "TurnEnded",
+    "explained",
+]
 
 IDLE_SECONDS = 1.0
 UNLOAD_SECONDS = 30 * 60.0
 _TYPING_PAUSE = 3.0
 _LONGEST_WAIT = 60.0
-_log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Activity:
-    doing: Literal["idle", "loading", "replying", "learning"]
-    message: Message | None = None
-    """The message being answered, or the one that the models are loading for."""
-
-
-@dataclass(frozen=True)
-class ReplyText:
-    message: Message
-    piece: str
-
-
-@dataclass(frozen=True)
-class ReplyProgress:
-    """A long text is being worked through in parts."""
-
-    message: Message
-    done: int
-    total: int
-
-
-@dataclass(frozen=True)
-class TurnEnded:
-    """Sent exactly once for each `reply_to`. With neither a reply nor an error, it was stopped before it began."""
-
-    message: Message
-    reply: Reply | None = None
-    error: DesktopAgentError | None = None
-
-
-@dataclass(frozen=True)
-class Trouble:
-    """Loading or queued work failed. Both rest until the next message, or `resume`."""
-
-    error: DesktopAgentError
-
-
-Event = Activity | ReplyText | ReplyProgress | TurnEnded | Trouble
-
-
-def explained(error: Exception) -> DesktopAgentError:
-    """Something to show for any failure. A bug is also logged."""
-    if isinstance(error, DesktopAgentError):
-        return error
-    _log.error("Unexpected failure\n%s", fault_report(error))
-    return DesktopAgentError(f"Desktop Agent ran into a fault of its own ({type(error).__name__}). Your data is safe.")
 
 
 class Runner:
