@@ -33,9 +33,9 @@ def _start_qt(on_failure: Callable[[str], object]) -> QApplication:
     said: list[str] = []
 
     def hear(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
-        said.append(text)
+        said.append(text.partition("\n")[0].strip())
         if kind == QtMsgType.QtFatalMsg:
-            on_failure(f"Qt could not start ({said[0].splitlines()[0].strip()})")
+            on_failure(f"Qt could not start ({said[0]})")
 
     qInstallMessageHandler(hear)
     application = QApplication([paths.APP_NAME])

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from desktop_agent.assistant import local_now
 from desktop_agent.errors import DesktopAgentError
@@ -19,6 +19,7 @@ from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.dialog import Dialog
 from desktop_agent.ui.layouts import Item, row
 from desktop_agent.ui.phrases import count, excerpt
+from desktop_agent.ui.pickers import pick_file
 
 FILE_FILTER = "Desktop Agent backups (*.db)"
 _KEPT = "The damaged file is kept in the backups folder, as it is."
@@ -94,11 +95,7 @@ class RestoreDialog(_Replacing):
         self.confirm.setEnabled(some)
 
     def _pick(self) -> None:
-        picker = QFileDialog(self, "Choose a backup", str(Path.home()), f"{FILE_FILTER};;All files (*)")
-        picker.setFileMode(QFileDialog.FileMode.ExistingFile)
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.fileSelected.connect(self._take)
-        picker.open()
+        pick_file(self, "Choose a backup", FILE_FILTER, self._take)
 
     def _take(self, file: str) -> None:
         if not self._saving:

@@ -10,11 +10,12 @@ from desktop_agent.ui.chat.actions import ActionsView
 from desktop_agent.ui.chat.composer import LONG_PASTE
 from desktop_agent.ui.chat.learned import LearnedView
 from desktop_agent.ui.chat.paging import REPLY_FOLD
+from desktop_agent.ui.chat.reply_buttons import ReplyButtons
 from desktop_agent.ui.chat.reply_status import ReplyStatus
 from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
 from desktop_agent.ui.controls import Button, CopyButton, Label
-from desktop_agent.ui.layouts import arrange, column, holding, row
+from desktop_agent.ui.layouts import arrange, column, row
 
 _MESSAGE_FOLD = 700
 _MESSAGE_FOLD_LINES = 14
@@ -56,8 +57,8 @@ class RowView(QFrame):
         self._fold = offset + _MESSAGE_FOLD if len(self.row.text) > REPLY_FOLD else REPLY_FOLD
         self._draw()
 
-    def _button(self, name: str, request: Request, look: str = "", icon: str = "") -> Button:
-        return Button(name, lambda: self.requested.emit(request, self.row), look, icon)
+    def _ask(self, request: Request) -> None:
+        self.requested.emit(request, self.row)
 
     def _part(self) -> str:
         return "…" * bool(self._skipped) + self.row.text[self._skipped : self._fold]
@@ -94,7 +95,7 @@ class MessageView(RowView):
         bubble = QFrame()
         bubble.setObjectName("bubble")
         bubble.setLayout(column(self.text, margins=(_BUBBLE_PADDING, 10)))
-        self._edit = self._button("Edit and resend", "edit", "icon", "edit")
+        self._edit = Button("Edit and resend", lambda: self._ask("edit"), "icon", "edit")
         self._learned = LearnedView(self.undo_wanted.emit)
         said = row(None, self._edit, bubble, spacing=4)
         said.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
@@ -130,28 +131,18 @@ class ReplyView(RowView):
     def __init__(self, shown: Row) -> None:
         super().__init__(shown, REPLY_FOLD)
         self.text = MarkdownView()
-        self.text.clicked.connect(self._select)
+        self.text.clicked.connect(lambda: self._ask("select"))
         self._status: ReplyStatus | None = None
-        self._status_place = column()
-        self._regenerate = self._button("Regenerate", "answer", "icon", "again")
-        self._inspect = self._button("Show memories", "inspect", "quiet", "memory")
-        self._helpful = self._button("Helpful", "helpful", "icon", "helpful")
-        self._unhelpful = self._button("Not helpful", "unhelpful", "icon", "unhelpful")
-        self._comment = self._button("Say why…", "comment", "quiet")
+        self._buttons: ReplyButtons | None = None
+        self._foot = column(spacing=6)
         self._done = ActionsView(self.forget_wanted.emit)
-        copy = CopyButton("Copy reply", lambda: self.row.text)
-        thumbs = (self._helpful, self._unhelpful, self._comment)
-        self._actions = holding(row(copy, self._regenerate, *thumbs, self._inspect, None, spacing=2))
         said = (self._name, self.text, row(self._from_start, self._more, None), self._done)
-        self.setLayout(column(*said, self._status_place, self._actions, margins=(ROW_PADDING, 6), spacing=6))
+        self.setLayout(column(*said, self._foot, margins=(ROW_PADDING, 6), spacing=6))
         self._draw()
 
     def mark_selected(self, selected: bool) -> None:
-        if selected != self._inspect.isChecked():
-            self._inspect.mark(selected)
-
-    def _select(self) -> None:
-        self.requested.emit("select", self.row)
+        if self._buttons:
+            self._buttons.mark_selected(selected)
 
     def _draw(self) -> None:
         shown = self.row
@@ -161,24 +152,12 @@ class ReplyView(RowView):
         super()._draw()
         self.text.show_markdown(self._part())
         self.text.setVisible(bool(shown.text))
-        self._draw_status()
-        self._actions.setVisible(bool(shown.text) and not under_way)
-        self._regenerate.setVisible(shown.can_regenerate)
-        ours = bool(shown.stored and not shown.stored.imported)
-        self._inspect.setVisible(ours)
-        for thumb in (self._helpful, self._unhelpful):
-            thumb.setVisible(ours and not shown.private)
-        helpful = shown.stored.helpful if shown.stored else None
-        self._helpful.mark(helpful is True)
-        self._unhelpful.mark(helpful is False)
-        self._comment.setVisible(helpful is not None)
         self._done.show_actions(shown.actions)
-
-    def _draw_status(self) -> None:
-        """Most replies need none, and making its buttons for each would slow the opening of a conversation."""
-        if self.row.state == "complete":
-            self._status = None
-        else:
-            self._status = self._status or ReplyStatus(lambda request: self.requested.emit(request, self.row))
-            self._status.show_row(self.row)
-        arrange(self._status_place, [self._status] if self._status else [])
+        # Buttons are slow to make, so each set exists only while it is needed.
+        self._status = None if shown.state == "complete" else self._status or ReplyStatus(self._ask)
+        written = shown.text and not under_way
+        self._buttons = (self._buttons or ReplyButtons(self._ask, lambda: self.row.text)) if written else None
+        parts = [part for part in (self._status, self._buttons) if part]
+        for part in parts:
+            part.show_row(shown)
+        arrange(self._foot, parts)

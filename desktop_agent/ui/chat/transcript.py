@@ -115,6 +115,7 @@ class Transcript(Scrolling):
 
     def _draw(self, *, add: bool = True) -> None:
         rows, selected, stretch, use = self._wanted
+        self._keep_sent(rows)
         later = [shown.key for shown in rows if shown.key not in self._views]
         if add and self._replies_are_drawn():
             later = later[:-1] if len(later) > _TURN else []
@@ -130,6 +131,14 @@ class Transcript(Scrolling):
             self._next_rows.start()
         if self._sought:
             self.reveal(*self._sought)
+
+    def _keep_sent(self, rows: Sequence[Row]) -> None:
+        """A message that has just been stored keeps the view that it had on its way."""
+        wanted = {shown.key for shown in rows}
+        for key in [key for key in self._views if key[0] == "outgoing" and key not in wanted]:
+            new = (one for one in rows if one.role == "user" and one.key not in self._views)
+            if stored := next((one for one in new if one.text == self._views[key].row.text), None):
+                self._views[stored.key] = self._views.pop(key)
 
     def _retire(self, views: list[RowView], *, delete: bool) -> None:
         """Deleting a page of rows takes as long as drawing several, so that is spread out too."""

@@ -3,10 +3,9 @@
 import threading
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.exchange.documents.adding import DocumentReport
@@ -18,6 +17,7 @@ from desktop_agent.ui.controls import Button, ElidedLabel, Label
 from desktop_agent.ui.dialog import WIDTH
 from desktop_agent.ui.layouts import column, row
 from desktop_agent.ui.phrases import count, excerpt
+from desktop_agent.ui.pickers import pick_files
 
 _LONGEST_NAME = 80
 _MOST_UNSCROLLED = 400
@@ -26,12 +26,8 @@ _MOST_UNSCROLLED = 400
 def add_documents(parent: QWidget, bridge: Bridge, paths: Sequence[PathLike] | None = None) -> None:
     """Add files and folders. With none given, the user chooses files."""
     if paths is None:
-        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        picker = QFileDialog(parent.window(), "Add documents", str(Path.home()), kinds)
-        picker.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.filesSelected.connect(partial(add_documents, parent, bridge))
-        picker.open()
+        kind = f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        pick_files(parent.window(), "Add documents", kind, partial(add_documents, parent, bridge))
     elif paths:
         AddingDialog(parent, bridge, paths).show()
 
@@ -61,6 +57,7 @@ class AddingDialog(QDialog):
         parts = (self._title, self._step, self.bar, self._outcome, self._problems, self.details)
         self.setLayout(column(*parts, 4, row(None, self._button), margins=(24, 22), spacing=12))
         bridge.closed.connect(self._ask_to_stop)
+        bridge.emptied.connect(self._ask_to_stop)
         bridge.call_apart(lambda assistant: assistant.add_documents(paths, self._hear, stop), self._finish, self._fail)
 
     def reject(self) -> None:

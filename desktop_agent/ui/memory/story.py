@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from desktop_agent.records import Memory
 from desktop_agent.store.browsing import Detail, Mention
 from desktop_agent.text import MOST_MEMORY
-from desktop_agent.ui.controls import Button, Label
+from desktop_agent.ui.controls import Button, Label, plain_tip
 from desktop_agent.ui.layouts import column
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.phrases import count, excerpt
@@ -36,7 +36,7 @@ class LinkCard(Button):
         super().__init__("", action, "card")
         self.setAccessibleName(f"{name}: {words}")
         self.setAccessibleDescription(caption)
-        self.setToolTip(name)
+        self.setToolTip(plain_tip(name))
         labels = [Label(words), *([Label(caption, "small")] if caption else [])]
         for label in labels:
             label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFileDialog
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup
 
 from desktop_agent.errors import DesktopAgentError, StoppedError
 from desktop_agent.inference.model_file import inspect_chat_model
@@ -16,6 +16,7 @@ from desktop_agent.ui.backups.flow import restore_backup
 from desktop_agent.ui.bridge import Bridge, Reading
 from desktop_agent.ui.controls import Button, Emblem, Label, Notice
 from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, holding, row
+from desktop_agent.ui.pickers import pick_file
 from desktop_agent.ui.setup.choices import ChoiceCard, Offer, cards_for
 from desktop_agent.ui.setup.progress import DownloadProgress
 
@@ -136,11 +137,7 @@ class SetupScreen(Scrolling):
             self.start.rename(f"{verb} ({describe_size(size)})" if size else "Use this model")
 
     def _pick_file(self) -> None:
-        picker = QFileDialog(self, "Choose a chat model", str(Path.home()), "GGUF models (*.gguf);;All files (*)")
-        picker.setFileMode(QFileDialog.FileMode.ExistingFile)
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.fileSelected.connect(self.use_file)
-        picker.open()
+        pick_file(self, "Choose a chat model", "GGUF models (*.gguf)", self.use_file)
 
     def _start(self) -> None:
         if chosen := self._chosen():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from itertools import groupby
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
@@ -23,12 +24,12 @@ _CHOOSABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 def under_headings(latest_first: Sequence[Conversation], today: date) -> list[Entry]:
-    def heading(conversation: Conversation) -> str:
-        day = conversation.updated_at.astimezone().date()
+    @cache
+    def heading(day: date) -> str:
         return next((name for days, name in _AGES if (today - day).days <= days), f"{day:%B %Y}")
 
     entries: list[Entry] = []
-    for name, group in groupby(latest_first, heading):
+    for name, group in groupby(latest_first, lambda one: heading(one.updated_at.astimezone().date())):
         entries += [name, *group]
     return entries
 
