@@ -102,7 +102,7 @@ def test_backup_and_doctor_need_no_model(program, data_dir):
     assert program("backup").stdout.startswith(str(data_dir / "backups"))
     report = json.loads(program("doctor", "--json").stdout)
     assert report["ok"]
-    assert [check["verdict"] for check in report["checks"]][:3] == ["ok", "note", "note"]
+    assert [check["verdict"] for check in report["checks"]][:4] == ["ok", "ok", "note", "note"]
 
 
 def test_doctor_fails_on_a_foreign_file_and_a_bad_model(program, data_dir, tmp_path):
