@@ -78,7 +78,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.assistant.forget(memory.id)
         assert before - {one.id for one in self.any_memories()} == expected
         self.forgotten |= expected
-        stored = b"".join(path.read_bytes() for path in self.data.iterdir()).lower()
+        stored = b"".join(path.read_bytes() for path in self.data.rglob("*") if path.is_file()).lower()
         assert [word for word in own_words if word.lower().encode() in stored] == []
 
     @invariant()
