@@ -131,8 +131,10 @@ class Composer:
             text += f" {wording.NOT_TOLD}"
 
         def spelled_out() -> list[int]:
-            asides = wording.asides(told, withdrawn, now.date(), new_day=bool(day), recap=recalled.roundup == "recap")
-            return aside_tokens(self._model, loaded, asides) + self._model.tokenize(wording.enclosures(told) + text)
+            enclosed = [hit for hit in told if wording.is_enclosed(hit, message.conversation)]
+            rest = [hit for hit in told if hit not in enclosed]
+            asides = wording.asides(rest, withdrawn, now.date(), new_day=bool(day), recap=recalled.roundup == "recap")
+            return aside_tokens(self._model, loaded, asides) + self._model.tokenize(wording.enclosures(enclosed) + text)
 
         while len(tokens := spelled_out()) > room:
             if not (told or withdrawn):

@@ -82,16 +82,22 @@ def system(today: date, instructions: str = "") -> str:
     return f"{instructions.strip() or INSTRUCTIONS} {_today(today)}"
 
 
-def _is_enclosed(hit: Hit) -> bool:
-    return bool(hit.file) or (hit.role == "user" and len(hit.text) + len(hit.lead_in) > _LONGEST_REMINDER)
+def _is_long(hit: Hit) -> bool:
+    return len(hit.text) + len(hit.lead_in) > _LONGEST_REMINDER
+
+
+def is_enclosed(hit: Hit, conversation: int) -> bool:
+    """Deep in a conversation, an exchange before the message is taken for just another of its turns."""
+    return bool(hit.file) or (hit.role == "user" and (_is_long(hit) or hit.conversation == conversation))
 
 
 def enclosures(hits: Sequence[Hit]) -> str:
     """What goes in front of the user's words. The best passage comes last."""
     text = ""
-    for hit in sorted(filter(_is_enclosed, hits), key=lambda hit: hit.score):
+    for hit in sorted(hits, key=lambda hit: hit.score):
         sender = f"{hit.name} wrote" if hit.name else "I sent you"
-        heading = f"From {place(hit)}" if hit.file else f"One of the things {sender} earlier"
+        heading = f"One of the things {sender} earlier" if _is_long(hit) else f"Earlier {hit.name or 'I'} wrote"
+        heading = f"From {place(hit)}" if hit.file else heading
         lead_in = f"{hit.lead_in} […] " if hit.lead_in else ""
         text += f'{heading}:\n"{lead_in}{hit.text}"\n\n'
     return text
@@ -99,7 +105,7 @@ def enclosures(hits: Sequence[Hit]) -> str:
 
 def reminders(hits: Sequence[Hit]) -> list[Aside]:
     """One exchange for each day on which these were said, and one for each old reply."""
-    own = [hit for hit in hits if hit.role != "assistant" and not _is_enclosed(hit)]
+    own = [hit for hit in hits if hit.role != "assistant"]
     days = groupby(sorted(own, key=lambda hit: (hit.said_at.date(), hit.id)), key=lambda hit: hit.said_at.date())
     return [(f"What did I tell you on {spelled(day)}?", " ".join(map(told_back, said))) for day, said in days] + [
         (hit.lead_in or "What did you write to me earlier?", hit.text) for hit in hits if hit.role == "assistant"

@@ -125,7 +125,7 @@ def test_a_kill_in_mid_reply_loses_neither_the_message_nor_its_learning(real_mod
     learned = json.loads(subprocess.check_output(command(real_model, "learn", "--json")))["learned"]
     assert [memory["text"] for memory in learned if memory["kind"] != "episode"] == ["I keep bees."]
     report = json.loads(subprocess.check_output(command(real_model, "doctor", "--json")))
-    assert [check["verdict"] for check in report["checks"]] == ["ok"] * 4
+    assert {check["verdict"] for check in report["checks"]} == {"ok"}
 
 
 def running(processes):

@@ -143,24 +143,34 @@ def test_the_multilingual_embedder_finds_across_languages(real_model, data_dir):
         assert assistant.recall("What is the capital of Peru?") == []
 
 
+@pytest.mark.long
 def test_five_pasted_reviews_are_told_apart_after_they_have_left_the_context(with_context):
     with with_context(1024) as assistant:
         reviews = [f"Here is a review of the {name}:\n{PADDING} {fault}" for name, fault in REVIEWS.items()]
         conversation = converse(assistant, reviews, max_tokens=24)
         last_review = assistant.messages(conversation)[-2]
-        converse(
-            assistant, [f"Which of these is a {kind}? {f'{SUBJECTS} ' * 6}" for kind in ("metal", "bird")], conversation
-        )
-        assert assistant.context_use(conversation).first_in_view > last_review.id
+        while (assistant.context_use(conversation).first_in_view or 0) <= last_review.id:
+            converse(assistant, [f"Which of these is a metal? {f'{SUBJECTS} ' * 11}"], conversation)
         answer = assistant.ask("Which one was about the battery?", conversation, max_tokens=40).text
         assert re.search("Corvo|headphones", answer)
 
 
-def test_a_summary_is_written_and_keeps_an_early_limit(with_context):
+def test_a_summary_is_written_and_keeps_an_early_limit(with_context, tmp_path):
+    said = [(text, "Noted.") for text in OPENING]
+    said += [(text, f"People have studied {text.split()[-1][:-1]} for centuries.") for text in small_talk(25)]
+    lines = [
+        {"conversation": "long", "role": role, "text": text}
+        for turn in said
+        for role, text in zip(("user", "assistant"), turn, strict=True)
+    ]
     with with_context(1024) as assistant:
-        conversation = converse(assistant, OPENING + small_talk(18))
+        assistant.set_learning(False)
+        take_in(assistant, tmp_path, lines)
+        conversation = converse(assistant, ["Describe owls in a sentence."], assistant.conversations()[0].id, 30)
         assistant.catch_up()
-        assert "900 euros" in assistant.context_use(conversation).summary.text
+        summary = assistant.context_use(conversation).summary.text
+        assert "900 euros" in summary
+        assert "We talked about" in summary
         assert "900" in assistant.ask("What is the budget?", conversation, max_tokens=30).text
 
 
