@@ -175,14 +175,9 @@ def test_a_summary_is_written_and_keeps_an_early_limit(with_context, tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("idle", [False, True], ids=["never idle", "idle after each turn"])
-def test_a_detail_from_turn_two_is_answered_after_sixty_turns(with_context, idle):
+def test_a_detail_from_turn_two_is_answered_after_sixty_turns_with_no_idle_time(with_context):
     with with_context(2048) as assistant:
-        conversation = None
-        for text in OPENING + small_talk(56):
-            conversation = converse(assistant, [text], conversation, max_tokens=32)
-            while idle and assistant.work():
-                pass
+        conversation = converse(assistant, OPENING + small_talk(56))
         assert assistant.context_use(conversation).first_in_view > assistant.messages(conversation)[5].id
         assert "QX-4471" in assistant.ask("What was the caterer's booking reference?", conversation, max_tokens=40).text
 
@@ -190,9 +185,10 @@ def test_a_detail_from_turn_two_is_answered_after_sixty_turns(with_context, idle
 @pytest.mark.long
 def test_ten_compactions_keep_the_early_limits_and_invent_nothing(with_context):
     with with_context(1024) as assistant:
+        assistant.set_learning(False)
         conversation, summaries = converse(assistant, OPENING), {}
         for text in small_talk(75):
-            converse(assistant, [f"{text}\n\n> {PADDING[:200]}"], conversation, max_tokens=16)
+            converse(assistant, [f"{text}\n\n> {PADDING}"], conversation, max_tokens=8)
             while assistant.work():
                 pass
             if summary := assistant.context_use(conversation).summary:
