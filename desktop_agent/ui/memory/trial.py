@@ -17,6 +17,8 @@ from desktop_agent.ui.memory.page import LongReading, Page
 from desktop_agent.ui.memory.story import LEAD, Links
 from desktop_agent.ui.phrases import excerpt, today
 
+_MOST_REASONS = 4
+
 
 class Weight(QWidget):
     """How much a reason counts, beside the strongest one."""
@@ -64,7 +66,8 @@ class HitView(QFrame):
         foot = row(caption := Label(" · ".join(filter(None, notes)), "small"), follow)
         foot.setStretchFactor(caption, 1)
         layout = column(Label(text), margins=(12, 10, 6, 4), spacing=4)
-        for reason in sorted(hit.why, key=lambda reason: -reason.points):
+        weightiest = sorted(hit.why, key=lambda reason: -abs(reason.points))
+        for reason in weightiest if scores else weightiest[:_MOST_REASONS]:
             share = reason.points / strongest
             if share:
                 layout.addLayout(row(Weight(share), Label(_explained(reason, share, scores), "small")))

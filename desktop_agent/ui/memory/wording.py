@@ -80,6 +80,8 @@ def standing(entry: Entry) -> str:
 
 def period(entry: Entry) -> str:
     ended = entry.memory.ended_at
+    if ended and short_date(ended) == short_date(entry.since):
+        return f"Only on {short_date(ended)}"
     return f"{short_date(entry.since)} to {short_date(ended)}" if ended else f"Since {short_date(entry.since)}"
 
 
