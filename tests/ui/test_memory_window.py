@@ -255,7 +255,7 @@ def test_the_timeline_can_be_walked_by_keyboard_and_read_aloud(visit, moved_hous
     qtmodeltester.check(user.page.list.rows)
     user.lists(["What has changed", *HOMES])
     _, ghent, porto = user.rows(Qt.ItemDataRole.AccessibleTextRole)
-    assert "Only on " in ghent and ghent.endswith("Replaced by: I live in Porto.") and "Since" in porto
+    assert " to " in ghent and ghent.endswith("Replaced by: I live in Porto.") and "Since" in porto
     user.press(Key.Key_Tab)
     user.press(Key.Key_Down)
     user.see("What took its place")
