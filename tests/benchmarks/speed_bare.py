@@ -48,7 +48,7 @@ def main():
         llama.create_chat_completion(messages, max_tokens=1, temperature=0)
         return time.perf_counter() - start
 
-    # The first call fills the cache, as the turn before would have.
+    # The first call caches the instructions, which is all that two turns with different memories share.
     usual = [first_word(messages) for messages in job["usual"]][1:]
     llama.reset()
     floor = []

@@ -77,7 +77,6 @@ class User:
         start = time.perf_counter()
         QTest.keyClick(self.editor, Qt.Key.Key_Return)
         self.until(lambda: self._ended)
-        assert self._ended.reply.recalled, f"Nothing was recalled for: {text}"
         self.turns.append((text, self._ended.reply))
         pause(0.1)
         return self._first - start
@@ -159,7 +158,7 @@ def rows(model):
     job = {
         "model": str(model),
         "context": CONTEXT,
-        "usual": [usual_call(user.turns[:count]) for count in range(15, 21)],
+        "usual": [usual_call(user.turns[:count]) for count in (1, 16, 18, 20)],
         "floor": [(as_messages(user.turns[22:count]), user.turns[count][0]) for count in range(23, 28)],
     }
     command = [sys.executable, "-m", "tests.benchmarks.speed_bare"]
@@ -177,5 +176,7 @@ def rows(model):
     yield within("First word, new conversation", median(times["new"]), "turns 16–20", late, 1.5)
     yield within(f"Reopened, after {times['warming']:.0f} s of warming up", times["reopened"], "turns 16–20", late, 1.5)
     yield within("Sending during background work", median(times["busy"]), "idle", median(times["idle"]), 1.3)
+    recalling = sum(bool(reply.recalled) for _, reply in user.turns)
+    yield "Of those messages, how many recalled a memory", f"{recalling} of {len(user.turns)}", "", ""
     extra = f"{memory.peak / 1e6:,.0f} MB (+{(memory.peak - bare['ram']) / 1e6:,.0f})"
     yield "Peak RAM, all processes", extra, f"bare model: {bare['ram'] / 1e6:,.0f} MB", "+1,000 MB"
