@@ -99,9 +99,6 @@ class Messages:
             self._index.put_message(message.id, message.space_id, text, message.name)
         return message
 
-    def has_reply(self, message: Message) -> bool:
-        return bool(self._db.value(f"SELECT 1 FROM messages WHERE {_REPLIES}", message.conversation, message.id))
-
     def speakers(self, conversation: int) -> list[str]:
         """The names that an imported conversation gives to those on the user's side."""
         return self._db.column(
