@@ -1,4 +1,4 @@
-"""Rewrite a Llama-architecture model from safetensors as a GGUF, without changing a number.
+"""Rewrite a Llama or SmolLM3 model from safetensors as a GGUF, without changing a number.
 
 One tensor is in RAM at a time. A setting or tensor that the GGUF would not reproduce is refused, never dropped.
 """
@@ -17,8 +17,11 @@ from numpy.typing import NDArray
 from desktop_agent.inference.checkpoint import Tensor, UnconvertibleError, list_tensors, read_json
 from desktop_agent.inference.convert_vocabulary import add_vocabulary
 
+_ARCHITECTURES = {"llama": "LlamaForCausalLM", "smollm3": "SmolLM3ForCausalLM"}
+"""They have the same tensors. SmolLM3 leaves the rotation out of some layers."""
+_UNROTATED_EVERY = 4
+"""llama.cpp has this built in for SmolLM3, and does not read it from the file."""
 _REQUIRED = {
-    "architectures": ["LlamaForCausalLM"],
     "attention_bias": False,
     "hidden_act": "silu",
     "mlp_bias": False,
@@ -26,11 +29,13 @@ _REQUIRED = {
     "quantization_config": None,
     "rope_interleaved": False,
     "rope_scaling": None,
+    "use_sliding_window": False,
 }
 
 
 @dataclass(frozen=True)
 class _Shape:
+    architecture: str
     layers: int
     width: int
     feed_forward: int
@@ -58,7 +63,7 @@ def write_gguf(source: Path, target: Path, name: str, on_bytes: Callable[[int, i
     """`on_bytes(done, total)` is called after each tensor, and may raise to stop."""
     shape = _read_shape(read_json(source / "config.json"))
     tensors = _match(_slots(shape), list_tensors(source), shape)
-    with contextlib.closing(gguf.GGUFWriter(target, "llama")) as writer:
+    with contextlib.closing(gguf.GGUFWriter(target, shape.architecture)) as writer:
         _describe(writer, name, shape)
         add_vocabulary(writer, source, shape.vocabulary)
         for slot, tensor in tensors.items():
@@ -78,9 +83,13 @@ def write_gguf(source: Path, target: Path, name: str, on_bytes: Callable[[int, i
 
 
 def _read_shape(config: dict[str, Any]) -> _Shape:
-    if config.get("model_type") != "llama":
-        raise UnconvertibleError(f"its architecture is {config.get('model_type')}, not llama")
-    for key, required in _REQUIRED.items():
+    if (architecture := config.get("model_type")) not in _ARCHITECTURES:
+        raise UnconvertibleError(f"its architecture is {architecture}, not llama or smollm3")
+    wanted: dict[str, Any] = _REQUIRED | {"architectures": [_ARCHITECTURES[architecture]]}
+    if architecture == "smollm3":
+        rotated = [int(layer % _UNROTATED_EVERY > 0) for layer in range(1, config.get("num_hidden_layers", 0) + 1)]
+        wanted |= {"no_rope_layer_interval": _UNROTATED_EVERY, "no_rope_layers": rotated}
+    for key, required in wanted.items():
         if config.get(key, required) != required:
             raise UnconvertibleError(f"its {key} is {config[key]}")
     rope = config.get("rope_parameters") or {}
@@ -89,6 +98,7 @@ def _read_shape(config: dict[str, Any]) -> _Shape:
     try:
         heads = config["num_attention_heads"]
         return _Shape(
+            architecture=architecture,
             layers=config["num_hidden_layers"],
             width=config["hidden_size"],
             feed_forward=config["intermediate_size"],

@@ -8,8 +8,16 @@ import gguf
 from desktop_agent.inference.checkpoint import UnconvertibleError, read_json
 
 # llama.cpp does not read splitting rules from the file. It has them built in, by name.
-_SPLITTERS = {"smollm": ["digits", "words"], "gpt-2": ["words"]}
-_BPE_VARIATIONS = ("byte_fallback", "continuing_subword_prefix", "dropout", "end_of_word_suffix", "ignore_merges")
+_SPLITTERS = {
+    "smollm": ["digits", "words"],
+    "gpt-2": ["words"],
+    "llama-bpe": ["llama 3 words", "bytes", "whole words first"],
+}
+_LLAMA_3_WORDS = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+"
+    r"|\s+(?!\S)|\s+"
+)
+_BPE_VARIATIONS = ("byte_fallback", "continuing_subword_prefix", "dropout", "end_of_word_suffix")
 
 
 def add_vocabulary(writer: gguf.GGUFWriter, source: Path, size: int) -> None:
@@ -34,7 +42,7 @@ def add_vocabulary(writer: gguf.GGUFWriter, source: Path, size: int) -> None:
         kinds[token["id"]] = gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
 
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(_splitter(tokenizer.get("pre_tokenizer") or {}))
+    writer.add_tokenizer_pre(_splitter(tokenizer))
     writer.add_token_list(texts)
     writer.add_token_types(kinds)
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in model["merges"]])
@@ -60,8 +68,11 @@ def _adds_tokens(processor: dict[str, Any] | None) -> bool:
     return processor["type"] != "TemplateProcessing" or any("SpecialToken" in piece for piece in processor["single"])
 
 
-def _splitter(rules: dict[str, Any]) -> str:
+def _splitter(tokenizer: dict[str, Any]) -> str:
+    rules = tokenizer.get("pre_tokenizer") or {}
     steps = [_step(rule) for rule in rules.get("pretokenizers", [rules])]
+    if tokenizer["model"].get("ignore_merges"):
+        steps.append("whole words first")
     for name, known in _SPLITTERS.items():
         if steps == known:
             return name
@@ -71,8 +82,10 @@ def _splitter(rules: dict[str, Any]) -> str:
 def _step(rule: dict[str, Any]) -> str:
     if rule.get("type") == "Digits" and rule.get("individual_digits"):
         return "digits"
-    if rule.get("type") == "ByteLevel" and rule.get("use_regex", True) and not rule.get("add_prefix_space"):
-        return "words"
+    if rule.get("type") == "ByteLevel" and not rule.get("add_prefix_space"):
+        return "words" if rule.get("use_regex", True) else "bytes"
+    if rule == {"type": "Split", "pattern": {"Regex": _LLAMA_3_WORDS}, "behavior": "Isolated", "invert": False}:
+        return "llama 3 words"
     return "other"
 
 
