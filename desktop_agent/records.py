@@ -151,12 +151,12 @@ class ContextUse:
 
 @dataclass(frozen=True)
 class Action:
-    """A memory tool that was used for a message. After `forget`, its memories await the user's confirmation."""
+    """What an order in a message did. After `forget`, its memories await the user's confirmation."""
 
     message: int
     tool: str
     query: str
-    """What was looked for, if the tool looks."""
+    """What a model looked for. Only a file or export from an earlier version has any."""
     memories: list[Memory]
 
 

@@ -15,7 +15,6 @@ from desktop_agent.errors import InvalidInputError, StoreError
 from desktop_agent.text import storable
 
 FILE_NAME = "settings.json"
-TOOL_MODES = ("auto", "on", "off")
 EMBEDDERS = ("english", "multilingual")
 THEMES = ("system", "light", "dark")
 CONTEXT_RANGE = range(1024, 131072 + 1)
@@ -31,8 +30,6 @@ class Settings:
     model: str = ""
     """The path of the chosen GGUF. Empty means the best one that is installed."""
     context_tokens: int = 4096
-    tools: str = "auto"
-    """Whether the model may call the memory tools itself: "on", "off", or "auto" for models able to."""
     instructions: str = ""
     """What the assistant is told at the start of every conversation. Empty means the usual."""
     learning: bool = True
@@ -72,7 +69,6 @@ def _within(span: range) -> Rule:
 _RULES: dict[str, Rule] = {
     "model": (_is_path, "the path of a GGUF file, in quotes"),
     "context_tokens": _within(CONTEXT_RANGE),
-    "tools": _one_of(TOOL_MODES),
     "instructions": (
         lambda value: _is_text(value) and len(value) <= MOST_INSTRUCTIONS,
         f"plain text of at most {MOST_INSTRUCTIONS:,} characters",
@@ -101,7 +97,7 @@ def load(data: Path) -> Settings:
 
 
 def change(data: Path, **changes: str | int) -> None:
-    """Save some settings atomically, keeping any that a newer version wrote."""
+    """Save some settings atomically, keeping any that another version wrote."""
     check(changes)
     with _writing:
         write_object(data / FILE_NAME, read_object(data / FILE_NAME) | changes)

@@ -7,7 +7,6 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat_model import Loaded
 from desktop_agent.inference.encoders import Judgement
 from desktop_agent.inference.generation import Generation
@@ -26,8 +25,8 @@ class ScriptedModel:
     """Gives `replies` in turn, then "Noted."; one that is an exception is raised.
 
     `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
-    `calls` lists the tool names and arguments it gives, `account` the fields of an episode, and `reactions` what
-    a sentence means after a reply. `summary` is what it makes of any part of a long text.
+    `account` gives the fields of an episode, and `reactions` what a sentence means after a reply.
+    `summary` is what it makes of any part of a long text.
     Clear `loading` to hold up loading, and `writing` to hold up a reply after its first word.
     """
 
@@ -41,7 +40,7 @@ class ScriptedModel:
         self.loading.set()
         self.writing.set()
         self.ready = False
-        self.calls, self.account, self.reactions = [], {}, {}
+        self.account, self.reactions = {}, {}
         self.summary = ""
         self.prompts = []
         self.caches = {}
@@ -107,24 +106,13 @@ class ScriptedModel:
 
     def _fill_in(self, request, stop):
         self.prepare(request.lane, request.prompt)
-        if request.lane.name == "tools":
-            line = self.calls.pop(0)
-        elif "Summarise the text above" in spelled(request.prompt):
+        if "Summarise the text above" in spelled(request.prompt):
             line = self.summary
         else:
             line = self.account.get(
                 spelled(request.prompt).replace("<assistant>", "\n").rpartition("\n")[2].split(":")[0], "zzz"
             )
         return Generation(f" {line}\n", [], 0, "stopped" if stop.is_set() else "end")
-
-    def weigh(self, lane, prompt, options, stop):
-        if stop and stop.is_set():
-            raise StoppedError("Stopped.")
-        self.prepare(lane, prompt)
-        so_far = spelled(prompt).rpartition(": ")[2]
-        if not so_far:
-            self._choosing = self.calls.pop(0) if self.calls else "none"
-        return [float(chr(option) == self._choosing[len(so_far)]) for option in options]
 
     def clear(self):
         self.caches.clear()

@@ -25,10 +25,10 @@ WRONG = [
 
 @pytest.mark.parametrize(("name", "value"), WRONG, ids=range(len(WRONG)))
 def test_a_wrong_value_is_named_whether_it_is_saved_or_read(data_dir, name, value):
-    settings.change(data_dir, tools="off")
+    settings.change(data_dir, theme="dark")
     with pytest.raises(InvalidInputError, match=f'"{name}" must be'):
         settings.change(data_dir, **{name: value})
-    assert settings.load(data_dir) == settings.Settings(tools="off")
+    assert settings.load(data_dir) == settings.Settings(theme="dark")
     (data_dir / settings.FILE_NAME).write_text(json.dumps({name: value}))
     with pytest.raises(InvalidInputError, match=f'settings.json, "{name}" must be'):
         settings.load(data_dir)

@@ -51,13 +51,3 @@ class Choices(Core):
     def set_learning(self, on: bool) -> None:
         """While it is off, nothing is learned from what is said."""
         self.change_settings(learning=on)
-
-    @property
-    def tool_use(self) -> str:
-        """Whether the model may call the memory tools: "on", "off", or "auto" for models able to."""
-        return self.settings.tools
-
-    def set_tool_use(self, mode: str) -> None:
-        if mode not in settings.TOOL_MODES:
-            raise InvalidInputError(f'Tool use is "auto", "on" or "off", not {mode!r}.')
-        self.change_settings(tools=mode)

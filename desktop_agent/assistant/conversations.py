@@ -40,7 +40,7 @@ class Conversations(Core):
         return Given([aged(hit, now) for hit in given.profile], [aged(hit, now) for hit in given.recalled])
 
     def actions_in(self, conversation: int) -> list[Action]:
-        """The memory tools that were used in a conversation, in order."""
+        """What the user's orders did in a conversation, in order."""
         return self._store.actions.in_conversation(self._conversation(conversation))
 
     def learned_by_message(self, conversation: int) -> list[Learned]:

@@ -73,8 +73,7 @@ class Core:
             self._transcripts = Transcripts(store, lambda: chosen().learning)
             self._recall = Recall(store, encoders)
             self._upkeep = Upkeep(store, chat_model, encoders, clock, self._announce, lambda: chosen().learning)
-            learn_now = self._upkeep.learn_what_was_said
-            preparer = Preparer(store, chat_model, encoders, self._recall, learn_now, lambda: chosen().tools)
+            preparer = Preparer(store, encoders, self._upkeep.learn_what_was_said)
             self._prompts = Prompts(store, chat_model, chosen)
             composer = Composer(store, chat_model, self._recall, self._prompts)
             self._chat = Chat(store, chat_model, self._prompts, composer, preparer, clock, self._announce)

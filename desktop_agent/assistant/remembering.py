@@ -7,7 +7,6 @@ from datetime import timedelta
 from functools import cached_property
 
 from desktop_agent.assistant.core import Core
-from desktop_agent.chat.tools import KINDS as TYPED_KINDS
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.memory import editing, notes
 from desktop_agent.memory.ageing import aged
@@ -19,6 +18,8 @@ from desktop_agent.records import (
     Question,
 )
 from desktop_agent.text import MOST_MEMORY, checked, checked_id, checked_name
+
+TYPED_KINDS = ("fact", "preference", "decision", "lesson")
 
 
 def _origin(name: str) -> str:

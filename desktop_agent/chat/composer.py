@@ -71,7 +71,6 @@ class Composer:
         room = loaded.context_tokens - len(prompt.tokens()) - len(loaded.before_reply) - _LEAST_REPLY - begun
         in_view = prompt.in_view() | {one.id for one in asked}
         recalled = self._recalled(transcript, message, history, now, in_view) if prepared.needs_model else Recalled([])
-        recalled = replace(recalled, hits=recalled.hits + prepared.hits)
         composed = self._with_memories(prompt, asked, text, now, room, recalled)
         return replace(composed, turn=replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long)))
 

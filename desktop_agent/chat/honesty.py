@@ -1,6 +1,6 @@
 """Keep a reply from claiming to have saved, forgotten, sent or scheduled something.
 
-Whatever really was done is reported by the tools in their own words, so any such claim by the model is false.
+Whatever really was done is reported in words that code wrote, so any such claim by the model is false.
 """
 
 import re

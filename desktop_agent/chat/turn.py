@@ -27,7 +27,7 @@ _TEMPERATURE = 0.0
 _TEMPERATURE_AGAIN = 0.8
 _REPEAT_PENALTY = 1.05
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
-_UNPREPARED = Prepared([], [], "", needs_model=True)
+_UNPREPARED = Prepared([], "", needs_model=True)
 
 
 class Chat:

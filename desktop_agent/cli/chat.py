@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.chat.tools import TOOLS
 from desktop_agent.cli import models
 from desktop_agent.cli.learn import report_set_aside
 from desktop_agent.cli.memory import offer_to_forget, show_memories
@@ -145,10 +144,6 @@ def _show_progress(done: int, total: int) -> None:
 
 def _end_reply(reply: Reply | None) -> None:
     say("")
-    for action in reply.actions if reply else ():
-        if not TOOLS[action.tool].writes:
-            looked_for = f" for “{action.query}”" if action.query else ""
-            say(f"(Looked in memory{looked_for}, and found {len(action.memories)}.)", aside=True)
     if reply and reply.status != "complete":
         say("(The reply reached its length limit.)" if reply.status == "cut_off" else "(Stopped.)", aside=True)
 

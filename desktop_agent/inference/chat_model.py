@@ -12,9 +12,8 @@ from desktop_agent.inference import model_file
 from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
 from desktop_agent.inference.process import Worker
 
-BACKGROUND_TOKENS = 2560
-"""The size of the other lanes together: learning, reflecting and choosing tools. Each is made when first needed."""
-_LEAST_FOR_TOOLS = 2 * 10**9
+BACKGROUND_TOKENS = 1792
+"""The size of the other lanes together: learning and reflecting. Each is made when first needed."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,6 @@ class Loaded:
     before_first: list[int]
     before_reply: list[int]
     before_next: list[int]
-    calls_tools: bool = False
-    """Whether it was trained to use tools, and is large enough to choose them well."""
     rewinds: bool = True
     """Whether a wrong guess at the prompt costs only the tokens that were wrong."""
 
@@ -122,8 +119,7 @@ class LlamaModel:
         form = read_format(facts.chat_template, vocabulary, path.name)
         pieces = (form.opening, form.before_first, form.before_reply, form.before_next)
         opening, before_first, before_reply, before_next = (worker.call("tokenize", piece, True) for piece in pieces)
-        calls_tools = "tools" in facts.chat_template and facts.size_bytes >= _LEAST_FOR_TOOLS
-        return Loaded(path, size, opening, before_first, before_reply, before_next, calls_tools, vocabulary.rewinds)
+        return Loaded(path, size, opening, before_first, before_reply, before_next, vocabulary.rewinds)
 
     def _spawn(self, path: Path, size: int) -> tuple[Worker, Vocabulary]:
         """On the GPU if this build of llama.cpp has one that works, and otherwise on the CPU."""

@@ -9,7 +9,7 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.chat.tools import KINDS as TYPED_KINDS
+from desktop_agent.assistant.remembering import TYPED_KINDS
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.mcp_server.results import Memories, Note, Recalled, Remembered, Results, found, remembered
 from desktop_agent.memory.secrets import MASK

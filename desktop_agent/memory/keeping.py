@@ -22,7 +22,7 @@ _KINDS = {
 }
 
 
-def keep(store: Store, claim: Claim, message: Message, now: datetime, kind: str | None = None) -> int:
+def keep(store: Store, claim: Claim, message: Message, now: datetime) -> int:
     """Returns the memory that now holds the claim, which may be past."""
     day = dates.event_date(claim.text, message.said_at)
     if not claim.cue:
@@ -36,7 +36,7 @@ def keep(store: Store, claim: Claim, message: Message, now: datetime, kind: str 
         if claim.attribute == "note" and not rank:
             memory = _note(store, claim, message, now)
         else:
-            kind = kind or _KINDS.get(claim.attribute, "fact")
+            kind = _KINDS.get(claim.attribute, "fact")
             draft = Draft(kind, claim.text, message.said_at, claim.subject, claim.attribute, rank, day, cue=claim.cue)
             memory = _reconciled(store, claim, draft, message, now)
         for cited, quote in ((message.id, claim.quote), *claim.cites):
@@ -44,10 +44,10 @@ def keep(store: Store, claim: Claim, message: Message, now: datetime, kind: str 
     return memory
 
 
-def keep_once(store: Store, claim: Claim, message: Message, now: datetime, kind: str | None = None) -> int:
+def keep_once(store: Store, claim: Claim, message: Message, now: datetime) -> int:
     """For an order, which is met in the turn and again by learning. By then its memory may have been replaced."""
     kept = (memory for memory, quote in store.memories.quotes_of([message.id])[message.id] if quote == claim.quote)
-    return next(kept, None) or keep(store, claim, message, now, kind)
+    return next(kept, None) or keep(store, claim, message, now)
 
 
 def _note(store: Store, claim: Claim, message: Message, now: datetime) -> int:

@@ -1,4 +1,4 @@
-"""The record of which memory tools were used for each message. It points at memories, and does not copy them."""
+"""The record of what each message's orders did. It points at memories, and does not copy them."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""Learning, lessons and tools, on SmolLM2-1.7B and the real search models."""
+"""Learning and lessons, on SmolLM2-1.7B and the real search models."""
 
 import json
 
@@ -97,16 +97,3 @@ def test_a_theme_across_episodes_is_suggested_and_duplicates_are_merged(real, tm
     assert "tomato" in suggestion.text
     assert len(suggestion.sources) == 3
     assert [len(memory.sources) for memory in real.memories() if "jazz" in memory.text] == [2]
-
-
-def test_the_model_calls_a_tool_and_answers_from_its_result(real):
-    real.write_note("locker", "the gym locker is number 58")
-    real.set_tool_use("on")
-    try:
-        reply = real.ask("What did I jot down about the locker?", max_tokens=24)
-        plain = real.ask("What is the capital of Peru?", max_tokens=8)
-    finally:
-        real.set_tool_use("auto")
-    assert [(action.tool, len(action.memories)) for action in reply.actions] == [("read_note", 1)]
-    assert "58" in reply.text
-    assert plain.actions == []

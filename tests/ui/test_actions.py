@@ -1,6 +1,4 @@
-"""Memory tools and feedback, as the chat shows them."""
-
-import pytest
+"""Orders and feedback, as the chat shows them."""
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import StoreError
@@ -28,24 +26,6 @@ def test_what_was_done_is_shown_with_its_own_message_even_after_a_restart(start)
     ui.open(title)
     ui.see("Remembered for now: Reminder for", ui.views()[2])
     assert "Reminder" not in ui.words(ui.views()[0]) and "bees" not in ui.words(ui.views()[2])
-
-
-@pytest.mark.parametrize(
-    ("calls", "line"),
-    [
-        (["recall", "greenhouse key"], "Searched memory for “greenhouse key”, found 1"),
-        (["list_facts"], "Listed "),
-        (["read_note", "taxi"], "Read a note “taxi: <b>six</b>”"),
-        (["read_note", "train"], "Looked for a note about “train”"),
-    ],
-)
-def test_the_models_own_calls_are_shown(ui, model, calls, line):
-    ui.read(lambda assistant: assistant.remember("The greenhouse key hangs in the shed."))
-    ui.read(lambda assistant: assistant.write_note("taxi", "<b>six</b>"))
-    ui.read(lambda assistant: assistant.set_tool_use("on"))
-    model.calls = list(calls)
-    ui.ask("Could you look that up?")
-    ui.see(line, ui.views()[1])
 
 
 def test_asking_to_forget_erases_nothing_until_it_is_confirmed(ui):

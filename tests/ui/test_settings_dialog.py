@@ -86,19 +86,18 @@ def test_instructions_apply_mid_chat_and_are_saved_on_closing_unless_too_long(ui
     assert model.prompts[-1].index("Answer in Spanish.") < model.prompts[-1].index("My bicycle is green.")
 
 
-def test_tool_use_and_learning_are_saved_and_a_failed_change_springs_back(ui, data_dir, monkeypatch):
-    pick(ui, show(ui, "Advanced").tools, "off")
+def test_learning_is_saved_and_a_failed_change_springs_back(ui, data_dir, monkeypatch):
     show(ui, "Memory").learning.click()
     ui.settle()
-    assert (settings.load(data_dir).tools, settings.load(data_dir).learning) == ("off", False)
+    assert not settings.load(data_dir).learning
 
     def full(*_):
         raise StoreError("The disk is full.")
 
     monkeypatch.setattr(settings, "write_object", full)
-    pick(ui, (page := show(ui, "Advanced")).tools, "on")
+    (page := show(ui, "Memory")).learning.click()
     ui.see("The disk is full.", page)
-    assert page.tools.value() == "off"
+    assert not page.learning.isChecked()
 
 
 @pytest.mark.usefixtures("with_model")

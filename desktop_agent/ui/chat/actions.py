@@ -8,26 +8,18 @@ from PySide6.QtWidgets import QFrame, QWidget
 from desktop_agent.records import Action, Memory
 from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.layouts import arrange, column, row
-from desktop_agent.ui.phrases import count, excerpt
+from desktop_agent.ui.phrases import excerpt
+
+_ONCE_GONE = {
+    "remember": "That is no longer remembered.",
+    "write_note": "That is no longer remembered.",
+    "forget": "Forgotten. Nothing is left to confirm.",
+}
 
 
 def _described(action: Action) -> str:
-    """Forgetting blanks a query and takes memories out of an action, so each line must read well without them."""
-    texts = ", ".join(f"“{excerpt(memory.text, 90)}”" for memory in action.memories)
-    query = f" “{excerpt(action.query, 60)}”" if action.query else ""
-    match action.tool:
-        case "recall":
-            # A search also finds passages of conversations, which are not counted, so it never says "found none".
-            return f"Searched memory{query and ' for' + query}" + (f", found {len(action.memories)}" if texts else "")
-        case "remember" | "write_note":
-            # While it is remembered, that is said under the message.
-            return "" if texts else "That is no longer remembered."
-        case "list_facts":
-            return f"Listed {count(len(action.memories), 'memory', 'memories')}"
-        case "read_note":
-            return f"Read a note {texts}" if texts else f"Looked for a note{query and ' about' + query}"
-        case _:
-            return "" if texts else "Forgotten. Nothing is left to confirm."
+    """While an action's memories exist, they are shown under the message or offered for forgetting."""
+    return "" if action.memories else _ONCE_GONE.get(action.tool, "")
 
 
 class ActionsView(QWidget):

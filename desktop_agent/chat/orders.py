@@ -1,0 +1,125 @@
+"""Carry out the user's plain-word orders: remember, forget and remind.
+
+An order stores only what the user typed in the message being answered, and "forget" only asks.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.memory import candidates, commands, dates, notes, secrets
+from desktop_agent.memory.keeping import keep_once
+from desktop_agent.memory.query import prepare
+from desktop_agent.memory.retract import was_undone
+from desktop_agent.memory.words import content_words, stems
+from desktop_agent.records import Action, Memory, Message
+from desktop_agent.store import Store
+from desktop_agent.store.memories import Draft
+
+_MOST_OFFERED = 5
+_FORGET_GATE = 0.35
+_HOURS = dates.COUNTS[1:]
+_AT_HOUR = re.compile(
+    rf"\bat (?P<hour>\d\d?|{'|'.join(_HOURS)})(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap]m)?\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    action: Action | None = None
+    report: str = ""
+    """For the user: what was really done, in words that no model wrote."""
+
+
+def _quoted(memories: list[Memory]) -> str:
+    return " ".join(f"“{memory.text}”" for memory in memories)
+
+
+class Orders:
+    """Obeys the orders of one message."""
+
+    def __init__(self, store: Store, encoders: Encoders, message: Message, now: datetime, *, private: bool) -> None:
+        self._store = store
+        self._encoders = encoders
+        self._message = message
+        self._now = now
+        self._private = private
+
+    def obey(self, order: commands.Order) -> Result:
+        if self._private:
+            return Result(report="This chat is private, so I can't change what I remember from here.")
+        if was_undone(self._store, self._message, order.sentence):
+            return Result(report="You took that back, so I haven't saved it again.")
+        if order.tool == "remember":
+            return self._keep(order.argument, order.sentence)
+        return self._remind(order) if order.tool == "remind" else self._forget(order.argument)
+
+    def _forget(self, description: str) -> Result:
+        found = self._described(description) if content_words(description) else self._just_learned()
+        if not found:
+            return Result(report="I found no memory like that, so nothing was erased.")
+        these = "this memory" if len(found) == 1 else "these memories"
+        return Result(self._action("forget", found), f"I found {these}. Nothing is erased until you confirm.")
+
+    def _keep(self, said: str, sentence: str) -> Result:
+        claims = commands.claims(said, sentence, self._encoders)
+        with self._store.transaction():
+            still_said = self._store.messages.get(self._message.id) == self._message
+            ids = [keep_once(self._store, claim, self._message, self._now) for claim in claims if still_said]
+        kept = [memory for memory in self._store.memories.several(ids) if memory.status == "current"]
+        report = [f"I'll remember that: {_quoted(kept)}"] if kept else []
+        if secrets.has_secret(said):
+            report.append("I don't turn passwords, keys or card numbers into memories, so I left that out.")
+        action = self._action("remember", [memory.id for memory in kept]) if kept else None
+        return Result(action, report=" ".join(report) or "I didn't save that, because it has since been changed.")
+
+    def _remind(self, order: commands.Order) -> Result:
+        at = self._message.said_at
+        day = dates.event_date(order.argument, at) or (at + timedelta(days=_has_passed(order.argument, at))).date()
+        what = secrets.mask(dates.without_day(order.argument, at)).rstrip(".! ")
+        text = f"Reminder for {dates.spelled(day)}: {what.removeprefix('to ')}."
+        draft = notes.draft(f"reminder {day} {what}", text, at, max(notes.end_of(day, at), at + notes.LIFETIME), day)
+        note = self._write(draft, "" if secrets.has_secret(order.sentence) else order.sentence)
+        report = (
+            f"I've made a note: {_quoted([note])} It is only a note, which I can bring up when you ask."
+            " I can't ring or alert you, so set an alarm too if it matters."
+        )
+        return Result(self._action("write_note", [note.id]), report=report)
+
+    def _write(self, draft: Draft, quote: str) -> Memory:
+        store, message = self._store, self._message
+        with store.transaction():
+            note = notes.write(store, message.space_id, draft, self._now)
+            if quote and store.messages.get(message.id) == message:
+                store.memories.add_source(note, message.id, quote, message.said_at)
+            return store.memories.several([note])[0]
+
+    def _described(self, description: str) -> list[int]:
+        query = prepare(self._store, self._encoders, self._message.space_id, description, self._now)
+        found = [
+            one
+            for one in candidates.memories(self._store, query)
+            if one.likeness >= _FORGET_GATE or stems(description) <= stems(one.hit.text)
+        ]
+        best = max((one.likeness for one in found), default=0)
+        return [one.hit.id for one in found if one.likeness >= best - 0.15][:_MOST_OFFERED]
+
+    def _just_learned(self) -> list[int]:
+        """What "forget that" points at: whatever the user's last message taught."""
+        said = [one.id for one in self._store.messages.before(self._message, 2) if one.role == "user"]
+        taught = (memory for quotes in self._store.memories.quotes_of(said).values() for memory, _ in quotes)
+        return [one.id for one in self._store.memories.several(taught) if one.space_id == self._message.space_id]
+
+    def _action(self, tool: str, ids: list[int]) -> Action:
+        return Action(self._message.id, tool, "", self._store.memories.several(ids))
+
+
+def _has_passed(text: str, now: datetime) -> bool:
+    """Whether the hour that it names is already over today. "At five" is either of the two."""
+    if not (match := _AT_HOUR.search(text)):
+        return False
+    word, half = match["hour"].lower(), (match["half"] or "").lower()
+    hour = int(word) if word.isdigit() else _HOURS.index(word) + 1
+    latest = hour if hour > 12 else hour % 12 + (0 if half == "am" else 12)
+    return (latest, int(match["minute"] or 0)) < (now.hour, now.minute)
