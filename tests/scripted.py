@@ -9,7 +9,7 @@ from pathlib import Path
 from desktop_agent.assistant import Assistant
 from desktop_agent.inference.chat_model import Loaded
 from desktop_agent.inference.encoders import Judgement
-from desktop_agent.inference.generation import Generation
+from desktop_agent.inference.generation import Generation, Sampling
 from desktop_agent.memory.words import stems
 from desktop_agent.models import Models
 from desktop_agent.store.schema import VECTOR_SIZE
@@ -42,7 +42,8 @@ class ScriptedModel:
         self.ready = False
         self.account, self.reactions = {}, {}
         self.summary = ""
-        self.prompts = []
+        self.sampling = Sampling(0.3, top_p=0.9)
+        self.prompts, self.requests = [], []
         self.caches = {}
 
     def load(self):
@@ -50,7 +51,7 @@ class ScriptedModel:
         if self.load_error:
             raise self.load_error
         self.ready = True
-        return Loaded(self.path, self.context_tokens, [-1], [-2], [-3], [-2])
+        return Loaded(self.path, self.context_tokens, [-1], [-2], [-3], [-2], self.sampling)
 
     def adopt(self, path, context_tokens):
         if self.adopt_error:
@@ -69,6 +70,7 @@ class ScriptedModel:
 
     def generate(self, request, on_text=None, stop=None):
         stop = stop or threading.Event()
+        self.requests.append(request)
         if request.lane.name == "learning":
             return self._learn(request, stop)
         if request.lane.name != "chat":

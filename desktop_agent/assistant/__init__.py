@@ -4,6 +4,8 @@ Any thread may call any method. Only `ask`, `answer`, `load`, `warm_up`, `work` 
 model, and only they, `search` and `recall` for the search models. Nothing here uses the network.
 """
 
+from collections.abc import Callable
+from datetime import datetime
 from typing import Self
 
 from desktop_agent import paths, settings
@@ -13,7 +15,7 @@ from desktop_agent.assistant.browsing import Browsing
 from desktop_agent.assistant.chatting import Chatting
 from desktop_agent.assistant.choices import Choices
 from desktop_agent.assistant.conversations import Conversations
-from desktop_agent.assistant.core import DEFAULT_SPACE, local_now
+from desktop_agent.assistant.core import DEFAULT_SPACE, checked_clock
 from desktop_agent.assistant.documents import Documents
 from desktop_agent.assistant.forgetting import Forgetting
 from desktop_agent.assistant.moving import Moving
@@ -23,10 +25,11 @@ from desktop_agent.assistant.safekeeping import Safekeeping
 from desktop_agent.assistant.spaces import Spaces
 from desktop_agent.inference.chat_model import LlamaModel
 from desktop_agent.inference.encoders import LocalEncoders
+from desktop_agent.local_time import local_now
 from desktop_agent.models import Models
 from desktop_agent.paths import PathLike
 
-__all__ = ["DEFAULT_SPACE", "Assistant", "local_now"]
+__all__ = ["DEFAULT_SPACE", "Assistant"]
 
 
 class Assistant(
@@ -44,10 +47,21 @@ class Assistant(
     Spaces,
 ):
     @classmethod
-    def open(cls, data_dir: PathLike | None = None, model: PathLike | None = None, space: str | None = None) -> Self:
-        """Open a data folder, making it if need be. Models load when they are first needed."""
+    def open(
+        cls,
+        data_dir: PathLike | None = None,
+        model: PathLike | None = None,
+        space: str | None = None,
+        *,
+        now: Callable[[], datetime] | None = None,
+    ) -> Self:
+        """Open a data folder, making it if need be. Models load when they are first needed.
+
+        `now` gives the present, with its time zone, in place of this computer's clock.
+        """
+        clock = local_now if now is None else checked_clock(now)
         folder = paths.present_data_dir(data_dir)
         relocation.recover(folder)
         models = Models(folder, model)
         chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens)
-        return cls(models, folder, chat_model, LocalEncoders(models.require_encoders), space)
+        return cls(models, folder, chat_model, LocalEncoders(models.require_encoders), space, clock)

@@ -16,6 +16,7 @@ from desktop_agent.chat.turn import Chat
 from desktop_agent.errors import InvalidInputError, NotFoundError, StoreError, UnfinishedErasureError
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.encoders import Encoders
+from desktop_agent.local_time import local_now
 from desktop_agent.memory import copies
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.recall import Recall
@@ -34,8 +35,20 @@ _ERASED = (Change("conversations"), Change("messages"), Change("memories"), Chan
 _READER_IN_THE_WAY = "That is because another program is reading the memory file."
 
 
-def local_now() -> datetime:
-    return datetime.now().astimezone()
+def checked_clock(now: Callable[[], datetime]) -> Callable[[], datetime]:
+    """The caller's clock, which is tried at once and then held to aware times."""
+    if not callable(now):
+        raise InvalidInputError(f"now must be a function that returns the present as a datetime, not {now!r}.")
+
+    def clock() -> datetime:
+        if not isinstance(moment := now(), datetime) or moment.utcoffset() is None:
+            raise InvalidInputError(
+                f"now must return a datetime with a time zone, such as datetime.now().astimezone(), not {moment!r}."
+            )
+        return moment
+
+    clock()
+    return clock
 
 
 def check_count(value: int | None, name: str, *, least: int) -> None:
@@ -62,7 +75,7 @@ class Core:
         self._clock = clock
         self._listeners: list[Callable[[Change], None]] = []
         chosen = partial(settings.load, data_dir)
-        self._store = store = Store(paths.database(data_dir))
+        self._store = store = Store(paths.database(data_dir), clock=clock)
         try:
             self._space_id, self._space = store.spaces.open(name)
             store.messages.recover_replies()

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.assistant.core import Core, local_now
+from desktop_agent.assistant.core import Core
 from desktop_agent.errors import BusyStoreError, InvalidInputError, StoppedError, StoreError
+from desktop_agent.local_time import local_now
 from desktop_agent.memory import copies, recovery
 from desktop_agent.memory.recovery import Restored
 from desktop_agent.paths import PathLike

@@ -1,5 +1,6 @@
 """One turn: compose the prompt, stream the reply, and save it as it goes."""
 
+import secrets
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -22,9 +23,8 @@ from desktop_agent.store import Store
 from desktop_agent.store.jobs import COMPACT
 
 MOST_REPLY_TOKENS = 1536
-# A small model keeps to its notes best when it takes its likeliest words. Asking again should give something else.
-_TEMPERATURE = 0.0
-_TEMPERATURE_AGAIN = 0.8
+_LEAST_TEMPERATURE_AGAIN = 0.8
+"""Asking again should give something else."""
 _REPEAT_PENALTY = 1.05
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
 _UNPREPARED = Prepared([], "", needs_model=True)
@@ -212,7 +212,11 @@ class Chat:
     def _request(self, prompt: list[int], max_tokens: int | None, again: bool) -> Request:
         lane = self._lane()
         most = min(max_tokens or MOST_REPLY_TOKENS, lane.size - len(prompt))
-        return Request(lane, prompt, most, _TEMPERATURE_AGAIN if again else _TEMPERATURE, _REPEAT_PENALTY)
+        sampling, seed = self._model.load().sampling, 0
+        if again:
+            sampling = replace(sampling, temperature=max(sampling.temperature, _LEAST_TEMPERATURE_AGAIN))
+            seed = secrets.randbits(31)
+        return Request(lane, prompt, most, sampling, seed, _REPEAT_PENALTY)
 
     def _lane(self) -> Lane:
         return Lane("chat", self._model.load().context_tokens)

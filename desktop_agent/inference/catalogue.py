@@ -6,6 +6,7 @@ from typing import Any
 
 from desktop_agent import paths
 from desktop_agent.errors import InvalidInputError
+from desktop_agent.inference.generation import Sampling
 
 # Firmware and built-in graphics keep part of the RAM, so a computer sold with 8 GB may report under 7.
 _REPORTED_SHARE = 0.82
@@ -45,6 +46,16 @@ class ChatEntry:
     weights: Snapshot | None = None
     """The publisher's safetensors, to convert when the GGUF cannot be had."""
     by_choice_only: bool = False
+    sampling: Sampling | None = None
+    """What its makers recommend."""
+
+    @property
+    def file_name(self) -> str:
+        return self.gguf.files[0].name
+
+    @property
+    def converted_name(self) -> str:
+        return self.file_name.removesuffix(".gguf") + ".converted.gguf"
 
     def fits(self, ram_bytes: int) -> bool:
         return ram_bytes >= self.ram_gb * 2**30 * _REPORTED_SHARE
@@ -67,6 +78,9 @@ class Catalogue:
         known = ", ".join(entry.id for entry in self.chat)
         raise InvalidInputError(f'No model is called "{model_id}". The choices are {known}.')
 
+    def sampling_for(self, file_name: str) -> Sampling | None:
+        return next((one.sampling for one in self.chat if file_name in (one.file_name, one.converted_name)), None)
+
     def recommended(self, ram_bytes: int) -> ChatEntry:
         return next((entry for entry in self.chat if entry.fits(ram_bytes) and not entry.by_choice_only), self.fallback)
 
@@ -76,8 +90,9 @@ def _snapshot(stored: dict[str, Any]) -> Snapshot:
 
 
 def _entry(stored: dict[str, Any]) -> ChatEntry:
-    snapshots: dict[str, Any] = {key: _snapshot(stored[key]) for key in ("gguf", "weights") if key in stored}
-    return ChatEntry(**stored | snapshots)
+    parts: dict[str, Any] = {key: _snapshot(stored[key]) for key in ("gguf", "weights") if key in stored}
+    parts["sampling"] = Sampling(**stored["sampling"])
+    return ChatEntry(**stored | parts)
 
 
 def load() -> Catalogue:

@@ -5,9 +5,8 @@ out of messages, and keeps old turns from being rendered differently as a conver
 """
 
 import json
-import sys
+import re
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NoReturn
 
 from jinja2 import TemplateError
@@ -16,8 +15,11 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from desktop_agent.errors import ModelError
 from desktop_agent.inference.generation import Vocabulary
 
-_UNPADDED = "%#" if sys.platform == "win32" else "%-"
-_SYSTEM, _FIRST, _REPLY, _SECOND = (f"Placeholder{name}" for name in ("System", "First", "Reply", "Second"))
+_SYSTEM, _FIRST, _REPLY, _SECOND, _DATE = (
+    f"Placeholder{name}" for name in ("System", "First", "Reply", "Second", "Date")
+)
+_DATE_LINE = re.compile(rf"[^\n>\]]*{_DATE}[^\n<\[]*\n?")
+"""It stops short of any markup on the same line."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ def _render(template: str, vocabulary: Vocabulary, *turns: tuple[str, str]) -> s
         bos_token=vocabulary.bos,
         eos_token=vocabulary.eos,
         raise_exception=_refuse,
-        # Windows raises an error at the flag in %-d, and writes it %#d.
-        strftime_now=lambda shape: datetime.now().astimezone().strftime(shape.replace("%-", _UNPADDED)),
+        strftime_now=lambda _shape: _DATE,
+        date_string=_DATE,
     )
 
 
@@ -63,7 +65,8 @@ def _start(template: str, vocabulary: Vocabulary) -> tuple[str, str, str]:
         # It has no system role, so the instructions lead the first message.
         opening, before_reply = _render(template, vocabulary, ("user", _FIRST)).split(_FIRST)
         before_first = "\n\n"
-    return opening, before_first, before_reply
+    # Our own instructions give the date, by the assistant's clock. The template's would be a second, and go stale.
+    return _DATE_LINE.sub("", opening), _DATE_LINE.sub("", before_first), before_reply
 
 
 def read_format(template: str, vocabulary: Vocabulary, model_name: str) -> ChatFormat:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Protocol
 
 from desktop_agent.errors import DesktopAgentError, ModelCrashedError, ModelError
-from desktop_agent.inference import model_file
-from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
+from desktop_agent.inference import catalogue, model_file
+from desktop_agent.inference.generation import Generation, Lane, Request, Sampling, Vocabulary
 from desktop_agent.inference.process import Worker
 
 BACKGROUND_TOKENS = 1792
@@ -26,6 +26,8 @@ class Loaded:
     before_first: list[int]
     before_reply: list[int]
     before_next: list[int]
+    sampling: Sampling
+    """For replies: what its makers recommend."""
     rewinds: bool = True
     """Whether a wrong guess at the prompt costs only the tokens that were wrong."""
 
@@ -119,7 +121,8 @@ class LlamaModel:
         form = read_format(facts.chat_template, vocabulary, path.name)
         pieces = (form.opening, form.before_first, form.before_reply, form.before_next)
         opening, before_first, before_reply, before_next = (worker.call("tokenize", piece, True) for piece in pieces)
-        return Loaded(path, size, opening, before_first, before_reply, before_next, vocabulary.rewinds)
+        sampling = catalogue.load().sampling_for(path.name) or facts.sampling
+        return Loaded(path, size, opening, before_first, before_reply, before_next, sampling, vocabulary.rewinds)
 
     def _spawn(self, path: Path, size: int) -> tuple[Worker, Vocabulary]:
         """On the GPU if this build of llama.cpp has one that works, and otherwise on the CPU."""

@@ -17,11 +17,30 @@ class Lane:
 
 
 @dataclass(frozen=True)
+class Sampling:
+    """How the next token is drawn. The defaults are transformers', which model makers take for granted."""
+
+    temperature: float
+    top_p: float = 1.0
+    top_k: int = 50
+    """0 sets no limit."""
+    min_p: float = 0.0
+
+
+GREEDY = Sampling(0.0)
+MODERATE = Sampling(0.6, top_p=0.9)
+"""For a model whose makers' advice is not known."""
+
+
+@dataclass(frozen=True)
 class Request:
+    """The same request gives the same text."""
+
     lane: Lane
     prompt: list[int]
     max_tokens: int
-    temperature: float = 0.0
+    sampling: Sampling = GREEDY
+    seed: int = 0
     repeat_penalty: float = 1.0
     until: tuple[str, ...] = ()
     """Ends the text as soon as it contains one of these."""

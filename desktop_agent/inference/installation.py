@@ -37,11 +37,11 @@ def installed_chat(folder: Path, entry: ChatEntry) -> Path | None:
 
 
 def _published(folder: Path, entry: ChatEntry) -> Path:
-    return folder / entry.gguf.files[0].name
+    return folder / entry.file_name
 
 
 def _converted(folder: Path, entry: ChatEntry) -> Path:
-    return _published(folder, entry).with_suffix(".converted.gguf")
+    return folder / entry.converted_name
 
 
 class Installer:

@@ -3,7 +3,7 @@
 import codecs
 import ctypes
 import os
-import secrets
+import zlib
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -149,13 +149,18 @@ class LlamaService:
         biases = [llama.llama_logit_bias(token, float("-inf")) for token in self._banned]
         bans = (llama.llama_logit_bias * len(biases))(*biases)
         chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
+        sampling = request.sampling
+        # With the seed alone, every reply would draw the same numbers, and open with equally unlikely words.
+        seed = zlib.crc32(repr((request.seed, request.prompt)).encode()) >> 1
+        # Temperature comes before the cut-offs, as in transformers, where the makers' figures were chosen.
         for step in (
             llama.llama_sampler_init_logit_bias(size, len(bans), bans),
-            llama.llama_sampler_init_top_k(40),
+            llama.llama_sampler_init_top_k(sampling.top_k),
             llama.llama_sampler_init_penalties(size, 64, request.repeat_penalty, 0.0, 0.0),
-            llama.llama_sampler_init_min_p(0.1, 1),
-            llama.llama_sampler_init_temp(request.temperature),
-            llama.llama_sampler_init_dist(secrets.randbits(31)),
+            llama.llama_sampler_init_temp(sampling.temperature),
+            llama.llama_sampler_init_top_p(sampling.top_p, 1),
+            llama.llama_sampler_init_min_p(sampling.min_p, 1),
+            llama.llama_sampler_init_dist(seed),
         ):
             llama.llama_sampler_chain_add(chain, step)
         return chain

@@ -9,6 +9,7 @@ from typing import Any
 from desktop_agent.errors import ModelError, ModelMissingError
 from desktop_agent.inference import capacity
 from desktop_agent.inference.capacity import describe_size
+from desktop_agent.inference.generation import MODERATE, Sampling
 from desktop_agent.inference.gguf_header import MAGIC, Header, read_header
 
 _ADVICE = 'Choose the .gguf file of a chat model, which usually has "instruct", "it" or "chat" in its name.'
@@ -28,6 +29,7 @@ class ModelFacts:
     """0 if the file does not say."""
     size_bytes: int
     kv_bytes_per_token: int
+    sampling: Sampling = MODERATE
 
 
 def inspect_chat_model(path: Path) -> ModelFacts:
@@ -51,6 +53,7 @@ def inspect_chat_model(path: Path) -> ModelFacts:
         trained_context=_count(shape, "context_length"),
         size_bytes=header.file_size + sum(_whole_header(part).file_size for part in _later_parts(path, metadata)),
         kv_bytes_per_token=_kv_bytes_per_token(shape),
+        sampling=_sampling(metadata),
     )
 
 
@@ -137,6 +140,21 @@ def _count(values: dict[str, Any], key: str) -> int:
     if isinstance(value, tuple):
         value = max(value, default=0)
     return value if isinstance(value, int) and value > 0 else 0
+
+
+def _sampling(metadata: dict[str, Any]) -> Sampling:
+    """What the file recommends, with moderate values for whatever is missing or out of range."""
+
+    def stated(key: str, most: float, otherwise: float) -> float:
+        value = metadata.get(f"general.sampling.{key}")
+        return value if isinstance(value, int | float) and 0 <= value <= most else otherwise
+
+    return Sampling(
+        temperature=stated("temp", 2, MODERATE.temperature),
+        top_p=stated("top_p", 1, MODERATE.top_p),
+        top_k=int(stated("top_k", 10**6, MODERATE.top_k)),
+        min_p=stated("min_p", 1, MODERATE.min_p),
+    )
 
 
 def _kv_bytes_per_token(shape: dict[str, Any]) -> int:

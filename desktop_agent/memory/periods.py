@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from desktop_agent.local_time import local_now
 from desktop_agent.memory.dates import COUNTS, MONTH, MONTHS, WEEKDAYS, event_date, shift
 
 _DAYS_AFTER, _DAYS_BEFORE = 14, 4
@@ -46,7 +47,7 @@ class Period:
 
     def seconds(self, now: datetime) -> tuple[float, float]:
         """Its start and its end, in the time zone of `now`."""
-        zone = now.tzinfo or datetime.now().astimezone().tzinfo
+        zone = now.tzinfo or local_now().tzinfo
         start, end = datetime.combine(self.first, time.min, zone), datetime.combine(self.last, time.max, zone)
         return start.timestamp(), end.timestamp()
 

@@ -1,13 +1,18 @@
 """All of the SQL. One file holds everything, and text, indexes and history change in one transaction."""
 
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Self
+
+from desktop_agent.local_time import local_now
 
 FIRST_TRANSIENT_ID = 2**52
 
 
 class Store:
-    def __init__(self, path: Path | None, *, shared: bool = True) -> None:
+    def __init__(self, path: Path | None, *, shared: bool = True, clock: Callable[[], datetime] = local_now) -> None:
+        """`clock` dates the backup that is made before an upgrade."""
         # Not above, or the window would wait for them all in order to read `glimpse`.
         from desktop_agent.store.actions import Actions
         from desktop_agent.store.browsing import Browsing
@@ -25,7 +30,7 @@ class Store:
         from desktop_agent.store.spaces import Spaces
         from desktop_agent.store.summaries import Summaries
 
-        self.db = Database(path, shared=shared)
+        self.db = Database(path, shared=shared, clock=clock)
         self.transaction = self.db.transaction
         self.index = Index(self.db)
         self.lookup = Lookup(self.db)

@@ -7,7 +7,7 @@ is known to be ours, sound, and no newer than this program.
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -24,7 +24,7 @@ SCRUB_SECONDS = 5.0
 
 
 class Database:
-    def __init__(self, path: Path | None, *, shared: bool = True) -> None:
+    def __init__(self, path: Path | None, *, shared: bool, clock: Callable[[], datetime]) -> None:
         """Open a file, or with no path a database in RAM. One that is not `shared` is a copy, and gets no log."""
         self.path = path
         self._lock = threading.RLock()
@@ -45,7 +45,7 @@ class Database:
                     _keep_private(path)
                     self._use_log()
                     if 0 < files.version(self._sql) < len(schema.MIGRATIONS):
-                        _back_up(path)
+                        _back_up(path, clock())
                 self._migrate()
         except BaseException:
             self._sql.close()
@@ -167,9 +167,9 @@ def _create(path: Path) -> None:
         raise StoreError(f"{path} cannot be made: {error.strerror}. Choose another data folder.") from error
 
 
-def _back_up(path: Path) -> None:
+def _back_up(path: Path, now: datetime) -> None:
     with backup.turn(path.parent):
-        backup.write(path, paths.backups(path.parent), datetime.now().astimezone(), "before-upgrade")
+        backup.write(path, paths.backups(path.parent), now, "before-upgrade")
 
 
 def _keep_private(path: Path) -> None:

@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, timedelta
 
-from desktop_agent.local_time import in_local_zone
+from desktop_agent.local_time import in_local_zone, local_now
 
 TITLE = "Desktop Agent"
 
@@ -13,7 +13,7 @@ def count(number: int, one: str, many: str | None = None) -> str:
 
 
 def today() -> date:
-    return datetime.now().astimezone().date()
+    return local_now().date()
 
 
 def day(when: datetime, now: date) -> str:

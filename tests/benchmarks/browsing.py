@@ -19,7 +19,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
-from desktop_agent.assistant import local_now
+from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
 from desktop_agent.store.memories import Draft
 from desktop_agent.ui import theme

@@ -10,8 +10,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from desktop_agent.assistant import local_now
 from desktop_agent.assistant.safekeeping import restore_backup
+from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
 from desktop_agent.store.memories import Draft
 from tests.scripted import open_scripted

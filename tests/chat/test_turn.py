@@ -5,6 +5,7 @@ import pytest
 
 from desktop_agent.chat.wording import NOT_TOLD
 from desktop_agent.errors import InvalidInputError, ModelCrashedError, ModelError, NotFoundError
+from desktop_agent.inference.generation import GREEDY, Sampling
 from tests.scripted import ScriptedModel, open_scripted
 
 
@@ -166,3 +167,21 @@ def test_a_private_conversation_uses_memory_but_writes_nothing(assistant, model,
     assistant.catch_up()
     assert all(word in model.prompts[-1] for word in ("Odile", "Hello", "zithers"))
     assert {path: path.read_bytes() for path in before} == before
+
+
+@pytest.mark.parametrize(("usual", "again"), [(0.2, 0.8), (1.0, 1.0)])
+def test_a_reply_is_sampled_as_its_model_asks_and_differently_when_asked_for_again(assistant, model, usual, again):
+    model.sampling = Sampling(usual, top_k=20)
+    assistant.ask("Hello")
+    message = assistant.send("Tell me a story")
+    for _ in range(3):
+        assistant.answer(message.id)
+    assert [one.sampling for one in model.requests] == 2 * [model.sampling] + 2 * [Sampling(again, top_k=20)]
+    first, second, *retries = (request.seed for request in model.requests)
+    assert first == second and len({first, *retries}) == 3
+
+
+def test_background_work_is_greedy(assistant, model):
+    assistant.ask("I live in Ghent.")
+    assistant.catch_up()
+    assert {request.sampling for request in model.requests if request.lane.name != "chat"} == {GREEDY}

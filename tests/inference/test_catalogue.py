@@ -18,3 +18,10 @@ def test_every_file_is_pinned():
 )
 def test_the_recommendation_follows_the_ram(reported_gib, expected):
     assert catalogue.load().recommended(int(reported_gib * 2**30)).id == expected
+
+
+def test_a_models_sampling_is_found_by_the_name_of_its_file():
+    sampling_for = catalogue.load().sampling_for
+    assert sampling_for("Qwen3-4B-Instruct-2507-Q4_K_M.gguf").top_k == 20
+    assert sampling_for("smollm2-1.7b-instruct-q4_k_m.converted.gguf").temperature == 0.2
+    assert sampling_for("mine.gguf") is None

@@ -34,3 +34,18 @@ def test_a_template_that_cannot_hold_a_conversation_is_explained(template):
 def test_a_guess_continues_the_longest_match():
     assert guess([9, 2, 3], [3, 7, 2, 3, 4, 5]) == [4, 5]
     assert guess([9], [1, 2]) == []
+
+
+@pytest.mark.parametrize(
+    ("header", "left"),
+    [
+        (
+            "<meta>Cutoff: 2025\nToday Date: {{ strftime_now('%-d %B %Y') }}\nMode: brief\n",
+            "<meta>Cutoff: 2025\nMode: brief\n",
+        ),
+        ("<meta>It is {{ strftime_now('%A') }}, {{ strftime_now('%d') }}.</meta>", "<meta></meta>"),
+        ("Today Date: {{ date_string or '26 Jul 2024' }}\n", ""),
+    ],
+)
+def test_the_templates_own_date_is_left_out(header, left):
+    assert read_format(header + TURNS, VOCABULARY, "m").opening == f"<s>{left}<system>"

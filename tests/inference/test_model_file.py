@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from desktop_agent.errors import ModelError
 from desktop_agent.inference import capacity
+from desktop_agent.inference.generation import MODERATE, Sampling
 from desktop_agent.inference.model_file import ModelFacts, check_ram, inspect_chat_model
 from tests.tiny_models import TEMPLATE, gguf_bytes
 
@@ -117,3 +118,16 @@ def test_only_a_model_that_plainly_cannot_fit_is_refused(monkeypatch, total, spa
     monkeypatch.setattr(capacity, "spare_ram", lambda: spare)
     with pytest.raises(ModelError, match=refusal) if refusal else contextlib.nullcontext():
         check_ram(ModelFacts("Model", "llama", TEMPLATE, 65536, 2_500_000_000, 147_456), context)
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        ({"temp": 1.0, "top_p": 0.5, "top_k": 64, "min_p": 0.25}, Sampling(1.0, 0.5, 64, 0.25)),
+        ({"temp": 0.25}, Sampling(0.25, MODERATE.top_p)),
+        ({"temp": float("nan"), "top_p": 7.0, "top_k": -1, "min_p": "low"}, MODERATE),
+    ],
+)
+def test_sampling_is_as_the_file_recommends_where_that_makes_sense(tmp_path, stated, expected):
+    metadata = {f"general.sampling.{key}": value for key, value in stated.items()}
+    assert inspect(tmp_path, gguf_bytes(metadata=metadata)).sampling == expected

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
-from desktop_agent.assistant import Assistant, local_now
+from desktop_agent.assistant import Assistant
+from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
 from desktop_agent.ui.backups.flow import restore_backup
 from desktop_agent.ui.backups.page import BackupsPage

@@ -8,8 +8,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from desktop_agent import Assistant, paths
-from desktop_agent.assistant import local_now
 from desktop_agent.errors import DamagedStoreError
+from desktop_agent.local_time import local_now
 from desktop_agent.ui.documents.adding import AddingDialog
 from desktop_agent.ui.moving.importing import ImportDialog
 from tests.scripted import open_scripted

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from desktop_agent.assistant import local_now
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.local_time import local_now
 from desktop_agent.memory import recovery
 from desktop_agent.memory.recovery import Restored
 from desktop_agent.store.backup import Backup

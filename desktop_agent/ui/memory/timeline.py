@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.local_time import in_local_zone
+from desktop_agent.local_time import in_local_zone, local_now
 from desktop_agent.memory.survey import Timeline
 from desktop_agent.store.browsing import Entry
 from desktop_agent.ui import theme
@@ -142,7 +142,7 @@ class TimelinePage(ListPage):
         if not self.list.rows.lines:
             self.show_lines([], "Drawing the timeline…")
         days = self.reach.value()
-        since = days and datetime.now().astimezone() - timedelta(days=days)
+        since = days and local_now() - timedelta(days=days)
         self._reading.request(lambda assistant: assistant.timeline(since))
 
     def clear(self) -> None:
