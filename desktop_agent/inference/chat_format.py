@@ -73,6 +73,7 @@ def read_format(template: str, vocabulary: Vocabulary, model_name: str) -> ChatF
     try:
         opening, before_first, before_reply = _start(template, vocabulary)
         longer = _render(template, vocabulary, ("user", _FIRST), ("assistant", _REPLY), ("user", _SECOND))
+        before_past_reply = longer[longer.index(_FIRST) + len(_FIRST) : longer.index(_REPLY)].rstrip(" ")
         before_next = longer[longer.index(_REPLY) + len(_REPLY) : longer.index(_SECOND)]
     except (TemplateError, ValueError, TypeError, LookupError) as error:
         raise ModelError(
@@ -80,6 +81,9 @@ def read_format(template: str, vocabulary: Vocabulary, model_name: str) -> ChatF
         ) from error
     if vocabulary.starts_with_bos and not opening.startswith(vocabulary.bos):
         opening = vocabulary.bos + opening
+    # gpt-oss is left to choose between its reasoning and its answer. A finished reply shows how the answer is marked.
+    if before_past_reply.startswith(before_reply):
+        before_reply = before_past_reply
     if before_reply.rstrip().endswith("<think>"):
         before_reply = before_reply.rstrip() + "\n\n</think>\n\n"
     return ChatFormat(opening, before_first, before_reply, before_next)

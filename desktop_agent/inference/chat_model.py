@@ -46,7 +46,7 @@ class ChatModel(Protocol):
         """Load this model with this context, to see that it runs. If it does not, the next `load` is as before."""
 
     def tokenize(self, text: str) -> list[int]:
-        """Whatever the text holds, it yields no control tokens."""
+        """Whatever the text holds, it stays text: it yields no control tokens, and no added ones such as `<think>`."""
 
     def prepare(self, lane: Lane, prompt: list[int], stop: threading.Event | None = None) -> None:
         """Read a prompt into the cache ahead of need."""
@@ -117,19 +117,19 @@ class LlamaModel:
         facts = model_file.inspect_chat_model(path)
         size = min(context_tokens, facts.trained_context or context_tokens) // 256 * 256
         model_file.check_ram(facts, size + BACKGROUND_TOKENS)
-        worker, vocabulary = self._spawn(path, size)
+        worker, vocabulary = self._spawn(path, size, model_file.room_to_repack(facts, size + BACKGROUND_TOKENS))
         form = read_format(facts.chat_template, vocabulary, path.name)
         pieces = (form.opening, form.before_first, form.before_reply, form.before_next)
         opening, before_first, before_reply, before_next = (worker.call("tokenize", piece, True) for piece in pieces)
         sampling = catalogue.load().sampling_for(path.name) or facts.sampling
         return Loaded(path, size, opening, before_first, before_reply, before_next, sampling, vocabulary.rewinds)
 
-    def _spawn(self, path: Path, size: int) -> tuple[Worker, Vocabulary]:
+    def _spawn(self, path: Path, size: int, repack: bool) -> tuple[Worker, Vocabulary]:
         """On the GPU if this build of llama.cpp has one that works, and otherwise on the CPU."""
         self._worker = worker = Worker("chat", "The chat model")
         if self._try_gpu and worker.call("has_gpu"):
             try:
-                vocabulary = worker.call("load", str(path), True)
+                vocabulary = worker.call("load", str(path), True, repack)
                 # Too little video memory only shows once the contexts are made and used.
                 for lane in (Lane("chat", size), Lane("trial", BACKGROUND_TOKENS)):
                     worker.call("prepare", lane, [0])
@@ -140,7 +140,7 @@ class LlamaModel:
                 self._worker = worker = Worker("chat", "The chat model")
             else:
                 return worker, vocabulary
-        return worker, worker.call("load", str(path), False)
+        return worker, worker.call("load", str(path), False, repack)
 
     def _running(self) -> Worker:
         """The worker that `load` started, even if it has died: the caller should hear of that."""

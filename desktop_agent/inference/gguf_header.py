@@ -3,6 +3,7 @@
 import math
 import mmap
 import struct
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,16 @@ class Header:
     tensors: int
     file_size: int
     """How long the file must be to hold every tensor."""
+    matrix_bytes: Counter[str]
+    """The size of the tensors that are multiplied, and not looked up, by type, such as "Q4_K"."""
+
+
+@dataclass(frozen=True)
+class _Tensor:
+    name: str
+    kind: str
+    offset: int
+    size: int
 
 
 class _Cursor:
@@ -77,14 +88,14 @@ def _code(kind: int) -> str:
     return _NUMBERS[kind]
 
 
-def _tensor_end(cursor: _Cursor, block_sizes: dict[int, tuple[int, int]]) -> int:
-    cursor.string()
+def _tensor(cursor: _Cursor, types: dict[int, tuple[str, int, int]]) -> _Tensor:
+    name = cursor.string()
     if (dimensions := cursor.number("I")) > _MOST_DIMENSIONS:
         raise ValueError(f"it has a tensor of {dimensions} dimensions")
     elements = math.prod(cursor.numbers("Q", dimensions))
     # llama.cpp may know a newer type than the `gguf` package does. Such a tensor counts as empty.
-    per_block, block_bytes = block_sizes.get(cursor.number("I"), (1, 0))
-    return int(cursor.number("Q") + elements // per_block * block_bytes)
+    kind, per_block, block_bytes = types.get(cursor.number("I"), ("", 1, 0))
+    return _Tensor(name, kind, cursor.number("Q"), elements // per_block * block_bytes)
 
 
 def read_header(data: mmap.mmap) -> Header:
@@ -101,10 +112,15 @@ def read_header(data: mmap.mmap) -> Header:
         if not (key := cursor.string()):
             raise ValueError("it has metadata without a name")
         metadata[key] = cursor.value()
-    block_sizes = {int(kind): sizes for kind, sizes in GGML_QUANT_SIZES.items()}
-    end = max((_tensor_end(cursor, block_sizes) for _ in range(tensors)), default=0)
+    types = {int(kind): (kind.name, *sizes) for kind, sizes in GGML_QUANT_SIZES.items()}
+    end, matrix_bytes = 0, Counter[str]()
+    for _ in range(tensors):
+        tensor = _tensor(cursor, types)
+        end = max(end, tensor.offset + tensor.size)
+        if "token_embd" not in tensor.name:
+            matrix_bytes[tensor.kind] += tensor.size
     alignment = metadata.get("general.alignment", GGUF_DEFAULT_ALIGNMENT)
     if not isinstance(alignment, int) or alignment < 1:
         raise ValueError("its alignment is not a positive number")
     padding = -cursor.position % alignment if tensors else 0
-    return Header(metadata, tensors, cursor.position + padding + end)
+    return Header(metadata, tensors, cursor.position + padding + end, matrix_bytes)

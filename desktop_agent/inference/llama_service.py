@@ -3,6 +3,7 @@
 import codecs
 import ctypes
 import os
+import re
 import zlib
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -19,6 +20,9 @@ from desktop_agent.inference.worker import Caller
 
 _GUESS_LENGTH = 3
 """On a CPU, reading four tokens together costs less than writing two."""
+
+_REASONING_OPENERS = ("<think>", "<|channel>", "<|channel|>")
+"""Most models', Gemma 4's and gpt-oss's. Thinking aloud would take minutes on a CPU, and be shown as the reply."""
 
 _ALL_LAYERS = 999
 _NO_DEVICES = (ctypes.c_void_p * 1)()
@@ -40,6 +44,16 @@ def guess(written: Sequence[int], likely: Sequence[int]) -> list[int]:
     return []
 
 
+def _added_tokens(vocab: llama.llama_vocab_p) -> dict[int, str]:
+    """Their texts, by token. Single characters and runs of white space are added too, but are only ever text."""
+    texts = {
+        token: llama.llama_vocab_get_text(vocab, token).decode(errors="replace")
+        for token in range(llama.llama_vocab_n_tokens(vocab))
+        if llama.llama_vocab_get_attr(vocab, token) & llama.LLAMA_TOKEN_ATTR_USER_DEFINED
+    }
+    return {token: text for token, text in texts.items() if len(text) > 1 and text.replace("▁", " ").strip()}
+
+
 class LlamaService:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
@@ -51,9 +65,10 @@ class LlamaService:
     def has_gpu(self) -> bool:
         return bool(llama.llama_supports_gpu_offload())
 
-    def load(self, path: str, on_gpu: bool) -> Vocabulary:
+    def load(self, path: str, on_gpu: bool, repack: bool) -> Vocabulary:
         params = llama.llama_model_default_params()
         params.n_gpu_layers = _ALL_LAYERS if on_gpu else 0
+        params.use_extra_bufts = repack
         if not on_gpu:
             # With no devices named, llama.cpp would still send large batches to a GPU that has just failed.
             params.devices = ctypes.addressof(_NO_DEVICES)
@@ -66,18 +81,23 @@ class LlamaService:
             )
         self._model, self._vocab, self._on_gpu = model, vocab, on_gpu
         self._rewinds = rewinds(model)
-        # Thinking aloud would take minutes on a CPU, and be shown as the reply.
-        self._banned = tokens if len(tokens := self.tokenize("<think>", True)) == 1 else []
+        self._added = _added_tokens(vocab)
+        self._banned = [tokens[0] for text in _REASONING_OPENERS if len(tokens := self.tokenize(text, True)) == 1]
         bos, eos = llama.llama_vocab_bos(vocab), llama.llama_vocab_eos(vocab)
         bos_text, eos_text = (self._piece(t, True).decode(errors="replace") if t >= 0 else "" for t in (bos, eos))
         return Vocabulary(bos_text, eos_text, llama.llama_vocab_get_add_bos(vocab), self._rewinds)
 
     def tokenize(self, text: str, markup: bool) -> list[int]:
-        """Only `markup` may yield control tokens."""
+        """Only `markup` may yield control tokens, or others that were added to the vocabulary."""
         data = text.encode()
         room = len(data) + 8
-        tokens = (llama.llama_token * room)()
-        return list(tokens[: llama.llama_tokenize(self._vocab, data, len(data), tokens, room, False, markup)])
+        buffer = (llama.llama_token * room)()
+        tokens = list(buffer[: llama.llama_tokenize(self._vocab, data, len(data), buffer, room, False, markup)])
+        if markup or not (typed := [self._added[token] for token in self._added.keys() & tokens]):
+            return tokens
+        # llama.cpp matches added tokens whatever it is told, so it is given each one in two parts.
+        parts = re.split("|".join(f"(?<={re.escape(one[0])})(?={re.escape(one[1:])})" for one in typed), text)
+        return [token for part in parts for token in self.tokenize(part, False)] if len(parts) > 1 else tokens
 
     def prepare(self, lane: Lane, prompt: list[int]) -> int:
         return self._context(lane, len(prompt)).read(prompt, need_logits=False)

@@ -1,6 +1,7 @@
 """Judge a file as a chat model before llama.cpp sees it, which would die on it or say only "failed to load"."""
 
 import mmap
+import platform
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,9 @@ _PART = re.compile(r"(.+)-\d{5}-of-(\d{5})\.gguf")
 _KV_VALUE_BYTES = 2
 _WORKING_BYTES = 250_000_000
 """The worker's interpreter and llama.cpp's compute buffers, at the least."""
+_REPACKED = ("Q2_K", "Q4_0", "Q4_K", "IQ4_NL", "MXFP4")
+"""Types of weights that llama.cpp copies out of the file, into a layout that is faster on the processor."""
+_REPACKED_ON_ARM = (*_REPACKED, "Q5_K", "Q6_K", "Q8_0")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class ModelFacts:
     size_bytes: int
     kv_bytes_per_token: int
     sampling: Sampling = MODERATE
+    repacked_bytes: int = 0
 
 
 def inspect_chat_model(path: Path) -> ModelFacts:
@@ -46,14 +51,17 @@ def inspect_chat_model(path: Path) -> ModelFacts:
             f"{path} has no chat template, so it is probably a base model, which only continues text. {_ADVICE}"
         )
     shape = {key.removeprefix(f"{architecture}."): value for key, value in metadata.items()}
+    parts = [header, *map(_whole_header, _later_parts(path, metadata))]
+    repacked = _REPACKED_ON_ARM if platform.machine().lower() in ("arm64", "aarch64") else _REPACKED
     return ModelFacts(
         name=str(metadata.get("general.name") or path.stem),
         architecture=architecture,
         chat_template=template,
         trained_context=_count(shape, "context_length"),
-        size_bytes=header.file_size + sum(_whole_header(part).file_size for part in _later_parts(path, metadata)),
+        size_bytes=sum(part.file_size for part in parts),
         kv_bytes_per_token=_kv_bytes_per_token(shape),
         sampling=_sampling(metadata),
+        repacked_bytes=sum(part.matrix_bytes[kind] for part in parts for kind in repacked),
     )
 
 
@@ -63,7 +71,7 @@ def check_ram(facts: ModelFacts, context_tokens: int) -> None:
     Weights are mapped from the file, and the system makes room for them, so they are held against all the RAM.
     Only the context must come out of what is spare at this moment.
     """
-    working = facts.kv_bytes_per_token * context_tokens + _WORKING_BYTES
+    working = _working_bytes(facts, context_tokens)
     if (needed := facts.size_bytes + working) > (total := capacity.total_ram()):
         shorter = ', or lower "context_tokens" in settings.json' if facts.size_bytes + _WORKING_BYTES < total else ""
         raise ModelError(
@@ -75,6 +83,15 @@ def check_ram(facts: ModelFacts, context_tokens: int) -> None:
             f"{facts.name} needs at least {describe_size(working)} of free RAM, and only {describe_size(spare)} is "
             "free. Close some other programs and try again, or choose a smaller model."
         )
+
+
+def room_to_repack(facts: ModelFacts, context_tokens: int) -> bool:
+    """Repacked weights are not mapped, so they too must come out of what is spare. Without them it runs, but slower."""
+    return _working_bytes(facts, context_tokens) + facts.repacked_bytes <= capacity.spare_ram()
+
+
+def _working_bytes(facts: ModelFacts, context_tokens: int) -> int:
+    return facts.kv_bytes_per_token * context_tokens + _WORKING_BYTES
 
 
 def _whole_header(path: Path) -> Header:

@@ -49,3 +49,9 @@ def test_a_guess_continues_the_longest_match():
 )
 def test_the_templates_own_date_is_left_out(header, left):
     assert read_format(header + TURNS, VOCABULARY, "m").opening == f"<s>{left}<system>"
+
+
+@pytest.mark.parametrize("lead", ["<|channel|>final<|message|>", " "])
+def test_a_reply_is_begun_with_the_markup_of_a_finished_one(lead):
+    template = TURNS.replace("{{ m.content", f"{{% if m.role == 'assistant' %}}{lead}{{% endif %}}{{{{ m.content")
+    assert read_format(template, VOCABULARY, "m").before_reply == f"</s><assistant>{lead.strip()}"

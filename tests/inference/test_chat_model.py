@@ -31,7 +31,7 @@ def test_a_gpu_is_used_if_it_works_and_the_cpu_if_it_does_not(llama, monkeypatch
 
     class WithGpu(Worker):
         def call(self, method, *arguments, **more):
-            loads.extend(arguments[1:] if method == "load" else [])
+            loads.extend(arguments[1:2] if method == "load" else [])
             if method == "prepare" and loads[-1] and failure:
                 raise failure
             return True if method == "has_gpu" else super().call(method, *arguments, **more)

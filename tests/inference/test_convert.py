@@ -16,7 +16,7 @@ from desktop_agent.inference.convert import write_gguf
 from desktop_agent.inference.download import Downloader
 from desktop_agent.inference.model_file import inspect_chat_model
 from desktop_agent.inference.process import Worker
-from tests.tiny_models import llama_files
+from tests.tiny_models import lay_out, llama_files
 
 SMOLLM2_135M = Snapshot(
     "HuggingFaceTB/SmolLM2-135M-Instruct",
@@ -42,13 +42,6 @@ CHAT = (
     "chemistry in Porto. What is my name, and what is the capital of France?<|im_end|>\n<|im_start|>assistant\n"
     "Your name is Odile, and the capital of France is"
 )
-
-
-def lay_out(folder, files):
-    folder.mkdir()
-    for name, data in files.items():
-        (folder / name).write_bytes(data)
-    return folder
 
 
 def load(path, **options):

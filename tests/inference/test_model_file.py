@@ -1,5 +1,6 @@
 import contextlib
 import os
+import platform
 import time
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from desktop_agent.errors import ModelError
 from desktop_agent.inference import capacity
 from desktop_agent.inference.generation import MODERATE, Sampling
-from desktop_agent.inference.model_file import ModelFacts, check_ram, inspect_chat_model
+from desktop_agent.inference.model_file import ModelFacts, check_ram, inspect_chat_model, room_to_repack
 from tests.tiny_models import TEMPLATE, gguf_bytes
 
 GOOD = gguf_bytes()
@@ -131,3 +132,15 @@ def test_only_a_model_that_plainly_cannot_fit_is_refused(monkeypatch, total, spa
 def test_sampling_is_as_the_file_recommends_where_that_makes_sense(tmp_path, stated, expected):
     metadata = {f"general.sampling.{key}": value for key, value in stated.items()}
     assert inspect(tmp_path, gguf_bytes(metadata=metadata)).sampling == expected
+
+
+@pytest.mark.parametrize(("machine", "bytes_a_row"), [("x86_64", 144), ("arm64", 144 + 210)])
+def test_weights_are_repacked_only_if_free_ram_holds_them_too(tmp_path, monkeypatch, machine, bytes_a_row):
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    tensors = {"token_embd.weight": "Q4_K", "blk.0.ffn_up.weight": "Q4_K", "blk.0.ffn_down.weight": "Q6_K"}
+    facts = inspect(tmp_path, gguf_bytes(quantised=tensors))
+    needed = 250_000_000 + 1024 * facts.kv_bytes_per_token + 256 * bytes_a_row
+    for spare in (needed, needed - 1):
+        monkeypatch.setattr(capacity, "spare_ram", lambda spare=spare: spare)
+        check_ram(facts, 1024)
+        assert room_to_repack(facts, 1024) == (spare == needed)
