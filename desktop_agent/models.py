@@ -136,7 +136,7 @@ class Models:
     ) -> Path | None:
         """Get the encoders and, if `chat`, a chat model, whose path is returned. Settings are left alone.
 
-        With no `choice` that is the recommended model, unless there is one already. The result is the fallback model
+        With no `choice` that is the recommended model, unless there is one already. The result is a smaller model
         if the wanted one cannot be had. `verify` first checks what is installed, and replaces what is damaged.
         Progress is counted in bytes, and reported in the calling thread. `embedder` stands in for the setting.
         """

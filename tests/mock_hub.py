@@ -42,12 +42,13 @@ class MockHub(ThreadingHTTPServer):
             gguf = self.publish(f"maker/{name}-GGUF", {f"{name}.gguf": gguf_bytes(name=name)})
             return ChatEntry(name, name.title(), f"The {name} one.", ram_gb, gguf, **more)
 
-        small = entry("small", 4, weights=self.publish("maker/small", llama_files()))
+        small = entry(
+            "small", 4, weights=self.publish("maker/small", llama_files()), converted_name="small.converted.gguf"
+        )
         return Catalogue(
             embedder=self.publish("maker/embedder", {"embedder.bin": noise(3000), "pooling/config.json": b"{}"}),
             reranker=self.publish("maker/reranker", {"reranker.bin": noise(2000)}),
             chat=(entry("large", 16, by_choice_only=True), entry("medium", 8), small),
-            fallback=small,
         )
 
 

@@ -11,6 +11,7 @@ import pytest
 from desktop_agent import settings
 from desktop_agent.errors import DownloadError, InvalidInputError, ModelError, ModelMissingError, StoppedError
 from desktop_agent.inference import capacity, sticks
+from desktop_agent.inference.catalogue import ChatEntry
 from desktop_agent.inference.model_file import inspect_chat_model
 from desktop_agent.models import Models
 from tests.mock_hub import dead_address, serving
@@ -162,7 +163,7 @@ def test_a_conversion_stopped_at_any_step_keeps_its_download(models, hub, step):
 
 def test_stop_reaches_the_converter(models, hub, catalogue):
     hub.refuse("small.gguf")
-    stop, size = threading.Event(), catalogue.fallback.weights.size
+    stop, size = threading.Event(), catalogue.entry("small").weights.size
 
     def stop_after_the_download(progress):
         if progress.done == size and (models.folder / "small.converting/source/tokenizer_config.json").exists():
@@ -174,15 +175,41 @@ def test_stop_reaches_the_converter(models, hub, catalogue):
 
 def test_a_refused_conversion_is_a_download_error(hub, catalogue, tmp_path):
     hub.refuse("small.gguf")
-    small = replace(catalogue.fallback, weights=hub.publish("maker/odd", llama_files(config={"hidden_act": "gelu"})))
-    models = Models(tmp_path, folder=tmp_path / "models", catalogue=replace(catalogue, chat=(small,), fallback=small))
+    small = replace(
+        catalogue.entry("small"), weights=hub.publish("maker/odd", llama_files(config={"hidden_act": "gelu"}))
+    )
+    models = Models(tmp_path, folder=tmp_path / "models", catalogue=replace(catalogue, chat=(small,)))
     with pytest.raises(DownloadError, match=r"It cannot be converted faithfully: its hidden_act is gelu\. The"):
         fetch(models)
 
 
+@pytest.mark.parametrize(
+    ("gib", "trouble", "expected"),
+    [
+        (16, None, "middling.converted.gguf"),
+        (4, None, "small.gguf"),
+        (16, "refused", "small.gguf"),
+        (16, "unconvertible", "small.gguf"),
+    ],
+)
+def test_the_first_fallback_that_fits_and_can_be_had_is_fetched(
+    hub, catalogue, tmp_path, monkeypatch, gib, trouble, expected
+):
+    monkeypatch.setattr(capacity, "total_ram", lambda: gib * 2**30)
+    *larger, small = catalogue.chat
+    weights = hub.publish(
+        "maker/middling", llama_files(config={"hidden_act": "gelu"} if trouble == "unconvertible" else {})
+    )
+    gguf = hub.publish("maker/middling-GGUF", {"middling.gguf": gguf_bytes()})
+    middling = ChatEntry("middling", "Middling", "", 6, gguf, weights, "middling.converted.gguf")
+    hub.refuse("medium.gguf", "middling.gguf", *(["model.safetensors"] if trouble == "refused" else []))
+    models = Models(tmp_path, folder=tmp_path / "models", catalogue=replace(catalogue, chat=(*larger, middling, small)))
+    assert fetch(models, "medium")[0] == models.chat_path() == models.folder / expected
+
+
 def test_room_for_the_whole_conversion_is_checked_before_its_download(models, hub, catalogue, monkeypatch):
     hub.refuse("small.gguf")
-    room_for_the_download_alone = 200_000_000 + catalogue.fallback.weights.size * 3 // 2
+    room_for_the_download_alone = 200_000_000 + catalogue.entry("small").weights.size * 3 // 2
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=room_for_the_download_alone))
     with pytest.raises(DownloadError, match="disk space for converting Small"):
         fetch(models, "small")

@@ -98,7 +98,7 @@ def _state(choice: ModelChoice, in_use: Path | None) -> str:
 
 
 def _installed(models: Models, model_id: str) -> Path:
-    """A model asked for by name is a failure if only the fallback arrived."""
+    """A model asked for by name is a failure if only a fallback arrived."""
     choice = models.choice(model_id)
     if not choice.path:
         raise DownloadError(f"{choice.name} could not be downloaded. You can chat with {models.chat_path()} meanwhile.")

@@ -45,6 +45,8 @@ class ChatEntry:
     gguf: Snapshot
     weights: Snapshot | None = None
     """The publisher's safetensors, to convert when the GGUF cannot be had."""
+    converted_name: str = ""
+    """Of the file that `weights` are converted into."""
     by_choice_only: bool = False
     sampling: Sampling | None = None
     """What its makers recommend."""
@@ -52,10 +54,6 @@ class ChatEntry:
     @property
     def file_name(self) -> str:
         return self.gguf.files[0].name
-
-    @property
-    def converted_name(self) -> str:
-        return self.file_name.removesuffix(".gguf") + ".converted.gguf"
 
     def fits(self, ram_bytes: int) -> bool:
         return ram_bytes >= self.ram_gb * 2**30 * _REPORTED_SHARE
@@ -67,7 +65,6 @@ class Catalogue:
     reranker: Snapshot
     chat: tuple[ChatEntry, ...]
     """Most capable first."""
-    fallback: ChatEntry
     multilingual: Snapshot | None = None
     """An embedder for other languages, fetched only if the user chooses it."""
 
@@ -82,7 +79,12 @@ class Catalogue:
         return next((one.sampling for one in self.chat if file_name in (one.file_name, one.converted_name)), None)
 
     def recommended(self, ram_bytes: int) -> ChatEntry:
-        return next((entry for entry in self.chat if entry.fits(ram_bytes) and not entry.by_choice_only), self.fallback)
+        return next((entry for entry in self.chat if entry.fits(ram_bytes) and not entry.by_choice_only), self.chat[-1])
+
+    def fallbacks(self, wanted: ChatEntry, ram_bytes: int) -> list[ChatEntry]:
+        """What to try in its place, in order: the smaller ones that can be converted and fit, and last the smallest."""
+        smaller = self.chat[self.chat.index(wanted) + 1 :]
+        return [*(entry for entry in smaller[:-1] if entry.weights and entry.fits(ram_bytes)), *smaller[-1:]]
 
 
 def _snapshot(stored: dict[str, Any]) -> Snapshot:
@@ -97,6 +99,6 @@ def _entry(stored: dict[str, Any]) -> ChatEntry:
 
 def load() -> Catalogue:
     stored = json.loads(paths.resource("models.json").read_bytes())
-    chat = {entry["id"]: _entry(entry) for entry in stored["chat"]}
+    chat = tuple(_entry(entry) for entry in stored["chat"])
     embedder, reranker, multilingual = (_snapshot(stored[key]) for key in ("embedder", "reranker", "multilingual"))
-    return Catalogue(embedder, reranker, tuple(chat.values()), chat[stored["fallback"]], multilingual)
+    return Catalogue(embedder, reranker, chat, multilingual)

@@ -23,6 +23,10 @@ from desktop_agent.records import Progress
 _LOCK_POLL_SECONDS = 0.1
 
 
+class _NotToBeHadError(DownloadError):
+    """This model cannot be got, though another may be."""
+
+
 def encoder_folder(folder: Path, encoder: Snapshot) -> Path:
     return folder / encoder.name
 
@@ -107,23 +111,29 @@ class Installer:
                 raise DownloadError(f"Could not download {label}, {encoder.name}: {error}. Try again later.") from error
 
     def get_chat(self, entry: ChatEntry) -> Path:
-        """Get this model or, failing that, the fallback."""
-        fallback = self._catalogue.fallback
-        if entry != fallback:
+        """Get this model or, failing that, the first of its fallbacks that can be had."""
+        for fallback in self._catalogue.fallbacks(entry, capacity.total_ram()):
             try:
-                return self._download(entry)
-            except UnavailableError as error:
-                self._notice(f"Could not download {entry.name}: {error}.")
-            except NoSpaceError as error:
+                return self._get(entry)
+            except (_NotToBeHadError, NoSpaceError) as error:
                 self._notice(str(error))
             self._notice(f"Moving on to the smaller {fallback.name} ({describe_size(fallback.gguf.size)}).")
+            entry = fallback
         try:
-            return self._download(fallback)
+            return self._get(entry)
+        except _NotToBeHadError as error:
+            raise DownloadError(
+                f"{error} Try again later, or choose a GGUF chat model that you already have."
+            ) from error
+
+    def _get(self, entry: ChatEntry) -> Path:
+        try:
+            return self._download(entry)
         except UnavailableError as error:
-            if not fallback.weights:
-                raise DownloadError(f"Could not download {fallback.name}: {error}. Try again later.") from error
-            self._notice(f"Could not download {fallback.name} ready-made: {error}.")
-        return self._convert(fallback, fallback.weights)
+            if not entry.weights:
+                raise _NotToBeHadError(f"Could not download {entry.name}: {error}.") from error
+            self._notice(f"Could not download {entry.name} ready-made: {error}.")
+        return self._convert(entry, entry.weights)
 
     def _download(self, entry: ChatEntry) -> Path:
         if path := installed_chat(self._folder, entry):
@@ -146,10 +156,7 @@ class Installer:
         try:
             self._downloader.get(weights, source, f"the original {entry.name}")
         except UnavailableError as error:
-            raise DownloadError(
-                f"Could not download the original {entry.name} either: {error}. "
-                "Try again later, or choose a GGUF chat model that you already have."
-            ) from error
+            raise _NotToBeHadError(f"Could not download the original {entry.name} either: {error}.") from error
         scratch.mkdir()
         try:
             with contextlib.closing(Worker("convert", "The converter")) as worker:
@@ -157,7 +164,7 @@ class Installer:
             inspect_chat_model(built)
             filesystem.replace(built, _converted(self._folder, entry))
         except ModelError as error:
-            raise DownloadError(f"{entry.name} could not be converted. {error} The download is kept.") from error
+            raise _NotToBeHadError(f"{entry.name} could not be converted. {error} The download is kept.") from error
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
         shutil.rmtree(workshop, ignore_errors=True)

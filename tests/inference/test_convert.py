@@ -42,6 +42,29 @@ CHAT = (
     "chemistry in Porto. What is my name, and what is the capital of France?<|im_end|>\n<|im_start|>assistant\n"
     "Your name is Odile, and the capital of France is"
 )
+SMOLLM3 = {
+    "architectures": ["SmolLM3ForCausalLM"],
+    "model_type": "smollm3",
+    "no_rope_layer_interval": 4,
+    "no_rope_layers": [1, 1, 1, 0, 1],
+    "tie_word_embeddings": True,
+    "bos_token_id": 0,
+    "eos_token_id": 1,
+    "pad_token_id": None,
+}
+LLAMA_3_WORDS = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+"
+    r"|\s+(?!\S)|\s+"
+)
+LLAMA_3_SPLITTING = {
+    "pre_tokenizer": {
+        "type": "Sequence",
+        "pretokenizers": [
+            {"type": "Split", "pattern": {"Regex": LLAMA_3_WORDS}, "behavior": "Isolated", "invert": False},
+            {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": False},
+        ],
+    }
+}
 
 
 def load(path, **options):
@@ -129,6 +152,22 @@ def test_an_untied_float32_model_with_a_padded_vocabulary_matches_transformers(t
     np.testing.assert_allclose(logits_of_gguf(target, tokens), logits_of_original(source, tokens), atol=0.02)
 
 
+def test_a_smollm3_with_an_unrotated_layer_matches_transformers(tmp_path):
+    files = llama_files(config=SMOLLM3, tokenizer=LLAMA_3_SPLITTING, weights={"lm_head.weight": None}, layers=5)
+    tokenizer = json.loads(files["tokenizer.json"])
+    tokenizer["model"]["ignore_merges"] = True
+    files["tokenizer.json"] = json.dumps(tokenizer).encode()
+    source, target = lay_out(tmp_path / "source", files), tmp_path / "model.gguf"
+    write_gguf(source, target, "Tiny", lambda *_: None)
+    assert inspect_chat_model(target).architecture == "smollm3"
+    reference = tokenizer_of(source)
+    with load(target, vocab_only=True) as model:
+        for text in TEXTS:
+            assert model.tokenize(text.encode(), special=True) == reference.encode(text)
+    tokens = reference.encode("the cat sat on the mat in 2024<|im_end|>")
+    np.testing.assert_allclose(logits_of_gguf(target, tokens), logits_of_original(source, tokens), atol=0.05)
+
+
 def test_the_rope_base_is_found_where_newer_configs_keep_it(tmp_path):
     files = llama_files(config={"rope_parameters": {"rope_type": "default", "rope_theta": 777.0}})
     write_gguf(lay_out(tmp_path / "source", files), tmp_path / "model.gguf", "Tiny", lambda *_: None)
@@ -141,6 +180,8 @@ def test_the_rope_base_is_found_where_newer_configs_keep_it(tmp_path):
         ({"config": {"model_type": "qwen3"}}, "architecture is qwen3"),
         ({"config": {"rope_scaling": {"rope_type": "llama3"}}}, "rope_scaling"),
         ({"config": {"rope_parameters": {"rope_type": "yarn"}}}, "rope_parameters"),
+        ({"config": SMOLLM3 | {"no_rope_layers": [1, 0, 1, 0, 1]}, "layers": 5}, "no_rope_layers"),
+        ({"config": SMOLLM3 | {"use_sliding_window": True}, "layers": 5}, "use_sliding_window"),
         ({"config": {"hidden_act": "gelu"}}, "hidden_act"),
         ({"config": {"intermediate_size": 512}}, "shape"),
         ({"weights": {"lm_head.weight": None}}, "lm_head.weight is missing"),
