@@ -4,8 +4,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from desktop_agent.models import Models
+from tests import wall_clock
 from tests.scripted import Clock, ScriptedModel, open_scripted
 
+wall_clock.pin()
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -10,7 +10,7 @@ import pytest
 from desktop_agent import filesystem, paths, settings
 from desktop_agent.errors import StoreError
 from desktop_agent.exchange import times
-from desktop_agent.local_time import in_local_zone
+from desktop_agent.local_time import in_local_zone, local_now
 
 
 def refuse(monkeypatch, method, times):
@@ -76,7 +76,7 @@ class WindowsTime(datetime):
 def test_a_time_before_1970_can_be_shown():
     landing = WindowsTime(1969, 7, 20, 20, 17, tzinfo=UTC)
     assert in_local_zone(landing) == landing
-    assert in_local_zone(landing).utcoffset() == datetime.now().astimezone().utcoffset()
+    assert in_local_zone(landing).utcoffset() == local_now().utcoffset()
 
 
 def test_a_local_time_before_1970_can_be_imported(monkeypatch):

@@ -1,8 +1,10 @@
+import ast
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
-from desktop_agent import Assistant, DesktopAgentError
+from desktop_agent import Assistant, DesktopAgentError, local_time
 from desktop_agent.memory import recovery
 from tests.disk import write_format_1
 
@@ -32,3 +34,15 @@ def test_a_clock_that_loses_its_time_zone_later_stores_nothing(data_dir):
             assistant.remember("I keep bees.")
         now = THEN
         assert assistant.memories() == []
+
+
+def test_the_wall_clock_is_read_in_one_place():
+    sources = Path(local_time.__file__).parent.rglob("*.py")
+    readings = {"datetime.now", "date.today", "time.time", "QDate.currentDate", "QDateTime.currentDateTime"}
+    calls = (
+        (path, node)
+        for path in sources
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+    )
+    assert {path.name for path, call in calls if ast.unparse(call.func) in readings} == {"local_time.py"}

@@ -50,7 +50,7 @@ def test_everything_moves_and_every_way_in_finds_it(source, target):
     assert {entry.name for entry in source.iterdir()} == {"letter.txt", "moved-to.json"}
     assert opened_whole() == opened_whole(source) == target
     shutil.rmtree(source)
-    listing = [sys.executable, "-m", "desktop_agent", "memory", "list"]
+    listing = [sys.executable, "-m", "tests.program", "memory", "list"]
     assert SECRET in subprocess.run(listing, capture_output=True, text=True, check=True).stdout
 
 

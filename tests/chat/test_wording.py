@@ -18,7 +18,7 @@ from desktop_agent.records import Hit
     ],
 )
 def test_a_memory_is_put_in_the_assistants_voice_or_else_quoted(memory, told):
-    assert told_back(Hit(1, "fact", memory, 0, None, datetime.now(UTC))) == told
+    assert told_back(Hit(1, "fact", memory, 0, None, datetime(2026, 3, 2, 9, tzinfo=UTC))) == told
 
 
 def test_memories_of_several_days_share_one_exchange_and_name_only_other_years():

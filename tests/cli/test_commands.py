@@ -27,7 +27,7 @@ def program(tmp_path):
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
     environment |= {"DESKTOP_AGENT_MODELS_DIR": str(tmp_path / "models"), "HF_HUB_OFFLINE": "1"}
     return lambda *arguments, **variables: subprocess.run(
-        [sys.executable, "-m", "desktop_agent", *map(str, arguments)],
+        [sys.executable, "-m", "tests.program", *map(str, arguments)],
         env=environment | variables,
         input="",
         capture_output=True,

@@ -1,11 +1,12 @@
 import pytest
 
 from desktop_agent import Assistant
+from tests.scripted import Clock
 
 
 @pytest.fixture(scope="module")
 def loaded_once(real_model, tmp_path_factory):
-    with Assistant.open(tmp_path_factory.mktemp("real"), real_model) as assistant:
+    with Assistant.open(tmp_path_factory.mktemp("real"), real_model, now=Clock()) as assistant:
         yield assistant
 
 

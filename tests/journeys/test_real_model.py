@@ -30,7 +30,7 @@ sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.sendto", "
 
 
 def command(real_model, *arguments):
-    return [sys.executable, "-m", "desktop_agent", "--model", str(real_model), *arguments]
+    return [sys.executable, "-m", "tests.program", "--model", str(real_model), *arguments]
 
 
 def test_it_learns_what_lasts_and_keeps_it_current(real):

@@ -2,12 +2,13 @@
 
 import json
 import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
 from desktop_agent import Assistant, settings
 from tests.document_files import write_pdf
+from tests.scripted import Clock
 
 pytestmark = pytest.mark.real
 
@@ -63,7 +64,7 @@ def converse(assistant, texts, conversation=None, max_tokens=12):
 def with_context(real_model, data_dir):
     def open_with(tokens):
         settings.change(data_dir, context_tokens=tokens)
-        return Assistant.open(data_dir, real_model)
+        return Assistant.open(data_dir, real_model, now=Clock())
 
     return open_with
 
@@ -108,7 +109,7 @@ def test_yesterday_and_an_old_reply_can_be_asked_about(real, tmp_path):
         (9, "How do I get candle wax out of a carpet?", "Lay brown paper on it and press with a warm iron."),
         (1, "Help me name my new sailing boat.", "How about Petrel, after the sea bird?"),
     ]
-    now = datetime.now().astimezone()
+    now = Clock().now
     lines = [
         {"conversation": asked, "role": role, "text": text, "time": (now - timedelta(days=days)).isoformat()}
         for days, asked, replied in chats
@@ -132,7 +133,7 @@ def test_a_taste_is_given_for_advice_and_not_for_a_general_question(real):
 
 
 def test_the_multilingual_embedder_finds_across_languages(real_model, data_dir):
-    with Assistant.open(data_dir, real_model) as assistant:
+    with Assistant.open(data_dir, real_model, now=Clock()) as assistant:
         for text in ("Ma sœur habite à Lyon.", "Mein Hund frisst nur Fisch.", "我每天早上骑自行车上班。"):
             assistant.remember(text)
         assistant.catch_up(learn=False)

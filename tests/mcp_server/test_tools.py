@@ -134,7 +134,7 @@ def test_with_no_models_only_searching_is_refused(assistant, data_dir, tmp_path,
     monkeypatch.setenv("DESKTOP_AGENT_MODELS_DIR", str(tmp_path / "none"))
     assistant.switch_space("Work")
     assistant.remember("I keep bees.")
-    with connected(program("--space", "work", "mcp", module="desktop_agent")) as client:
+    with connected(program("--space", "work", "mcp", module="tests.program")) as client:
         assert set(client.tools()) == set(READING)
         assert texts(client.call("list_facts")["memories"]) == ["I keep bees."]
         assert "models that search" in client.refusal("search", query="bees")
@@ -150,7 +150,7 @@ def test_a_read_only_server_makes_no_space(assistant):
 def test_stdout_is_only_protocol_no_port_is_open_and_it_ends_with_its_input():
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "\n", "version": "1"}}
     call = {"name": "remember", "arguments": {"text": "I like 茶."}}
-    command = [sys.executable, "-m", "desktop_agent", "mcp", "--allow-writes"]
+    command = [sys.executable, "-m", "tests.program", "mcp", "--allow-writes"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT) as server:
 
         def send(**message):
@@ -174,7 +174,7 @@ def test_no_other_command_imports_the_sdk_or_the_readers():
 @pytest.mark.real
 def test_the_real_program_searches_by_meaning_with_no_chat_model(real_model, tmp_path):
     with connected(
-        program("--model", tmp_path / "absent.gguf", "mcp", "--allow-writes", module="desktop_agent")
+        program("--model", tmp_path / "absent.gguf", "mcp", "--allow-writes", module="tests.program")
     ) as client:
         for text in ("The boiler is in the attic.", "My spaniel is called Biscuit."):
             client.call("remember", text=text)

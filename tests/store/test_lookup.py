@@ -17,7 +17,7 @@ def signs(bits):
 
 @pytest.mark.parametrize("limit", [1, 5, 100, 2 * MESSAGES])
 def test_the_nearest_messages_by_their_bits_are_all_found_and_stay_in_their_space(limit):
-    chance, now, bits = random.Random(limit), datetime.now(UTC), {}
+    chance, now, bits = random.Random(limit), datetime(2026, 3, 2, 9, tzinfo=UTC), {}
     with Store(None) as store:
         spaces = [store.spaces.open(name)[0] for name in ("Home", "Work")]
         chats = [store.conversations.create(space, "Chat", now) for space in spaces]

@@ -307,7 +307,8 @@ def test_messages_and_their_box_follow_a_change_of_text_size(ui):
     ui.ask("Hello there, how are you?")
     sized = (ui.editor, *(view.text for view in ui.views()))
     heights, width = [one.height() for one in sized], sized[1].width()
-    ui.chat.setStyleSheet("QTextBrowser, #composer QPlainTextEdit { font-size: 18pt; }")
+    larger = 2 * ui.editor.font().pointSize()
+    ui.chat.setStyleSheet(f"QTextBrowser, #composer QPlainTextEdit {{ font-size: {larger}pt; }}")
     ui.until(lambda: all(one.height() > was for one, was in zip(sized, heights, strict=True)))
     ui.until(lambda: sized[1].width() > width)
 

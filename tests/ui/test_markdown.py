@@ -3,7 +3,7 @@ from itertools import accumulate
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
 
 from desktop_agent.ui import theme
@@ -53,7 +53,8 @@ def test_a_link_opens_only_on_a_click_and_only_to_the_web_or_mail(view, qtbot, m
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
     view.show_markdown(f"[a link to somewhere]({address})")
     assert opened == []
-    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(20, 8))
+    (cursor := view.textCursor()).setPosition(4)
+    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.cursorRect(cursor).center())
     assert opened == ([address] if opens else [])
     assert view.toPlainText() == "a link to somewhere"
 

@@ -1,6 +1,6 @@
 """Journeys through the memory window."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from PySide6.QtCore import QDate, Qt
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.local_time import local_now
 from desktop_agent.ui.memory.window import MemoryWindow
 from tests.scripted import open_scripted
 
@@ -81,7 +82,7 @@ def visit(start, data_dir, model):
 
     def visit(*typed, history=None, days_ago=0):
         ago = [days_ago]
-        with open_scripted(data_dir, model, clock=lambda: datetime.now().astimezone() - timedelta(ago[0])) as earlier:
+        with open_scripted(data_dir, model, clock=lambda: local_now() - timedelta(ago[0])) as earlier:
             earlier.switch_space("Work")
             earlier.switch_space("Personal")
             for text in typed:
@@ -129,8 +130,8 @@ def test_typing_filtering_and_sorting_narrow_the_list(visit, qtmodeltester):
     user.lists(both[1:])
     page.when.setCurrentText("Choose dates…")
     user.lists(both[:1])
-    page.first_day.setDate(QDate.currentDate().addDays(-401))
-    page.last_day.setDate(QDate.currentDate().addDays(-399))
+    page.first_day.setDate(QDate(local_now().date()).addDays(-401))
+    page.last_day.setDate(QDate(local_now().date()).addDays(-399))
     user.lists(both[1:])
 
 
@@ -372,6 +373,8 @@ def test_every_control_has_a_name(visit, moved_house):
 
 def test_it_opens_at_the_size_it_was_left(visit):
     user = visit()
+    usual = MemoryWindow(user.ui.bridge, user.ui.window).height()
     user.window.resize(780, 555)
+    left = user.window.height()
     user.window.close()
-    assert MemoryWindow(user.ui.bridge, user.ui.window).height() == 555
+    assert MemoryWindow(user.ui.bridge, user.ui.window).height() == left != usual

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.local_time import local_now
 from desktop_agent.memory.profile import BUDGET
 from desktop_agent.ui.phrases import moment, today
 from tests.scripted import open_scripted
@@ -45,7 +46,7 @@ def test_a_note_that_ends_at_midnight_is_kept_to_the_end_of_the_day_before():
 
 @pytest.mark.parametrize(("answer", "left"), [("Still true", 1), ("No longer true", 0)])
 def test_an_old_memory_is_flagged_until_the_user_answers(start, data_dir, answer, left):
-    with open_scripted(data_dir, clock=lambda: datetime.now().astimezone() - timedelta(days=200)) as earlier:
+    with open_scripted(data_dir, clock=lambda: local_now() - timedelta(days=200)) as earlier:
         earlier.remember("I am currently learning Dutch.")
     ui = start()
     ui.inspector.find_memory()

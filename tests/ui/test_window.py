@@ -44,12 +44,13 @@ def test_the_theme_follows_the_system_even_in_replies_already_drawn(ui, qapp, mo
 def test_long_words_never_widen_the_window_or_spill_out_of_it(ui, model):
     word = "W" * 600
     model.replies = [f"{word}\n```\n{word}\n```"]
+    usual = ui.window.size()
     ui.read(lambda assistant: assistant.remember(f"My name is {word}."))
     ui.window.resize(1920, 1080)
     ui.ask(word)
-    ui.window.resize(1024, 700)
+    ui.window.resize(usual)
     ui.settle()
-    assert ui.window.size().toTuple() == (1024, 700)
+    assert ui.window.size() == usual
     for page in (ui.chat.transcript, ui.inspector.this_chat):
         ui.until(lambda page=page: page.content.width() == page.viewport().width())
     for view in ui.views():
@@ -62,13 +63,21 @@ def test_the_probe_names_qt_and_its_platform():
 
 
 def test_the_size_and_the_panels_are_as_they_were_left(start):
-    ui = start()
+    def sizes():
+        ui.settle()
+        return *ui.window.size().toTuple(), ui.sidebar.width()
+
+    ui = start(size=None)
+    usual = sizes()
     ui.choose("View", "Show or hide memory")
+    # The font decides how small things can be, so what was reached counts and not what was asked for.
     ui.window.resize(720, 560)
-    ui.sidebar.parent().setSizes([280, 440, 0])
+    ui.sidebar.parent().setSizes([usual[2] + 20, 440, 0])
+    left = sizes()
+    assert all(now != before for now, before in zip(left, usual, strict=True))
     ui.quit()
     ui = start(size=None)
-    assert (ui.window.size().toTuple(), ui.sidebar.width(), ui.inspector.isVisible()) == ((720, 560), 280, False)
+    assert (sizes(), ui.inspector.isVisible()) == (left, False)
 
 
 @pytest.mark.parametrize("layout", ["{", '{"main": 3}', '{"main": ["x", null, "\\ud800", {}]}'])
