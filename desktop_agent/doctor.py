@@ -62,6 +62,7 @@ def examine(data_dir: Path, models: Models, *, rebuild: bool = False) -> Iterato
         **_file_checks(data_dir),
         "Chat model": lambda: _chat_model(data_dir, models),
         "Search models": lambda: _encoders(models),
+        "Checking model": lambda: _checker(models),
         "llama.cpp": _llama,
         "Window": _window,
     }
@@ -159,6 +160,12 @@ def _encoders(models: Models) -> tuple[Verdict, str]:
     if similarity(asked, near) <= similarity(asked, far) or better <= worse:
         return "problem", "they give meaningless results. `desktop-agent models get` repairs them."
     return "ok", f"in {models.require_encoders()[0].parent}"
+
+
+def _checker(models: Models) -> tuple[Verdict, str]:
+    if models.checker_missing():
+        return "note", _NOT_DOWNLOADED
+    return "ok", f"in {models.require_checker().parent}"
 
 
 def _window() -> tuple[Verdict, str]:

@@ -108,18 +108,27 @@ class Models:
     def require_encoders(self, embedder: str = ENGLISH) -> tuple[Path, Path]:
         """The embedder's folder and the reranker's."""
         encoders = self._encoders(embedder)
-        if not all(download.is_complete(*encoder) for encoder in encoders):
+        if self._to_download(encoders):
             raise ModelMissingError(f"The models that search your memories are not in {self.folder}. {_HOW_TO_GET}")
-        return encoders[-1][1], encoders[0][1]
+        return self._place_of(encoders[-1]), self._place_of(encoders[0])
+
+    def require_checker(self) -> Path:
+        """The folder of the model that checks a reply against the user's words."""
+        if self._to_download([self._catalogue.checker]):
+            raise ModelMissingError(f"The checking model, which chatting needs, is not in {self.folder}. {_HOW_TO_GET}")
+        return self._place_of(self._catalogue.checker)
+
+    def checker_missing(self) -> bool:
+        return bool(self._to_download([self._catalogue.checker]))
 
     def missing(self, chat: bool = True, embedder: str | None = None) -> bool:
         """Whether `fetch` has anything to do."""
-        has_encoders = all(download.is_complete(*encoder) for encoder in self._encoders(embedder))
-        return not has_encoders or (chat and self.chat_path() is None)
+        return bool(self._to_download(self._encoders(embedder, chat))) or (chat and self.chat_path() is None)
 
-    def download_bytes(self, choice: str | None = None, chat: bool = True) -> int:
+    def download_bytes(self, choice: str | None = None, chat: bool = True, *, checker: bool = False) -> int:
         """What `fetch` would still download, if it does not have to fall back."""
-        size = sum(download.remaining_bytes(*encoder) for encoder in self._encoders())
+        encoders = self._to_download(self._encoders(checker=chat or checker))
+        size = sum(download.remaining_bytes(encoder, self._place_of(encoder)) for encoder in encoders)
         if (entry := self._wanted(choice, chat)) and not installed_chat(self.folder, entry):
             size += download.remaining_bytes(entry.gguf, self.folder)
         return size
@@ -129,25 +138,28 @@ class Models:
         choice: str | None = None,
         *,
         chat: bool = True,
+        checker: bool = False,
         on_progress: Callable[[Progress], None],
         stop: threading.Event | None = None,
         verify: bool = False,
         embedder: str | None = None,
     ) -> Path | None:
-        """Get the encoders and, if `chat`, a chat model, whose path is returned. Settings are left alone.
+        """Get the search models and, if `chat`, the checker and a chat model, whose path is returned.
 
         With no `choice` that is the recommended model, unless there is one already. The result is a smaller model
         if the wanted one cannot be had. `verify` first checks what is installed, and replaces what is damaged.
         Progress is counted in bytes, and reported in the calling thread. `embedder` stands in for the setting.
+        `checker` gets the checker even without `chat`, for a chat model yet to be chosen. Settings are left alone.
         """
+        checker = checker or chat
         entry = self._wanted(choice, chat)
         installer = Installer(self.folder, self._catalogue, on_progress, stop or threading.Event())
         if verify:
             entry = entry or (self._entry_in_use() if chat else None)
         path = installed_chat(self.folder, entry) if entry else None
         # With nothing to do the folder is not touched, so it may be read-only.
-        if verify or self.missing(False, embedder) or (entry and not path):
-            encoders = [encoder for encoder, place in self._encoders(embedder) if place.parent != self._included]
+        if verify or self.missing(False, embedder) or (checker and self.checker_missing()) or (entry and not path):
+            encoders = [encoder for encoder in self._encoders(embedder, checker) if not self._is_included(encoder)]
             with installer.turn():
                 if verify:
                     installer.discard_damaged(encoders, entry)
@@ -165,16 +177,27 @@ class Models:
         settings.change(self._data_dir, model=str(chosen))
         self._named = chosen
 
-    def _encoders(self, embedder: str | None = None) -> list[tuple[Snapshot, Path]]:
-        """The reranker first and the wanted embedder last. Learning needs the English one whichever that is."""
+    def _encoders(self, embedder: str | None = None, checker: bool = False) -> list[Snapshot]:
+        """The reranker, the embedders with the wanted one last, then any checker. Learning needs the English one."""
         encoders = [self._catalogue.reranker, self._catalogue.embedder]
         if (embedder or settings.load(self._data_dir).embedder) != ENGLISH and self._catalogue.multilingual:
             encoders.append(self._catalogue.multilingual)
-        return [(encoder, self._place_of(encoder)) for encoder in encoders]
+        return [*encoders, self._catalogue.checker] if checker else encoders
+
+    def _to_download(self, encoders: list[Snapshot]) -> list[Snapshot]:
+        return [
+            encoder
+            for encoder in encoders
+            if not self._is_included(encoder) and not download.is_complete(encoder, self._place_of(encoder))
+        ]
+
+    def _is_included(self, encoder: Snapshot) -> bool:
+        """An installer stores weights as float16, so its files do not have their pinned sizes."""
+        folder = encoder_folder(self._included, encoder)
+        return all((folder / file.name).is_file() for file in encoder.files)
 
     def _place_of(self, encoder: Snapshot) -> Path:
-        included = encoder_folder(self._included, encoder)
-        return included if download.is_complete(encoder, included) else encoder_folder(self.folder, encoder)
+        return encoder_folder(self._included if self._is_included(encoder) else self.folder, encoder)
 
     def _wanted(self, choice: str | None, chat: bool) -> ChatEntry | None:
         if not chat:

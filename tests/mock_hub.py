@@ -48,6 +48,7 @@ class MockHub(ThreadingHTTPServer):
         return Catalogue(
             embedder=self.publish("maker/embedder", {"embedder.bin": noise(3000), "pooling/config.json": b"{}"}),
             reranker=self.publish("maker/reranker", {"reranker.bin": noise(2000)}),
+            checker=self.publish("maker/checker", {"checker.bin": noise(1000)}),
             chat=(entry("large", 16, by_choice_only=True), entry("medium", 8), small),
         )
 

@@ -58,7 +58,7 @@ def test_importing_it_loads_no_heavy_library():
 
 
 def test_asking_for_a_missing_model_gives_advice_and_downloads_nothing(models, hub):
-    for require in (models.require_chat, models.require_encoders):
+    for require in (models.require_chat, models.require_encoders, models.require_checker):
         with pytest.raises(ModelMissingError, match="models get"):
             require()
     assert models.missing() and models.missing(chat=False)
@@ -80,6 +80,30 @@ def test_a_first_fetch_gets_the_recommended_model_and_the_encoders(models, hub, 
 def test_encoders_can_be_fetched_alone(models):
     assert fetch(models, chat=False) == (None, "")
     assert models.missing() and not models.missing(chat=False)
+    assert contents(models.folder) == {"reranker", "embedder"}
+
+
+@pytest.mark.parametrize("own", [None, "own.gguf"])
+def test_without_the_checker_search_works_and_chat_needs_only_that_download(open_models, hub, catalogue, tmp_path, own):
+    models = open_models(own and tmp_path / own)
+    fetch(models)
+    shutil.rmtree(models.require_checker())
+    assert models.require_encoders() and not models.missing(chat=False) and models.download_bytes(chat=False) == 0
+    assert models.missing() and models.download_bytes() == catalogue.checker.size
+    with pytest.raises(ModelMissingError, match="checking model"):
+        models.require_checker()
+    events = []
+    models.fetch(on_progress=events.append)
+    assert {event.step for event in events} == {"Downloading the checking model"}
+    assert not models.missing()
+
+
+def test_verifying_repairs_the_checker(models):
+    fetch(models)
+    good = (weights := models.require_checker() / "checker.bin").read_bytes()
+    weights.write_bytes(good[::-1])
+    assert "damaged" in fetch(models, verify=True)[1]
+    assert weights.read_bytes() == good
 
 
 def test_a_model_that_is_already_there_is_kept_without_a_request(models, hub):
@@ -109,7 +133,7 @@ def test_the_argument_outranks_the_environment_which_outranks_the_settings(open_
 def test_a_named_file_that_is_gone_is_an_error_not_a_download(open_models, tmp_path):
     models = open_models(tmp_path / "gone.gguf")
     fetch(models)
-    assert contents(models.folder) == {"embedder", "reranker"}
+    assert contents(models.folder) == {"embedder", "reranker", "checker"}
     with pytest.raises(ModelMissingError, match=r"gone\.gguf"):
         models.require_chat()
 
@@ -264,9 +288,11 @@ def test_a_second_fetch_waits_for_the_first_and_can_be_stopped_meanwhile(open_mo
 
 @pytest.fixture
 def installed(models, tmp_path, catalogue, hub):
-    """As in an installer, which brings the search models."""
-    fetch(models, chat=False)
+    """As in an installer, which brings the small models, with weights of half their pinned size."""
+    fetch(models, chat=False, checker=True)
     included = models.folder.rename(tmp_path / "included")
+    for weights in included.glob("*/*.bin"):
+        weights.write_bytes(weights.read_bytes()[::2])
     hub.requests.clear()
     return Models(tmp_path / "data", folder=models.folder, catalogue=catalogue, included=included)
 
@@ -277,6 +303,19 @@ def test_included_search_models_are_used_where_they_are_and_never_downloaded(ins
     fetch(installed, chat=False, verify=True)
     assert {folder.parent for folder in installed.require_encoders()} == {tmp_path / "included"}
     assert hub.requests == [] and contents(installed.folder) == set()
+
+
+def test_an_included_checker_is_used_where_it_is_and_never_downloaded(installed, tmp_path, hub, catalogue):
+    assert installed.download_bytes("small") == catalogue.entry("small").gguf.size
+    fetch(installed, "small", verify=True)
+    assert installed.require_checker() == tmp_path / "included" / "checker"
+    assert contents(installed.folder) == {"small.gguf"}
+
+
+def test_an_included_model_that_lacks_a_file_is_downloaded(installed, tmp_path):
+    (tmp_path / "included" / "checker" / "checker.bin").unlink()
+    fetch(installed)
+    assert installed.require_checker() == installed.folder / "checker"
 
 
 def test_an_included_chat_model_serves_until_another_is_downloaded(installed, tmp_path):

@@ -37,6 +37,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
                 "folder": str(models.folder),
                 "in_use": str(in_use) if in_use else None,
                 "encoders_installed": has_encoders,
+                "checker_installed": not models.checker_missing(),
                 "models": choices,
             }
         )
@@ -50,6 +51,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
     else:
         typer.echo("\nChat model: none yet. `desktop-agent models get` downloads the recommended one.")
     typer.echo(f"Search models: {'installed' if has_encoders else 'not downloaded yet'}")
+    typer.echo(f"Checking model: {'not downloaded yet' if models.checker_missing() else 'installed'}")
     typer.echo(f"Folder: {models.folder}")
 
 
@@ -60,7 +62,7 @@ def get(
         str | None, typer.Argument(metavar="[ID]", help="By default, the model in use or else the recommended one.")
     ] = None,
 ) -> None:
-    """Download a chat model and the search models, or check and repair them. Your choice of model stays as it is."""
+    """Download a chat model and the small models, or check and repair them. Your choice of model stays as it is."""
     models: Models = context.obj.models()
     _fetch(models, model_id, chat=True, verify=True)
     path = models.require_chat() if model_id is None else _installed(models, model_id)
@@ -108,13 +110,16 @@ def _installed(models: Models, model_id: str) -> Path:
 def _fetch(models: Models, model_id: str | None, *, chat: bool, verify: bool = False) -> None:
     if size := models.download_bytes(model_id, chat):
         wanted = []
-        if size > models.download_bytes(chat=False):
+        if size > models.download_bytes(chat=False, checker=chat):
             recommended = next(choice for choice in models.choices() if choice.recommended)
             wanted.append(f"the chat model {(models.choice(model_id) if model_id else recommended).name}")
+        if chat and models.checker_missing():
+            wanted.append("the checking model")
         if models.missing(chat=False):
             wanted.append("the models that search your memories")
+        listed = " and ".join(filter(None, (", ".join(wanted[:-1]), wanted[-1])))
         typer.echo(
-            f"Downloading {' and '.join(wanted)}: {describe_size(size)}, into {models.folder}.\n"
+            f"Downloading {listed}: {describe_size(size)}, into {models.folder}.\n"
             "This happens once. Ctrl-C stops it, and it carries on next time.",
             err=True,
         )

@@ -63,10 +63,17 @@ class ChatEntry:
 class Catalogue:
     embedder: Snapshot
     reranker: Snapshot
+    checker: Snapshot
+    """Checks a reply against the user's words, so only chatting needs it."""
     chat: tuple[ChatEntry, ...]
     """Most capable first."""
     multilingual: Snapshot | None = None
     """An embedder for other languages, fetched only if the user chooses it."""
+
+    @property
+    def included(self) -> tuple[Snapshot, ...]:
+        """The models that every installer brings."""
+        return self.embedder, self.reranker, self.checker
 
     def entry(self, model_id: str) -> ChatEntry:
         for entry in self.chat:
@@ -100,5 +107,5 @@ def _entry(stored: dict[str, Any]) -> ChatEntry:
 def load() -> Catalogue:
     stored = json.loads(paths.resource("models.json").read_bytes())
     chat = tuple(_entry(entry) for entry in stored["chat"])
-    embedder, reranker, multilingual = (_snapshot(stored[key]) for key in ("embedder", "reranker", "multilingual"))
-    return Catalogue(embedder, reranker, chat, multilingual)
+    encoders = {key: _snapshot(stored[key]) for key in ("embedder", "reranker", "checker", "multilingual")}
+    return Catalogue(chat=chat, **encoders)

@@ -103,8 +103,9 @@ class Installer:
                 filesystem.delete(converted)
 
     def get_encoders(self, encoders: Sequence[Snapshot]) -> None:
+        labels = {self._catalogue.reranker: "the ranking model", self._catalogue.checker: "the checking model"}
         for encoder in encoders:
-            label = "the ranking model" if encoder == self._catalogue.reranker else "the search model"
+            label = labels.get(encoder, "the search model")
             try:
                 self._downloader.get(encoder, encoder_folder(self._folder, encoder), label)
             except UnavailableError as error:

@@ -1,4 +1,5 @@
 import json
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -43,7 +44,7 @@ def test_the_list_as_json(run, models):
     run("get", "small")
     listed = json.loads(run("--json").stdout)
     assert listed["in_use"] == listed["models"][2]["path"] == str(models.folder / "small.gguf")
-    assert listed["encoders_installed"] is True
+    assert listed["encoders_installed"] is listed["checker_installed"] is True
     assert json.loads(run("list", "--json").stdout) == listed
 
 
@@ -80,11 +81,23 @@ def test_ensure_announces_in_plain_lines_on_stderr_and_only_once(models, hub, ca
     ensure(models, chat=True)
     out, err = capsys.readouterr()
     assert out == ""
-    assert err.startswith("Downloading the chat model Medium and the models that search your memories: 23 kB")
+    wanted = "the chat model Medium, the checking model and the models that search your memories"
+    assert err.startswith(f"Downloading {wanted}: 24 kB")
     assert "Could not download Medium" in err
     assert "\x1b" not in err and "\r" not in err
     ensure(models, chat=True)
     assert capsys.readouterr() == ("", "")
+
+
+def test_a_missing_checker_is_downloaded_for_chatting_but_not_for_searching(run, models, capsys):
+    run("get")
+    shutil.rmtree(models.require_checker())
+    assert "Checking model: not downloaded yet" in run().stdout
+    ensure(models, chat=False)
+    assert capsys.readouterr() == ("", "")
+    ensure(models, chat=True)
+    assert capsys.readouterr().err.startswith("Downloading the checking model: 1 kB")
+    assert not models.missing()
 
 
 def test_at_a_terminal_there_is_a_live_bar_and_notices_stay(models, hub, capsys, monkeypatch):

@@ -9,7 +9,7 @@ def test_every_file_is_pinned():
     loaded = catalogue.load()
     assert all(bool(entry.weights) == bool(entry.converted_name) for entry in loaded.chat)
     chat = [snapshot for entry in loaded.chat for snapshot in (entry.gguf, entry.weights) if snapshot]
-    for snapshot in (loaded.embedder, loaded.reranker, *chat):
+    for snapshot in (loaded.embedder, loaded.reranker, loaded.checker, *chat):
         assert re.fullmatch("[0-9a-f]{40}", snapshot.revision)
         assert snapshot.files
         assert all(file.size > 0 and re.fullmatch("[0-9a-f]{64}", file.sha256) for file in snapshot.files)

@@ -7,6 +7,9 @@ from tests.ui.driver import launcher
 
 
 class NothingMissing(Models):
+    def checker_missing(self):
+        return False
+
     def missing(self, chat=True, embedder=None):
         return False
 

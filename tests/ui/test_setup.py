@@ -76,7 +76,7 @@ def test_a_failed_download_can_be_tried_again(ui, hub):
     ui.until(ui.chat.isVisible)
 
 
-def test_a_file_of_the_users_own_is_checked_and_needs_only_the_search_models(ui, hub, models, tmp_path):
+def test_a_file_of_the_users_own_is_checked_and_needs_only_the_small_models(ui, hub, models, tmp_path):
     (own := tmp_path / "own.gguf").write_text("Not a model")
     ui.window.setup.use_file(str(own))
     ui.see("own.gguf", ui.window.setup.notice)
@@ -88,6 +88,18 @@ def test_a_file_of_the_users_own_is_checked_and_needs_only_the_search_models(ui,
     ui.until(ui.chat.isVisible)
     assert models.chat_path() == own and not models.missing()
     assert not any(path.endswith(".gguf") for path, _ in hub.requests)
+
+
+def test_someone_who_lacks_only_the_checker_is_offered_that_download(ui, hub, models):
+    models.fetch("small", on_progress=lambda _: None)
+    (models.require_checker() / "checker.bin").unlink()
+    hub.requests.clear()
+    ui.window.setup.refresh()
+    ui.see("one more download")
+    card(ui, "small").radio.click()
+    ui.click("Download (1 kB)")
+    ui.until(ui.chat.isVisible)
+    assert [path.rpartition("/")[2] for path, _ in hub.requests] == ["checker.bin"]
 
 
 def test_a_model_that_does_not_start_leaves_the_old_one_in_use(ui, models, model):

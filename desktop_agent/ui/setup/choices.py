@@ -19,7 +19,7 @@ _ON_STICK = "On your USB stick. It is copied to this computer, so you can then u
 class Offer:
     choices: list[ModelChoice]
     to_download: dict[str | None, int]
-    """By model id, the bytes still needed, search models included. None is for a file of the user's own."""
+    """By model id, the bytes still needed, the small models included. None is for a file of the user's own."""
     in_use: Path | None
     missing: bool
     included: Path | None
@@ -29,7 +29,7 @@ class Offer:
     def read(cls, models: Models) -> "Offer":
         choices = sorted(models.choices(), key=lambda choice: (not choice.recommended, choice.size_bytes))
         ids = [None, *(choice.id for choice in choices)]
-        sizes = {model: models.download_bytes(model, chat=model is not None) for model in ids}
+        sizes = {model: models.download_bytes(model, chat=model is not None, checker=True) for model in ids}
         return cls(choices, sizes, models.chat_path(), models.missing(), models.included_chat(), models.on_sticks())
 
     def is_in_use(self, choice: ModelChoice) -> bool:

@@ -24,7 +24,17 @@ _WELCOME = "An assistant that remembers, and runs entirely on this computer. It 
 _BY_DOWNLOAD = f"{_WELCOME}. After this one download, it works without the internet."
 _BY_STICK = f"{_WELCOME}, and there is one on your USB stick."
 _CHANGE = "Larger models give better answers, more slowly. Your conversations and memories stay as they are."
+_ONE_MORE = "Your chat model is here, but one more download is needed. Your conversations and memories are unchanged."
+_EXTRA = "The download includes {size} for searching your memories and checking replies."
 _STICK_POLL_MILLISECONDS = 1000
+
+
+def _lead_for(offer: Offer) -> str:
+    if not offer.missing:
+        return _CHANGE
+    if offer.in_use:
+        return _ONE_MORE
+    return _BY_STICK if offer.on_sticks else _BY_DOWNLOAD
 
 
 def _fetch(
@@ -33,7 +43,7 @@ def _fetch(
     """Get a model. With its path comes news for the user, if another had to stand in."""
     if isinstance(source, Path):
         kept = models.keep(source, on_progress=report, stop=stop)
-        models.fetch(chat=False, on_progress=report, stop=stop)
+        models.fetch(chat=False, checker=True, on_progress=report, stop=stop)
         return kept, ""
     path = models.fetch(source, on_progress=report, stop=stop)
     assert path
@@ -129,8 +139,8 @@ class SetupScreen(Scrolling):
         next((card for card in self.cards if card.source == wanted), self.cards[0]).radio.setChecked(True)
         self.heading.setText("Welcome to Desktop Agent" if offer.missing else "Choose a model")
         extra = offer.to_download[None]
-        self._extra.say(f"The download includes {describe_size(extra)} for searching your memories." if extra else "")
-        self._lead.setText((_BY_STICK if offer.on_sticks else _BY_DOWNLOAD) if offer.missing else _CHANGE)
+        self._extra.say(_EXTRA.format(size=describe_size(extra)) if extra else "")
+        self._lead.setText(_lead_for(offer))
         if self.hasFocus():
             self.start.setFocus()
 
