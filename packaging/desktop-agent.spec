@@ -7,7 +7,7 @@ from frozen import contents, licences
 from frozen.product import APP_ID, NAME, OLDEST_MACOS, TITLE
 
 cache, *chat_model = map(Path, sys.argv[1:])
-transformers = contents.transformers_in_use(cache / "models")
+transformers = contents.transformers_in_use(cache / "included")
 
 analysis = Analysis(
     [str(Path(SPECPATH, "frozen", "entry.py"))],
@@ -19,7 +19,7 @@ analysis = Analysis(
 )
 binaries, datas = contents.pruned(analysis.binaries, analysis.datas)
 notices = licences.write(cache, [*analysis.pure, *binaries], chat_model)
-datas += contents.included(cache / "models", chat_model, notices)
+datas += contents.included(cache / "included", chat_model, notices)
 archive = PYZ(analysis.pure)
 
 

@@ -165,7 +165,7 @@ def test_with_no_gguf_to_be_had_the_fallback_is_converted_and_nothing_is_left_ov
     path, notices = fetch(models)
     assert "Could not download Small ready-made" in notices and "original files" in notices
     assert inspect_chat_model(path).name == "Small"
-    assert contents(models.folder) == {"embedder", "reranker", path.name}
+    assert contents(models.folder) == {"embedder", "reranker", "checker", path.name}
     assert models.chat_path() == path and models.download_bytes("small") == 0
 
 

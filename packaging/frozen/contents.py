@@ -40,9 +40,9 @@ graphics drivers, fonts and themes do not work with ours."""
 
 
 def transformers_in_use(encoders: Path) -> list[str]:
-    """The modules that running the search models imports. transformers has thousands, and imports them by name."""
+    """The modules that running the included models imports. transformers has thousands, and imports them by name."""
     known = catalogue.load()
-    folders = [str(encoder_folder(encoders, encoder)) for encoder in (known.embedder, known.reranker)]
+    folders = [str(encoder_folder(encoders, encoder)) for encoder in (known.embedder, known.reranker, known.checker)]
     return sorted(isolated.call(_trace, *folders))
 
 
@@ -89,22 +89,25 @@ def pruned(binaries: Sequence[Entry], datas: Sequence[Entry]) -> tuple[list[Entr
 
 def included(encoders: Path, chat_model: Sequence[Path], licences: Path) -> list[Entry]:
     """The models and the licences, which are added once the analysis has shown what else there is."""
-    known = catalogue.load()
     files = {licences.name: licences} | {f"models/{part.name}": part for part in chat_model}
-    for encoder in (known.embedder, known.reranker):
+    for encoder in catalogue.load().included:
         folder = encoder_folder(encoders, encoder)
         files |= {f"models/{folder.name}/{file.name}": folder / file.name for file in encoder.files}
     return [(f"{_RESOURCES}/{name}", str(source), "DATA") for name, source in files.items()]
 
 
-def _trace(embedder: str, reranker: str) -> list[str]:
+def _trace(embedder: str, reranker: str, checker: str) -> list[str]:
     """Runs in a process of its own, which sees nothing else of this module."""
     import sys
 
     from sentence_transformers import CrossEncoder, SentenceTransformer
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     SentenceTransformer(embedder, device="cpu", local_files_only=True).encode(["Hello"])
     CrossEncoder(reranker, device="cpu", local_files_only=True).predict([("Hello", "Hello")])
+    tokenizer = AutoTokenizer.from_pretrained(checker, local_files_only=True)
+    pairs = tokenizer(["Hello"], ["Hello"], padding=True, truncation=True, return_tensors="pt")
+    AutoModelForSequenceClassification.from_pretrained(checker, local_files_only=True)(**pairs)
     # Some are old names for others, and have no file of their own.
     loaded = {name: vars(module) for name, module in sys.modules.items() if name.startswith("transformers.")}
     return [name for name, module in loaded.items() if name.rpartition(".")[2] in (module.get("__file__") or "")]

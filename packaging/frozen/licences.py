@@ -20,6 +20,7 @@ _TEXTS = Path(__file__).with_name("texts")
 _LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
 _OF_DEBIAN = re.compile(r"(?:/usr)?(/lib/\w+-linux-gnu/.+)")
 _APACHE = "Used under the Apache License 2.0, whose text is at the end of this file."
+_CHANGED = "Changed from the original: its weights are rounded to float16, and config.json asks for float32."
 _QT = """Qt and Qt for Python are copyright The Qt Company Ltd. and other contributors. They are used, unchanged, under
 the GNU Lesser General Public License 3. Its text, and that of the GPL which it amends, are at the end of this file.
 They are separate libraries in the PySide6 and shiboken6 folders, which you may replace with your own builds.
@@ -58,9 +59,8 @@ def _python() -> str:
 
 
 def _models(chat_model: Sequence[Path]) -> Iterator[tuple[str, str]]:
-    known = catalogue.load()
-    for encoder in (known.embedder, known.reranker):
-        yield f"The model {encoder.repository}", _APACHE
+    for encoder in catalogue.load().included:
+        yield f"The model {encoder.repository}", f"{_APACHE}\n{_CHANGED}"
     for first in chat_model[:1]:
         yield f"The model {first.name}", "Its publisher's licence applies. Whoever built this edition chose it."
 

@@ -16,7 +16,7 @@ from desktop_agent.errors import DesktopAgentError
 from desktop_agent.inference import catalogue, download
 from desktop_agent.inference.installation import Installer, encoder_folder
 from desktop_agent.inference.model_file import inspect_chat_model, parts_of
-from frozen import icons, licences
+from frozen import icons, licences, weights
 from frozen.product import NAME, TITLE, Product
 from launcher import ROOT
 from setup_output import SetupError, run, say
@@ -28,6 +28,7 @@ def build(cache: Path, model: Path | None) -> list[Path]:
     try:
         model_files = _checked(model) if model else []
         _get_encoders(cache / "models")
+        _halve_encoders(cache / "models", cache / "included")
     except DesktopAgentError as error:
         raise SetupError(str(error)) from error
     product = Product(
@@ -87,13 +88,20 @@ def _checked(model: Path) -> list[Path]:
 def _get_encoders(folder: Path) -> None:
     """Each file is checked against the catalogue's checksum. Those that this user already has are not downloaded."""
     known = catalogue.load()
-    encoders = [known.embedder, known.reranker]
+    encoders = known.included
     for encoder in encoders:
         theirs, ours = encoder_folder(paths.models_dir(), encoder), encoder_folder(folder, encoder)
         if download.is_complete(encoder, theirs) and not ours.exists():
             shutil.copytree(theirs, ours)
-    say("Getting the search models.")
+    say("Getting the search models and the checking model.")
     installer = Installer(folder, known, lambda _: None, threading.Event())
     with installer.turn():
         installer.discard_damaged(encoders, None)
         installer.get_encoders(encoders)
+
+
+def _halve_encoders(downloaded: Path, included: Path) -> None:
+    """The downloads stay as they are, so that the next build can check them."""
+    shutil.rmtree(included, ignore_errors=True)
+    for encoder in catalogue.load().included:
+        weights.copy_as_float16(encoder, encoder_folder(downloaded, encoder), encoder_folder(included, encoder))

@@ -10,7 +10,7 @@ from linux import deb
 from setup_output import SetupError, run
 
 _HERE = Path(__file__).parent
-_MOST_BYTES = 450_000_000
+_MOST_BYTES = 500_000_000
 
 
 def package(product: Product) -> list[Path]:

@@ -65,7 +65,7 @@ def _install(root: DebianRoot, deb: Path) -> None:
 
 def _doctor(user: User, program: str) -> None:
     findings = {finding["subject"]: finding for finding in json.loads(user.run(program, "doctor", "--json"))["checks"]}
-    for subject in ("Memory file", "Search models", "llama.cpp", "Window"):
+    for subject in ("Memory file", "Search models", "Checking model", "llama.cpp", "Window"):
         expect(findings[subject]["verdict"] == "ok", f"doctor passes {subject}: {findings[subject]['detail']}")
 
 

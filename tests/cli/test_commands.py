@@ -102,7 +102,8 @@ def test_backup_and_doctor_need_no_model(program, data_dir):
     assert program("backup").stdout.startswith(str(data_dir / "backups"))
     report = json.loads(program("doctor", "--json").stdout)
     assert report["ok"]
-    assert [check["verdict"] for check in report["checks"]][:4] == ["ok", "ok", "note", "note"]
+    assert [check["verdict"] for check in report["checks"]][:5] == ["ok", "ok", "note", "note", "note"]
+    assert report["checks"][4]["subject"] == "Checking model"
 
 
 def test_doctor_fails_on_a_foreign_file_and_a_bad_model(program, data_dir, tmp_path):
