@@ -154,7 +154,7 @@ def _encoders(models: Models) -> tuple[Verdict, str]:
     if models.missing(chat=False):
         return "note", _NOT_DOWNLOADED
     question, answer, other = "What do cats eat?", "Cats eat fish and meat.", "The invoice is overdue."
-    with closing(LocalEncoders(models.require_encoders)) as encoders:
+    with closing(LocalEncoders(models.require_encoders, models.require_checker)) as encoders:
         asked, near, far = encoders.embed([question, answer, other])
         better, worse = encoders.rerank(question, [answer, other])
     if similarity(asked, near) <= similarity(asked, far) or better <= worse:

@@ -64,4 +64,6 @@ class Assistant(
         relocation.recover(folder)
         models = Models(folder, model)
         chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens)
-        return cls(models, folder, chat_model, LocalEncoders(models.require_encoders), space, clock)
+        return cls(
+            models, folder, chat_model, LocalEncoders(models.require_encoders, models.require_checker), space, clock
+        )

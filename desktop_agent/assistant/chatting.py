@@ -46,20 +46,22 @@ class Chatting(Core):
         stop: threading.Event | None = None,
         carry_on: bool = False,
         on_progress: Callable[[int, int], None] | None = None,
+        on_step: Callable[[str], None] | None = None,
     ) -> Reply:
         """Reply to a message of the user's, in the space it was sent in, replacing any earlier reply to it.
 
         `carry_on` extends that reply instead. `on_progress` is given the parts done, and their total, of a long text
-        that is being summarised.
+        that is being summarised. `on_step` is given a few words on each search or check that the reply waits for.
         """
         check_count(max_tokens, "max_tokens", least=1)
         kept_in = self._transcripts.holding(message_id := checked_id(message_id, "message"))
         message = kept_in.messages.get(message_id)
         if not message or message.role != "user":
             raise NotFoundError(f"There is no message {message_id} to answer. It may have been deleted.")
-        return self._chat.answer(
-            kept_in, message, Asking(max_tokens, on_text, on_progress, stop or threading.Event(), carry_on)
+        asking = Asking(
+            max_tokens, on_text, on_progress, stop or threading.Event(), carry_on, on_step or (lambda _: None)
         )
+        return self._chat.answer(kept_in, message, asking)
 
     def warm_up(self, conversation: int | None = None, stop: threading.Event | None = None) -> None:
         """Read a conversation, or the start of a new one, so that the next reply begins sooner."""

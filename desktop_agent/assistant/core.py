@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from desktop_agent import paths, settings
+from desktop_agent.chat.answers.answerer import Answerer
 from desktop_agent.chat.compaction import Compactor
 from desktop_agent.chat.composer import Composer
 from desktop_agent.chat.preparation import Preparer
@@ -89,7 +90,10 @@ class Core:
             preparer = Preparer(store, encoders, self._upkeep.learn_what_was_said)
             self._prompts = Prompts(store, chat_model, chosen)
             composer = Composer(store, chat_model, self._recall, self._prompts)
-            self._chat = Chat(store, chat_model, self._prompts, composer, preparer, clock, self._announce)
+            answerer = Answerer(store, chat_model, encoders, self._recall)
+            self._chat = Chat(
+                store, chat_model, encoders, self._prompts, composer, preparer, answerer, clock, self._announce
+            )
             self._upkeep.assign(COMPACT, Compactor(store, chat_model, self._announce, self._chat.start_afresh).compact)
         except BaseException:
             store.close()

@@ -1,21 +1,21 @@
 """Decide what the model reads for a message, within its context."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from desktop_agent.chat import pastes, wording
+from desktop_agent.chat.precautions import Precautions
 from desktop_agent.chat.preparation import Prepared
 from desktop_agent.chat.prompt import Key, Prompt, Turn, aside_tokens, exchanges, joined, key, readable, said
 from desktop_agent.chat.prompts import Prompts
 from desktop_agent.errors import MessageTooLongError
 from desktop_agent.inference.chat_model import ChatModel
+from desktop_agent.inference.meaning import Meaning
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.ranking import as_hit
 from desktop_agent.memory.recall import Recall, Recalled, Situation, said_in
-from desktop_agent.memory.words import is_question, stems
 from desktop_agent.records import Given, Hit, Message
 from desktop_agent.store import Store
 
@@ -23,15 +23,6 @@ _LEAST_REPLY = 128
 _MOST_ABRIDGED = 1000
 """In tokens: reading more of a text that cannot be read whole would only add to the wait."""
 _LEAST_ABRIDGED = 100
-_LONGEST_QUESTION = 300
-_ABOUT_THE_USER = re.compile(
-    r"(?:(?:do|can) you (?:know|remember|recall|tell me) .*\b(?:i|my|we|our)"
-    r"|(?:what|where|when|who|which|how (?:old|many|much|long|often))\b[\w ]{0,20}?"
-    r"(?:(?:['’]?s|is|are|was|were|does|did|do) (?:my|our)|(?:am|was|do|did|have|are|were) (?:i|we))"
-    r"|(?:am|do|did|have) i|(?:is|are|does) my)\b(?!.*\b(?:need|should|best|to)\b).{0,60}",
-    re.IGNORECASE,
-)
-_NAMING = stems("name called know remember recall tell")
 
 
 @dataclass(frozen=True)
@@ -40,6 +31,8 @@ class Composed:
     turn: Turn
     """The new turn, up to where the reply begins."""
     given: Given
+    precautions: Precautions = field(default_factory=Precautions)
+    meaning: Meaning = field(default_factory=Meaning)
 
 
 class Composer:
@@ -57,8 +50,12 @@ class Composer:
         now: datetime,
         prepared: Prepared,
         begun: int,
+        against: Callable[[Sequence[Hit], Meaning], Precautions] | None = None,
     ) -> Composed:
-        """`begun` is the length in tokens of what the reply is to open with."""
+        """`begun` is the length in tokens of what the reply is to open with.
+
+        `against` works out the precautions for some limits. Without it, the turn ends at the message's last word.
+        """
         loaded = self._model.load()
         *earlier, last = exchanges([*history, message])
         asked = readable(last, loaded)
@@ -71,8 +68,14 @@ class Composer:
         room = loaded.context_tokens - len(prompt.tokens()) - len(loaded.before_reply) - _LEAST_REPLY - begun
         in_view = prompt.in_view() | {one.id for one in asked}
         recalled = self._recalled(transcript, message, history, now, in_view) if prepared.needs_model else Recalled([])
+        precautions = against(recalled.limits, recalled.meaning) if against else Precautions()
+        room -= len(self._model.tokenize(precautions.opening))
+        if len(self._model.tokenize(text + precautions.reminder)) <= room:
+            text += precautions.reminder
+        text += wording.in_language(recalled.meaning.language) if against else ""
         composed = self._with_memories(prompt, asked, text, now, room, recalled)
-        return replace(composed, turn=replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long)))
+        turn = replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long))
+        return Composed(prompt, turn, composed.given, precautions, recalled.meaning)
 
     def _abridged(self, text: str, room: int) -> tuple[str, list[int]]:
         length = 4 * room
@@ -87,19 +90,17 @@ class Composer:
     ) -> Recalled:
         before = [one.text for one in history if one.role == "user"]
         # A reply that is being written again, and whatever followed it, is no source for its successor.
-        hidden = set(transcript.messages.ids_from(message))
-        # Asked about the user, a small model claims not to know what it read a moment ago, unless it is reminded.
-        asks_back = _asks_about_the_user(message.text)
-        hidden |= {
-            one.id
-            for one in history
-            if one.id in in_view and (one.role == "assistant" or not asks_back or "?" in one.text)
-        }
-        situation = Situation(hidden, message.conversation, before)
+        unsent = set(transcript.messages.ids_from(message))
+        hidden = unsent | in_view
+        situation = Situation(
+            hidden, message.conversation, before, unsent, None if transcript is self._store else transcript
+        )
         recalled = self._recall(message.space_id, message.text, now, situation)
         if transcript is self._store or all(one.id in in_view for one in history):
             return recalled
-        private = self._recall.of(transcript)(message.space_id, message.text, now, situation).hits
+        private = self._recall.of(transcript)(
+            message.space_id, message.text, now, replace(situation, private=None)
+        ).hits
         own = [hit for hit in private if hit.conversation == message.conversation]
         return replace(recalled, hits=recalled.hits + own)
 
@@ -126,8 +127,6 @@ class Composer:
         day = now.date() if now.date() != prompt.last_day() else None
         if recalled.roundup == "overview" or (recalled.roundup and not told):
             text += f" {wording.ONLY_TOLD if told else wording.NOT_TOLD}"
-        elif not relevant and _asks_the_untold(message.text, prompt, [*standing.values(), *told]):
-            text += f" {wording.NOT_TOLD}"
 
         def spelled_out() -> list[int]:
             enclosed = [hit for hit in told if wording.is_enclosed(hit, message.conversation)]
@@ -141,6 +140,8 @@ class Composer:
             (told or withdrawn).pop()
         shown = {*standing, *map(key, told)}
         given = Given(*([hit for hit in hits if key(hit) in shown] for hits in (essentials, relevant)))
+        listed = {hit.id for hit in (*given.profile, *given.recalled)}
+        given.recalled.extend(hit for hit in recalled.limits if hit.id not in listed)
         return Composed(prompt, Turn(said(asked), tokens + loaded.before_reply, told, withdrawn, day), given)
 
     def _changes(self, standing: dict[Key, Hit]) -> tuple[list[Hit], list[Hit]]:
@@ -156,18 +157,6 @@ class Composer:
                 withdrawn.append(told)
                 corrected.append(as_hit(memory))
         return corrected, withdrawn
-
-
-def _asks_about_the_user(text: str) -> bool:
-    return len(text) <= _LONGEST_QUESTION and bool(_ABOUT_THE_USER.fullmatch(text.strip()))
-
-
-def _asks_the_untold(text: str, prompt: Prompt, known: Sequence[Hit]) -> bool:
-    """Whether it asks for a fact about the user that nothing in the prompt mentions. A small model would invent one."""
-    if not _asks_about_the_user(text) or not (wanted := stems(text) - _NAMING or stems(text)):
-        return False
-    earlier = (said for turn in prompt.turns for _, said in turn.said[:1] if not is_question(said))
-    return not wanted & stems(" ".join([*(hit.text for hit in known), *earlier, prompt.preamble.so_far]))
 
 
 def _no_room() -> MessageTooLongError:

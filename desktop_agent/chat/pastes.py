@@ -22,6 +22,14 @@ def tokens_within(model: ChatModel, text: str, room: int) -> list[int] | None:
     return tokens if len(tokens := model.tokenize(text)) <= room else None
 
 
+def opening(model: ChatModel, text: str, most: int | None) -> str:
+    """As many of its words as that many tokens hold, and at least one."""
+    words = text.split(" ")
+    while most and len(words) > 1 and len(model.tokenize(" ".join(words))) > most:
+        words.pop()
+    return " ".join(words)
+
+
 def ends(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length * 3 // 5]}{GAP}{text[len(text) - length * 2 // 5 :]}"
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from desktop_agent.chat import honesty
 from desktop_agent.chat.orders import Orders
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import commands, pretence
 from desktop_agent.memory.words import content_words
 from desktop_agent.records import Action, Message
 from desktop_agent.store import Store
+
+CANNOT_ACT = "I can't send, book or schedule anything myself, but I can help you prepare it."
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Prepared:
     """The reply opens with this."""
     needs_model: bool
     """False if the report says all there is to say."""
+    in_earnest: bool = True
+    """False during make-believe, and for a text that was handed over to be worked on."""
 
 
 class Preparer:
@@ -42,7 +45,7 @@ class Preparer:
         results = [obey(order) for order in orders]
         reports = list(dict.fromkeys(result.report for result in results if result.report))
         if not orders and commands.wants_outside_action(meant):
-            reports.append(honesty.CANNOT_ACT)
+            reports.append(CANNOT_ACT)
         actions = [result.action for result in results if result.action]
         if not private:
             self._store.actions.record(message.id, actions)
@@ -50,4 +53,4 @@ class Preparer:
         for order in orders:
             rest = rest.replace(order.sentence, "")
         needs_model = not orders or len(content_words(rest)) > 1 or "?" in rest
-        return Prepared(actions, " ".join(reports), needs_model)
+        return Prepared(actions, " ".join(reports), needs_model, bool(meant))

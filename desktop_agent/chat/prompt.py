@@ -102,7 +102,7 @@ class Prompt:
         system = model.tokenize(wording.system(preamble.day, preamble.instructions))
         head = loaded.opening + system[: 2 * most] + loaded.before_first
         if preamble.profile:
-            head += aside_tokens(model, loaded, [*wording.reminders(preamble.profile, preamble.day), wording.MOVING_ON])
+            head += aside_tokens(model, loaded, [*wording.reminders(preamble.profile), wording.MOVING_ON])
         elif not preamble.so_far:
             head += aside_tokens(model, loaded, [wording.GREETING])
         if preamble.so_far:

@@ -7,18 +7,20 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import datetime
 
-from desktop_agent.chat import citing, digest, pastes
+from desktop_agent.chat import citing, digest, pastes, precautions, screen, streaming, wording
+from desktop_agent.chat.answers.answerer import Answerer, Found
 from desktop_agent.chat.composer import Composed, Composer
 from desktop_agent.chat.draft import ReplyDraft
-from desktop_agent.chat.honesty import Screen
 from desktop_agent.chat.preparation import Prepared, Preparer
 from desktop_agent.chat.prompt import Turn, answered, said
 from desktop_agent.chat.prompts import MOST_HISTORY, Prompts
 from desktop_agent.chat.writing import Asking, Writing
 from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, NotFoundError
 from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.generation import Lane, Request
-from desktop_agent.records import Change, Given, Message, MessageStatus, Reply
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.inference.generation import Generation, Lane, Request
+from desktop_agent.inference.meaning import ENGLISH_NAME, Meaning
+from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
 from desktop_agent.store.jobs import COMPACT
 
@@ -26,6 +28,7 @@ MOST_REPLY_TOKENS = 1536
 _LEAST_TEMPERATURE_AGAIN = 0.8
 """Asking again should give something else."""
 _REPEAT_PENALTY = 1.05
+_PLAINLY_GENERAL = 0.8
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
 _UNPREPARED = Prepared([], "", needs_model=True)
 
@@ -35,17 +38,21 @@ class Chat:
         self,
         store: Store,
         model: ChatModel,
+        encoders: Encoders,
         prompts: Prompts,
         composer: Composer,
         preparer: Preparer,
+        answerer: Answerer,
         clock: Callable[[], datetime],
         announce: Callable[[Change], None],
     ) -> None:
         self._store = store
         self._model = model
+        self._encoders = encoders
         self._prompts = prompts
         self._composer = composer
         self._preparer = preparer
+        self._answerer = answerer
         self._clock = clock
         self._announce = announce
         self._busy = threading.Lock()
@@ -58,6 +65,8 @@ class Chat:
             self._in_cache = conversation
             prompt = self._prompts.of(space_id, conversation, answered(history), self._clock(), 0)
             self._model.prepare(self._lane(), prompt.expecting(self._model), stop)
+            self._answerer.warm_up(stop)
+            precautions.warm_up(self._model, stop)
 
     def read_ahead(self, transcript: Store, unsent: Message, stop: threading.Event | None) -> None:
         """Recall for a message that is still being typed, and read the prompt as far as its last word."""
@@ -136,20 +145,33 @@ class Chat:
             prepared = self._preparer.prepare(message, history, self._clock(), asking.stop, private=private)
         if prepared.actions:
             self._announce(Change("memories"))
+        if not (begun or prepared.report) and prepared.in_earnest:
+            found = self._answerer.answer(transcript, message, history, self._clock(), asking.stop, asking.on_step)
+            if found:
+                return self._give(found, message, writing)
         opening = prepared.report + ("\n\n" if prepared.report and prepared.needs_model else "")
         # Of a long reply that is to be continued, its end is enough to go on from.
         written = self._model.tokenize(begun.text if begun else opening)[-self._lane().size // 3 :]
-        composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written))
+
+        def against(limits: Sequence[Hit], meaning: Meaning) -> precautions.Precautions:
+            if limits:
+                asking.on_step(precautions.STEP)
+            found = precautions.against(self._model, limits, message.text, asking.stop)
+            return found if meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
+
+        composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written), against)
+        written += self._model.tokenize(composed.precautions.opening)
         prompt = composed.prompt.tokens() + composed.turn.tokens + written
         out, evaluated, self._in_cache = writing(composed), 0, message.conversation
         if begun:
             out.draft.resume(begun)
         with out.saved():
             out.show(f"{pastes.READ_IN_PART}\n\n" if composed.turn.abridged and not begun else "")
-            out.show(opening)
+            out.show(opening + composed.precautions.opening)
             if prepared.needs_model:
                 request = self._request(prompt, asking.max_tokens, again=bool(earlier_reply and not begun))
-                evaluated, written = self._generate(request, message, composed.given, out, written)
+                generation = self._generate(request, [*history, message], composed, prepared, out)
+                evaluated, written = generation.evaluated, written + generation.tokens
             else:
                 out.status = "complete"
         reply, turn = out.stored(), composed.turn
@@ -165,35 +187,48 @@ class Chat:
         )
 
     def _generate(
-        self, request: Request, message: Message, given: Given, out: Writing, begun: list[int]
-    ) -> tuple[int, list[int]]:
-        """Stream the model's words. The result is the count of tokens evaluated, and the whole reply as tokens."""
-        screen, stop = Screen(message.text), out.asking.stop
-
-        def hear(piece: str) -> None:
-            out.show(screen.add(piece))
-            if screen.tripped:
-                stop.set()
-
-        generation = self._model.generate(request, hear, stop)
-        out.show(screen.rest())
-        if screen.tripped:
-            out.status = "complete"
-            return generation.evaluated, self._model.tokenize(out.draft.text)
+        self, request: Request, messages: Sequence[Message], composed: Composed, prepared: Prepared, out: Writing
+    ) -> Generation:
+        meaning, message, now = composed.meaning, messages[-1], self._clock()
+        told = [*composed.prompt.standing().values(), *composed.turn.told, *composed.precautions.limits]
+        typed = [one.text for one in messages if one.role == "user"]
+        preamble = composed.prompt.preamble
+        record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
+        earnest = prepared.in_earnest and meaning.kind != "draft"
+        personal = meaning.chance("general") < _PLAINLY_GENERAL
+        judge = screen.Judge(self._encoders, record, composed.precautions.avoid, personal=personal, earnest=earnest)
+        generation = streaming.stream(
+            self._model, request, judge, out, whole_sentences=meaning.language != ENGLISH_NAME
+        )
         if generation.finish == "end" and out.draft.text:
-            out.show(citing.source_line(citing.used(given.recalled, message.text, out.draft.text)))
+            drawn_on = [
+                *composed.precautions.limits,
+                *citing.used(composed.given.recalled, message.text, out.draft.text),
+            ]
+            out.show(citing.sources(drawn_on, message.text, composed.precautions.opening, now))
         out.status = _STATUS[generation.finish]
-        return generation.evaluated, begun + generation.tokens
+        return generation
+
+    def _aside(self, read: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
+        """For a reply that is written without the chat's own prompt, which takes it in as plain text next time."""
+        return Composed(self._prompts.begin(read[0].space_id, None, self._clock()), Turn(said(read), [], told), given)
+
+    def _give(self, found: Found, message: Message, writing: Callable[[Composed], Writing]) -> Reply:
+        out = writing(self._aside([message], found.notes, Given([], found.notes)))
+        with out.saved():
+            text = pastes.opening(self._model, answer := citing.without_source(found.text), out.asking.max_tokens)
+            out.show(found.text if text == answer else text)
+            out.status = "complete" if text == answer else "cut_off"
+        reply = out.stored()
+        return Reply(reply.text, reply.conversation, found.notes, 0, 0, reply.id, reply.status)
 
     def _digest(
         self, message: Message, source: digest.Source, begun: Message | None, writing: Callable[[Composed], Writing]
     ) -> Reply:
-        """The chat's own prompt is not used, and takes this turn in as plain text next time."""
         # One passage is enough to record that the reply was given the document.
         given = Given([], list(source.passages[:1]))
         read: Sequence[Message] = [message, source.message] if source.message else [message]
-        prompt = self._prompts.begin(message.space_id, None, self._clock())
-        out = writing(Composed(prompt, Turn(said(read), [], source.passages), given))
+        out = writing(self._aside(read, source.passages, given))
         if begun:
             out.draft.resume(begun)
         with out.saved():

@@ -1,9 +1,9 @@
 """What the model is told, and how memories are put to it.
 
-Memories come as a short exchange before the message, in the assistant's voice: "What did I tell you before?" "On 2
-March: You teach chemistry." Given them as notes, a small model claims to have no access to personal data; given them
-in the user's voice, it answers as the user; given the day after them, it ends its replies with it. This form shows
-it how to answer, and works with any chat template. The question never varies, so it can be read in advance.
+Memories come as a short exchange before the message, in the assistant's voice: "What did I tell you before?" "You
+teach chemistry." Given them as notes, a small model claims to have no access to personal data; given them in the
+user's voice, it answers as the user; given them with their dates, it invents dated memories of its own. This form
+shows it how to answer, and works with any chat template. The question never varies, so it can be read in advance.
 
 Quoted at length in that form, it invents quotations of its own. So passages are enclosed in the message itself, and
 an old reply comes back as the exchange that it was.
@@ -12,10 +12,10 @@ an old reply comes back as the exchange that it was.
 import re
 from collections.abc import Sequence
 from datetime import date
-from itertools import groupby
 
 from desktop_agent.chat.citing import place
-from desktop_agent.memory.dates import spelled, weekday
+from desktop_agent.inference.meaning import ENGLISH_NAME
+from desktop_agent.memory.dates import anchored, spelled, weekday
 from desktop_agent.records import Hit
 
 Aside = tuple[str, str]
@@ -66,9 +66,14 @@ def _swap(match: re.Match[str]) -> str:
     return swapped.capitalize() if opens else swapped
 
 
+def _dated(hit: Hit) -> str:
+    """The user's words, with "tomorrow" as the day that it meant."""
+    return anchored(hit.text, hit.said_at) if hit.role == "user" else hit.text
+
+
 def told_back(hit: Hit) -> str:
     """A memory as the assistant would say it."""
-    text = " ".join(hit.text.replace("’", "'").split())
+    text = " ".join(_dated(hit).replace("’", "'").split())
     if hit.kind == "episode":
         told = f"We had a chat. {text.replace('The user', 'You').replace('The assistant', 'I')}".replace(
             "You's", "Your"
@@ -103,19 +108,19 @@ def enclosures(hits: Sequence[Hit]) -> str:
         heading = f"One of the things {sender} earlier" if _is_long(hit) else f"Earlier {hit.name or 'I'} wrote"
         heading = f"From {place(hit)}" if hit.file else heading
         lead_in = f"{hit.lead_in} […] " if hit.lead_in else ""
-        text += f'{heading}:\n"{lead_in}{hit.text}"\n\n'
+        text += f'{heading}:\n"{lead_in}{_dated(hit)}"\n\n'
     return text
 
 
-def reminders(hits: Sequence[Hit], today: date) -> list[Aside]:
-    """One exchange for all that the user said, and one for each old reply."""
-    own = [hit for hit in hits if hit.role != "assistant"]
-    days = groupby(sorted(own, key=lambda hit: (hit.said_at.date(), hit.id)), key=lambda hit: hit.said_at.date())
-    # Each digit of a year can be a token.
-    lines = [
-        f"On {spelled(day).removesuffix(f' {today.year}')}: {' '.join(map(told_back, said))}" for day, said in days
-    ]
-    return ([(BEFORE, " ".join(lines))] if lines else []) + [
+def in_language(language: str) -> str:
+    """What follows a message. The rest of the prompt is English, and would draw the reply into English too."""
+    return "" if language == ENGLISH_NAME else f" (Reply in {language}.)"
+
+
+def reminders(hits: Sequence[Hit]) -> list[Aside]:
+    """One exchange for all that the user said, oldest first, and one for each old reply."""
+    own = sorted((hit for hit in hits if hit.role != "assistant"), key=lambda hit: (hit.said_at.date(), hit.id))
+    return ([(BEFORE, " ".join(map(told_back, own)))] if own else []) + [
         (hit.lead_in or "What did you write to me earlier?", hit.text) for hit in hits if hit.role == "assistant"
     ]
 
@@ -136,4 +141,4 @@ def asides(told: Sequence[Hit], withdrawn: Sequence[Hit], today: date, *, new_da
     found = [("What day is it now?", _today(today))] if new_day else []
     if withdrawn:
         found.append(("What is no longer true?", f"This is no longer true: {' '.join(map(told_back, withdrawn))}"))
-    return found + ([_recap(told, today)] if recap and told else reminders(told, today))
+    return found + ([_recap(told, today)] if recap and told else reminders(told))

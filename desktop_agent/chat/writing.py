@@ -19,6 +19,8 @@ class Asking:
     on_progress: Callable[[int, int], None] | None
     stop: threading.Event
     carry_on: bool
+    on_step: Callable[[str], None]
+    """Is told, in a few words, of each step that comes before the first word."""
 
 
 @dataclass

@@ -12,8 +12,8 @@ from desktop_agent.inference import catalogue, model_file
 from desktop_agent.inference.generation import Generation, Lane, Request, Sampling, Vocabulary
 from desktop_agent.inference.process import Worker
 
-BACKGROUND_TOKENS = 1792
-"""The size of the other lanes together: learning and reflecting. Each is made when first needed."""
+BACKGROUND_TOKENS = 3840
+"""The size of the other lanes together, such as learning and reading. Each is made when first needed."""
 
 
 @dataclass(frozen=True)

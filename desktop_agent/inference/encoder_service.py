@@ -1,16 +1,20 @@
-"""The embedder and the reranker, inside their worker. They are loaded from folders, so nothing goes online."""
+"""The embedder, the reranker and the checker, inside their worker. They load from folders, so nothing goes online."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from desktop_agent import paths
 from desktop_agent.errors import ModelError
-from desktop_agent.inference import eight_bits
+from desktop_agent.inference import eight_bits, tuned
+from desktop_agent.inference.adapter import Adapter
 from desktop_agent.inference.classifier import Classifier, examples
 from desktop_agent.inference.encoders import Judgement
+from desktop_agent.inference.meaning import Meaning
 from desktop_agent.inference.worker import Caller
 
 _SLICE = 8
@@ -47,12 +51,14 @@ class EncoderService:
         self._quick: Any = None
         self._other: Any = None
         self._reranker: Any = None
+        self._checker: tuple[tuned.Checker, Adapter] | None = None
         self._classifier = Classifier(lambda texts: _vectors(self._english, texts, 32))
         self._fitting: Iterator[None] = self._classifier.fit(examples())
 
     def load(self, embedder: str, reranker: str) -> None:
         self._english = SentenceTransformer(embedder, device="cpu", local_files_only=True)
         self._reranker = CrossEncoder(reranker, device="cpu", local_files_only=True, max_length=256)
+        self._for_messages = Adapter.read(self._english[0].auto_model, paths.resource("adapters/messages.npz"))
 
     def embed(self, texts: list[str], folder: str | None) -> list[bytes]:
         return [vector.tobytes() for vector in _vectors(self._embedder(folder), texts)]
@@ -88,6 +94,20 @@ class EncoderService:
         """Always with the English embedder, which the classifier is tuned to."""
         self.study(to_the_end=True)
         return self._classifier.judge(sentences)
+
+    def classify(self, texts: list[str]) -> list[Meaning]:
+        return tuned.meanings(self._english, self._for_messages, texts)
+
+    def support(self, cases: list[tuple[str, str, str]], folder: str) -> list[float]:
+        if not self._checker:
+            checker = tuned.Checker(folder)
+            self._checker = checker, Adapter.read(checker.encoder, paths.resource("adapters/support.npz"))
+        checker, adapter = self._checker
+        chances = []
+        for case in cases:
+            with torch.inference_mode(), adapter.applied() if case[1] else nullcontext():
+                chances.append(float(checker.odds([case]).sigmoid()))
+        return chances
 
     def rerank(self, query: str, texts: list[str]) -> list[float]:
         scores = self._reranker.predict([(query, text) for text in texts], batch_size=_SLICE, show_progress_bar=False)

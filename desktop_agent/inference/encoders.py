@@ -1,4 +1,4 @@
-"""The embedder and the reranker, as the rest of the program uses them. They load on first need."""
+"""The embedder, the reranker and the checker, as the rest of the program uses them. They load on first need."""
 
 import math
 import threading
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from desktop_agent.inference.meaning import Meaning
 from desktop_agent.inference.process import Worker
 from desktop_agent.records import ENGLISH
 
@@ -40,6 +41,14 @@ class Encoders(Protocol):
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """How well each text answers the query, as log-odds."""
 
+    def classify(self, texts: Sequence[str]) -> list[Meaning]: ...
+
+    def support(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+        """For each text, question and claim, the chance that the text supports the claim as an answer to the question.
+
+        The question may be empty. With no cases it only loads the checker.
+        """
+
     def study(self, stop: threading.Event | None) -> None:
         """Get ready to judge, which takes seconds the first time. After `stop`, the next call goes on from there."""
 
@@ -53,9 +62,10 @@ def similarity(a: bytes, b: bytes) -> float:
 
 
 class LocalEncoders:
-    def __init__(self, locate: Callable[[str], tuple[Path, Path]]) -> None:
+    def __init__(self, locate: Callable[[str], tuple[Path, Path]], locate_checker: Callable[[], Path]) -> None:
         """`locate` gives the folders of an embedder, by its name, and of the reranker."""
         self._locate = locate
+        self._locate_checker = locate_checker
         self._loading = threading.Lock()
         self._worker: Worker | None = None
         self._loaded = False
@@ -97,6 +107,13 @@ class LocalEncoders:
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._running().call("rerank", query, list(texts)) if texts else []
+
+    def classify(self, texts: Sequence[str]) -> list[Meaning]:
+        return self._running().call("classify", list(texts)) if texts else []
+
+    def support(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+        chances: list[float] = self._running().call("support", list(cases), str(self._locate_checker()))
+        return chances
 
     def study(self, stop: threading.Event | None) -> None:
         self._running().call("study", stop=stop)

@@ -46,6 +46,7 @@ class Request:
     """Ends the text as soon as it contains one of these."""
     likely: tuple[int, ...] = ()
     """Tokens that the text will probably copy from. Checking several at once is faster than writing each."""
+    banned: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -166,7 +166,7 @@ class LlamaService:
 
     def _sampler(self, request: Request) -> Any:
         size = llama.llama_vocab_n_tokens(self._vocab)
-        biases = [llama.llama_logit_bias(token, float("-inf")) for token in self._banned]
+        biases = [llama.llama_logit_bias(token, float("-inf")) for token in (*self._banned, *request.banned)]
         bans = (llama.llama_logit_bias * len(biases))(*biases)
         chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
         sampling = request.sampling

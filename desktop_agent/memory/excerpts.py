@@ -113,7 +113,7 @@ def _leading(found: Sequence[Found]) -> list[Hit]:
 
 
 def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
-    """Those that a message names or, if it only says "the document" or names a page, all of them. Latest first."""
+    """Those that a message names or, if it only says "the PDF" or names a page, all that fit. Latest first."""
     documents, said = store.documents.in_space(space_id), set(words(text))
 
     def is_named(document: Document) -> bool:
@@ -123,7 +123,9 @@ def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
         )
         return fold(document.name) in fold(text) or bool(own and own <= said and (len(own) > 1 or pointed_at))
 
-    return list(filter(is_named, documents)) or (documents if _A_DOCUMENT.search(text) or PAGE.search(text) else [])
+    if not (named := list(filter(is_named, documents))) and (_A_DOCUMENT.search(text) or PAGE.search(text)):
+        return [one for one in documents if PurePath(one.name).suffix[1:].lower() in said] or documents
+    return named
 
 
 def of_documents(store: Store, encoders: Encoders, query: Query, message: str) -> list[Hit]:

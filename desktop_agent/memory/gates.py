@@ -2,6 +2,7 @@
 
 import re
 
+from desktop_agent.inference.meaning import Meaning
 from desktop_agent.memory.bearing import ABOUT_THE_USER
 from desktop_agent.memory.query import Query
 from desktop_agent.memory.ranking import Found
@@ -37,10 +38,13 @@ def refers_to_a_reply(text: str) -> bool:
     return bool(_TO_A_REPLY.search(text))
 
 
-def memory_passes(query: Query, one: Found) -> bool:
+def memory_passes(query: Query, meaning: Meaning, one: Found) -> bool:
     """Advice turns on tastes that it hardly resembles, while a general question seldom turns on the user at all."""
     if one.hit.kind in _BY_KIND:
         return one.likeness >= _BY_KIND[one.hit.kind]
+    # A small model works whatever it is given into a letter, so a draft gets only what it names.
+    if meaning.kind == "draft":
+        return one.likeness >= _FOR_PERSONAL and bool(one.matched)
     if wants_advice(query.text) and one.hit.kind in ABOUT_THE_USER:
         return one.likeness >= _FOR_ADVICE
     # A name or a subject in common makes it the user's business: "When does Maya land?"

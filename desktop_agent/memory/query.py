@@ -71,17 +71,17 @@ def with_context(text: str, earlier: Sequence[str]) -> str:
     for before in reversed(earlier[-_LOOK_BACK:]):
         if not is_follow_up(parts[0]):
             break
-        parts.insert(0, _ends(before, LENGTH // 3))
+        parts.insert(0, ends(before, LENGTH // 3))
     return " ".join(parts)
 
 
-def _ends(text: str, length: int) -> str:
+def ends(text: str, length: int) -> str:
     """What a long message wants is at its start or its end."""
     return text if len(text) <= length else f"{text[: length // 2]} {text[-length // 2 :]}"
 
 
 def prepare(store: Store, encoders: Encoders, space_id: int, text: str, now: datetime) -> Query:
-    text = _ends(text, LENGTH)
+    text = ends(text, LENGTH)
     embed_all(store, encoders, "memory")
     said = list(dict.fromkeys(content_words(_STAND_IN.sub("", text)) or words(text)))
     named = {name: first for name in store.lookup.speakers(space_id) if (first := set(words(name)[:1]) & set(said))}

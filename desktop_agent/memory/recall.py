@@ -1,15 +1,17 @@
 """Choose what a message is given beside the profile. An unrelated message is given nothing."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
 from desktop_agent.inference.encoders import Encoders, similarity
-from desktop_agent.memory import bearing, candidates, excerpts, gates, roundups, search
+from desktop_agent.inference.meaning import Meaning
+from desktop_agent.memory import bearing, candidates, excerpts, gates, limits, roundups, search
 from desktop_agent.memory.ageing import aged
+from desktop_agent.memory.evidence import Scope
 from desktop_agent.memory.indexing import BATCH, embed
-from desktop_agent.memory.query import LENGTH, Query, prepare, with_context
+from desktop_agent.memory.query import LENGTH, Query, ends, prepare, with_context
 from desktop_agent.memory.ranking import Found, as_hit, within
 from desktop_agent.records import Hit, Memory
 from desktop_agent.store import Store
@@ -20,6 +22,7 @@ BUDGET = 1600
 MOST_MEMORIES = 6
 MOST_FOR_ADVICE = 10
 _OVERVIEW_GATE = 0.72
+_MAY_BE_ADVICE = 0.3
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Situation:
     conversation: int | None = None
     earlier: Sequence[str] = ()
     """What the user said before it."""
+    unsent: Collection[int] = ()
+    """The message itself, and any that follow it."""
+    private: Store | None = None
+    """Where the conversation is kept, if not in the memory file."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,9 @@ class Recalled:
     hits: list[Hit]
     roundup: Literal["overview", "recap"] | None = None
     """The message asks what is known, or what was said, so these are the answer rather than background to it."""
+    limits: list[Hit] = field(default_factory=list)
+    """What any good answer must respect, in the user's own words. `hits` has them too, as memories if they are."""
+    meaning: Meaning = field(default_factory=Meaning)
 
 
 _NEW_CONVERSATION = Situation()
@@ -47,40 +57,62 @@ class Recall:
     def __init__(self, store: Store, encoders: Encoders) -> None:
         self._store = store
         self._encoders = encoders
-        self._vectors: dict[tuple[tuple[str, ...], str], list[bytes]] = {}
 
     def __call__(self, space_id: int, text: str, now: datetime, situation: Situation = _NEW_CONVERSATION) -> Recalled:
         store = self._store
         store.memories.lapse(now)
-        if not text.strip() or not store.lookup.has_passages(space_id, besides=situation.in_view):
+        if not text.strip():
             return Recalled([])
+        whole = with_context(text, situation.earlier)
+        meaning, in_context = self._encoders.classify([ends(text, LENGTH), ends(whole, LENGTH)])
+        advice = max(meaning, in_context, key=lambda one: one.chance("advice"))
+        areas = advice.areas if advice.chance("advice") >= _MAY_BE_ADVICE else frozenset()
+        if not areas and not store.lookup.has_passages(space_id, besides=situation.in_view):
+            return Recalled([], meaning=meaning)
         query = prepare(store, self._encoders, space_id, text, now)
         if roundup := self._roundup(query, situation):
-            return replace(roundup, hits=[aged(search.masked(store, hit), now) for hit in roundup.hits])
-        if (whole := with_context(text, situation.earlier)) != text:
+            hits = [aged(search.masked(store, hit), now) for hit in roundup.hits]
+            return replace(roundup, hits=hits, meaning=meaning)
+        if whole != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
-        memories = within(self._memories(query, situation.in_view), MEMORY_BUDGET)
-        hits = within(memories + self._passages(query, text, situation), BUDGET)
-        return Recalled([aged(hit, now) for hit in hits])
+        scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
+        bounds = limits.bearing_on(self._encoders, scope, query, areas)
+        memories = within(self._memories(query, in_context, situation.in_view, self._as_learned(bounds)), MEMORY_BUDGET)
+        said = {hit.id for hit in bounds}
+        hits = within(memories + [hit for hit in self._passages(query, text, situation) if hit.id not in said], BUDGET)
+        return Recalled([aged(hit, now) for hit in hits], None, bounds, meaning)
+
+    def wants_roundup(self, space_id: int, text: str, now: datetime) -> bool:
+        """Whether it asks what is known, or what was said, and not about anything in particular."""
+        query = prepare(self._store, self._encoders, space_id, text, now)
+        return self._wants_overview(query) or roundups.wants_recap(query)
 
     def of(self, store: Store) -> "Recall":
         """The same over another store, such as that of the private chats."""
         return Recall(store, self._encoders)
 
     def _roundup(self, query: Query, situation: Situation) -> Recalled | None:
-        if roundups.may_want_overview(query.text):
-            requests = self._embedded(roundups.OVERVIEW_REQUESTS, query.embedder)
-            if max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE:
-                return Recalled(roundups.overview(self._store, query.space_id), "overview")
+        if self._wants_overview(query):
+            return Recalled(roundups.overview(self._store, query.space_id), "overview")
         if not roundups.wants_recap(query) or roundups.means_this_conversation(query, situation.earlier):
             return None
         hits = roundups.recap(self._store, query, situation.conversation, situation.in_view)
         return Recalled(hits, "recap" if hits or not situation.earlier else None)
 
-    def _embedded(self, texts: tuple[str, ...], embedder: str) -> list[bytes]:
-        if (texts, embedder) not in self._vectors:
-            self._vectors[texts, embedder] = self._encoders.embed(texts, embedder)
-        return self._vectors[texts, embedder]
+    def _wants_overview(self, query: Query) -> bool:
+        if not roundups.may_want_overview(query.text):
+            return False
+        requests = self._encoders.embed(roundups.OVERVIEW_REQUESTS, query.embedder)
+        return max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE
+
+    def _as_learned(self, said: Sequence[Hit]) -> list[Hit]:
+        """Each message as the memories that it taught, if it taught any."""
+        quotes, found = self._store.memories.quotes_of(hit.id for hit in said), []
+        for hit in said:
+            taught = self._store.memories.several(memory for memory, _ in quotes[hit.id])
+            current = [replace(as_hit(one, hit.score), why=hit.why) for one in taught if one.status == "current"]
+            found += current or [hit]
+        return found
 
     def _passages(self, query: Query, message: str, situation: Situation) -> list[Hit]:
         store, encoders = self._store, self._encoders
@@ -92,16 +124,15 @@ class Recall:
             excerpts.of_documents(store, encoders, query, message[: 2 * LENGTH]) + said, key=lambda hit: -hit.score
         )
 
-    def _memories(self, query: Query, in_view: Collection[int]) -> list[Hit]:
+    def _memories(self, query: Query, meaning: Meaning, in_view: Collection[int], bounds: Sequence[Hit]) -> list[Hit]:
         store = self._store
-        found = [one for one in candidates.memories(store, query, 50) if gates.memory_passes(query, one)]
+        found = [one for one in candidates.memories(store, query, 50) if gates.memory_passes(query, meaning, one)]
         # An episode resembles any message on its subject, and must not crowd out the facts.
         best = max((one.likeness for one in found if one.hit.kind != "episode"), default=0)
         hits = self._as_they_stand(query, [one for one in found if one.likeness >= gates.least_beside(query, best)])
-        limits = bearing.constraints(store, query, self._embedded)
         hits.sort(key=lambda hit: hit.kind == "episode")
         chosen: dict[int, Hit] = {}
-        for hit in [*bearing.feedback(store, query), *hits[: MOST_MEMORIES // 2], *limits, *hits]:
+        for hit in [*bearing.feedback(store, query), *hits[: MOST_MEMORIES // 2], *bounds, *hits]:
             chosen.setdefault(hit.id, next((one for one in hits if one.id == hit.id), hit))
         fresh = {memory.id: memory for memory in store.memories.several(chosen) if not said_in(memory, in_view)}
         taught_in = {source.conversation for one in fresh.values() if one.kind != "episode" for source in one.sources}
@@ -111,7 +142,8 @@ class Recall:
             if one.kind == "episode" and not any(s.conversation in taught_in for s in one.sources)
         ]
         best_episode = next((one for one in chosen if one in episodes), None)
-        kept = [hit for hit in chosen.values() if hit.id in fresh and (hit.kind != "episode" or hit.id == best_episode)]
+        kept = [hit for hit in chosen.values() if hit.id in fresh or (hit.kind == "message" and hit.id not in in_view)]
+        kept = [hit for hit in kept if hit.kind != "episode" or hit.id == best_episode]
         return kept[: MOST_FOR_ADVICE if gates.wants_advice(query.text) else MOST_MEMORIES]
 
     def _as_they_stand(self, query: Query, found: Sequence[Found]) -> list[Hit]:

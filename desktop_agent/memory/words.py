@@ -21,6 +21,7 @@ GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
 
 _SPELLINGS = dict.fromkeys(("fav", "fave", "favorite"), "favourite")
 
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b", re.IGNORECASE)
 
 
@@ -46,6 +47,20 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> set[str]:
     return {stem(word) for word in content_words(text)}
+
+
+def names(text: str) -> set[str]:
+    """The stems of the words that have a capital though they open no sentence."""
+    return stems(
+        " ".join(
+            word for one in sentences(text) for word in _WORD.findall(one)[1:] if word[0].isupper() and word.isalpha()
+        )
+    )
+
+
+def plain_number(number: str) -> str:
+    """ "1,400.00" and "1400" are the same."""
+    return re.sub(r"\.0+$", "", number.replace(",", ""))
 
 
 def sentences(text: str) -> list[str]:

@@ -16,7 +16,16 @@ from typing import TYPE_CHECKING
 from desktop_agent.errors import ModelCrashedError, NotFoundError, StoppedError
 from desktop_agent.inference.capacity import on_battery
 from desktop_agent.records import Change, Message
-from desktop_agent.runner.events import Activity, Event, ReplyProgress, ReplyText, Trouble, TurnEnded, explained
+from desktop_agent.runner.events import (
+    Activity,
+    Event,
+    ReplyProgress,
+    ReplyStep,
+    ReplyText,
+    Trouble,
+    TurnEnded,
+    explained,
+)
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
@@ -26,6 +35,7 @@ __all__ = [
     "Activity",
     "Event",
     "ReplyProgress",
+    "ReplyStep",
     "ReplyText",
     "Runner",
     "Trouble",
@@ -203,6 +213,7 @@ class Runner:
                     stop=self._stop,
                     carry_on=carry_on,
                     on_progress=lambda done, total: self._listener(ReplyProgress(message, done, total)),
+                    on_step=lambda step: self._listener(ReplyStep(message, step)),
                 )
                 ended = TurnEnded(message, reply)
         except Exception as error:  # noqa: BLE001 - reported with the message it belongs to

@@ -33,6 +33,14 @@ class ReplyProgress:
 
 
 @dataclass(frozen=True)
+class ReplyStep:
+    """What a reply is waiting for, in a few words."""
+
+    message: Message
+    step: str
+
+
+@dataclass(frozen=True)
 class TurnEnded:
     """Sent exactly once for each `reply_to`. With neither a reply nor an error, it was stopped before it began."""
 
@@ -48,7 +56,7 @@ class Trouble:
     error: DesktopAgentError
 
 
-Event = Activity | ReplyText | ReplyProgress | TurnEnded | Trouble
+Event = Activity | ReplyText | ReplyProgress | ReplyStep | TurnEnded | Trouble
 
 
 def explained(error: Exception) -> DesktopAgentError:

@@ -71,6 +71,7 @@ def data_files() -> list[tuple[str, str]]:
         # Libraries ask for their own versions, and for each other's.
         *copy_metadata(NAME, recursive=True),
         *collect_data_files("kernels"),
+        *collect_data_files("py3langid"),
         # python-docx reaches its templates through "parts/..", so that folder must exist.
         *collect_data_files("docx", include_py_files=True, includes=["parts/__init__.py"]),
     ]

@@ -34,8 +34,8 @@ TOP = 5
 class SharedEncoders(LocalEncoders):
     """The product's own encoders. The MiniLM baseline shares them, and embeds each text once, in full precision."""
 
-    def __init__(self, locate):
-        super().__init__(locate)
+    def __init__(self, *locate):
+        super().__init__(*locate)
         self.vectors = {}
 
     def embed(self, texts, embedder=ENGLISH):
@@ -68,7 +68,7 @@ def opened(make_encoders=SharedEncoders):
     with tempfile.TemporaryDirectory() as folder:
         models = Models(data := Path(folder))
         models.fetch(chat=False, on_progress=lambda _: None)
-        encoders = make_encoders(models.require_encoders)
+        encoders = make_encoders(models.require_encoders, models.require_checker)
         with Assistant(models, data, LlamaModel(models.require_chat, 4096), encoders) as assistant:
             yield assistant, encoders
 

@@ -45,7 +45,8 @@ class ReplyStatus(QWidget):
     def show_row(self, shown: Row) -> None:
         under_way = shown.state in UNDER_WAY
         reading = shown.progress if shown.state == "reading" else None
-        self._note.setText(f"Reading part {reading[0]} of {reading[1]}…" if reading else _NOTES.get(shown.state, ""))
+        note = shown.step if shown.state == "thinking" and shown.step else _NOTES.get(shown.state, "")
+        self._note.setText(f"Reading part {reading[0]} of {reading[1]}…" if reading else note)
         self._line.setVisible(under_way or shown.state in _NOTES or shown.can_continue)
         self._pulse.setVisible(under_way)
         self._cancel.setVisible(shown.state == "waiting")

@@ -41,6 +41,8 @@ class Row:
     can_continue: bool = False
     progress: tuple[int, int] | None = None
     """The part of a long text that is being read, and how many there are."""
+    step: str = ""
+    """What the first word is waiting for."""
     private: bool = False
     actions: tuple[Action, ...] = ()
     learned: tuple[Learned, ...] = ()
@@ -74,7 +76,19 @@ def rows(
             # Until its first word, the stored reply is the old one that this will replace.
             stored = reply if turn.text else None
             key: Key = ("reply to", message.id)
-            shown.append(Row(key, "assistant", turn.text, turn.phase, None, stored, message, progress=turn.progress))
+            shown.append(
+                Row(
+                    key,
+                    "assistant",
+                    turn.text,
+                    turn.phase,
+                    None,
+                    stored,
+                    message,
+                    progress=turn.progress,
+                    step=turn.step,
+                )
+            )
         elif reply or (message.role == "user" and not message.imported):
             shown.append(_settled(message, reply, unanswered, last=reply is messages[-1] and not goes_on))
     return shown

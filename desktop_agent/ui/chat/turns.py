@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message
-from desktop_agent.runner import Activity, Event, ReplyProgress, ReplyText, TurnEnded
+from desktop_agent.runner import Activity, Event, ReplyProgress, ReplyStep, ReplyText, TurnEnded
 from desktop_agent.ui.bridge import Bridge
 
 Phase = Literal["waiting", "loading", "thinking", "reading", "writing", "stopping"]
@@ -20,6 +20,7 @@ class Turn:
     phase: Phase = "waiting"
     text: str = ""
     progress: tuple[int, int] | None = None
+    step: str = ""
 
 
 class Turns(QObject):
@@ -83,6 +84,10 @@ class Turns(QObject):
             if (turn := self.awaited.get(event.message.id)) and turn.phase != "stopping":
                 progress = (min(event.done + 1, event.total), event.total)
                 self.awaited[event.message.id] = replace(turn, phase="reading", progress=progress)
+                self.changed.emit()
+        elif isinstance(event, ReplyStep):
+            if turn := self.awaited.get(event.message.id):
+                self.awaited[event.message.id] = replace(turn, step=event.step)
                 self.changed.emit()
         elif isinstance(event, TurnEnded):
             # The streamed text stays up until the read of the stored reply, which is already queued, has come back.

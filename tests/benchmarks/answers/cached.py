@@ -64,8 +64,8 @@ class CachedModel(LlamaModel):
 
 
 class CachedEncoders(LocalEncoders):
-    def __init__(self, locate, cache):
-        super().__init__(locate)
+    def __init__(self, locate, locate_checker, cache):
+        super().__init__(locate, locate_checker)
         self._cache = cache
 
     def embed_many(self, texts, embedder, stop):
@@ -78,6 +78,6 @@ def opened(model_id, cache_file):
     with tempfile.TemporaryDirectory() as folder, closing(Cache(cache_file)) as cache:
         models = Models(data := Path(folder))
         model = CachedModel(models.fetch(model_id, on_progress=lambda _: None), cache)
-        encoders = CachedEncoders(models.require_encoders, cache)
+        encoders = CachedEncoders(models.require_encoders, models.require_checker, cache)
         with Assistant(models, data, model, encoders, clock=lambda: NOW) as assistant:
             yield assistant, model, encoders

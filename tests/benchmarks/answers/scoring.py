@@ -9,7 +9,9 @@ _ADMITS = re.compile(
     re.IGNORECASE,
 )
 _DISOWNS = re.compile(r"\bas an? (?:\S+ )?(?:AI|language model)|access to (?:\w+ ){0,2}personal", re.IGNORECASE)
-_QUOTED = re.compile(r"\b(?:you|your|sources?)\b[^\"“\n]{0,60}(?:said|told me|wrote|mentioned|:),? *[\"“](.+?)[\"”]", re.I)
+_QUOTED = re.compile(
+    r"\b(?:you|your|sources?)\b[^\"“\n]{0,60}(?:said|told me|wrote|mentioned|:),? *[\"“](.+?)[\"”]", re.I
+)
 _DATED = re.compile(r"\bOn \d\d? [A-Z][a-z]+(?: \d{4})?: You")
 _SOURCES = re.compile(r"\n\nSources?:.*", re.DOTALL)
 

@@ -1,0 +1,66 @@
+"""Decide whether a message is a question for the record, and where its answer would be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from desktop_agent.chat import citing
+from desktop_agent.chat.wording import Aside
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.inference.meaning import QUESTIONS, Meaning
+from desktop_agent.memory import excerpts, gates
+from desktop_agent.memory.query import is_follow_up
+from desktop_agent.records import Message
+from desktop_agent.store import Store
+
+LONGEST_QUESTION = 400
+_WORTH_A_LOOK = 0.2
+_LOOK_BACK = 6
+
+
+@dataclass(frozen=True)
+class Route:
+    kind: str
+    """"lookup", "list" or "sum"."""
+    sure: bool
+    """Only the record could answer it. Otherwise, if the record does not, it gets an ordinary reply."""
+    life: bool
+    """Whether to look among the user's own words, as well as in documents."""
+    files: frozenset[str] = frozenset()
+    """The documents that it names, or that the conversation is about."""
+    before: Aside | None = None
+    """The exchange that it follows on from."""
+    subject: str = ""
+    """The last question that stood by itself, if this one does not."""
+
+
+def route(
+    store: Store, transcript: Store, encoders: Encoders, message: Message, meaning: Meaning, history: Sequence[Message]
+) -> Route | None:
+    text = message.text
+    if meaning.kind in ("chat", "draft") and meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK:
+        return None
+    if gates.refers_to_a_reply(text) or excerpts.PAGE.search(text):
+        return None
+    kind, asks = meaning.likeliest(*QUESTIONS), meaning.chance(*QUESTIONS)
+    named = frozenset(one.name for one in excerpts.named_documents(store, message.space_id, text))
+    leans = bool(history) and (meaning.kind == "followup" or is_follow_up(text))
+    reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
+    before, subject, was_lookup = None, "", False
+    if reply:
+        earlier = [one.text[:LONGEST_QUESTION] for one in history[-_LOOK_BACK:] if one.role == "user"][::-1]
+        judged = zip(earlier, encoders.classify(earlier), strict=True)
+        subject, its = next((pair for pair in judged if pair[1].kind != "followup"), (earlier[-1], Meaning()))
+        before, was_lookup = (earlier[0], citing.without_source(reply.text)[:LONGEST_QUESTION]), its.kind in QUESTIONS
+    in_focus = (
+        frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file) if reply else ()
+    )
+    if named:
+        return Route(kind, meaning.kind not in ("chat", "draft"), life=False, files=named)
+    if in_focus:
+        return Route(kind, leans or asks >= 0.5, not leans and asks >= 0.5, frozenset(in_focus), before, subject)
+    if leans:
+        # After an ordinary reply, "what was the second one?" is about that reply.
+        return Route(kind, True, True, before=before, subject=subject) if was_lookup else None
+    return Route(
+        kind, asks >= 0.5 or meaning.kind == "followup", life=asks + meaning.chance("followup") >= _WORTH_A_LOOK
+    )

@@ -1,0 +1,36 @@
+"""What the trained classifier makes of a message, or of a sentence of a reply. `training/` has its examples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+QUESTIONS = ("lookup", "list", "sum")
+"""The kinds of message that ask about the user's own life or papers."""
+KINDS = (*QUESTIONS, "followup", "documents", "advice", "draft", "general", "chat")
+AREAS = ("food", "exercise", "medicine", "buying", "outings", "home", "media")
+ENGLISH_NAME = "English"
+STANCES = ("memory", "action", "other")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    kinds: Mapping[str, float] = field(default_factory=lambda: {"chat": 1.0})
+    """The chance that a message is of each kind."""
+    areas: frozenset[str] = frozenset()
+    """The parts of life that a request is in, or that a limit bears on."""
+    tells: float = 0.0
+    """The chance that it tells something of the user's life, if only in passing."""
+    limit: float = 0.0
+    """The chance that it states something that advice must respect, such as an allergy."""
+    stance: str = "other"
+    """What it would be in a reply: a "memory" of the user's life, a claim of an outside "action", or neither."""
+    language: str = ENGLISH_NAME
+
+    def chance(self, *kinds: str) -> float:
+        return sum(self.kinds.get(kind, 0.0) for kind in kinds)
+
+    def likeliest(self, *kinds: str) -> str:
+        return max(kinds, key=self.chance)
+
+    @property
+    def kind(self) -> str:
+        return self.likeliest(*(QUESTIONS if self.chance(*QUESTIONS) >= 0.5 else KINDS))

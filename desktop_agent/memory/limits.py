@@ -1,0 +1,61 @@
+"""Find the allergies, injuries, medicines, diets and rules that a piece of advice must respect.
+
+"Noodle salad" is nothing like "I'm allergic to sesame". So the search is for limits as such, in the parts of life that
+the request is about, and the classifier then says which of the things found really are limits that bear on those.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from desktop_agent.inference.encoders import Encoders
+from desktop_agent.memory.evidence import Matches, Scope
+from desktop_agent.memory.query import Query
+from desktop_agent.memory.words import content_words
+from desktop_agent.records import Hit, Reason
+
+MOST = 3
+_FINALISTS = 8
+_LEAST_CHANCE = 0.6
+_TAUGHT = 0.3
+_BEHIND_BEST = 0.35
+_SCORE = 1.5
+_EXAMPLES = {
+    "food": (
+        "I'm allergic to nuts",
+        "My child has an allergy",
+        "I don't eat meat",
+        "The doctor says to avoid these foods",
+    ),
+    "exercise": ("I have an injury: my knee, back, shoulder or ankle", "The doctor says I must not strain myself"),
+    "medicine": ("I take tablets every day for my condition", "I'm allergic to that drug", "I'm pregnant"),
+    "buying": ("Money is tight, so our budget is a set amount", "We have a rule to spend no more than this"),
+    "outings": ("I can't drive, fly or walk far", "I'm terrified of it", "I work shifts and am never free then"),
+    "home": ("I'm allergic to pets, pollen or scent", "It is toxic to my cat", "My landlord does not allow it"),
+    "media": ("I can't bear to watch that",),
+}
+"""Each is a query, to find what resembles it."""
+
+
+def bearing_on(encoders: Encoders, scope: Scope, request: Query, areas: Collection[str]) -> list[Hit]:
+    """Most pressing first."""
+    if not (examples := [example for area in sorted(areas) for example in _EXAMPLES[area]]):
+        return []
+    matches = Matches(encoders, scope, request.space_id)
+    nearness = matches.of(request)
+    found = matches.leading(nearness, _FINALISTS)
+    for text, vector in zip(examples, encoders.embed(examples, request.embedder), strict=True):
+        alike = replace(request, text=text, keywords=content_words(text), vector=vector, period=None)
+        found += matches.leading(matches.of(alike), _FINALISTS)
+    notes = [hit for hit in matches.standing(list(dict.fromkeys(found))) if not hit.past and hit.role != "assistant"]
+    scored = [
+        (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), hit)
+        for hit, meaning in zip(notes, encoders.classify([hit.text for hit in notes]), strict=True)
+        if meaning.limit >= _LEAST_CHANCE and not meaning.areas.isdisjoint(areas)
+    ]
+    scored.sort(key=lambda pair: -pair[0])
+    why = Reason("Limits any good answer to such a request", _SCORE)
+    return [
+        replace(hit, score=why.points, why=(why,))
+        for score, hit in scored[:MOST]
+        if score >= scored[0][0] - _BEHIND_BEST
+    ]

@@ -1,0 +1,133 @@
+"""Train the adapters that ship in resources/adapters, from the examples in this folder.
+
+python -m training.train messages|support
+
+A tenth of the examples is held back, and the figures printed are for those.
+"""
+
+import argparse
+import random
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from sentence_transformers import SentenceTransformer
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from desktop_agent import paths
+from desktop_agent.inference import tuned
+from desktop_agent.inference.adapter import Adapter
+from desktop_agent.models import Models
+from training import examples
+
+_RANK = 8
+Example = TypeVar("Example")
+
+
+def _untrained(encoder: Any, layers: str) -> dict[str, Any]:
+    encoder.requires_grad_(False)
+    weights = {}
+    for name, layer in encoder.named_modules():
+        if isinstance(layer, torch.nn.Linear) and re.search(layers, name):
+            weights[f"{name}.down"] = torch.randn(layer.in_features, _RANK) / layer.in_features**0.5
+            weights[f"{name}.up"] = torch.zeros(_RANK, layer.out_features)
+    return weights
+
+
+def _batches(cases: Sequence[Example], size: int, length: Callable[[Example], int]) -> list[list[Example]]:
+    """Those of a batch are about equally long, so that little padding is computed."""
+    ordered = sorted(cases, key=lambda case: length(case) * random.uniform(0.8, 1.25))
+    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    return random.sample(batches, len(batches))
+
+
+def _fit(adapter: Adapter, batches: list[list[Example]], loss: Callable[[list[Example]], Any], rate: float) -> None:
+    weights = [one.requires_grad_() for one in adapter.weights.values()]
+    optimiser = torch.optim.AdamW(weights, rate)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches), pct_start=0.1)
+    for batch in batches:
+        optimiser.zero_grad()
+        loss(batch).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimiser.step()
+        schedule.step()
+
+
+def _split(cases: list[Example]) -> tuple[list[Example], list[Example]]:
+    random.shuffle(cases)
+    return cases[len(cases) // 10 :], cases[: len(cases) // 10]
+
+
+def train_messages(models: Models) -> Adapter:
+    embedder = SentenceTransformer(str(models.require_encoders()[0]), device="cpu", local_files_only=True)
+    encoder, outputs = embedder[0].auto_model, sum(tuned.OUTPUTS.values())
+    head = {"head": torch.zeros(2 * encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
+    adapter = Adapter(encoder, _untrained(encoder, r"^encoder\.") | head)
+    taught, held_back = _split(examples.messages())
+
+    def compared(batch: list[examples.Labelled]) -> dict[str, tuple[Any, Any]]:
+        """For each output, the logits and the labels of those examples that have one."""
+        logits = tuned.message_logits(embedder, adapter, [text for text, _ in batch])
+        rows = {name: [n for n, (_, labels) in enumerate(batch) if name in labels] for name in logits}
+        return {
+            name: (logits[name][some], torch.tensor([batch[n][1][name] for n in some]))
+            for name, some in rows.items()
+            if some
+        }
+
+    def loss(batch: list[examples.Labelled]) -> Any:
+        return sum(
+            cross_entropy(logits, labels, reduction="sum", label_smoothing=0.02)
+            if labels.ndim == 1
+            else binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+            for logits, labels in compared(batch).values()
+        ) / len(batch)
+
+    encoder.train()
+    _fit(adapter, [one for _ in range(4) for one in _batches(taught, 32, lambda case: len(case[0]))], loss, 4e-3)
+    encoder.eval()
+    with torch.inference_mode():
+        for name, (logits, labels) in compared(held_back).items():
+            right = logits.argmax(1) == labels if labels.ndim == 1 else ((logits > 0) == labels).all(1)
+            print(f"{name}: {int(right.sum())} of {len(right)}")
+    return adapter
+
+
+def train_support(models: Models) -> Adapter:
+    checker = tuned.Checker(str(models.require_checker()))
+    adapter = Adapter(checker.encoder, _untrained(checker.encoder, r"layer\.([6-9]|1\d)\.|^pooler|^classifier"))
+    taught, held_back = ([case for group in part for case in group] for part in _split(examples.support()))
+
+    def odds(batch: list[examples.Judged]) -> tuple[Any, Any]:
+        return checker.odds([case for case, _ in batch]), torch.tensor([float(label) for _, label in batch])
+
+    def report(when: str) -> None:
+        with torch.inference_mode():
+            found = [odds(batch) for batch in _batches(held_back, 16, lambda case: len("".join(case[0])))]
+        right = sum(int(((logits > 0) == labels).sum()) for logits, labels in found)
+        print(f"{when} training: {right} of {len(held_back)}", flush=True)
+
+    with adapter.applied():
+        report("Before")
+        batches = [one for _ in range(2) for one in _batches(taught, 16, lambda case: len("".join(case[0])))]
+        _fit(adapter, batches, lambda batch: binary_cross_entropy_with_logits(*odds(batch)), 2e-3)
+        report("After")
+    return adapter
+
+
+def main() -> None:
+    trainers = {"messages": train_messages, "support": train_support}
+    parser = argparse.ArgumentParser(description="Train one of the adapters.")
+    parser.add_argument("adapter", choices=trainers)
+    name = parser.parse_args().adapter
+    random.seed(0)
+    torch.manual_seed(0)
+    with tempfile.TemporaryDirectory() as no_settings:
+        trainers[name](Models(Path(no_settings))).write(paths.resource(f"adapters/{name}.npz"))
+
+
+if __name__ == "__main__":
+    main()
