@@ -163,8 +163,14 @@ def _encoders(models: Models) -> tuple[Verdict, str]:
 
 
 def _checker(models: Models) -> tuple[Verdict, str]:
-    if models.checker_missing():
+    # It runs in the search models' process, which does not start without them.
+    if models.checker_missing() or models.missing(chat=False):
         return "note", _NOT_DOWNLOADED
+    text, claims = "My sister lives in Lisbon.", ("Your sister lives in Lisbon.", "Your brother drives a lorry.")
+    with closing(LocalEncoders(models.require_encoders, models.require_checker)) as encoders:
+        supported, unsupported = encoders.support([(text, "", claim) for claim in claims])
+    if not supported > unsupported:
+        return "problem", "it gives meaningless results. `desktop-agent models get` repairs it."
     return "ok", f"in {models.require_checker().parent}"
 
 

@@ -10,11 +10,13 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.inference.chat_model import Loaded
 from desktop_agent.inference.encoders import Judgement
 from desktop_agent.inference.generation import Generation, Sampling
-from desktop_agent.memory.words import stems
+from desktop_agent.inference.meaning import Meaning
+from desktop_agent.memory.words import stems, words
 from desktop_agent.models import Models
 from desktop_agent.store.schema import VECTOR_SIZE
 
 MARKUP = {-1: "<system>", -2: "<user>", -3: "<assistant>"}
+LOOKUP, LIST, SUM = (Meaning({kind: 1.0}) for kind in ("lookup", "list", "sum"))
 
 
 def spelled(tokens):
@@ -27,7 +29,10 @@ class ScriptedModel:
     `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
     `account` gives the fields of an episode, and `reactions` what a sentence means after a reply.
     `summary` is what it makes of any part of a long text.
-    Clear `loading` to hold up loading, and `writing` to hold up a reply after its first word.
+    `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
+    A question for the record gets the `guess`, then the next of `answers`, and `more_items` if it is for a list.
+    `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
+    Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
 
     def __init__(self, replies=(), facts=None, context_tokens=8192):
@@ -36,12 +41,14 @@ class ScriptedModel:
         self.context_tokens = context_tokens
         self.path = Path("scripted.gguf")
         self.load_error = self.adopt_error = None
-        self.loading, self.writing = threading.Event(), threading.Event()
-        self.loading.set()
-        self.writing.set()
+        self.loading, self.reading, self.writing = threading.Event(), threading.Event(), threading.Event()
+        for gate in (self.loading, self.reading, self.writing):
+            gate.set()
         self.ready = False
         self.account, self.reactions = {}, {}
-        self.summary = ""
+        self.summary = self.guess = self.precautions = ""
+        self.meanings, self.chances, self.translations = {}, {}, {}
+        self.answers, self.more_items = [], []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
         self.caches = {}
@@ -73,6 +80,8 @@ class ScriptedModel:
         self.requests.append(request)
         if request.lane.name == "learning":
             return self._learn(request, stop)
+        if request.lane.name in ("guessing", "reading", "precautions", "translating"):
+            return self._do_task(request, stop)
         if request.lane.name != "chat":
             return self._fill_in(request, stop)
         assert len(request.prompt) + request.max_tokens <= request.lane.size
@@ -88,11 +97,31 @@ class ScriptedModel:
             if stop.is_set():
                 break
             text += (piece := f" {word}" if n else word)
-            if on_text:
+            if on_text and piece:
                 on_text(piece)
         self.caches["chat"] += self.tokenize(text)
         finish = "stopped" if stop.is_set() else "end" if text == script else "length"
         return Generation(text, self.tokenize(text), evaluated, finish)
+
+    def prompts_in(self, lane):
+        return [spelled(request.prompt) for request in self.requests if request.lane.name == lane]
+
+    def _do_task(self, request, stop):
+        assert len(request.prompt) + request.max_tokens <= request.lane.size
+        self.prepare(request.lane, request.prompt)
+        lane, prompt = request.lane.name, spelled(request.prompt)
+        while lane == "reading" and not stop.is_set() and not self.reading.wait(0.01):
+            pass
+        if stop.is_set():
+            return Generation("", [], 0, "stopped")
+        if lane == "reading":
+            script = self.answers if prompt.endswith("<assistant>") else self.more_items
+            text = script.pop(0) if script else ""
+        elif lane == "translating":
+            text = next((after for before, after in self.translations.items() if before in prompt), "")
+        else:
+            text = self.guess if lane == "guessing" else self.precautions
+        return Generation(text, self.tokenize(text), 0, "end")
 
     def _learn(self, request, stop):
         if stop.is_set():
@@ -137,6 +166,20 @@ class WordEncoders:
         notes = [note.split(": ", 1) for script in scripts for note in script.split(" | ") if ": " in note]
         topics = [next((topic for topic, note in notes if stems(one) <= stems(note)), "other") for one in sentences]
         return [Judgement(0.5, t, self._model.reactions.get(one, "")) for one, t in zip(sentences, topics, strict=True)]
+
+    def classify(self, texts):
+        return [self._model.meanings.get(text.strip(), Meaning()) for text in texts]
+
+    def support(self, cases):
+        """Unless scripted, a claim is supported if the text and the question have all its words between them."""
+
+        def terms(text):
+            return stems(text) | ({"no", "not"} & set(words(text)))
+
+        return [
+            self._model.chances.get(claim.strip(), float(terms(claim) <= terms(f"{text} {question}")))
+            for text, question, claim in cases
+        ]
 
     def start(self):
         pass

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from desktop_agent.assistant.core import Core, check_count
+from desktop_agent.chat import citing
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.memory import editing, finding, retract
 from desktop_agent.memory.ageing import aged
@@ -38,6 +39,18 @@ class Conversations(Core):
         if kept_in is not self._store:
             given = Given(self._still_held(given.profile), self._still_held(given.recalled))
         return Given([aged(hit, now) for hit in given.profile], [aged(hit, now) for hit in given.recalled])
+
+    def sources_in(self, conversation: int) -> dict[int, list[Hit]]:
+        """By the id of a reply: what its source lines point to, as far as that is still there, in their order."""
+        kept_in = self._transcripts.holding(conversation := self._conversation(conversation))
+        sources = {}
+        for reply in kept_in.messages.replies_holding(conversation, "\n\nSource"):
+            hits = citing.cited(kept_in.messages.given_to(reply.id).recalled, reply.text)
+            if kept_in is not self._store:
+                hits = [hit for hit in hits if self._is_still_there(hit)]
+            if hits:
+                sources[reply.id] = sorted(hits, key=lambda hit: (hit.file or "", hit.page or 0, hit.said_at))
+        return sources
 
     def actions_in(self, conversation: int) -> list[Action]:
         """What the user's orders did in a conversation, in order."""
@@ -109,6 +122,11 @@ class Conversations(Core):
     def rename_conversation(self, conversation: int, title: str) -> None:
         self._store.conversations.rename(self._conversation(conversation), checked_name(title, "A title"), by_user=True)
         self._announce(Change("conversations"))
+
+    def _is_still_there(self, hit: Hit) -> bool:
+        if hit.kind == "message":
+            return bool(self._transcripts.holding(hit.id).messages.get(hit.id))
+        return any(one.space_id == self._space_id for one in self._store.memories.several([hit.id]))
 
     def _still_held(self, hits: list[Hit]) -> list[Hit]:
         """Forgetting does not reach what a private reply was given, so that is checked against the file."""

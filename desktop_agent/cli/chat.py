@@ -2,6 +2,7 @@
 
 import queue
 import sys
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from desktop_agent.cli.memory import offer_to_forget, show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message, Reply
-from desktop_agent.runner import Activity, Event, ReplyProgress, ReplyText, Runner, Trouble, TurnEnded
+from desktop_agent.runner import Activity, Event, ReplyProgress, ReplyStep, ReplyText, Runner, Trouble, TurnEnded
 from desktop_agent.text import MOST_MESSAGE
 
 ConversationOption = Annotated[int | None, typer.Option(metavar="ID", help="Carry on with this conversation.")]
@@ -37,7 +38,7 @@ def ask(
         models.ensure(assistant.models, chat=True)
         assistant.load()
         on_text = None if as_json else partial(say, end="")
-        reply = assistant.answer(message.id, max_tokens, on_text, on_progress=_show_progress)
+        reply = assistant.answer(message.id, max_tokens, on_text, on_progress=_show_progress, on_step=_step_shower())
         if as_json:
             print_json(reply)
         else:
@@ -109,7 +110,7 @@ def _read_line() -> str | None:
 
 def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message) -> Reply | None:
     """Print a reply as it comes."""
-    trouble = None
+    trouble, show_step = None, _step_shower()
     while True:
         try:
             # With no timeout, Windows would not let Ctrl-C through.
@@ -126,6 +127,8 @@ def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message
                 say(piece, end="")
             case ReplyProgress(done=done, total=total):
                 _show_progress(done, total)
+            case ReplyStep(step=step):
+                show_step(step)
             case Trouble(error=error):
                 trouble = error
             case TurnEnded(reply=reply, error=error):
@@ -140,6 +143,18 @@ def _follow(runner: Runner, events: "queue.SimpleQueue[Event]", message: Message
 def _show_progress(done: int, total: int) -> None:
     if total > 1:
         say(f" (Reading part {done + 1} of {total}…)", aside=True)
+
+
+def _step_shower() -> Callable[[str], None]:
+    """For one reply. Steps only explain a wait, so a log or a pipe gets none."""
+    shown: set[str] = set()
+
+    def show(step: str) -> None:
+        if step not in shown and sys.stderr.isatty():
+            shown.add(step)
+            say(f"({step}…)", aside=True)
+
+    return show
 
 
 def _end_reply(reply: Reply | None) -> None:

@@ -161,6 +161,9 @@ class Messages:
             if not owners.is_running(writer):
                 self.finish_reply(reply, "interrupted")
 
+    def replies_holding(self, conversation: int, text: str) -> list[Message]:
+        return self._select("WHERE conversation_id = ? AND role = 'assistant' AND instr(text, ?)", conversation, text)
+
     def being_written(self) -> list[Message]:
         return self._select("WHERE writer IS NOT NULL")
 

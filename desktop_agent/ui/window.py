@@ -226,6 +226,7 @@ class Window(QMainWindow):
         self.chat.reply_selected.connect(self.inspector.show_reply)
         self.chat.inspection_wanted.connect(self.inspector.reveal)
         self.chat.forget_wanted.connect(self.inspector.forget)
+        self.chat.memory_wanted.connect(lambda memory: self.show_memory(memory_id=memory))
         self.chat.model_wanted.connect(self.choose_model)
         self.inspector.window_wanted.connect(lambda memory: self.show_memory(memory_id=memory))
 

@@ -2,7 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from desktop_agent.chat import honesty
+from desktop_agent.chat.preparation import CANNOT_ACT
+from desktop_agent.chat.screen import NOT_DONE
+from desktop_agent.inference.meaning import Meaning
 from desktop_agent.memory import commands
 
 
@@ -105,8 +107,9 @@ def test_a_reminder_is_a_dated_note_and_is_called_one(assistant, clock, said, da
 )
 def test_a_reply_cannot_claim_what_was_not_done(assistant, model, claim):
     model.replies, pieces = [f"Sure. {claim} Anything else?"], []
+    model.meanings[claim] = Meaning(stance="action")
     reply = assistant.ask("Sort that out for me", on_text=pieces.append)
-    assert "".join(pieces) == reply.text == f"Sure. {honesty.NOT_DONE}"
+    assert "".join(pieces) == reply.text == f"Sure. {NOT_DONE}"
     assert reply.status == "complete"
 
 
@@ -120,11 +123,12 @@ def test_a_reply_cannot_claim_what_was_not_done(assistant, model, claim):
 )
 def test_other_replies_pass_the_screen_whole(assistant, model, request_text, script):
     model.replies = [script]
+    model.meanings = {"Draft a note": Meaning({"draft": 1.0}), "I have sent the invoice.": Meaning(stance="action")}
     assert assistant.ask(request_text).text == script
 
 
 def test_a_request_to_send_something_is_told_that_it_cannot_be(assistant):
-    assert assistant.ask("Email my boss that I'm ill.").text.startswith(honesty.CANNOT_ACT)
+    assert assistant.ask("Email my boss that I'm ill.").text.startswith(CANNOT_ACT)
 
 
 def test_a_file_that_turns_tool_use_on_still_loads_and_the_model_only_replies(assistant, model, data_dir):

@@ -57,7 +57,7 @@ def test_between_messages_it_reads_up_to_where_a_memory_would_go(assistant, begu
     assistant.remember("I drive a red tractor.")
     assistant.read_ahead("", begun)
     reply = assistant.ask(message := "Which oil suits a red tractor?", begun)
-    assert reply.evaluated_tokens == len("On 2 March: You drive a red tractor.") + len(message) + 2
+    assert reply.evaluated_tokens == len("You drive a red tractor.") + len(message) + 2
 
 
 def test_a_wrong_guess_at_a_memory_costs_nothing(assistant, begun):

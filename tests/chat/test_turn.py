@@ -3,10 +3,10 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent.chat.wording import NOT_TOLD
+from desktop_agent.chat.answers.answerer import NOT_TOLD
 from desktop_agent.errors import InvalidInputError, ModelCrashedError, ModelError, NotFoundError
 from desktop_agent.inference.generation import GREEDY, Sampling
-from tests.scripted import ScriptedModel, open_scripted
+from tests.scripted import LOOKUP, ScriptedModel, open_scripted
 
 
 def texts(assistant, conversation):
@@ -35,12 +35,12 @@ def test_the_prompt_only_grows_even_across_learning(assistant, model):
     assert second.evaluated_tokens == second.prompt_tokens - first.prompt_tokens - len("Noted.")
 
 
-def test_the_model_is_told_the_date_and_when_each_memory_was_said(assistant, model, clock):
+def test_the_model_is_told_the_date_and_each_memory(assistant, model, clock):
     assistant.remember("I drive a red tractor.")
     clock.now += timedelta(days=3)
     reply = assistant.ask("Which tractor?")
     assert "Today is Thursday, 5 March 2026." in model.prompts[0]
-    assert "<assistant>On 2 March: You drive a red tractor." in model.prompts[0]
+    assert "<assistant>You drive a red tractor." in model.prompts[0]
     clock.now += timedelta(days=1)
     assistant.ask("Morning", reply.conversation)
     assert "Friday, 6 March 2026" in model.prompts[1].removeprefix(model.prompts[0])
@@ -73,13 +73,14 @@ def test_an_allergy_learned_elsewhere_reaches_an_open_conversation(assistant, mo
 
 
 @pytest.mark.parametrize(
-    ("question", "warned"),
+    ("question", "refused"),
     [("What is my dog called?", True), ("What is my name?", False), ("How do I boil an egg?", False)],
 )
-def test_the_model_is_warned_off_inventing_facts_about_the_user(assistant, model, question, warned):
+def test_the_model_is_kept_from_inventing_facts_about_the_user(assistant, model, question, refused):
     assistant.remember("My name is Odile.")
-    assistant.ask(question)
-    assert (NOT_TOLD in model.prompts[0]) == warned
+    model.meanings = {"What is my dog called?": LOOKUP, "What is my name?": LOOKUP}
+    model.answers = ["Your dog is called Rex." if refused else "Your name is Odile."]
+    assert (assistant.ask(question).text == NOT_TOLD) == refused
 
 
 def test_asking_again_replaces_the_reply(assistant, model):

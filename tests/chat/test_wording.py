@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -21,7 +21,7 @@ def test_a_memory_is_put_in_the_assistants_voice_or_else_quoted(memory, told):
     assert told_back(Hit(1, "fact", memory, 0, None, datetime(2026, 3, 2, 9, tzinfo=UTC))) == told
 
 
-def test_memories_of_several_days_share_one_exchange_and_name_only_other_years():
+def test_memories_of_several_days_share_one_exchange_oldest_first_and_undated():
     hits = [Hit(n, "fact", f"I own {n} yaks.", 0, None, datetime(2023 + n, 3, 2, tzinfo=UTC)) for n in (3, 2)]
-    told = "On 2 March 2025: You own 2 yaks. On 2 March: You own 3 yaks."
-    assert reminders(hits, date(2026, 6, 1)) == [(BEFORE, told)]
+    told = "You own 2 yaks. You own 3 yaks."
+    assert reminders(hits) == [(BEFORE, told)]

@@ -11,7 +11,8 @@ pytestmark = pytest.mark.real
 
 @pytest.fixture(scope="module")
 def encoders(real_model, tmp_path_factory):
-    encoders = LocalEncoders(Models(tmp_path_factory.mktemp("no-settings")).require_encoders)
+    models = Models(tmp_path_factory.mktemp("no-settings"))
+    encoders = LocalEncoders(models.require_encoders, models.require_checker)
     yield encoders
     encoders.close()
 

@@ -133,10 +133,10 @@ def test_a_repeated_import_does_not_bring_it_back(assistant, model, tmp_path, da
 
 def test_a_reply_in_progress_does_not_write_it_back(assistant, model, data_dir):
     memory = assistant.remember("I breed quetzals.")
-    model.replies = ["Those are quetzals."]
+    model.replies = ["Lovely are quetzals."]
     once = threading.Lock()
     reply = assistant.ask("What do I breed?", on_text=lambda _: once.acquire(False) and assistant.forget(memory.id))
-    assert (reply.text, reply.status) == ("Those", "stopped")
+    assert (reply.text, reply.status) == ("Lovely", "stopped")
     assert holding(data_dir, b"quetzal") == []
 
 

@@ -86,12 +86,12 @@ def test_messages_wait_in_order_while_the_model_loads_and_one_can_be_cancelled(s
 
 @pytest.mark.parametrize("how", ["button", "escape"])
 def test_stopping_keeps_the_words_so_far(ui, model, how):
-    model.replies = ["Once upon a time"]
+    model.replies = ["Dragons ruled the land"]
     model.writing.clear()
     ui.send("A story")
-    ui.until(lambda: ui.texts() == ["A story", "Once"])
+    ui.until(lambda: ui.texts() == ["A story", "Dragons"])
     ui.click("Stop") if how == "button" else ui.press(Qt.Key.Key_Escape)
-    assert ui.answer() == "Once"
+    assert ui.answer() == "Dragons"
     assert ui.states() == ["stopped"]
     assert not ui.buttons("Stop")
 
@@ -106,23 +106,23 @@ def test_only_the_last_reply_can_be_regenerated_and_it_is_replaced(ui, model):
 
 
 def test_a_reply_and_a_draft_stay_with_their_own_conversation(ui, model):
-    model.replies = ["Once upon a time", "Hello"]
+    model.replies = ["Dragons ruled the land", "Hello"]
     model.writing.clear()
     ui.send("A story")
-    ui.until(lambda: ui.texts() == ["A story", "Once"])
+    ui.until(lambda: ui.texts() == ["A story", "Dragons"])
     ui.editor.insertPlainText("Unsent")
     ui.click("New conversation")
     assert (ui.texts(), ui.editor.written(), ui.buttons("Stop")) == ([], "", [])
     ui.send("Hi")
     ui.until(lambda: ui.states() == ["waiting"])
     ui.open("A story")
-    assert (ui.texts(), ui.editor.written()) == (["A story", "Once"], "Unsent")
+    assert (ui.texts(), ui.editor.written()) == (["A story", "Dragons"], "Unsent")
     ui.open("Hi")
     model.writing.set()
     ui.answer()
     assert ui.texts() == ["Hi", "Hello"]
     ui.open("A story")
-    assert ui.texts() == ["A story", "Once upon a time"]
+    assert ui.texts() == ["A story", "Dragons ruled the land"]
 
 
 def test_a_message_that_cannot_be_stored_returns_to_the_box(ui, monkeypatch):

@@ -116,11 +116,11 @@ def test_a_private_message_that_fails_stays_private(_saved_at_once, ui, monkeypa
 
 
 def test_another_space_shows_nothing_of_the_last_and_its_reply_carries_on(ui, model):
-    model.replies = ["Once upon a time"]
+    model.replies = ["Dragons ruled the land"]
     model.writing.clear()
     ui.editor.insertPlainText("A story")
     ui.send("")
-    ui.until(lambda: ui.texts() == ["A story", "Once"])
+    ui.until(lambda: ui.texts() == ["A story", "Dragons"])
     ui.click("New conversation")
     ui.editor.insertPlainText("Unbegun")
     ui.open("A story")
@@ -135,7 +135,7 @@ def test_another_space_shows_nothing_of_the_last_and_its_reply_carries_on(ui, mo
     switch(ui, "Personal")
     assert ui.editor.written() == "Unbegun"
     ui.open("A story")
-    assert (ui.texts(), ui.editor.written()) == (["A story", "Once upon a time"], "Unsent")
+    assert (ui.texts(), ui.editor.written()) == (["A story", "Dragons ruled the land"], "Unsent")
 
 
 def test_a_private_chat_outlasts_renaming_the_space_but_not_leaving_it(ui):
@@ -160,10 +160,10 @@ def test_erasing_takes_the_drafts_and_the_private_chat_off_the_screen(ui, erase)
 
 
 def test_reopening_the_file_keeps_the_draft_and_waits_for_no_reply(ui, model):
-    model.replies = ["Once upon a time"]
+    model.replies = ["Dragons ruled the land"]
     model.writing.clear()
     ui.send("A story")
-    ui.until(lambda: ui.texts() == ["A story", "Once"])
+    ui.until(lambda: ui.texts() == ["A story", "Dragons"])
     ui.editor.insertPlainText("Unsent")
     ui.bridge.reopen()
     assert (ui.texts(), ui.editor.written(), ui.chat.turns.awaited) == ([], "", {})

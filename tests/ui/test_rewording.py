@@ -76,11 +76,11 @@ def test_editing_an_earlier_message_warns_and_enter_alone_deletes_nothing(ui):
 
 
 def test_editing_stops_the_replies_that_were_under_way(ui, model):
-    model.replies = ["Once upon a time", "Fresh"]
+    model.replies = ["Dragons ruled the land", "Fresh"]
     model.writing.clear()
     ui.send("A story")
     ui.send("And another")
-    ui.until(lambda: ui.texts()[:2] == ["A story", "Once"] and ui.buttons("Edit and resend"))
+    ui.until(lambda: ui.texts()[:2] == ["A story", "Dragons"] and ui.buttons("Edit and resend"))
     edit(ui, 0, "A poem")
     ui.confirm("Delete and send")
     ui.answer()
@@ -100,13 +100,13 @@ def test_an_edit_that_cannot_be_saved_stays_in_its_dialog(ui, monkeypatch):
 
 
 def test_a_stopped_reply_is_continued_from_where_it_ended(ui, model):
-    model.replies = ["Once upon a time", ", long ago."]
+    model.replies = ["Dragons ruled the land", ", long ago."]
     model.writing.clear()
     ui.send("A story")
-    ui.until(lambda: ui.texts() == ["A story", "Once"])
+    ui.until(lambda: ui.texts() == ["A story", "Dragons"])
     ui.chat.stop()
     ui.answer()
     model.writing.set()
     ui.click("Continue")
-    assert ui.answer() == "Once, long ago."
+    assert ui.answer() == "Dragons, long ago."
     assert ui.states() == ["complete"] and not ui.buttons("Continue")

@@ -58,10 +58,10 @@ def test_deleting_asks_first_and_can_forget_what_was_learned(ui, model, forget):
 
 
 def test_a_conversation_can_be_deleted_from_its_menu_in_the_middle_of_its_reply(ui, model):
-    model.replies = ["Once upon a time"]
+    model.replies = ["Dragons ruled the land"]
     model.writing.clear()
     ui.send("A story")
-    ui.until(lambda: ui.texts() == ["A story", "Once"])
+    ui.until(lambda: ui.texts() == ["A story", "Dragons"])
     ui.click("New conversation")
     place = ui.place_of("A story")
     dots = QPoint(place.right() - 12, place.center().y())

@@ -26,7 +26,11 @@ def _messages(assistant: Assistant, conversation: int) -> list[Message] | None:
 
 
 def _footnotes(assistant: Assistant, conversation: int) -> Footnotes:
-    return Footnotes(assistant.actions_in(conversation), assistant.learned_by_message(conversation))
+    return Footnotes(
+        assistant.actions_in(conversation),
+        assistant.learned_by_message(conversation),
+        assistant.sources_in(conversation),
+    )
 
 
 class Contents(QObject):

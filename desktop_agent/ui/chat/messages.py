@@ -13,6 +13,7 @@ from desktop_agent.ui.chat.paging import REPLY_FOLD
 from desktop_agent.ui.chat.reply_buttons import ReplyButtons
 from desktop_agent.ui.chat.reply_status import ReplyStatus
 from desktop_agent.ui.chat.rows import UNDER_WAY, Request, Row
+from desktop_agent.ui.chat.sources import SourcesView
 from desktop_agent.ui.chat.text_views import MarkdownView, TextView
 from desktop_agent.ui.controls import Button, CopyButton, Label
 from desktop_agent.ui.layouts import arrange, column, row
@@ -35,6 +36,8 @@ class RowView(QFrame):
     forget_wanted = Signal(object)
     undo_wanted = Signal(object)
     """These two give the id of a memory."""
+    source_wanted = Signal(object)
+    """A `Hit`."""
 
     def __init__(self, shown: Row, fold: int, page: QWidget | None) -> None:
         """Joining the page later would style every part again."""
@@ -137,7 +140,8 @@ class ReplyView(RowView):
         self._buttons: ReplyButtons | None = None
         self._foot = column(spacing=6)
         self._done = ActionsView(self.forget_wanted.emit)
-        said = (self._name, self.text, row(self._from_start, self._more, None), self._done)
+        self._sources = SourcesView(self.source_wanted.emit)
+        said = (self._name, self.text, row(self._from_start, self._more, None), self._sources, self._done)
         self.setLayout(column(*said, self._foot, margins=(ROW_PADDING, 6), spacing=6))
         self._draw()
 
@@ -153,6 +157,7 @@ class ReplyView(RowView):
         super()._draw()
         self.text.show_markdown(self._part())
         self.text.setVisible(bool(shown.text))
+        self._sources.show_row(shown)
         self._done.show_actions(shown.actions)
         # Buttons are slow to make, so each set exists only while it is needed.
         self._status = None if shown.state == "complete" else self._status or ReplyStatus(self._ask)

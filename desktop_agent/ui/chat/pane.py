@@ -21,7 +21,7 @@ from desktop_agent.ui.controls import ElidedLabel
 from desktop_agent.ui.layouts import READING_WIDTH, centred, column, row
 
 if TYPE_CHECKING:
-    from desktop_agent.records import Conversation, Message
+    from desktop_agent.records import Conversation, Hit, Message
     from desktop_agent.ui.chat.banner import Banner
     from desktop_agent.ui.chat.dialogue import Dialogue
     from desktop_agent.ui.chat.transcript import Transcript
@@ -36,7 +36,8 @@ class ChatPane(QWidget):
     inspection_wanted = Signal()
     model_wanted = Signal()
     forget_wanted = Signal(object)
-    """The id of a memory."""
+    memory_wanted = Signal(object)
+    """These two give the id of a memory."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -73,6 +74,7 @@ class ChatPane(QWidget):
         dialogue.actions.resent.connect(lambda: self.composer.setFocus())
         dialogue.transcript.undo_wanted.connect(lambda: self.composer.setFocus())
         dialogue.transcript.forget_wanted.connect(self.forget_wanted)
+        dialogue.transcript.source_wanted.connect(self._open_source)
         self.footer.meter.summary_wanted.connect(dialogue.actions.open_summary)
         return dialogue
 
@@ -174,6 +176,12 @@ class ChatPane(QWidget):
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self.stop)
         self.welcome.started.connect(self._add_to_draft)
+
+    def _open_source(self, source: Hit) -> None:
+        if source.kind == "message" and source.conversation:
+            self.open_message(source.conversation, source.id)
+        else:
+            self.memory_wanted.emit(source.id)
 
     def _turn_to(self, visit: Visit) -> None:
         if visit.id is None:

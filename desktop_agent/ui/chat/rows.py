@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, get_args
 
 from desktop_agent.errors import DesktopAgentError
@@ -13,7 +13,7 @@ from desktop_agent.ui.chat.turns import Phase
 
 if TYPE_CHECKING:
     from desktop_agent.assistant.conversations import Learned
-    from desktop_agent.records import Action, Message, Role
+    from desktop_agent.records import Action, Hit, Message, Role
     from desktop_agent.ui.chat.turns import Turn
 
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
@@ -46,6 +46,7 @@ class Row:
     private: bool = False
     actions: tuple[Action, ...] = ()
     learned: tuple[Learned, ...] = ()
+    sources: tuple[Hit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Footnotes:
 
     actions: Sequence[Action] = ()
     learned: Sequence[Learned] = ()
+    sources: Mapping[int, Sequence[Hit]] = field(default_factory=dict)
+    """By the id of a reply."""
 
 
 def rows(
@@ -103,7 +106,14 @@ def with_footnotes(shown: Sequence[Row], notes: Footnotes, *, private: bool) -> 
     for taught in notes.learned:
         learned["message", taught.message].append(taught)
     return [
-        replace(one, private=private, actions=tuple(actions[one.key]), learned=tuple(learned[one.key])) for one in shown
+        replace(
+            one,
+            private=private,
+            actions=tuple(actions[one.key]),
+            learned=tuple(learned[one.key]),
+            sources=tuple(notes.sources.get(one.stored.id, ())) if one.stored and one.state not in UNDER_WAY else (),
+        )
+        for one in shown
     ]
 
 

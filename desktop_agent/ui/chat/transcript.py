@@ -26,6 +26,7 @@ class Transcript(Scrolling):
     requested = Signal(str, object)
     forget_wanted = Signal(object)
     undo_wanted = Signal(object)
+    source_wanted = Signal(object)
     summary_wanted = Signal()
     earlier_wanted = Signal()
     later_wanted = Signal()
@@ -159,6 +160,7 @@ class Transcript(Scrolling):
             view.requested.connect(self.requested)
             view.forget_wanted.connect(self.forget_wanted)
             view.undo_wanted.connect(self.undo_wanted)
+            view.source_wanted.connect(self.source_wanted)
             view.unfolding.connect(self._hold)
         return view
 
