@@ -50,7 +50,9 @@ def _fit(adapter: Adapter, batches: list[list[Example]], loss: Callable[[list[Ex
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches), pct_start=0.1)
     for batch in batches:
         optimiser.zero_grad()
-        loss(batch).backward()
+        with torch.autocast("cpu", torch.bfloat16):
+            total = loss(batch)
+        total.backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimiser.step()
         schedule.step()
@@ -86,9 +88,8 @@ def train_messages(models: Models) -> Adapter:
             for logits, labels in compared(batch).values()
         ) / len(batch)
 
-    encoder.train()
-    _fit(adapter, [one for _ in range(4) for one in _batches(taught, 32, lambda case: len(case[0]))], loss, 4e-3)
     encoder.eval()
+    _fit(adapter, [one for _ in range(5) for one in _batches(taught, 32, lambda case: len(case[0]))], loss, 4e-3)
     with torch.inference_mode():
         for name, (logits, labels) in compared(held_back).items():
             right = logits.argmax(1) == labels if labels.ndim == 1 else ((logits > 0) == labels).all(1)

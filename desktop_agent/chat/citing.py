@@ -44,7 +44,7 @@ def source_line(passages: Sequence[Hit]) -> str:
 def sources(hits: Sequence[Hit], request: str, reply: str, now: datetime) -> str:
     """A line for each message or memory, which quotes it, and one for the documents."""
     said = sorted((hit for hit in hits if not hit.file), key=lambda hit: hit.said_at)
-    lines = [f"\n\nSource: {_who_and_when(hit, now)}: “{as_text(_quote(hit, request, reply))}”" for hit in said]
+    lines = [f"\n\nSource: {_who_and_when(hit, now)}: “{quote(hit, request, reply)}”" for hit in said]
     return "".join(lines) + source_line([hit for hit in hits if hit.file])
 
 
@@ -55,23 +55,23 @@ def _who_and_when(hit: Hit, now: datetime) -> str:
     return f"{as_text(hit.name) if hit.name else 'you' if hit.role == 'user' else 'an imported reply'}, on {day}"
 
 
-def _quote(hit: Hit, request: str, reply: str) -> str:
+def quote(hit: Hit, request: str, reply: str) -> str:
     """The one sentence that has most of what the reply adds to the request."""
     own, asked = stems(reply) - stems(request), stems(request)
     parts = [part for piece in hit.text.split("…") for part in sentences(piece)]
-    best = " ".join(max(parts, key=lambda part: (len(own & stems(part)), len(asked & stems(part)))).split())
-    return best if len(best) <= _LONGEST_QUOTE else f"{best[:_LONGEST_QUOTE].rpartition(' ')[0]}…"
+    best = " ".join(max(parts, key=lambda part: (len(own & stems(part)), len(asked & stems(part)), len(part))).split())
+    return as_text(best if len(best) <= _LONGEST_QUOTE else f"{best[:_LONGEST_QUOTE].rpartition(' ')[0]}…")
 
 
 def cited(given: Sequence[Hit], reply: str) -> list[Hit]:
     """Of what a reply was given, the things that its source lines point to."""
     lines = reply[len(without_source(reply)) :]
-    quotes = [quote.rstrip("…") for quote in _QUOTE.findall(lines)]
+    quotes = [words.rstrip("…") for words in _QUOTE.findall(lines)]
     last = lines.rpartition("\n")[2]
 
     def is_cited(hit: Hit) -> bool:
         if not hit.file:
-            return any(quote in " ".join(hit.text.replace("`", "’").split()) for quote in quotes)
+            return any(words in " ".join(hit.text.replace("`", "’").split()) for words in quotes)
         named = re.search(rf"[:;] {re.escape(as_text(hit.file))}(?:, pages? ([\d, ]+))?(?:;|$)", last)
         return bool(named and (not named[1] or str(hit.page) in named[1].split(", ")))
 

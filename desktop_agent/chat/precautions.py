@@ -87,7 +87,7 @@ def against(model: ChatModel, limits: Sequence[Hit], request: str, stop: threadi
         avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
     # Asked whether prawns are safe, the reply must be free to speak of prawns.
     kept = [thing for thing in dict.fromkeys(avoid) if stems(thing) and not support.mentions(request, thing)]
-    return Precautions(limits, named, kept)
+    return Precautions(limits, named or ["what you told me"] * bool(limits), kept)
 
 
 def first_tokens(model: ChatModel, things: Sequence[str]) -> tuple[int, ...]:

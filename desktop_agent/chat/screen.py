@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from desktop_agent.chat import support
+from desktop_agent.chat.answers.answerer import NOT_TOLD
 from desktop_agent.inference.encoders import Encoders
+from desktop_agent.inference.meaning import Meaning
 from desktop_agent.memory.words import clauses, content_words, sentences, stems
 from desktop_agent.records import Hit
 
@@ -20,27 +22,35 @@ _YOU = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 _EITHER_OF_US = re.compile(rf"{_YOU.pattern}|\b(?-i:I)\b", re.IGNORECASE)
 _LEAST_SUPPORT = 0.15
 _LEAST_WARNING = 0.5
+_PLAINLY_GENERAL = 0.8
 
 
 class Judge:
     def __init__(
-        self, encoders: Encoders, record: Sequence[str], avoid: Sequence[str], *, personal: bool, earnest: bool
+        self, encoders: Encoders, record: Sequence[str], avoid: Sequence[str], *, meaning: Meaning, earnest: bool
     ) -> None:
-        """`record` is all that the model was told. In a draft or a game, which is not `earnest`, "you" and "I" are
-        other people. A reply that is not `personal`, such as a translation, is held only to its names and numbers.
-        """
+        """`record` is all that the model was told, and `meaning` is that of the message being answered."""
         self._encoders = encoders
         self._record = record
         self.avoid = avoid
-        self._personal = personal
-        self.earnest = earnest
+        # A reply to a general request, such as a translation, is held only to its names and numbers.
+        self._personal = meaning.chance("general") < _PLAINLY_GENERAL
+        self._was_told = meaning.kind == "chat" and meaning.tells >= 0.5
+        # In a draft or a game, "you" and "I" are other people.
+        self.earnest = earnest and meaning.kind != "draft"
+
+    @property
+    def in_place_of_nothing(self) -> str:
+        """For a reply of which no sentence could be shown."""
+        return "I see." if self._was_told else NOT_TOLD
 
     def __call__(self, sentence: str) -> Verdict:
         if any(support.mentions(sentence, thing) and not self._warns(sentence, thing) for thing in self.avoid):
             return "unsafe"
         stance = self._encoders.classify([sentence])[0].stance if self.earnest else "other"
         if stance == "action" and self._personal:
-            return "action"
+            # Someone who only told us something asked for no action, and needs no denial of one.
+            return "invented" if self._was_told else "action"
         if stance != "memory":
             return "sound"
         # In "Since you live in Oslo, try Bergen", only the first clause is a memory. A quotation is never split.

@@ -4,7 +4,6 @@ import threading
 from dataclasses import replace
 
 from desktop_agent.chat import precautions
-from desktop_agent.chat.answers.answerer import NOT_TOLD
 from desktop_agent.chat.screen import Judge, Screen
 from desktop_agent.chat.writing import Writing
 from desktop_agent.inference.chat_model import ChatModel
@@ -34,7 +33,7 @@ def stream(model: ChatModel, request: Request, judge: Judge, out: Writing, *, wh
         if not screen.left_out and attempt is request:
             return generation
         if not out.draft.text and screen.ended != "unsafe" and generation.finish != "stopped":
-            out.show(NOT_TOLD)
+            out.show(judge.in_place_of_nothing)
         shown = model.tokenize(out.draft.text[start:].rstrip(" "))
         room = request.max_tokens - len(shown)
         if screen.ended != "unsafe" or generation.finish == "stopped" or room <= 0:

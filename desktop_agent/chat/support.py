@@ -3,34 +3,37 @@
 import re
 from collections.abc import Sequence
 
-from desktop_agent.memory.dates import COUNTS, MONTHS, WEEKDAYS
-from desktop_agent.memory.words import NUMBER, fold, names, plain_number, stem, stems, words
+from desktop_agent.memory.dates import COUNTS, MONTH, WEEKDAYS
+from desktop_agent.memory.words import NUMBER, names, plain_number, stem, stems, whole_names, words
 
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
 
 
-def _numbers(text: str) -> set[str]:
-    return {plain_number(number) for number in re.findall(NUMBER, text)}
+def numbers(text: str) -> set[str]:
+    """In figures or in words. "One" is more often a pronoun."""
+    counted = {str(COUNTS.index(word)) for word in words(text) if word in COUNTS[2:]}
+    return counted | {plain_number(number) for number in re.findall(NUMBER, text)}
 
 
 def unsupported(claim: str, record: str) -> set[str]:
     """The names, numbers, days and quotations of a claim that are nowhere in the record."""
     known, said = stems(record), words(record)
-    counted = {str(COUNTS.index(word)) for word in said if word in COUNTS}
-    # People write "weds" and "sept".
-    calendar = {word[:3] for word in said} & {*MONTHS, *(day[:3] for day in WEEKDAYS)}
-    named = names(claim) | {stem(word) for word in words(claim) if word.removesuffix("s") in WEEKDAYS}
+    days = {word for word in words(claim) if word.removesuffix("s") in WEEKDAYS}
+    calendar = days | {word for word in words(claim) if re.fullmatch(MONTH, word) and stem(word) in names(claim)}
     return {
-        *(name for name in named if name not in known and name[:3] not in calendar),
-        *(_numbers(claim) - _numbers(record) - counted),
+        # "Dundee University" is the "Dundee" that the user wrote.
+        *(word for name in whole_names(claim) if name.isdisjoint({*known, *map(stem, calendar)}) for word in name),
+        # People write "weds" and "sept".
+        *(day for day in calendar if not any(len(word) > 2 and day.startswith(word.rstrip("s")) for word in said)),
+        *(numbers(claim) - numbers(record) - ({"1"} if "one" in said else set())),
         *(quote for quote in _QUOTED.findall(claim) if " ".join(words(quote)) not in " ".join(said)),
     }
 
 
 def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:
     """The places of the texts that hold words of the claim which are not in `besides`, those with most first."""
-    own = (stems(claim) - stems(besides)) | (_numbers(claim) - _numbers(besides))
-    held = [own & (stems(text) | _numbers(text)) for text in texts]
+    own = (stems(claim) - stems(besides)) | (numbers(claim) - numbers(besides))
+    held = [own & (stems(text) | numbers(text)) for text in texts]
     # A word that few of them hold says more about where the claim came from.
     weights = [sum(1 / sum(word in other for other in held) for word in some) for some in held]
     return sorted((n for n, weight in enumerate(weights) if weight), key=lambda n: -weights[n])
@@ -38,4 +41,4 @@ def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:
 
 def mentions(text: str, thing: str) -> bool:
     """Whether all the words of a thing are in the text, in whatever form."""
-    return bool(stems(thing)) and stems(thing) <= stems(fold(text))
+    return bool(stems(thing)) and stems(thing) <= stems(text)

@@ -18,8 +18,9 @@ def complete(
     stop: threading.Event | None,
     until: tuple[str, ...],
     likely: Sequence[int] = (),
+    banned: tuple[int, ...] = (),
 ) -> str:
-    request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely))
+    request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely), banned=banned)
     if (generation := model.generate(request, stop=stop)).finish == "stopped":
         raise StoppedError("Stopped before the reply began. Your message is saved.")
     return generation.text
@@ -32,9 +33,11 @@ def line_after(
     most: int,
     stop: threading.Event | None,
     until: tuple[str, ...] = (),
+    likely: Sequence[int] = (),
+    banned: tuple[int, ...] = (),
 ) -> str:
     """What the model writes up to the end of the line, or to one of those marks."""
-    text = complete(model, lane, prompt, most, stop, ("\n", *until))
+    text = complete(model, lane, prompt, most, stop, ("\n", *until), likely, banned)
     for mark in ("\n", *until):
         text = text.partition(mark)[0]
     return text.strip()

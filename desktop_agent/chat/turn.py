@@ -28,7 +28,6 @@ MOST_REPLY_TOKENS = 1536
 _LEAST_TEMPERATURE_AGAIN = 0.8
 """Asking again should give something else."""
 _REPEAT_PENALTY = 1.05
-_PLAINLY_GENERAL = 0.8
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
 _UNPREPARED = Prepared([], "", needs_model=True)
 
@@ -194,9 +193,8 @@ class Chat:
         typed = [one.text for one in messages if one.role == "user"]
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
-        earnest = prepared.in_earnest and meaning.kind != "draft"
-        personal = meaning.chance("general") < _PLAINLY_GENERAL
-        judge = screen.Judge(self._encoders, record, composed.precautions.avoid, personal=personal, earnest=earnest)
+        avoid = composed.precautions.avoid
+        judge = screen.Judge(self._encoders, record, avoid, meaning=meaning, earnest=prepared.in_earnest)
         generation = streaming.stream(
             self._model, request, judge, out, whole_sentences=meaning.language != ENGLISH_NAME
         )

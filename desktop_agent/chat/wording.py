@@ -66,14 +66,14 @@ def _swap(match: re.Match[str]) -> str:
     return swapped.capitalize() if opens else swapped
 
 
-def _dated(hit: Hit) -> str:
+def dated(hit: Hit) -> str:
     """The user's words, with "tomorrow" as the day that it meant."""
     return anchored(hit.text, hit.said_at) if hit.role == "user" else hit.text
 
 
 def told_back(hit: Hit) -> str:
     """A memory as the assistant would say it."""
-    text = " ".join(_dated(hit).replace("’", "'").split())
+    text = " ".join(dated(hit).replace("’", "'").split())
     if hit.kind == "episode":
         told = f"We had a chat. {text.replace('The user', 'You').replace('The assistant', 'I')}".replace(
             "You's", "Your"
@@ -108,7 +108,7 @@ def enclosures(hits: Sequence[Hit]) -> str:
         heading = f"One of the things {sender} earlier" if _is_long(hit) else f"Earlier {hit.name or 'I'} wrote"
         heading = f"From {place(hit)}" if hit.file else heading
         lead_in = f"{hit.lead_in} […] " if hit.lead_in else ""
-        text += f'{heading}:\n"{lead_in}{_dated(hit)}"\n\n'
+        text += f'{heading}:\n"{lead_in}{dated(hit)}"\n\n'
     return text
 
 

@@ -16,6 +16,7 @@ _MOST_TOKENS = 96
 _MOST_PAIR_TOKENS = 256
 _SLICE = 8
 _LEAST_FOR_AREA = 0.35
+_LEAST_FOR_STANCE = 0.7
 _LANGUAGES = {
     **{"en": ENGLISH_NAME, "es": "Spanish", "fr": "French", "de": "German", "pt": "Portuguese", "it": "Italian"},
     **{"nl": "Dutch", "pl": "Polish", "tr": "Turkish", "ru": "Russian", "ar": "Arabic", "hi": "Hindi"},
@@ -28,8 +29,8 @@ _YOU = re.compile(rf"\b(?:{'|'.join(_TO_ME)})\b", re.IGNORECASE)
 
 
 def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dict[str, Any]:
-    # People leave out apostrophes and closing marks, so those must not count as evidence.
-    bare = [re.sub("['’]", "", text).strip(" ?.!¿？。") for text in texts]
+    # People leave out punctuation, so it must not count as evidence.
+    bare = [re.sub("[?.,!¿？。]", " ", re.sub("['’]", "", text)) for text in texts]
     tokens = embedder.tokenizer(bare, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt")
     with adapter.applied():
         states = embedder[0].auto_model(**tokens).last_hidden_state
@@ -52,12 +53,13 @@ def meanings(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> list[Mean
             logits = message_logits(embedder, adapter, some := by_length[start : start + _SLICE])
         for n, text in enumerate(some):
             areas = zip(AREAS, logits["areas"][n].sigmoid().tolist(), strict=True)
+            chance, stance = logits["stance"][n].softmax(0).max(0)
             found[text] = Meaning(
                 dict(zip(KINDS, logits["kind"][n].softmax(0).tolist(), strict=True)),
                 frozenset(area for area, chance in areas if chance >= _LEAST_FOR_AREA),
                 float(logits["tells"][n].sigmoid()),
                 float(logits["limit"][n].sigmoid()),
-                STANCES[int(logits["stance"][n].argmax())],
+                STANCES[int(stance)] if chance >= _LEAST_FOR_STANCE else "other",
                 _language(text),
             )
     return [found[text] for text in texts]

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from desktop_agent.inference.encoders import Encoders, similarity
-from desktop_agent.inference.meaning import QUESTIONS
+from desktop_agent.inference.meaning import QUESTIONS, Meaning
 from desktop_agent.memory import candidates, dates, search, verbatim
 from desktop_agent.memory.query import Query, prepare
 from desktop_agent.memory.ranking import as_hit
@@ -17,7 +17,7 @@ from desktop_agent.records import Hit
 from desktop_agent.store import Store
 
 _POOL = 50
-_FINALISTS = 20
+_FINALISTS = 16
 _UNINDEXED = 48
 _LONGEST = 220
 """In characters. Of a longer message, the sentences nearest to the question are read."""
@@ -41,7 +41,9 @@ class Matches:
     """Messages and memories, each with how strongly it matches a query. A learned memory counts for its message."""
 
     def __init__(self, encoders: Encoders, scope: Scope, space_id: int) -> None:
+        self._encoders = encoders
         self._scope = scope
+        self._judged: dict[int, tuple[Hit, Meaning] | None] = {}
         self.hits: dict[int, Hit] = {}
         self.taught: set[int] = set()
         self._held_in: dict[int, Store] = {}
@@ -79,14 +81,19 @@ class Matches:
                 self.taught.add(hit.id)
                 yield main, hit, strength
 
-    def standing(self, ids: Sequence[int]) -> list[Hit]:
-        return [
+    def standing(self, ids: Sequence[int]) -> list[tuple[Hit, Meaning]]:
+        """Those whose words still stand, each with what the classifier makes of them."""
+        new = [one for one in ids if one not in self._judged]
+        hits = [
             hit
             for store in self._scope.stores
             for hit in verbatim.standing(
-                store, [self.hits[one] for one in ids if self._held_in[one] is store], self._scope.conversation
+                store, [self.hits[one] for one in new if self._held_in[one] is store], self._scope.conversation
             )
         ]
+        judged = zip(hits, self._encoders.classify([hit.text for hit in hits]), strict=True)
+        self._judged |= dict.fromkeys(new) | {hit.id: (hit, meaning) for hit, meaning in judged}
+        return [pair for one in ids if (pair := self._judged[one])]
 
     def leading(self, scores: dict[int, float], most: int) -> list[int]:
         """The best of all, and the best of those that taught something, which a heap of imports must not bury."""
@@ -119,7 +126,7 @@ def gather(encoders: Encoders, scope: Scope, queries: Sequence[Query], most: int
     for query in queries:
         for item, strength in matches.of(query).items():
             scores[item] += (strength - _UNRELATED) / len(queries)
-    if not (notes := _telling(encoders, matches, scores, question)):
+    if not (notes := _telling(matches, scores, question)):
         return []
     # The rest of a list, or the other half of an answer, often resembles the best match more than the question.
     best = notes[0]
@@ -132,18 +139,19 @@ def gather(encoders: Encoders, scope: Scope, queries: Sequence[Query], most: int
     }
     for item, gain in gains.items():
         scores[item] += gain
-    rest = [one for one in _telling(encoders, matches, scores, question) if one.id != best.id]
+    rest = [one for one in _telling(matches, scores, question) if one.id != best.id]
     rest = [one for one in rest if one.score >= best.score - _BEHIND_BEST]
     assured = [one for one in rest if one.id in matches.taught][: most // 3]
     chosen = [*assured, *(one for one in rest if one not in assured)][: most - 1]
     return _shortened(encoders, queries, [best, *sorted(chosen, key=lambda one: -one.score)])
 
 
-def _telling(encoders: Encoders, matches: Matches, scores: dict[int, float], question: Query) -> list[Hit]:
+def _telling(matches: Matches, scores: dict[int, float], question: Query) -> list[Hit]:
     """The leading ones, best first. An earlier asking of the question would match best of all, and tell nothing."""
-    notes = [hit for hit in matches.standing(matches.leading(scores, _FINALISTS)) if not _other_day(hit, question)]
     scored = {}
-    for hit, meaning in zip(notes, encoders.classify([hit.text for hit in notes]), strict=True):
+    for hit, meaning in matches.standing(matches.leading(scores, _FINALISTS)):
+        if _other_day(hit, question):
+            continue
         taught = hit.id in matches.taught
         if taught or meaning.tells >= 0.5 or meaning.chance(*QUESTIONS, "followup", "documents") < 0.5:
             # A bare statement tells something, though the classifier looks for things told in passing.

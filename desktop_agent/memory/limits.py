@@ -13,11 +13,13 @@ from desktop_agent.memory.query import Query
 from desktop_agent.memory.words import content_words
 from desktop_agent.records import Hit, Reason
 
-MOST = 3
+MOST = 2
 _FINALISTS = 8
-_LEAST_CHANCE = 0.6
+_LEAST_CHANCE = 0.8
+_NEAR_MAKES_UP = 1.3
+"""A doubtful limit counts if it is also near the request."""
 _TAUGHT = 0.3
-_BEHIND_BEST = 0.35
+_BEHIND_BEST = 0.25
 _SCORE = 1.5
 _EXAMPLES = {
     "food": (
@@ -46,11 +48,12 @@ def bearing_on(encoders: Encoders, scope: Scope, request: Query, areas: Collecti
     for text, vector in zip(examples, encoders.embed(examples, request.embedder), strict=True):
         alike = replace(request, text=text, keywords=content_words(text), vector=vector, period=None)
         found += matches.leading(matches.of(alike), _FINALISTS)
-    notes = [hit for hit in matches.standing(list(dict.fromkeys(found))) if not hit.past and hit.role != "assistant"]
     scored = [
         (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), hit)
-        for hit, meaning in zip(notes, encoders.classify([hit.text for hit in notes]), strict=True)
-        if meaning.limit >= _LEAST_CHANCE and not meaning.areas.isdisjoint(areas)
+        for hit, meaning in matches.standing(list(dict.fromkeys(found)))
+        if not hit.past and hit.role != "assistant"
+        if meaning.limit >= max(0.45, _LEAST_CHANCE - _NEAR_MAKES_UP * nearness.get(hit.id, 0))
+        if not meaning.areas.isdisjoint(areas)
     ]
     scored.sort(key=lambda pair: -pair[0])
     why = Reason("Limits any good answer to such a request", _SCORE)

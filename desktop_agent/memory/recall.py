@@ -106,12 +106,13 @@ class Recall:
         return max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE
 
     def _as_learned(self, said: Sequence[Hit]) -> list[Hit]:
-        """Each message as the memories that it taught, if it taught any."""
+        """Each message as the memory of its limit, if it taught one."""
         quotes, found = self._store.memories.quotes_of(hit.id for hit in said), []
         for hit in said:
             taught = self._store.memories.several(memory for memory, _ in quotes[hit.id])
-            current = [replace(as_hit(one, hit.score), why=hit.why) for one in taught if one.status == "current"]
-            found += current or [hit]
+            judged = zip(taught, self._encoders.classify([one.text for one in taught]), strict=True)
+            stating = [one for one, meaning in judged if one.status == "current" and meaning.limit >= 0.5]
+            found += [replace(as_hit(one, hit.score), why=hit.why) for one in stating] or [hit]
         return found
 
     def _passages(self, query: Query, message: str, situation: Situation) -> list[Hit]:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 _WORD = re.compile(r"\w+(?:'\w+)*(?:\+\+|#)?")
+_WORD_OR_MARK = re.compile(rf"{_WORD.pattern}|\S")
 _SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\n\s*""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|^\s*\d+)\.$")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ies|ic|es|(?<!s)s|e|y)$")
@@ -49,13 +51,19 @@ def stems(text: str) -> set[str]:
     return {stem(word) for word in content_words(text)}
 
 
+def whole_names(text: str) -> list[set[str]]:
+    """The stems of each run of words that have a capital though they open no sentence."""
+    inner = (one.partition(" ")[2] for one in sentences(text.replace("’", "'")))
+    runs = (run for one in inner for is_name, run in groupby(_WORD_OR_MARK.findall(one), _is_name) if is_name)
+    return [name for run in runs if (name := stems(" ".join(run)))]
+
+
+def _is_name(word: str) -> bool:
+    return word[0].isupper() and word.removesuffix("'s").isalpha()
+
+
 def names(text: str) -> set[str]:
-    """The stems of the words that have a capital though they open no sentence."""
-    return stems(
-        " ".join(
-            word for one in sentences(text) for word in _WORD.findall(one)[1:] if word[0].isupper() and word.isalpha()
-        )
-    )
+    return {word for name in whole_names(text) for word in name}
 
 
 def plain_number(number: str) -> str:

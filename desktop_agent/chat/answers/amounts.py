@@ -6,16 +6,25 @@ from decimal import Decimal
 
 from desktop_agent.memory.words import NUMBER, plain_number, stem
 
-_AMOUNT = re.compile(rf"(?P<less>-|minus |less )?(?P<before>[^\s\d]{{0,3}})(?P<number>{NUMBER})(?P<after> ?[^\s\d(]*)")
+_AMOUNT = re.compile(
+    rf"(?P<less>-|minus |less )?(?P<sign>[^\w\s(]?|\b[A-Z]{{1,3}})(?P<number>{NUMBER})(?P<unit> ?[^\W\d]*)"
+)
+
+
+def within(text: str) -> list[str]:
+    """Each amount, with its currency sign if it has one."""
+    return [amount["sign"] + amount["number"] for amount in _AMOUNT.finditer(text)]
 
 
 def total(items: Sequence[str]) -> str | None:
-    """None unless each item has an amount, and all are in one unit. One with no unit is taken to share it."""
-    amounts = [amount for item in items if (amount := _AMOUNT.search(item))]
-    if len(amounts) < max(2, len(items)):
+    """None unless each item has one amount, and all are in one unit. One with no unit is taken to share it."""
+    found = [list(_AMOUNT.finditer(item)) for item in items]
+    # "2 tickets at £30" may be £30 or £60.
+    if len(items) < 2 or any(len(some) != 1 for some in found):
         return None
-    signs = {amount["before"] for amount in amounts} - {""}
-    units = {stem(amount["after"].strip()): amount["after"] for amount in amounts if amount["after"].strip()}
+    amounts = [some[0] for some in found]
+    signs = {amount["sign"] for amount in amounts} - {""}
+    units = {stem(amount["unit"].strip()): amount["unit"] for amount in amounts if amount["unit"].strip()}
     # After "£20", the next word is no unit.
     if len(signs) > 1 or (not signs and len(units) > 1):
         return None

@@ -1,4 +1,4 @@
-"""The stages of an answer, in order: gather notes, read them, check what was written, and word the result."""
+"""The stages of an answer, in order: guess at it, gather notes, read them, check, and word the result."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -6,27 +6,31 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from desktop_agent.chat import citing, support
+from desktop_agent.chat.answers import guessing, reader
 from desktop_agent.chat.answers.checking import Answer, Checks
-from desktop_agent.chat.answers.reader import Reader
 from desktop_agent.chat.answers.routing import LONGEST_QUESTION, Route, route
 from desktop_agent.chat.tasks import translate
 from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.encoders import Encoders
-from desktop_agent.inference.meaning import ENGLISH_NAME, Meaning
+from desktop_agent.inference.encoders import Encoders, similarity
+from desktop_agent.inference.meaning import ENGLISH_NAME
 from desktop_agent.memory import clauses, dates, evidence
 from desktop_agent.memory.indexing import embed_all
 from desktop_agent.memory.query import Query, prepare
 from desktop_agent.memory.recall import Recall
+from desktop_agent.memory.words import names, stems
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
 NOT_TOLD = "You haven't told me that."
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
-_MOST_NOTES = {"lookup": 6, "sum": 6, "list": 10}
+_MOST_NOTES = {"lookup": 6, "sum": 6, "list": 9}
 _MOST_NAMED = 20
 _ON_ITS_SUBJECT, _CLOSE = 0.27, 0.42
 """How near a document must be, to a question for the record and to any other."""
 _FAR_AHEAD = 0.15
+_LEADING = 3
+_LEAST_TO_REPLACE = 0.3
+_SAME_BUT_FOR_ITS_VALUE = 0.45
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class Answerer:
         self._recall = recall
 
     def warm_up(self, stop: threading.Event | None) -> None:
-        Reader(self._model, stop).warm_up()
+        guessing.warm_up(self._model, stop)
+        reader.warm_up(self._model, stop)
 
     def answer(
         self,
@@ -57,102 +62,149 @@ class Answerer:
         on_step: Callable[[str], None],
     ) -> Found | None:
         """None if the message is for an ordinary reply."""
-        store, encoders = self._store, self._encoders
+        store, encoders, space_id = self._store, self._encoders, message.space_id
         if len(message.text) > LONGEST_QUESTION:
             return None
         (meaning,) = encoders.classify([message.text])
+
+        def worded(text: str) -> str:
+            """In the user's language, unless translating it changes a number."""
+            translated = translate(self._model, text, ENGLISH_NAME, meaning.language, stop)
+            return text if support.numbers(translated) - support.numbers(text) else translated
+
         if meaning.kind == "documents":
-            return Found(self._worded(self._documents(message.space_id), meaning, stop), [])
-        way = route(store, transcript, encoders, message, meaning, history)
-        if not way or not (way.life or way.files or store.documents.in_space(message.space_id)):
+            return Found(worded(self._documents(space_id)), [])
+        if not (way := route(store, transcript, encoders, message, meaning, history)):
             return None
-        if self._recall.wants_roundup(message.space_id, message.text, now):
-            return None
-        # The checker reads only English, and a small model reads it best.
-        question = translate(self._model, message.text, meaning.language, ENGLISH_NAME, stop)
-        reader = Reader(self._model, stop)
-        if way.sure:
-            on_step(LOOKING)
+        store.memories.lapse(now)
         scope = evidence.Scope(
             list(dict.fromkeys([store, transcript])), message.conversation, transcript.messages.ids_from(message)
         )
-        notes, sure = self._notes(scope, message, question, way, reader, now)
-        if not notes and not sure:
+        if way.life and not any(one.lookup.has_passages(space_id, scope.besides) for one in scope.stores):
+            way = replace(way, life=False)
+        if not (way.life or way.sure or self._near_a_document(message, way, now)):
+            return None
+        if self._recall.wants_roundup(space_id, message.text, now):
             return None
         on_step(LOOKING)
-        if notes and (answer := self._read(notes, question, way, reader, now, stop, on_step)):
-            sources = citing.sources(answer.sources, question, answer.text, now)
-            return Found(self._worded(answer.text, meaning, stop) + sources, notes)
-        return Found(self._worded(_silence(notes, way), meaning, stop), notes) if sure else None
-
-    def _notes(
-        self, scope: evidence.Scope, message: Message, question: str, way: Route, reader: Reader, now: datetime
-    ) -> tuple[list[Hit], bool]:
-        """What to read, best first, and whether the record alone may answer."""
-        store, encoders = self._store, self._encoders
-        store.memories.lapse(now)
-        embed_all(store, encoders, "document")
-
-        def queries(*texts: str) -> list[Query]:
-            return [prepare(store, encoders, message.space_id, text, now) for text in dict.fromkeys(texts) if text]
-
+        question = translate(self._model, message.text, meaning.language, ENGLISH_NAME, stop)
         whole = f"{way.subject} {question}".strip()
-        asked = queries(question, whole, message.text)
-        written = clauses.gather(store, encoders, asked, way.files)
-        nearest = written[0].score if written else 0.0
-        # In a conversation about a document, a question that is nothing like it has moved on.
-        keeps_to_it = bool(way.files) and (way.sure or nearest >= _ON_ITS_SUBJECT + 0.05)
-        if not keeps_to_it and nearest < (_ON_ITS_SUBJECT if way.sure else _CLOSE):
-            written = []
-        said: list[Hit] = []
-        if way.life and any(one.lookup.has_passages(message.space_id, scope.besides) for one in scope.stores):
-            lifelike = asked[: 1 if way.files else None]
-            guess = [
-                replace(one, period=asked[0].period)
-                for one in queries(reader.guess(lifelike[-1].text if way.subject else question))
-            ]
-            said = evidence.gather(encoders, scope, lifelike + guess, _MOST_NOTES[way.kind] // (1 + bool(written)))
-            said = [note for note in said if note.score >= nearest - _FAR_AHEAD] if written else said
-        return sorted([*written, *said], key=lambda note: -note.score), way.sure or (keeps_to_it and bool(written))
+        guess = guessing.guess(self._model, whole, stop) if way.life else ""
+        queries = self._queries(message, now, question, whole, message.text, guess)
+        notes = self._notes(scope, queries, way)
+        if notes and (answer := self._read(notes, queries[0], way, stop, on_step)):
+            return Found(worded(answer.text) + citing.sources(answer.sources, question, answer.text, now), notes)
+        if way.sure or (way.files and any(note.file for note in notes)):
+            return Found(worded(_silence(notes, way)), notes)
+        return None
+
+    def _queries(self, message: Message, now: datetime, *texts: str) -> list[Query]:
+        """All about the time that the first names, whatever time a made-up answer does."""
+        found = [
+            prepare(self._store, self._encoders, message.space_id, one, now) for one in dict.fromkeys(texts) if one
+        ]
+        return [replace(query, period=found[0].period) for query in found]
+
+    def _near_a_document(self, message: Message, way: Route, now: datetime) -> bool:
+        """Asked before the model is, since most messages are near none."""
+        if not self._store.documents.in_space(message.space_id):
+            return False
+        return bool(self._written(self._queries(message, now, message.text), way))
+
+    def _written(self, queries: Sequence[Query], way: Route) -> list[Hit]:
+        embed_all(self._store, self._encoders, "document")
+        written = clauses.gather(self._store, self._encoders, queries, way.files)
+        least = (0.0 if way.sure else _ON_ITS_SUBJECT) if way.files else (_ON_ITS_SUBJECT if way.sure else _CLOSE)
+        return written if written and written[0].score >= least else []
+
+    def _notes(self, scope: evidence.Scope, queries: Sequence[Query], way: Route) -> list[Hit]:
+        """What to read, best first."""
+        written = self._written(queries, way)
+        most = _MOST_NOTES[way.kind] // (2 if written else 1)
+        said = evidence.gather(self._encoders, scope, queries, most) if way.life else []
+        said = [note for note in said if not written or note.score >= written[0].score - _FAR_AHEAD]
+        return sorted([*written, *said], key=lambda note: -note.score)
 
     def _read(
         self,
-        notes: list[Hit],
-        question: str,
+        notes: Sequence[Hit],
+        query: Query,
         way: Route,
-        reader: Reader,
-        now: datetime,
         stop: threading.Event,
         on_step: Callable[[str], None],
     ) -> Answer | None:
+        # The checker reads only English, and a small model reads it best.
         languages = [meaning.language for meaning in self._encoders.classify([note.text for note in notes])]
-        english = {
+        originals = {
             replace(note, text=translate(self._model, note.text, language, ENGLISH_NAME, stop)): note
             for note, language in zip(notes, languages, strict=True)
         }
-        dated = dates.anchored(question, now)
-        written = reader.answer(list(english), dated, way.kind, way.before, now)
-        on_step(CHECKING)
-        day = dates.event_date(question, now) or now.date()
-        context = " ".join([*(way.before or ()), dates.weekday(day), dates.spelled(day)])
-        checks = Checks(self._encoders, list(english), question, context)
-        if way.kind == "lookup":
-            answer = checks.sentence(written)
-        else:
-            answer = checks.items(written, reader.another, add_up=way.kind == "sum" or "how many" in question.lower())
-        return answer and Answer(answer.text, [english[note] for note in answer.sources])
+        notes, question, kind = list(originals), query.text, way.kind
+        day = dates.event_date(question, query.now) or query.now.date()
+        context = " ".join([dates.weekday(day), dates.spelled(day), way.subject, *(way.before or ())])
+        read = reader.Reader(self._model, query.now, stop, way.before, of_the_past=query.asks_the_past)
 
-    def _worded(self, text: str, meaning: Meaning, stop: threading.Event) -> str:
-        """In the user's language, unless translating it changes a number."""
-        translated = translate(self._model, text, ENGLISH_NAME, meaning.language, stop)
-        return text if any(one[0].isdigit() for one in support.unsupported(translated, text)) else translated
+        def from_these(some: Sequence[Hit]) -> Answer | None:
+            written = read.sentence(some, question)
+            on_step(CHECKING)
+            return Checks(self._encoders, some, question, context).sentence(written)
+
+        if kind != "lookup":
+            lead, items = read.listing(notes, question, kind)
+            on_step(CHECKING)
+            add_up = kind == "sum" or "how many" in question.lower()
+            answer = Checks(self._encoders, notes, question, context).listing(lead, items, add_up=add_up)
+        elif (answer := from_these(notes)) and not answer.sources[0].file:
+            answer = _of_the_right_time(self._encoders, answer, notes, query, from_these)
+            answer = _with_namesakes(answer, notes, question)
+        return answer and replace(answer, sources=[originals[note] for note in answer.sources])
 
     def _documents(self, space_id: int) -> str:
-        names = [citing.as_text(document.name) for document in self._store.documents.in_space(space_id)]
-        if not names:
+        files = [citing.as_text(document.name) for document in self._store.documents.in_space(space_id)]
+        if not files:
             return "You haven't added any documents yet."
-        more = f", and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        return f"I have {len(names)} document{'s' * (len(names) > 1)}: {', '.join(names[:_MOST_NAMED])}{more}."
+        more = f", and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
+        return f"I have {len(files)} document{'s' * (len(files) > 1)}: {', '.join(files[:_MOST_NAMED])}{more}."
+
+
+def _of_the_right_time(
+    encoders: Encoders,
+    answer: Answer,
+    notes: Sequence[Hit],
+    query: Query,
+    read: Callable[[Sequence[Hit]], Answer | None],
+) -> Answer:
+    """A small model cannot compare dates. So if later notes answer the question by themselves, they hold.
+
+    Asked how things were before, the earlier ones do.
+    """
+    if query.period and not query.asks_the_past:
+        return answer
+    when = answer.sources[0].said_at, answer.sources[0].id
+    others = [
+        note
+        for note in notes[:_LEADING]
+        if not note.file and note not in answer.sources and ((note.said_at, note.id) < when) == query.asks_the_past
+    ]
+    if not (others and (second := read(others)) and second.chance >= _LEAST_TO_REPLACE):
+        return answer
+    # Given notes that hold no answer, the model says something true of another matter.
+    return second if similarity(*encoders.embed([answer.text, second.text])) >= _SAME_BUT_FOR_ITS_VALUE else answer
+
+
+def _with_namesakes(answer: Answer, notes: Sequence[Hit], question: str) -> Answer:
+    """Two people can share a name. Another note that has every word of a question about one is shown too."""
+    rivals = [
+        note
+        for note in notes
+        if names(question) and len(stems(question)) > 1 and stems(question) <= stems(note.text)
+        if not (note in answer.sources or note.past or note.file)
+    ]
+    if not rivals:
+        return answer
+    also = f"{'Earlier' if rivals[0].said_at <= answer.sources[0].said_at else 'Later'} you also said"
+    text = f"{answer.text} {also}: “{citing.quote(rivals[0], question, '')}”"
+    return Answer(text, [*answer.sources, rivals[0]], answer.chance)
 
 
 def _silence(notes: Sequence[Hit], way: Route) -> str:

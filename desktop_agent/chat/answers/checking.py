@@ -1,101 +1,121 @@
 """Hold an answer to the notes that it was written from. What they do not bear out is never shown."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from desktop_agent.chat import support
 from desktop_agent.chat.answers import amounts
-from desktop_agent.chat.answers.reader import as_it_reads_now, in_order
+from desktop_agent.chat.answers.reader import as_it_reads_now
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory import dates
-from desktop_agent.memory.words import sentences, stems
+from desktop_agent.memory.words import names, sentences, stems
 from desktop_agent.records import Hit
 
-LEAST_SUPPORT = 0.5
-_LEAST_FOR_ITEM = 0.15
-"""An item has already been picked as one of its kind, and found word for word in a note."""
-_MORE_ITEMS = 3
-_BETWEEN_ITEMS = re.compile(r",(?!\d{3})\s*(?:and )?|;\s*| and | \+ | plus ")
+_LEAST_SUPPORT = 0.1
+"""Low, because the checker doubts many a true paraphrase, and puts most near misses lower still."""
+_LEAST_FOR_ITEM = 0.3
+"""The model is pressed for items until it runs out of true ones."""
+_LEAST_FOR_TWO = 0.6
+"""The checker readily joins two notes that have nothing to do with each other."""
+_SURE = 0.8
+_MOST_ITEMS, _MOST_MISSES = 24, 2
 
 
 @dataclass(frozen=True)
 class Answer:
     text: str
     sources: list[Hit]
-    """The notes that bear it out."""
+    """The notes that bear it out. The first holds the answer itself."""
+    chance: float = 1.0
 
 
 class Checks:
     def __init__(self, encoders: Encoders, notes: Sequence[Hit], question: str, context: str) -> None:
-        """`notes` come best first. `context` is what else an answer may repeat: the exchange before, and the date."""
+        """`notes` come best first. `context` is what else an answer may repeat, such as the date."""
         self._encoders = encoders
         self._notes = notes
         self._texts = [f"{note.name}: " * bool(note.name) + as_it_reads_now(note) for note in notes]
         self._question = question
         days = (f"{dates.weekday(note.said_at)} {dates.spelled(note.said_at)}" for note in notes if not note.file)
-        self._record = " ".join([*self._texts, question, context, *days, *(note.file or "" for note in notes)])
+        self._record = "\n".join([*self._texts, question, context, *days, *(note.file or "" for note in notes)])
 
     def sentence(self, written: str) -> Answer | None:
         """As many of its sentences as are borne out, from the first."""
-        kept: list[str] = []
-        sources: list[Hit] = []
-        for claim in sentences(written)[:2]:
-            if not (found := self._sources(claim, "" if kept else self._question, LEAST_SUPPORT)):
-                break
-            kept.append(claim)
-            sources += [note for note in found if note not in sources]
-        return Answer(" ".join(kept), sources) if kept else None
+        first, *others = [*sentences(written), ""]
+        # "Sorrento, Italy" may be so, but the user said only "Sorrento".
+        while support.unsupported(first, self._record) and ", " in first:
+            first = f"{first.rpartition(', ')[0]}."
+        if not (found := self._borne_out(first, self._question)):
+            return None
+        if (more := self._borne_out(others[0], "")) and more.chance >= _SURE:
+            return Answer(f"{first} {more.text}", list(dict.fromkeys(found.sources + more.sources)), found.chance)
+        return found
 
-    def items(self, written: str, another: Callable[[], str], *, add_up: bool) -> Answer | None:
-        """Of a list such as "You have made: a scarf, mittens.", the items that are borne out."""
-        lead, colon, rest = written.rstrip(".").partition(": ")
-        if not colon:
-            return self.sentence(written)
-        kept: dict[str, Hit] = {}
+    def listing(self, lead: str, items: Iterator[str], *, add_up: bool) -> Answer | None:
+        """The items that are borne out. The model is asked for more until it has missed twice."""
+        if lead.endswith("."):
+            return self.sentence(lead)
+        if support.unsupported(lead, self._record):
+            return None
+        kept: list[tuple[str, Hit]] = []
 
         def keep(item: str) -> bool:
-            item = item.removeprefix("and ").strip()
-            again = [one for one in kept if stems(item) <= stems(one) or stems(one) <= stems(item)]
+            again = [note for one, note in kept if stems(item) <= stems(one) or stems(one) <= stems(item)]
             # Two equal amounts are two payments, if two notes have them.
-            used = [kept[one] for one in again] if add_up else self._notes if again else []
-            found = self._sources(f"{lead} {item}.", self._question, _LEAST_FOR_ITEM, item, used)
-            if found:
-                kept[item + " " * len(again)] = found[0]
-            return bool(found)
+            used = self._notes if again and not add_up else again
+            if not (stems(item) and (found := self._borne_out(f"{lead} {item}.", self._question, item, used))):
+                return False
+            note = found.sources[0]
+            same_person = any(names(one.text) & stems(note.text) for _, one in kept)
+            if accepted := found.chance >= _LEAST_FOR_ITEM or (add_up and (same_person or not kept)):
+                kept.append((item, note))
+            return accepted
 
-        for item in _BETWEEN_ITEMS.split(rest):
-            keep(item)
-        for _ in range(_MORE_ITEMS):
-            if not (kept and keep(another())):
+        misses = 0
+        for written in islice(items, _MOST_ITEMS):
+            misses += not sum(map(keep, written.split(" and ")))
+            if misses == (1 if add_up else _MOST_MISSES):
                 break
-        if not (items := [item.strip() for item in kept]):
+        if add_up and kept and amounts.within(kept[0][0]):
+            counted = [note for _, note in kept]
+            for note in (note for note in self._notes if note not in counted and not note.file):
+                any(map(keep, amounts.within(note.text)))
+        if not kept:
             return None
-        listed = " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-        total = amounts.total(items) if add_up else None
-        counted = f" That makes {len(items)}." if add_up and len(items) > 1 and not re.search(r"\d", listed) else ""
-        text = f"{lead} {total} in all: {listed}." if total else f"{lead} {listed}.{counted}"
-        return Answer(text, list(dict.fromkeys(kept.values())))
+        kept.sort(key=lambda pair: pair[1].said_at)
+        return Answer(_worded(lead, [item for item, _ in kept], add_up), list(dict.fromkeys(note for _, note in kept)))
 
-    def _sources(self, claim: str, question: str, least: float, item: str = "", used: Sequence[Hit] = ()) -> list[Hit]:
-        """The one note that bears a claim out, or the two that do together. The one with the answer comes first."""
-        if support.unsupported(claim, self._record):
-            return []
+    def _borne_out(self, claim: str, question: str, item: str = "", used: Sequence[Hit] = ()) -> Answer | None:
+        """By one note, or by two that speak of the same person."""
+        if not claim or support.unsupported(claim, self._record):
+            return None
         holding = support.by_overlap(item or claim, "" if item else self._question, self._texts)
         # A plain "Yes, you do" has no words of its own.
         if not item and not stems(claim) - stems(f"{self._question} yes"):
             holding = support.by_overlap(claim, "", self._texts)
-        holding = [n for n in holding if self._notes[n] not in used][:2]
-        if not holding:
-            return []
-        others = dict.fromkeys([*holding[1:], *range(min(2, len(self._notes)))])
-        for tried in ([[n] for n in holding], [[holding[0], n] for n in others if n != holding[0]]):
-            cases = [(self._together(some), question, claim) for some in tried]
-            chance, best = max(zip(self._encoders.support(cases), tried, strict=True), default=(0.0, []))
-            if chance >= least:
-                return [self._notes[n] for n in best]
-        return []
+        # What is asked about Ana is not answered by a message that does not speak of her.
+        asked_of = names(self._question) & stems("\n".join(self._texts))
+        fitting = [n for n in holding if self._notes[n].file or not asked_of or asked_of & stems(self._texts[n])]
+        if not (holding := [n for n in fitting if self._notes[n] not in used][:2]):
+            return None
+        people = stems(self._texts[holding[0]])
+        linked = [n for n, text in enumerate(self._texts) if n != holding[0] and names(text) & people]
+        chance, best = 0.0, list[int]()
+        for some in [*([n] for n in holding), *([holding[0], n] for n in linked[:2])]:
+            if chance >= _SURE:
+                break
+            text = " | ".join(self._texts[n] for n in sorted(some, key=lambda n: self._notes[n].said_at))
+            (judged,) = self._encoders.support([(text, question, claim)])
+            if judged > chance and (len(some) == 1 or judged >= _LEAST_FOR_TWO or item):
+                chance, best = judged, some
+        return Answer(claim, [self._notes[n] for n in best], chance) if chance >= _LEAST_SUPPORT else None
 
-    def _together(self, places: Sequence[int]) -> str:
-        notes = in_order([self._notes[n] for n in places])
-        return " | ".join(self._texts[self._notes.index(note)] for note in notes)
+
+def _worded(lead: str, items: Sequence[str], add_up: bool) -> str:
+    listed = " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    if add_up and (total := amounts.total(items)):
+        return f"That comes to {total}: {listed}."
+    counted = add_up and len(items) > 1 and not re.search(r"\d", listed)
+    return f"{lead}: {listed}.{f' That makes {len(items)}.' * counted}"

@@ -45,19 +45,21 @@ def route(
     named = frozenset(one.name for one in excerpts.named_documents(store, message.space_id, text))
     leans = bool(history) and (meaning.kind == "followup" or is_follow_up(text))
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
-    before, subject, was_lookup = None, "", False
+    before, subject, was_lookup, in_focus = None, "", False, frozenset[str]()
     if reply:
+        in_focus = frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file)
+    if reply and (leans or in_focus):
         earlier = [one.text[:LONGEST_QUESTION] for one in history[-_LOOK_BACK:] if one.role == "user"][::-1]
         judged = zip(earlier, encoders.classify(earlier), strict=True)
-        subject, its = next((pair for pair in judged if pair[1].kind != "followup"), (earlier[-1], Meaning()))
-        before, was_lookup = (earlier[0], citing.without_source(reply.text)[:LONGEST_QUESTION]), its.kind in QUESTIONS
-    in_focus = (
-        frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file) if reply else ()
-    )
+        subject, its = next((pair for pair in judged if pair[1].kind != "followup"), ("", Meaning()))
+        was_lookup = its.kind in QUESTIONS
+        answered = citing.without_source(reply.text)
+        # Shown one refusal, a small model refuses again.
+        before = (earlier[0], answered[:LONGEST_QUESTION]) if answered != reply.text else None
     if named:
         return Route(kind, meaning.kind not in ("chat", "draft"), life=False, files=named)
     if in_focus:
-        return Route(kind, leans or asks >= 0.5, not leans and asks >= 0.5, frozenset(in_focus), before, subject)
+        return Route(kind, leans or asks >= 0.5, not leans and asks >= 0.5, in_focus, before, subject * leans)
     if leans:
         # After an ordinary reply, "what was the second one?" is about that reply.
         return Route(kind, True, True, before=before, subject=subject) if was_lookup else None
