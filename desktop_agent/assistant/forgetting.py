@@ -36,7 +36,7 @@ class Forgetting(Core):
         if forget_learned and kept_in is self._store:
             self._forget(lambda: self._taught_only_by(conversation), conversation)
         else:
-            kept_in.conversations.delete(conversation)
+            forget.delete_conversation(kept_in, conversation)
             self._after_erasure()
 
     def erase_preview(self, everything: bool = False) -> Contents:

@@ -34,10 +34,9 @@ def line_after(
     stop: threading.Event | None,
     until: tuple[str, ...] = (),
     likely: Sequence[int] = (),
-    banned: tuple[int, ...] = (),
 ) -> str:
     """What the model writes up to the end of the line, or to one of those marks."""
-    text = complete(model, lane, prompt, most, stop, ("\n", *until), likely, banned)
+    text = complete(model, lane, prompt, most, stop, ("\n", *until), likely)
     for mark in ("\n", *until):
         text = text.partition(mark)[0]
     return text.strip()

@@ -22,7 +22,7 @@ _UNINDEXED = 48
 _LONGEST = 220
 """In characters. Of a longer message, the sentences nearest to the question are read."""
 _UNRELATED = 0.05
-_KEYWORD, _TIMELY, _TELLS, _TAUGHT = 0.12, 0.2, 0.12, 0.08
+_KEYWORD, _TIMELY, _TELLS, _TAUGHT = 0.12, 0.2, 0.12, 0.03
 _LINKED, _SAME_NAME = 0.5, 0.15
 _BEHIND_BEST = 0.45
 

@@ -41,6 +41,8 @@ def in_instructions(instructions: str, wanted: Sequence[Target]) -> list[str]:
 def forget(store: Store, wanted: Sequence[Target], conversation: int | None = None) -> Plan:
     """Call inside a transaction. A conversation that is named is deleted as well."""
     found = traces.find(store, wanted)
+    for reply, spans in traces.quotations_of(store, conversation).items() if conversation else ():
+        traces.note(found.passages, reply, spans)
     forgotten = sorted({what.memory for what in wanted})
     naming = store.messages.in_conversation(conversation)[:_NAMING_MESSAGES] if conversation else []
     deleted = [*found.derived, *(message.id for message in naming)]
@@ -55,6 +57,13 @@ def forget(store: Store, wanted: Sequence[Target], conversation: int | None = No
     if conversation:
         store.conversations.delete(conversation)
     return Plan(stamps, forgotten, deleted, cuts)
+
+
+def delete_conversation(store: Store, conversation: int) -> None:
+    """And its words, where replies elsewhere quote them. What it taught stays."""
+    with store.transaction():
+        _erase_from_messages(store, [], Traces(traces.quotations_of(store, conversation)))
+        store.conversations.delete(conversation)
 
 
 def forget_in_private(private: Store, wanted: Sequence[Target]) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from desktop_agent.inference.encoders import Encoders
 from desktop_agent.memory.evidence import Matches, Scope
 from desktop_agent.memory.query import Query
-from desktop_agent.memory.words import content_words
+from desktop_agent.memory.words import content_words, sentences
 from desktop_agent.records import Hit, Reason
 
 MOST = 2
@@ -58,7 +58,15 @@ def bearing_on(encoders: Encoders, scope: Scope, request: Query, areas: Collecti
     scored.sort(key=lambda pair: -pair[0])
     why = Reason("Limits any good answer to such a request", _SCORE)
     return [
-        replace(hit, score=why.points, why=(why,))
+        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,))
         for score, hit in scored[:MOST]
         if score >= scored[0][0] - _BEHIND_BEST
     ]
+
+
+def _stating_it(encoders: Encoders, text: str) -> str:
+    """Without the message's own request, which a small model would answer all over again."""
+    parts = sentences(text)
+    chances = [meaning.limit for meaning in encoders.classify(parts)]
+    kept = [part for part, chance in zip(parts, chances, strict=True) if chance >= max(chances) / 4]
+    return text if kept == parts else " … ".join(kept)

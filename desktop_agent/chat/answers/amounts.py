@@ -16,6 +16,10 @@ def within(text: str) -> list[str]:
     return [amount["sign"] + amount["number"] for amount in _AMOUNT.finditer(text)]
 
 
+def before_the_first(text: str) -> str:
+    return text[: amount.start()].strip() if (amount := _AMOUNT.search(text)) else text
+
+
 def total(items: Sequence[str]) -> str | None:
     """None unless each item has one amount, and all are in one unit. One with no unit is taken to share it."""
     found = [list(_AMOUNT.finditer(item)) for item in items]

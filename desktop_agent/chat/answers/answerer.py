@@ -23,14 +23,14 @@ from desktop_agent.store import Store
 
 NOT_TOLD = "You haven't told me that."
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
-_MOST_NOTES = {"lookup": 6, "sum": 6, "list": 9}
+_MOST_NOTES = {"lookup": 8, "sum": 6, "list": 10}
 _MOST_NAMED = 20
 _ON_ITS_SUBJECT, _CLOSE = 0.27, 0.42
 """How near a document must be, to a question for the record and to any other."""
 _FAR_AHEAD = 0.15
 _LEADING = 3
-_LEAST_TO_REPLACE = 0.3
-_SAME_BUT_FOR_ITS_VALUE = 0.45
+_ON_ONE_MATTER = 0.2
+_SAME_BUT_FOR_ITS_VALUE = 0.5
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Answerer:
         notes = self._notes(scope, queries, way)
         if notes and (answer := self._read(notes, queries[0], way, stop, on_step)):
             return Found(worded(answer.text) + citing.sources(answer.sources, question, answer.text, now), notes)
-        if way.sure or (way.files and any(note.file for note in notes)):
+        if way.sure or (way.keeps_to_files and any(note.file for note in notes)):
             return Found(worded(_silence(notes, way)), notes)
         return None
 
@@ -142,7 +142,7 @@ class Answerer:
         notes, question, kind = list(originals), query.text, way.kind
         day = dates.event_date(question, query.now) or query.now.date()
         context = " ".join([dates.weekday(day), dates.spelled(day), way.subject, *(way.before or ())])
-        read = reader.Reader(self._model, query.now, stop, way.before, of_the_past=query.asks_the_past)
+        read = reader.Reader(self._model, query.now, stop, way.before)
 
         def from_these(some: Sequence[Hit]) -> Answer | None:
             written = read.sentence(some, question)
@@ -186,7 +186,11 @@ def _of_the_right_time(
         for note in notes[:_LEADING]
         if not note.file and note not in answer.sources and ((note.said_at, note.id) < when) == query.asks_the_past
     ]
-    if not (others and (second := read(others)) and second.chance >= _LEAST_TO_REPLACE):
+    source, *vectors = encoders.embed([note.text for note in (answer.sources[0], *others)])
+    others = [
+        note for note, vector in zip(others, vectors, strict=True) if similarity(source, vector) >= _ON_ONE_MATTER
+    ]
+    if not (others and (second := read(others))):
         return answer
     # Given notes that hold no answer, the model says something true of another matter.
     return second if similarity(*encoders.embed([answer.text, second.text])) >= _SAME_BUT_FOR_ITS_VALUE else answer

@@ -13,14 +13,16 @@ from desktop_agent.memory import dates
 from desktop_agent.memory.words import names, sentences, stems
 from desktop_agent.records import Hit
 
-_LEAST_SUPPORT = 0.1
+_LEAST_SUPPORT = 0.15
 """Low, because the checker doubts many a true paraphrase, and puts most near misses lower still."""
-_LEAST_FOR_ITEM = 0.3
-"""The model is pressed for items until it runs out of true ones."""
+_LEAST_IF_PRESSED = 0.4
+"""For an item of a list that the model did not give of its own accord."""
+_LEAST_FOR_RULE = 0.45
+"""A document is tidily written, so the checker seldom doubts what one really says."""
 _LEAST_FOR_TWO = 0.6
 """The checker readily joins two notes that have nothing to do with each other."""
 _SURE = 0.8
-_MOST_ITEMS, _MOST_MISSES = 24, 2
+_MOST_ITEMS = 24
 
 
 @dataclass(frozen=True)
@@ -47,48 +49,54 @@ class Checks:
         # "Sorrento, Italy" may be so, but the user said only "Sorrento".
         while support.unsupported(first, self._record) and ", " in first:
             first = f"{first.rpartition(', ')[0]}."
-        if not (found := self._borne_out(first, self._question)):
+        if not (found := self._traced(first, self._question)):
             return None
-        if (more := self._borne_out(others[0], "")) and more.chance >= _SURE:
+        if found.chance < (_LEAST_FOR_RULE if found.sources[0].file else _LEAST_SUPPORT):
+            return None
+        if (more := self._traced(others[0], "")) and more.chance >= _SURE:
             return Answer(f"{first} {more.text}", list(dict.fromkeys(found.sources + more.sources)), found.chance)
         return found
 
-    def listing(self, lead: str, items: Iterator[str], *, add_up: bool) -> Answer | None:
-        """The items that are borne out. The model is asked for more until it has missed twice."""
+    def listing(self, lead: str, items: Iterator[tuple[str, bool]], *, add_up: bool) -> Answer | None:
+        """The items that are in the notes, if the checker bears out at least one. Each is flagged if pressed for."""
         if lead.endswith("."):
             return self.sentence(lead)
         if support.unsupported(lead, self._record):
             return None
-        kept: list[tuple[str, Hit]] = []
+        kept: list[tuple[str, Answer]] = []
 
-        def keep(item: str) -> bool:
-            again = [note for one, note in kept if stems(item) <= stems(one) or stems(one) <= stems(item)]
+        def keep(item: str, pressed: bool) -> bool:
+            again = [
+                one.sources[0] for other, one in kept if stems(item) <= stems(other) or stems(other) <= stems(item)
+            ]
             # Two equal amounts are two payments, if two notes have them.
             used = self._notes if again and not add_up else again
-            if not (stems(item) and (found := self._borne_out(f"{lead} {item}.", self._question, item, used))):
+            if not (stems(item) and (found := self._traced(f"{lead} {item}.", self._question, item, used))):
                 return False
-            note = found.sources[0]
-            same_person = any(names(one.text) & stems(note.text) for _, one in kept)
-            if accepted := found.chance >= _LEAST_FOR_ITEM or (add_up and (same_person or not kept)):
-                kept.append((item, note))
+            same_person = any(names(one.sources[0].text) & stems(found.sources[0].text) for _, one in kept)
+            # A wrong amount spoils the total, so the model's word is taken only for the notes nearest the question.
+            trusted = (same_person or (not pressed and found.sources[0] in self._notes[:2])) if add_up else not pressed
+            if accepted := trusted or found.chance >= _LEAST_IF_PRESSED:
+                kept.append((item, found))
             return accepted
 
         misses = 0
-        for written in islice(items, _MOST_ITEMS):
-            misses += not sum(map(keep, written.split(" and ")))
-            if misses == (1 if add_up else _MOST_MISSES):
+        for written, pressed in islice(items, _MOST_ITEMS):
+            misses += not sum(keep(item, pressed) for item in re.split(r" and | \+ ", written.partition(" =")[0]))
+            if misses > (not add_up):
                 break
         if add_up and kept and amounts.within(kept[0][0]):
-            counted = [note for _, note in kept]
-            for note in (note for note in self._notes if note not in counted and not note.file):
-                any(map(keep, amounts.within(note.text)))
-        if not kept:
+            counted = [one.sources[0] for _, one in kept]
+            for note in (note for note in self._notes[:3] if note not in counted and not note.file):
+                any(keep(amount, pressed=True) for amount in amounts.within(note.text))
+        if max((one.chance for _, one in kept), default=0) < _LEAST_SUPPORT:
             return None
-        kept.sort(key=lambda pair: pair[1].said_at)
-        return Answer(_worded(lead, [item for item, _ in kept], add_up), list(dict.fromkeys(note for _, note in kept)))
+        kept.sort(key=lambda pair: pair[1].sources[0].said_at)
+        sources = list(dict.fromkeys(one.sources[0] for _, one in kept))
+        return Answer(_worded(lead, [item for item, _ in kept], add_up), sources)
 
-    def _borne_out(self, claim: str, question: str, item: str = "", used: Sequence[Hit] = ()) -> Answer | None:
-        """By one note, or by two that speak of the same person."""
+    def _traced(self, claim: str, question: str, item: str = "", used: Sequence[Hit] = ()) -> Answer | None:
+        """The note that a claim came from, or two that speak of the same person, and how well that bears it out."""
         if not claim or support.unsupported(claim, self._record):
             return None
         holding = support.by_overlap(item or claim, "" if item else self._question, self._texts)
@@ -110,7 +118,10 @@ class Checks:
             (judged,) = self._encoders.support([(text, question, claim)])
             if judged > chance and (len(some) == 1 or judged >= _LEAST_FOR_TWO or item):
                 chance, best = judged, some
-        return Answer(claim, [self._notes[n] for n in best], chance) if chance >= _LEAST_SUPPORT else None
+        sources = [self._notes[n] for n in best or holding[:1]]
+        return (
+            None if sources[0].file and support.strange_units(claim, self._record) else Answer(claim, sources, chance)
+        )
 
 
 def _worded(lead: str, items: Sequence[str], add_up: bool) -> str:

@@ -4,13 +4,15 @@ A small model follows examples far better than rules. They are the same on every
 shows how to refuse: the model always tries, and whether the notes bear it out is decided elsewhere.
 """
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from desktop_agent.chat import citing
+from desktop_agent.chat.answers import amounts
 from desktop_agent.chat.prompt import aside_tokens
-from desktop_agent.chat.tasks import line_after
+from desktop_agent.chat.tasks import complete, line_after
 from desktop_agent.chat.wording import Aside, dated
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Lane
@@ -19,21 +21,24 @@ from desktop_agent.records import Hit
 
 _LANE = Lane("reading", 1024)
 _ANSWER_TOKENS, _LEAD_TOKENS, _ITEM_TOKENS = 56, 24, 12
-_TASK = "You answer questions about the user's life in one short sentence, using only the words of their notes."
+_TASK = (
+    "You answer questions about the user's life in one short sentence, using only the words of their notes."
+    " When something has changed, the latest note holds."
+)
 _HOW = {"list": " (List every one.)", "sum": " (List every amount.)"}
-_NOTES = "My notes:"
+_NOTES = "My notes, oldest first:"
 _EXAMPLES: list[Aside] = [
     (
         f"""{_NOTES}
-2 May: done with that lot, moved my account to Keel
-18 Apr: finished the mittens!! another £30 of wool
-4 Apr: Ines is from Porto, how do i say thanks
-20 Mar: im with Northbank and their app is awful
-9 Mar: spent £12 on wool for a scarf, how do i stop it curling
 2 Mar: my boss Ines wants a rota, make me one
+9 Mar: spent £12 on wool for a scarf, how do i stop it curling
+20 Mar: im with Northbank and their app is awful
+4 Apr: Ines is from Porto, how do i say thanks
+18 Apr: finished the mittens!! another £30 of wool
+2 May: done with that lot, moved my account to Keel
 
 who do i bank with""",
-        "Your account is with Keel.",
+        "You are with Keel now.",
     ),
     ("wheres my manager from", "Your boss, Ines, is from Porto."),
     (f"what have i made{_HOW['list']}", "You have made: a scarf, mittens."),
@@ -73,50 +78,50 @@ def _line(note: Hit, now: datetime) -> str:
 
 
 class Reader:
-    def __init__(
-        self, model: ChatModel, now: datetime, stop: threading.Event, before: Aside | None, *, of_the_past: bool
-    ) -> None:
+    def __init__(self, model: ChatModel, now: datetime, stop: threading.Event, before: Aside | None) -> None:
         """`before` is the exchange that the question follows on from."""
-        self._before = [before] if before else []
-        self._of_the_past = of_the_past
         self._model = model
         self._now = now
         self._stop = stop
+        self._before = [before] if before else []
 
     def sentence(self, notes: Sequence[Hit], question: str) -> str:
         prompt, likely = self._prompt(notes, question)
         return line_after(self._model, _LANE, prompt, _ANSWER_TOKENS, self._stop, likely=likely)
 
-    def listing(self, notes: Sequence[Hit], question: str, kind: str) -> tuple[str, Iterator[str]]:
-        """The words that lead up to a list, and its items. Those go on until the caller has had enough, because a
-        small model left to itself stops too soon, or runs on with items of its own.
+    def listing(self, notes: Sequence[Hit], question: str, kind: str) -> tuple[str, Iterator[tuple[str, bool]]]:
+        """The words that lead up to a list, and its items, each with whether the model had to be pressed for it.
+
+        They go on until the caller has had enough, because a small model left to itself stops too soon.
         """
         model = self._model
         prompt, likely = self._prompt(notes, question + _HOW[kind])
         lead = line_after(model, _LANE, prompt, _LEAD_TOKENS, self._stop, (":",))
+        # The model may start on the arithmetic itself.
+        lead = amounts.before_the_first(lead) if kind == "sum" else lead
         gap = model.tokenize(" ")[0]
 
-        def items() -> Iterator[str]:
-            written, banned = f"{lead}:", {model.tokenize(end)[0] for end in ("\n", "\n\n", " \n")}
+        def items() -> Iterator[tuple[str, bool]]:
+            written, pressed = f"{lead}:", False
+            banned = {model.tokenize(end)[0] for end in ("\n", "\n\n", " \n")}
             while True:
                 so_far, bans = prompt + model.tokenize(written), tuple(sorted(banned - {gap}))
-                item = line_after(model, _LANE, so_far, _ITEM_TOKENS, self._stop, (", ", ". "), likely, bans)
-                yield (item := item.removeprefix("and ").strip(" .,"))
-                written += f" {item},"
+                text = complete(model, _LANE, so_far, _ITEM_TOKENS, self._stop, (", ", ". ", "\n"), likely, bans)
+                item = re.split(r", |\. |\n", text)[0].strip(" .,").removeprefix("and ")
+                yield item, pressed
+                written, pressed = f"{written} {item},", pressed or ", " not in text
                 # Otherwise it would only say the same again. Amounts begin alike, so they must stay free to.
-                banned.update(model.tokenize(f" {item}")[:1] if kind == "list" else ())
+                banned.update(model.tokenize(f" {item}")[:1] if pressed and kind == "list" else ())
 
         return lead, items()
 
     def _prompt(self, notes: Sequence[Hit], question: str) -> tuple[list[int], list[int]]:
-        """And the notes alone. A small model favours the first note that fits, so the wanted end comes first."""
+        """And the notes alone, which the answer will probably copy from."""
         model = self._model
-        said = sorted(
-            (note for note in notes if not note.file),
-            key=lambda note: (note.said_at, note.id),
-            reverse=not self._of_the_past,
-        )
-        ordered = [*said, *(note for note in notes if note.file)]
+        ordered = [
+            *sorted((note for note in notes if not note.file), key=lambda note: (note.said_at, note.id)),
+            *(note for note in notes if note.file),
+        ]
         lines = model.tokenize("\n".join([_NOTES, *(_line(note, self._now) for note in ordered), "", ""]))
         asked = model.tokenize(dates.anchored(question, self._now))
         return [

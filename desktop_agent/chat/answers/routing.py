@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from desktop_agent.chat import citing
 from desktop_agent.chat.wording import Aside
@@ -9,11 +10,12 @@ from desktop_agent.inference.encoders import Encoders
 from desktop_agent.inference.meaning import QUESTIONS, Meaning
 from desktop_agent.memory import excerpts, gates
 from desktop_agent.memory.query import is_follow_up
+from desktop_agent.memory.words import content_words, stem, stems, whole_names
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 
 LONGEST_QUESTION = 400
-_WORTH_A_LOOK = 0.2
+_WORTH_A_LOOK, _POSSIBLY = 0.2, 0.05
 _LOOK_BACK = 6
 
 
@@ -31,6 +33,8 @@ class Route:
     """The exchange that it follows on from."""
     subject: str = ""
     """The last question that stood by itself, if this one does not."""
+    keeps_to_files: bool = False
+    """If it is on their subject and they do not answer it, the reply says so."""
 
 
 def route(
@@ -41,7 +45,7 @@ def route(
         return None
     if gates.refers_to_a_reply(text) or excerpts.PAGE.search(text):
         return None
-    kind, asks = meaning.likeliest(*QUESTIONS), meaning.chance(*QUESTIONS)
+    kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
     named = frozenset(one.name for one in excerpts.named_documents(store, message.space_id, text))
     leans = bool(history) and (meaning.kind == "followup" or is_follow_up(text))
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
@@ -59,10 +63,29 @@ def route(
     if named:
         return Route(kind, meaning.kind not in ("chat", "draft"), life=False, files=named)
     if in_focus:
-        return Route(kind, leans or asks >= 0.5, not leans and asks >= 0.5, in_focus, before, subject * leans)
+        return Route(
+            kind,
+            leans or asks >= 0.5,
+            not leans and asks >= 0.5,
+            in_focus,
+            before,
+            subject * leans,
+            keeps_to_files=True,
+        )
     if leans:
         # After an ordinary reply, "what was the second one?" is about that reply.
         return Route(kind, True, True, before=before, subject=subject) if was_lookup else None
-    return Route(
-        kind, asks >= 0.5 or meaning.kind == "followup", life=asks + meaning.chance("followup") >= _WORTH_A_LOOK
-    )
+    asks += meaning.chance("followup")
+    # "What did Walt do for work?" is about whichever Walt the user has spoken of.
+    if asks >= _POSSIBLY and any(_has_spoken_of(store, encoders, message, name) for name in whole_names(text)):
+        return Route(kind, sure=True, life=True)
+    documents = store.documents.in_space(message.space_id)
+    hinted = frozenset(one.name for one in documents if stems(PurePath(one.name).stem.replace("_", " ")) & stems(text))
+    return Route(kind, asks >= 0.5, asks >= _WORTH_A_LOOK, hinted if asks < 0.5 else frozenset())
+
+
+def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:
+    words = [word for word in content_words(message.text) if stem(word) in name]
+    found = store.messages.several(store.index.messages_with(message.space_id, words)[-_LOOK_BACK:])
+    said = [one.text[:LONGEST_QUESTION] for one in found if one.role == "user" and one.id != message.id]
+    return any(meaning.tells >= 0.5 for meaning in encoders.classify(said))
