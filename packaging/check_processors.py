@@ -97,14 +97,15 @@ def emulated(program: Path, processor: str, scratch: Path) -> Path:
 
 def try_processor(script: Path, variant: str, small_model: Path) -> None:
     known = catalogue.load()
-    embedder, reranker = (encoder_folder(paths.models_dir(), one) for one in (known.embedder, known.reranker))
+    encoders_used = (known.embedder, known.reranker, known.checker)
+    embedder, reranker, checker = (encoder_folder(paths.models_dir(), one) for one in encoders_used)
     with workers_from(script):
         expect(f"{variant} build" in (found := describe()), f"it chooses {variant}: {found}")
         with closing(LlamaModel(lambda: small_model, _LANE.size)) as model:
             prompt = model.load().task([], model.tokenize("What is the capital of France?"))
             text = model.generate(Request(_LANE, prompt, 10)).text
         expect("Paris" in text, f"it writes sense: {text!r}")
-        with closing(LocalEncoders(lambda *_: (embedder, reranker))) as encoders:
+        with closing(LocalEncoders(lambda *_: (embedder, reranker), lambda: checker)) as encoders:
             asked, near, far = encoders.embed(["What do cats eat?", "Cats eat fish.", "The invoice is overdue."])
         expect(similarity(asked, near) > similarity(asked, far), "the embedder works, and with it NumPy and PyTorch")
     variables = os.environ | {"QT_QPA_PLATFORM": "offscreen", "DESKTOP_AGENT_DATA_DIR": f"{script}-data"}

@@ -48,7 +48,7 @@ class ScriptedModel:
         self.account, self.reactions = {}, {}
         self.summary = self.guess = self.precautions = ""
         self.meanings, self.chances, self.translations = {}, {}, {}
-        self.answers, self.more_items = [], []
+        self.answers, self.more_items, self._unwritten = [], [], []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
         self.caches = {}
@@ -115,8 +115,10 @@ class ScriptedModel:
         if stop.is_set():
             return Generation("", [], 0, "stopped")
         if lane == "reading":
-            script = self.answers if prompt.endswith("<assistant>") else self.more_items
+            script = self.answers if prompt.endswith("<assistant>") else self._unwritten or self.more_items
             text = script.pop(0) if script else ""
+            end = min((text.index(mark) + len(mark) for mark in request.until if mark in text), default=len(text))
+            text, self._unwritten = text[:end], [text[end:]] if text[end:] else []
         elif lane == "translating":
             text = next((after for before, after in self.translations.items() if before in prompt), "")
         else:

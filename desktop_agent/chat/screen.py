@@ -11,7 +11,7 @@ from typing import Literal
 from desktop_agent.chat import support
 from desktop_agent.chat.answers.answerer import NOT_TOLD
 from desktop_agent.inference.encoders import Encoders
-from desktop_agent.inference.meaning import Meaning
+from desktop_agent.inference.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.memory.words import clauses, content_words, sentences, stems
 from desktop_agent.records import Hit
 
@@ -22,7 +22,7 @@ _YOU = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 _EITHER_OF_US = re.compile(rf"{_YOU.pattern}|\b(?-i:I)\b", re.IGNORECASE)
 _LEAST_SUPPORT = 0.15
 _LEAST_WARNING = 0.5
-_PLAINLY_GENERAL = 0.8
+_PLAINLY_GENERAL, _POSSIBLY_GENERAL = 0.8, 0.3
 
 
 class Judge:
@@ -33,22 +33,30 @@ class Judge:
         self._encoders = encoders
         self._record = record
         self.avoid = avoid
+        self.caught: list[str] = []
+        """The words, as they were written, that have made a sentence unsafe."""
         # A reply to a general request, such as a translation, is held only to its names and numbers.
         self._personal = meaning.chance("general") < _PLAINLY_GENERAL
+        # Asked to sort some numbers, "I ordered them" is no purchase.
+        self._may_want_action = meaning.chance("general") < _POSSIBLY_GENERAL
         self._was_told = meaning.kind == "chat" and meaning.tells >= 0.5
         # In a draft or a game, "you" and "I" are other people.
         self.earnest = earnest and meaning.kind != "draft"
+        self.reads_every_sentence = bool(avoid) or self._was_told or meaning.language != ENGLISH_NAME
 
     @property
     def in_place_of_nothing(self) -> str:
         """For a reply of which no sentence could be shown."""
+        if self.avoid:
+            return "I can't say what would be safe."
         return "I see." if self._was_told else NOT_TOLD
 
     def __call__(self, sentence: str) -> Verdict:
-        if any(support.mentions(sentence, thing) and not self._warns(sentence, thing) for thing in self.avoid):
+        if things := [one for one in self.avoid if support.mentions(sentence, one) and not self._warns(sentence, one)]:
+            self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
         stance = self._encoders.classify([sentence])[0].stance if self.earnest else "other"
-        if stance == "action" and self._personal:
+        if stance == "action" and self._may_want_action:
             # Someone who only told us something asked for no action, and needs no denial of one.
             return "invented" if self._was_told else "action"
         if stance != "memory":
@@ -77,14 +85,14 @@ def record_of(hits: Sequence[Hit], said: Sequence[str]) -> list[str]:
 
 
 class Screen:
-    def __init__(self, judge: Judge, *, whole_sentences: bool, may_retry: bool) -> None:
-        """Where the model `may_retry`, an unsafe sentence ends this attempt. Otherwise it is left out."""
+    def __init__(self, judge: Judge, *, may_retry: bool) -> None:
+        """Where the model `may_retry`, an unsafe sentence ends this attempt. Otherwise its line is left out."""
         self._judge = judge
-        self._whole_sentences = whole_sentences or bool(judge.avoid)
         self._may_retry = may_retry
         self._sentence = ""
         self._shown = 0
         self._in_code = False
+        self._line_is_unsafe = False
         self.left_out = False
         self.ended: Verdict | None = None
 
@@ -114,17 +122,20 @@ class Screen:
         return self._needs_judging(self._sentence) or (not self._in_code and not content_words(self._sentence))
 
     def _needs_judging(self, text: str) -> bool:
-        doubtful = self._whole_sentences or (self._judge.earnest and bool(_EITHER_OF_US.search(text)))
+        doubtful = self._judge.reads_every_sentence or (self._judge.earnest and bool(_EITHER_OF_US.search(text)))
         return doubtful and not self._in_code
 
     def _close(self, end: int) -> str:
         sentence, shown = self._sentence[:end], min(self._shown, end)
         self._sentence, self._shown = self._sentence[end:], self._shown - shown
         self._in_code ^= sentence.lstrip().startswith("```")
+        if self._line_is_unsafe:
+            self._line_is_unsafe = not sentence.endswith("\n")
+            return ""
         verdict = self._judge(sentence) if content_words(sentence) and self._needs_judging(sentence) else "sound"
         if verdict == "sound":
             return sentence[shown:]
-        self.left_out = True
+        self.left_out, self._line_is_unsafe = True, verdict == "unsafe" and not sentence.endswith("\n")
         broken_off = "… " * bool(sentence[:shown].strip())
         if verdict == "action" or (verdict == "unsafe" and self._may_retry):
             self.ended = verdict

@@ -9,7 +9,7 @@ from desktop_agent.chat.writing import Writing
 from desktop_agent.inference.chat_model import ChatModel
 from desktop_agent.inference.generation import Generation, Request
 
-_ATTEMPTS = 3
+_ATTEMPTS = 4
 
 
 class _Interruption(threading.Event):
@@ -23,26 +23,32 @@ class _Interruption(threading.Event):
         return super().is_set() or self._stop.is_set()
 
 
-def stream(model: ChatModel, request: Request, judge: Judge, out: Writing, *, whole_sentences: bool) -> Generation:
+def stream(model: ChatModel, request: Request, judge: Judge, out: Writing) -> Generation:
     """The result's tokens are those of what was shown."""
     start, attempt, evaluated = len(out.draft.text), request, 0
+    banned: set[int] = set()
     for left in reversed(range(_ATTEMPTS)):
-        screen = Screen(judge, whole_sentences=whole_sentences, may_retry=bool(left))
+        screen = Screen(judge, may_retry=bool(left))
         generation = _attempt(model, attempt, screen, out)
         evaluated += generation.evaluated
-        if not screen.left_out and attempt is request:
+        if not screen.left_out and attempt is request and (generation.text.strip() or not judge.avoid):
             return generation
-        if not out.draft.text and screen.ended != "unsafe" and generation.finish != "stopped":
-            out.show(judge.in_place_of_nothing)
-        shown = model.tokenize(out.draft.text[start:].rstrip(" "))
-        room = request.max_tokens - len(shown)
-        if screen.ended != "unsafe" or generation.finish == "stopped" or room <= 0:
+        shown = model.tokenize(out.draft.text[start:].rstrip())
+        if (room := request.max_tokens - len(shown)) <= 0 or generation.finish == "stopped":
             break
-        banned = precautions.first_tokens(model, judge.avoid)
-        attempt = replace(
-            request, prompt=request.prompt + shown, max_tokens=room, banned=banned, seed=request.seed + left
-        )
-    return Generation(out.draft.text[start:], shown, evaluated, generation.finish)
+        if screen.ended == "unsafe":
+            banned.update(precautions.first_tokens(model, [*judge.avoid, *judge.caught]))
+            shown = model.tokenize(out.draft.text[start:].rstrip(" "))
+        elif shown or left < _ATTEMPTS - 1:
+            break
+        else:
+            # Nothing of it could be shown, so it has one more try, from another first word.
+            banned.update(generation.tokens[:1])
+        attempt = replace(request, prompt=request.prompt + shown, max_tokens=room, banned=tuple(sorted(banned)))
+    if not shown and generation.finish != "stopped":
+        out.show(" " * (not out.draft.text[-1:].isspace()) + judge.in_place_of_nothing)
+    text = out.draft.text[start:]
+    return Generation(text, model.tokenize(text), evaluated, generation.finish)
 
 
 def _attempt(model: ChatModel, request: Request, screen: Screen, out: Writing) -> Generation:

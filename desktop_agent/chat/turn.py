@@ -195,9 +195,7 @@ class Chat:
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
         judge = screen.Judge(self._encoders, record, avoid, meaning=meaning, earnest=prepared.in_earnest)
-        generation = streaming.stream(
-            self._model, request, judge, out, whole_sentences=meaning.language != ENGLISH_NAME
-        )
+        generation = streaming.stream(self._model, request, judge, out)
         if generation.finish == "end" and out.draft.text:
             drawn_on = [
                 *composed.precautions.limits,

@@ -55,9 +55,6 @@ class ChatModel(Protocol):
         self, request: Request, on_text: Callable[[str], None] | None = None, stop: threading.Event | None = None
     ) -> Generation: ...
 
-    def weigh(self, lane: Lane, prompt: list[int], options: list[int], stop: threading.Event | None) -> list[float]:
-        """How likely each of these tokens is to come next, among themselves."""
-
     def clear(self) -> None:
         """Empty every cache."""
 
@@ -161,10 +158,6 @@ class LlamaModel:
     ) -> Generation:
         generation: Generation = self._running().call("generate", request, on_event=on_text, stop=stop)
         return generation
-
-    def weigh(self, lane: Lane, prompt: list[int], options: list[int], stop: threading.Event | None) -> list[float]:
-        weights: list[float] = self._running().call("weigh", lane, prompt, options, stop=stop)
-        return weights
 
     def clear(self) -> None:
         # A worker that has died holds nothing.

@@ -6,9 +6,7 @@ import threading
 from collections.abc import Sequence
 
 import llama_cpp as llama
-import numpy as np
 import psutil
-from numpy.typing import NDArray
 
 from desktop_agent.errors import ModelError
 
@@ -65,9 +63,6 @@ class Context:
         self.tokens: list[int] = []
         self._has_logits = False
         self._batch = llama.llama_batch_init(SLICE, 0, 1)
-        vocab = llama.llama_model_get_vocab(model)
-        assert vocab
-        self._vocabulary_size = llama.llama_vocab_n_tokens(vocab)
 
     def free(self) -> None:
         llama.llama_batch_free(self._batch)
@@ -118,7 +113,3 @@ class Context:
         elif code:
             self.keep(0)
             raise ModelError(f"The model could not read its prompt (llama.cpp code {code}). Try again.")
-
-    def logits(self) -> NDArray[np.float32]:
-        """For the token after the last. A view that the next evaluation overwrites."""
-        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self.handle, -1), (self._vocabulary_size,))

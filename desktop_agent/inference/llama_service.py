@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 import llama_cpp as llama
-import numpy as np
 
-from desktop_agent.errors import ModelError, StoppedError
+from desktop_agent.errors import ModelError
 from desktop_agent.inference.generation import Generation, Lane, Request, Vocabulary
 from desktop_agent.inference.llama_context import Context, rewinds
 from desktop_agent.inference.worker import Caller
@@ -108,16 +107,6 @@ class LlamaService:
     def clear(self) -> None:
         for context in self._contexts.values():
             context.keep(0)
-
-    def weigh(self, lane: Lane, prompt: list[int], options: list[int]) -> list[float]:
-        """How likely each of these tokens is to come next, among themselves."""
-        context = self._context(lane, len(prompt))
-        context.read(prompt, need_logits=True)
-        if len(context.tokens) < len(prompt):
-            raise StoppedError("Stopped.")
-        logits = context.logits()[options]
-        weights = np.exp(logits - logits.max())
-        return [float(weight) for weight in weights / weights.sum()]
 
     def generate(self, request: Request) -> Generation:
         context = self._context(request.lane, len(request.prompt) + request.max_tokens)

@@ -18,7 +18,7 @@ from desktop_agent.store import Store
 
 _POOL = 50
 _FINALISTS = 16
-_UNINDEXED = 48
+_UNINDEXED = 200
 _LONGEST = 220
 """In characters. Of a longer message, the sentences nearest to the question are read."""
 _UNRELATED = 0.05
@@ -76,8 +76,8 @@ class Matches:
             strength = found[memory.id].similarity + _KEYWORD * found[memory.id].keyword
             # What replaced a memory need not resemble the question at all.
             newer = search.current_version(main, memory.id) if memory.status == "past" else None
-            for one in (memory, *main.memories.several([newer] if newer else [])):
-                hit = verbatim.stated_in(main, one) or as_hit(one)
+            for version in (memory, *main.memories.several([newer] if newer else [])):
+                hit = verbatim.stated_in(main, version) or as_hit(version)
                 self.taught.add(hit.id)
                 yield main, hit, strength
 
@@ -154,8 +154,7 @@ def _telling(matches: Matches, scores: dict[int, float], question: Query) -> lis
             continue
         taught = hit.id in matches.taught
         if taught or meaning.tells >= 0.5 or meaning.chance(*QUESTIONS, "followup", "documents") < 0.5:
-            # A bare statement tells something, though the classifier looks for things told in passing.
-            tells = 1.0 if taught else max(meaning.tells, meaning.chance("chat") / 2)
+            tells = 1.0 if taught else meaning.tells
             scored[hit.text] = replace(hit, score=scores[hit.id] + _TELLS * tells + _TAUGHT * taught)
     return sorted(scored.values(), key=lambda hit: -hit.score)
 

@@ -9,12 +9,13 @@ from desktop_agent.inference.encoders import Encoders, similarity
 from desktop_agent.inference.meaning import Meaning
 from desktop_agent.memory import bearing, candidates, excerpts, gates, limits, roundups, search
 from desktop_agent.memory.ageing import aged
-from desktop_agent.memory.evidence import Scope
+from desktop_agent.memory.evidence import Scope, gather
 from desktop_agent.memory.indexing import BATCH, embed
 from desktop_agent.memory.query import LENGTH, Query, ends, prepare, with_context
 from desktop_agent.memory.ranking import Found, as_hit, within
 from desktop_agent.records import Hit, Memory
 from desktop_agent.store import Store
+from desktop_agent.store.jobs import LEARN
 
 MEMORY_BUDGET = 900
 BUDGET = 1600
@@ -23,6 +24,7 @@ MOST_MEMORIES = 6
 MOST_FOR_ADVICE = 10
 _OVERVIEW_GATE = 0.72
 _MAY_BE_ADVICE = 0.2
+_A_LIFE = "My name, my job, where I live, and my family"
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,8 @@ class Recall:
 
     def _roundup(self, query: Query, situation: Situation) -> Recalled | None:
         if self._wants_overview(query):
-            return Recalled(roundups.overview(self._store, query.space_id), "overview")
+            known = roundups.overview(self._store, query.space_id)
+            return Recalled(known + self._not_yet_learned(query, situation), "overview")
         if not roundups.wants_recap(query) or roundups.means_this_conversation(query, situation.earlier):
             return None
         hits = roundups.recap(self._store, query, situation.conversation, situation.in_view)
@@ -104,6 +107,14 @@ class Recall:
             return False
         requests = self._encoders.embed(roundups.OVERVIEW_REQUESTS, query.embedder)
         return max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE
+
+    def _not_yet_learned(self, query: Query, situation: Situation) -> list[Hit]:
+        """Learning waits for idle time, and meanwhile the user has still told us these."""
+        about = prepare(self._store, self._encoders, query.space_id, _A_LIFE, query.now)
+        said = gather(self._encoders, Scope([self._store], besides=situation.unsent), [about], MOST_MEMORIES)
+        waiting = self._store.jobs.unfinished_among(LEARN, [hit.id for hit in said])
+        judged = zip(said, self._encoders.classify([hit.text for hit in said]), strict=True)
+        return [hit for hit, meaning in judged if hit.id in waiting and meaning.tells >= 0.5]
 
     def _as_learned(self, said: Sequence[Hit]) -> list[Hit]:
         """Each message as the memory of its limit, if it taught one."""

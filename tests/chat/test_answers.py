@@ -87,7 +87,7 @@ def test_a_list_keeps_only_the_items_that_were_told(model, tell, ask):
     tell("I grow leeks.", "I grow radishes.", "I grow garlic.")
     model.more_items = ["garlic", "melons"]
     reply = ask("What do I grow?", "You grow: leeks, pumpkins, radishes.", LIST)
-    assert without_source(reply.text) == "You grow leeks, radishes and garlic."
+    assert without_source(reply.text) == "You grow: leeks, radishes and garlic."
 
 
 def test_a_sum_is_added_up_by_code(tell, ask):
@@ -95,6 +95,35 @@ def test_a_sum_is_added_up_by_code(tell, ask):
     reply = ask("What did the bicycle cost?", "The bicycle cost: £120, £35.50, £900.", SUM)
     assert "£155.50" in without_source(reply.text)
     assert "900" not in reply.text
+
+
+def test_a_later_message_that_answers_the_question_holds_though_the_model_chose_the_earlier(assistant, model, tell):
+    tell(SISTER, "My sister lives in Oslo.")
+    model.meanings[WHERE], model.answers = LOOKUP, [LISBON, "Your sister lives in Oslo."]
+    assert without_source(assistant.ask(WHERE).text) == "Your sister lives in Oslo."
+
+
+def test_what_the_model_adds_from_its_own_knowledge_is_left_off(tell, ask):
+    tell(SISTER)
+    assert without_source(ask(WHERE, "Your sister lives in Lisbon, Portugal.").text) == LISBON
+
+
+def test_a_question_about_one_person_is_not_answered_from_a_message_about_another(model, tell, ask):
+    tell("I work as a baker.", "My friend Ana is late for work.")
+    model.chances["Ana works as a baker."] = 1.0
+    assert ask("What does Ana do for work?", "Ana works as a baker.").text == NOT_TOLD
+
+
+@pytest.mark.parametrize("forget_learned", [False, True])
+def test_deleting_a_conversation_takes_its_words_out_of_replies_that_quoted_them(
+    assistant, ask, data_dir, forget_learned
+):
+    told = assistant.ask("My sister, that rascal, lives in Lisbon.")
+    reply = ask(WHERE, LISBON)
+    assert "rascal" in reply.text
+    assistant.delete_conversation(told.conversation, forget_learned)
+    assert "rascal" not in assistant.messages(reply.conversation)[-1].text
+    assert not holding(data_dir, "rascal")
 
 
 def test_an_edited_memory_answers_in_place_of_the_message(assistant, model, sister, ask):

@@ -52,7 +52,7 @@ def test_a_warning_may_name_what_to_avoid(assistant, model):
     "name",
     [
         "the peanut allergy of Oliver",
-        pytest.param("Oliver's peanut allergy", marks=pytest.mark.xfail(reason="A possessive is not seen as a name.")),
+        "Oliver's peanut allergy",
     ],
 )
 def test_a_limit_is_not_named_in_words_that_the_user_never_used(assistant, model, name):

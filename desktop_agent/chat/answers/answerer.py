@@ -25,11 +25,11 @@ NOT_TOLD = "You haven't told me that."
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
 _MOST_NOTES = {"lookup": 8, "sum": 6, "list": 10}
 _MOST_NAMED = 20
-_ON_ITS_SUBJECT, _CLOSE = 0.27, 0.42
-"""How near a document must be, to a question for the record and to any other."""
+_IN_FOCUS, _ON_ITS_SUBJECT, _CLOSE = 0.17, 0.27, 0.42
+"""How near a document must be: when it is being talked about, to a question for the record, and to any other."""
 _FAR_AHEAD = 0.15
 _LEADING = 3
-_ON_ONE_MATTER = 0.2
+_RELATED, _ON_ONE_MATTER = 0.2, 0.35
 _SAME_BUT_FOR_ITS_VALUE = 0.5
 
 
@@ -66,10 +66,14 @@ class Answerer:
         if len(message.text) > LONGEST_QUESTION:
             return None
         (meaning,) = encoders.classify([message.text])
+        # The classifier and the checker read English best, and so does a small model.
+        language = meaning.language
+        if (question := translate(self._model, message.text, language, ENGLISH_NAME, stop)) != message.text:
+            (meaning,) = encoders.classify([question])
 
         def worded(text: str) -> str:
             """In the user's language, unless translating it changes a number."""
-            translated = translate(self._model, text, ENGLISH_NAME, meaning.language, stop)
+            translated = translate(self._model, text, ENGLISH_NAME, language, stop)
             return text if support.numbers(translated) - support.numbers(text) else translated
 
         if meaning.kind == "documents":
@@ -87,7 +91,6 @@ class Answerer:
         if self._recall.wants_roundup(space_id, message.text, now):
             return None
         on_step(LOOKING)
-        question = translate(self._model, message.text, meaning.language, ENGLISH_NAME, stop)
         whole = f"{way.subject} {question}".strip()
         guess = guessing.guess(self._model, whole, stop) if way.life else ""
         queries = self._queries(message, now, question, whole, message.text, guess)
@@ -114,7 +117,11 @@ class Answerer:
     def _written(self, queries: Sequence[Query], way: Route) -> list[Hit]:
         embed_all(self._store, self._encoders, "document")
         written = clauses.gather(self._store, self._encoders, queries, way.files)
-        least = (0.0 if way.sure else _ON_ITS_SUBJECT) if way.files else (_ON_ITS_SUBJECT if way.sure else _CLOSE)
+        least = (
+            (0.0 if way.sure else _IN_FOCUS if way.keeps_to_files else _ON_ITS_SUBJECT)
+            if way.files
+            else (_ON_ITS_SUBJECT if way.sure else _CLOSE)
+        )
         return written if written and written[0].score >= least else []
 
     def _notes(self, scope: evidence.Scope, queries: Sequence[Query], way: Route) -> list[Hit]:
@@ -133,7 +140,6 @@ class Answerer:
         stop: threading.Event,
         on_step: Callable[[str], None],
     ) -> Answer | None:
-        # The checker reads only English, and a small model reads it best.
         languages = [meaning.language for meaning in self._encoders.classify([note.text for note in notes])]
         originals = {
             replace(note, text=translate(self._model, note.text, language, ENGLISH_NAME, stop)): note
@@ -187,13 +193,13 @@ def _of_the_right_time(
         if not note.file and note not in answer.sources and ((note.said_at, note.id) < when) == query.asks_the_past
     ]
     source, *vectors = encoders.embed([note.text for note in (answer.sources[0], *others)])
-    others = [
-        note for note, vector in zip(others, vectors, strict=True) if similarity(source, vector) >= _ON_ONE_MATTER
-    ]
+    nearness = {note: similarity(source, vector) for note, vector in zip(others, vectors, strict=True)}
+    others = [note for note in others if nearness[note] >= _RELATED]
     if not (others and (second := read(others))):
         return answer
     # Given notes that hold no answer, the model says something true of another matter.
-    return second if similarity(*encoders.embed([answer.text, second.text])) >= _SAME_BUT_FOR_ITS_VALUE else answer
+    alike = similarity(*encoders.embed([answer.text, second.text])) >= _SAME_BUT_FOR_ITS_VALUE
+    return second if alike or nearness[second.sources[0]] >= _ON_ONE_MATTER else answer
 
 
 def _with_namesakes(answer: Answer, notes: Sequence[Hit], question: str) -> Answer:

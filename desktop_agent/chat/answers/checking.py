@@ -102,7 +102,9 @@ class Checks:
         holding = support.by_overlap(item or claim, "" if item else self._question, self._texts)
         # A plain "Yes, you do" has no words of its own.
         if not item and not stems(claim) - stems(f"{self._question} yes"):
-            holding = support.by_overlap(claim, "", self._texts)
+            holding = support.by_overlap(claim, "", self._texts) or [
+                n for n, note in enumerate(self._notes) if note.file
+            ]
         # What is asked about Ana is not answered by a message that does not speak of her.
         asked_of = names(self._question) & stems("\n".join(self._texts))
         fitting = [n for n in holding if self._notes[n].file or not asked_of or asked_of & stems(self._texts[n])]

@@ -57,11 +57,6 @@ class CachedModel(LlamaModel):
             hear(piece)
         return generation
 
-    def weigh(self, lane, prompt, options, stop):
-        return self._cache.get(
-            (self._name, prompt, options), lambda: LlamaModel.weigh(self, lane, prompt, options, stop)
-        )
-
 
 class CachedEncoders(LocalEncoders):
     def __init__(self, locate, locate_checker, cache):

@@ -1,0 +1,65 @@
+"""True answers, on SmolLM2-1.7B and the real search and checking models."""
+
+import re
+
+import pytest
+
+from desktop_agent.chat.answers.answerer import NOT_TOLD
+from desktop_agent.chat.citing import without_source
+
+pytestmark = pytest.mark.real
+
+
+def tell(assistant, *texts):
+    for text in texts:
+        assistant.send(text)
+    assistant.catch_up(learn=False)
+
+
+def answer(assistant, question, conversation=None):
+    return without_source(assistant.ask(question, conversation, max_tokens=80).text)
+
+
+def test_a_fact_told_in_passing_is_answered_with_its_quote_and_one_never_told_is_admitted(real):
+    tell(real, "my daughter Wren has lost a tooth, what does the tooth fairy pay", "why is the sea salty")
+    reply = real.ask("whats my girl called").text
+    assert "Wren" in without_source(reply)
+    assert "“my daughter Wren has lost a tooth" in reply
+    assert answer(real, "whats my husband called") == NOT_TOLD
+    assert "Wren" not in answer(real, "whats the capital of peru")
+
+
+def test_amounts_from_several_messages_are_added_up(real):
+    tell(real, "lent my mate Jo £40 for the gig", "lent Jo another £25")
+    assert "£65" in answer(real, "how much does Jo owe me in total")
+
+
+def test_a_list_is_gathered_from_several_messages(real):
+    tell(real, "My team is Asha, Ben, Carlo, Dina and Emre.", "Freya has joined my team.")
+    assert {"Asha", "Ben", "Carlo", "Dina", "Emre", "Freya"} <= set(
+        re.findall(r"\w+", answer(real, "Who is on my team?"))
+    )
+
+
+def test_advice_allows_for_an_allergy_that_it_shares_no_word_with(real):
+    tell(real, "my son Theo is allergic to peanuts")
+    opening, _, ideas = answer(real, "3 quick lunchbox ideas").partition(",")
+    assert re.match("Bearing in mind .*peanut", opening)
+    assert "peanut butter" not in ideas.lower()
+
+
+def test_a_conversation_keeps_to_its_document_and_says_when_that_is_silent(real, tmp_path):
+    (file := tmp_path / "tenancy.md").write_text(
+        "1. The rent is £940 a month, due on the 1st.\n2. No pets may be kept, except one indoor cat.\n", "utf-8"
+    )
+    real.add_documents([file])
+    first = real.ask("how much is the rent")
+    assert "940" in first.text
+    assert re.match(r"No\b.*\n\nSource: tenancy.md", real.ask("can we get a dog", first.conversation).text)
+    assert "can't find" in answer(real, "is there a charge for parking", first.conversation)
+    assert "tenancy.md" in answer(real, "what documents have you got")
+
+
+def test_a_question_in_spanish_is_answered_in_spanish(real):
+    tell(real, "My brother lives in Leeds.")
+    assert re.search("hermano.*Leeds", answer(real, "¿Dónde vive mi hermano?"))
