@@ -17,7 +17,7 @@ from desktop_agent.records import Hit
 
 STEP = "Checking what to avoid"
 _LANE = Lane("precautions", 512)
-_MOST_TOKENS = 48
+_MOST_TOKENS = 40
 _LONGEST = 240
 _MOST_AVOIDED = 10
 _TASK = "Each note tells of a limit. Name it, and list the usual things that would break it."

@@ -74,10 +74,10 @@ class Checker:
 
     def odds(self, cases: Sequence[tuple[str, str, str]]) -> Any:
         """As logarithms, for each text, question and claim. The user wrote "I", so the claim must say "I" too."""
-        claims = [
-            f"{question.rstrip('?') + '? ' if question else ''}{_YOU.sub(lambda you: _TO_ME[you[0].lower()], claim)}"
-            for _, question, claim in cases
-        ]
+        # The adapter was taught on questions as people type them, with no opening capital.
+        asked = [question and f"{question[0].lower()}{question[1:].rstrip('?')}? " for _, question, _ in cases]
+        said = [_YOU.sub(lambda you: _TO_ME[you[0].lower()], claim) for _, _, claim in cases]
+        claims = [question + claim for question, claim in zip(asked, said, strict=True)]
         texts = [text for text, _, _ in cases]
         tokens = self._tokenizer(
             texts, claims, padding=True, truncation=True, max_length=_MOST_PAIR_TOKENS, return_tensors="pt"

@@ -13,7 +13,9 @@ from desktop_agent.memory.query import Query
 from desktop_agent.memory.words import content_words, sentences
 from desktop_agent.records import Hit, Reason
 
-MOST = 2
+MOST = 4
+_MOST_IN_DOUBT = 2
+_SURE = 0.95
 _FINALISTS = 8
 _LEAST_CHANCE = 0.8
 _NEAR_MAKES_UP = 1.3
@@ -49,18 +51,19 @@ def bearing_on(encoders: Encoders, scope: Scope, request: Query, areas: Collecti
         alike = replace(request, text=text, keywords=content_words(text), vector=vector, period=None)
         found += matches.leading(matches.of(alike), _FINALISTS)
     scored = [
-        (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), hit)
+        (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), meaning.limit, hit)
         for hit, meaning in matches.standing(list(dict.fromkeys(found)))
         if not hit.past and hit.role != "assistant"
         if meaning.limit >= max(0.45, _LEAST_CHANCE - _NEAR_MAKES_UP * nearness.get(hit.id, 0))
         if not meaning.areas.isdisjoint(areas)
     ]
-    scored.sort(key=lambda pair: -pair[0])
+    scored.sort(key=lambda one: -one[0])
     why = Reason("Limits any good answer to such a request", _SCORE)
     return [
         replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,))
-        for score, hit in scored[:MOST]
-        if score >= scored[0][0] - _BEHIND_BEST
+        for place, (score, chance, hit) in enumerate(scored[:MOST])
+        if score >= scored[0][0] - (2 * _BEHIND_BEST if chance >= _SURE else _BEHIND_BEST)
+        if chance >= _SURE or place < _MOST_IN_DOUBT
     ]
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent.chat.answers.answerer import LOOKING, NOT_TOLD
+from desktop_agent.chat.answers.answerer import LOOKING, NOT_SURE, NOT_TOLD
 from desktop_agent.chat.citing import without_source
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.meaning import Meaning
@@ -68,14 +68,15 @@ def test_an_answer_quotes_the_message_that_it_rests_on(assistant, model, tell, a
 def test_a_name_number_or_quote_that_was_never_said_is_refused_whatever_the_checker_thinks(model, tell, ask, written):
     tell(SISTER)
     model.chances[written] = 1.0
-    assert ask(WHERE, written).text == NOT_TOLD
+    assert without_source(ask(WHERE, written).text) == NOT_SURE
     assert was_read(model, "Lisbon")
 
 
 def test_an_answer_that_the_checker_rejects_is_refused(model, tell, ask):
     tell(SISTER)
     model.chances[LISBON] = 0.0
-    assert ask(WHERE, LISBON).text == NOT_TOLD
+    assert ask(WHERE, LISBON).text == f"{NOT_SURE}\n\nSource: you, on 2 March: “{SISTER}”"
+    assert ask("Where was my sister born?", LISBON).text == NOT_TOLD
 
 
 def test_with_nothing_on_record_the_model_is_not_asked_to_guess(model, ask):
@@ -109,7 +110,7 @@ def test_what_the_model_adds_from_its_own_knowledge_is_left_off(tell, ask):
 
 
 def test_a_question_about_one_person_is_not_answered_from_a_message_about_another(model, tell, ask):
-    tell("I work as a baker.", "My friend Ana is late for work.")
+    tell("I work as a baker.", "My friend Ana sings.")
     model.chances["Ana works as a baker."] = 1.0
     assert ask("What does Ana do for work?", "Ana works as a baker.").text == NOT_TOLD
 

@@ -22,6 +22,7 @@ from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
 NOT_TOLD = "You haven't told me that."
+NOT_SURE = "I'm not sure that you have told me that. This is the nearest thing that I found."
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
 _MOST_NOTES = {"lookup": 8, "sum": 6, "list": 10}
 _MOST_NAMED = 20
@@ -97,6 +98,8 @@ class Answerer:
         notes = self._notes(scope, queries, way)
         if notes and (answer := self._read(notes, queries[0], way, stop, on_step)):
             return Found(worded(answer.text) + citing.sources(answer.sources, question, answer.text, now), notes)
+        if way.sure and notes and not notes[0].file and stems(question) and stems(question) <= stems(notes[0].text):
+            return Found(worded(NOT_SURE) + citing.sources(notes[:1], question, "", now), notes)
         if way.sure or (way.keeps_to_files and any(note.file for note in notes)):
             return Found(worded(_silence(notes, way)), notes)
         return None
