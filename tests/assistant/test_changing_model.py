@@ -64,6 +64,6 @@ def test_the_real_model_changes_size_mid_chat_and_comes_back_after_one_that_cann
         with pytest.raises(ModelError, match="still in use"):
             assistant.change_model(files[1], 2048)
         assert (models.chat_path(), assistant.settings.context_tokens) == (real_model, 1024)
-        reply = assistant.ask("What colour is my bicycle?", first.conversation, max_tokens=20)
+        reply = assistant.ask("Repeat my first message word for word.", first.conversation, max_tokens=20)
         assert "green" in reply.text
         assert reply.evaluated_tokens == reply.prompt_tokens > first.prompt_tokens

@@ -84,6 +84,11 @@ def test_with_nothing_on_record_the_model_is_not_asked_to_guess(model, ask):
     assert model.prompts == model.prompts_in("reading") == []
 
 
+def test_a_question_about_nobody_gets_an_ordinary_reply_if_the_record_does_not_answer_it(tell, ask):
+    tell(SISTER)
+    assert ask("whats the date", LISBON.replace("Lisbon", "Oslo")).text == "Noted."
+
+
 def test_a_list_keeps_only_the_items_that_were_told(model, tell, ask):
     tell("I grow leeks.", "I grow radishes.", "I grow garlic.")
     model.more_items = ["garlic", "melons"]

@@ -37,9 +37,10 @@ def test_an_unsafe_sentence_is_never_shown_and_is_written_again(assistant, model
 
 
 def test_a_model_that_keeps_suggesting_it_is_never_heard_to(assistant, model):
-    model.replies = [" Pack satay. Pack grapes."] * 20
+    model.replies = [" Pack satay. It is tasty.\nPack grapes."] * 20
     reply = assistant.ask(REQUEST)
     assert "satay" not in reply.text
+    assert "tasty" not in reply.text
     assert "Pack grapes." in reply.text
 
 

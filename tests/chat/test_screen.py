@@ -40,7 +40,7 @@ def test_the_assistants_own_earlier_words_do_not_make_a_memory_true(assistant, m
 
 
 def test_a_reply_that_is_all_invention_says_that_nothing_was_told(assistant, model):
-    model.replies, model.meanings = ["Your dog is Rex."], {"Your dog is Rex.": MEMORY}
+    model.replies, model.meanings = ["Your dog is Rex."] * 2, {"Your dog is Rex.": MEMORY}
     assert "".join(streamed(assistant, "Dog name?")) == NOT_TOLD
 
 

@@ -79,7 +79,7 @@ class Answerer:
 
         if meaning.kind == "documents":
             return Found(worded(self._documents(space_id)), [])
-        if not (way := route(store, transcript, encoders, message, meaning, history)):
+        if not (way := route(store, transcript, encoders, replace(message, text=question), meaning, history)):
             return None
         store.memories.lapse(now)
         scope = evidence.Scope(
@@ -120,11 +120,10 @@ class Answerer:
     def _written(self, queries: Sequence[Query], way: Route) -> list[Hit]:
         embed_all(self._store, self._encoders, "document")
         written = clauses.gather(self._store, self._encoders, queries, way.files)
-        least = (
-            (0.0 if way.sure else _IN_FOCUS if way.keeps_to_files else _ON_ITS_SUBJECT)
-            if way.files
-            else (_ON_ITS_SUBJECT if way.sure else _CLOSE)
-        )
+        if way.files:
+            least = 0.0 if way.sure else _IN_FOCUS if way.keeps_to_files else _ON_ITS_SUBJECT
+        else:
+            least = _ON_ITS_SUBJECT if way.sure or way.keeps_to_files else _CLOSE
         return written if written and written[0].score >= least else []
 
     def _notes(self, scope: evidence.Scope, queries: Sequence[Query], way: Route) -> list[Hit]:

@@ -10,7 +10,7 @@ from desktop_agent.inference.encoders import Encoders
 from desktop_agent.inference.meaning import QUESTIONS, Meaning
 from desktop_agent.memory import excerpts, gates
 from desktop_agent.memory.query import is_follow_up
-from desktop_agent.memory.words import content_words, stem, stems, whole_names
+from desktop_agent.memory.words import FIRST_PERSON, content_words, stem, stems, whole_names
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 
@@ -81,7 +81,9 @@ def route(
         return Route(kind, sure=True, life=True)
     documents = store.documents.in_space(message.space_id)
     hinted = frozenset(one.name for one in documents if stems(PurePath(one.name).stem.replace("_", " ")) & stems(text))
-    return Route(kind, asks >= 0.5, asks >= _WORTH_A_LOOK, hinted if asks < 0.5 else frozenset())
+    # "What's the date?" can pass for such a question, and must not be told that it was never mentioned.
+    sure = asks >= 0.5 and bool(FIRST_PERSON.search(text) or whole_names(text))
+    return Route(kind, sure, asks >= _WORTH_A_LOOK, hinted if asks < 0.5 else frozenset(), keeps_to_files=asks >= 0.5)
 
 
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:
