@@ -5,9 +5,6 @@ import pytest
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, InvalidInputError, ModelError
-from desktop_agent.inference.chat_model import LlamaModel
-from desktop_agent.models import Models
-from tests.scripted import ScriptedModel, WordEncoders
 from tests.tiny_models import gguf_bytes
 
 
@@ -57,13 +54,12 @@ def test_a_bad_size_or_file_is_refused_before_the_model_is_touched(assistant, mo
 
 @pytest.mark.real
 def test_the_real_model_changes_size_mid_chat_and_comes_back_after_one_that_cannot_run(real_model, data_dir, files):
-    models = Models(data_dir, real_model)
-    with Assistant(models, data_dir, LlamaModel(models.require_chat, 4096), WordEncoders(ScriptedModel())) as assistant:
+    with Assistant.open(data_dir, real_model) as assistant:
         first = assistant.ask("My bicycle is green.", max_tokens=12)
         assert assistant.change_model(context_tokens=1024) == 1024
         with pytest.raises(ModelError, match="still in use"):
             assistant.change_model(files[1], 2048)
-        assert (models.chat_path(), assistant.settings.context_tokens) == (real_model, 1024)
-        reply = assistant.ask("Repeat my first message word for word.", first.conversation, max_tokens=20)
-        assert "green" in reply.text
+        assert (assistant.models.chat_path(), assistant.settings.context_tokens) == (real_model, 1024)
+        reply = assistant.ask("Thank you.", first.conversation, max_tokens=4)
         assert reply.evaluated_tokens == reply.prompt_tokens > first.prompt_tokens
+        assert "green" in assistant.ask("What colour is my bicycle?", first.conversation, max_tokens=20).text
