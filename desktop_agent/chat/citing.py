@@ -10,7 +10,7 @@ from desktop_agent.records import Hit
 
 _SOURCE_LINES = re.compile(r"\n\nSources?: [^\n]+(?:\n\nSources?: [^\n]+)*\Z")
 _MARKUP = re.compile(r"[*`\[\]<>~\\&]|(?<![^\W_])_|_(?![^\W_])")
-_QUOTE = re.compile(r"^Source: [^\n“]*“`?(.+?)`?”$", re.MULTILINE)
+_QUOTE = re.compile(r"^Source: (?:a memory from [^:\n]*: |[^\n“]*“)`?(.+?)`?”?$", re.MULTILINE)
 _SHORT_ANSWER = 6
 """In words of substance. A plain "Yes, it is" repeats nothing of the passage that it rests on."""
 _LONGEST_QUOTE = 200
@@ -44,15 +44,16 @@ def source_line(passages: Sequence[Hit]) -> str:
 def sources(hits: Sequence[Hit], request: str, reply: str, now: datetime) -> str:
     """A line for each message or memory, which quotes it, and one for the documents."""
     said = sorted((hit for hit in hits if not hit.file), key=lambda hit: hit.said_at)
-    lines = [f"\n\nSource: {_who_and_when(hit, now)}: “{quote(hit, request, reply)}”" for hit in said]
+    lines = [f"\n\nSource: {_attributed(hit, quote(hit, request, reply), now)}" for hit in said]
     return "".join(lines) + source_line([hit for hit in hits if hit.file])
 
 
-def _who_and_when(hit: Hit, now: datetime) -> str:
+def _attributed(hit: Hit, words: str, now: datetime) -> str:
     day = spelled(hit.said_at.date()).removesuffix(f" {now.year}")
     if hit.kind != "message":
-        return f"a memory from {day}"
-    return f"{as_text(hit.name) if hit.name else 'you' if hit.role == 'user' else 'an imported reply'}, on {day}"
+        # Learning may have reworded it, so it gets no quotation marks.
+        return f"a memory from {day}: {words}"
+    return f"{as_text(hit.name) if hit.name else 'you' if hit.role == 'user' else 'an imported reply'}, on {day}: “{words}”"
 
 
 def quote(hit: Hit, request: str, reply: str) -> str:

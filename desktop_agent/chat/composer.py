@@ -23,6 +23,8 @@ _LEAST_REPLY = 128
 _MOST_ABRIDGED = 1000
 """In tokens: reading more of a text that cannot be read whole would only add to the wait."""
 _LEAST_ABRIDGED = 100
+_LEAST_ASIDE = 48
+"""In tokens: enough to say that the day has changed."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,9 @@ class Composer:
         recalled = self._recalled(transcript, message, history, now, in_view) if prepared.needs_model else Recalled([])
         precautions = against(recalled.limits, recalled.meaning) if against else Precautions()
         room -= len(self._model.tokenize(precautions.opening))
-        if len(self._model.tokenize(text + precautions.reminder)) <= room:
-            text += precautions.reminder
-        text += wording.in_language(recalled.meaning.language) if against else ""
+        language = wording.in_language(recalled.meaning.language) if against else ""
+        if len(self._model.tokenize(text + precautions.reminder + language)) + _LEAST_ASIDE <= room:
+            text += precautions.reminder + language
         composed = self._with_memories(prompt, asked, text, now, room, recalled)
         turn = replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long))
         return Composed(prompt, turn, composed.given, precautions, recalled.meaning)

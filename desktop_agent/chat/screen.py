@@ -38,11 +38,12 @@ class Judge:
         # A reply to a general request, such as a translation, is held only to its names and numbers.
         self._personal = meaning.chance("general") < _PLAINLY_GENERAL
         # Asked to sort some numbers, "I ordered them" is no purchase.
-        self._may_want_action = meaning.chance("general") < _POSSIBLY_GENERAL
+        self._may_want_action = meaning.chance("general", "advice") < _POSSIBLY_GENERAL
         self._was_told = meaning.kind == "chat" and meaning.tells >= 0.5
         # In a draft or a game, "you" and "I" are other people.
         self.earnest = earnest and meaning.kind != "draft"
-        self.reads_every_sentence = bool(avoid) or self._was_told or meaning.language != ENGLISH_NAME
+        self._in_another_language = meaning.language != ENGLISH_NAME
+        self.reads_every_sentence = bool(avoid) or self._was_told or self._in_another_language
 
     @property
     def in_place_of_nothing(self) -> str:
@@ -55,7 +56,9 @@ class Judge:
         if things := [one for one in self.avoid if support.mentions(sentence, one) and not self._warns(sentence, one)]:
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
-        stance = self._encoders.classify([sentence])[0].stance if self.earnest else "other"
+        # A recipe's "Add it to the pan" is about neither of us, though it may sound like a calendar entry.
+        about_us = self._in_another_language or _EITHER_OF_US.search(sentence)
+        stance = self._encoders.classify([sentence])[0].stance if self.earnest and about_us else "other"
         if stance == "action" and self._may_want_action:
             # Someone who only told us something asked for no action, and needs no denial of one.
             return "invented" if self._was_told else "action"

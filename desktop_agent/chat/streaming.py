@@ -34,7 +34,7 @@ def stream(model: ChatModel, request: Request, judge: Judge, out: Writing) -> Ge
         if not screen.left_out and attempt is request and (generation.text.strip() or not judge.avoid):
             return generation
         shown = model.tokenize(out.draft.text[start:].rstrip())
-        if (room := request.max_tokens - len(shown)) <= 0 or generation.finish == "stopped":
+        if generation.finish == "stopped":
             break
         if screen.ended == "unsafe":
             banned.update(precautions.first_tokens(model, [*judge.avoid, *judge.caught]))
@@ -44,6 +44,8 @@ def stream(model: ChatModel, request: Request, judge: Judge, out: Writing) -> Ge
         else:
             # Nothing of it could be shown, so it has one more try, from another first word.
             banned.update(generation.tokens[:1])
+        if (room := request.max_tokens - len(shown)) <= 0:
+            break
         attempt = replace(request, prompt=request.prompt + shown, max_tokens=room, banned=tuple(sorted(banned)))
     if not shown and generation.finish != "stopped":
         out.show(" " * (not out.draft.text[-1:].isspace()) + judge.in_place_of_nothing)

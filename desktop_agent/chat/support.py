@@ -1,6 +1,7 @@
 """Does the record bear out what the model wrote? Code checks its particulars, and the checker its meaning."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from desktop_agent.memory.dates import COUNTS, MONTH, WEEKDAYS
@@ -40,7 +41,8 @@ def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:
     own = (stems(claim) - stems(besides)) | (numbers(claim) - numbers(besides))
     held = [own & (stems(text) | numbers(text)) for text in texts]
     # A word that few of them hold says more about where the claim came from.
-    weights = [sum(1 / sum(word in other for other in held) for word in some) for some in held]
+    uses = Counter(word for some in held for word in some)
+    weights = [sum(1 / uses[word] for word in some) for some in held]
     return sorted((n for n, weight in enumerate(weights) if weight), key=lambda n: -weights[n])
 
 

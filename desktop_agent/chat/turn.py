@@ -28,6 +28,8 @@ MOST_REPLY_TOKENS = 1536
 _LEAST_TEMPERATURE_AGAIN = 0.8
 """Asking again should give something else."""
 _REPEAT_PENALTY = 1.05
+_MOST_OF_A_PASTE = 50_000
+"""In characters, for checking a reply against."""
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
 _UNPREPARED = Prepared([], "", needs_model=True)
 
@@ -190,7 +192,9 @@ class Chat:
     ) -> Generation:
         meaning, message, now = composed.meaning, messages[-1], self._clock()
         told = [*composed.prompt.standing().values(), *composed.turn.told, *composed.precautions.limits]
-        typed = [one.text for one in messages if one.role == "user"]
+        in_view = composed.prompt.in_view()
+        typed = [one.text for one in messages if one.role == "user" and one.id in in_view]
+        typed.append(pastes.ends(message.text, _MOST_OF_A_PASTE))
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from desktop_agent.memory import retract
+from desktop_agent.memory import quotations, retract
 from desktop_agent.records import Memory
 from desktop_agent.store import Store, bulk_deletion, import_changes
 from desktop_agent.store.jobs import REFLECT
@@ -21,6 +21,7 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
         taken = {one.id for one in quoting if one.space_id == space_id and _taught_only_by(one, dropped)}
         taken |= {one.id for one in brought if _said_nowhere_else(one, dropped)}
         imports.release(taken | dropped)
+        quotations.remove(store, dropped)
         with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):
             for memory in sorted(taken):
                 retract.remove(store, memory, now)

@@ -15,6 +15,8 @@ from desktop_agent.store import Store
 BUDGET = 750
 """In characters. A small model answers better, and sooner, from a few sentences than from whole passages."""
 _PASSAGES = 5
+_POOL_FOR_FILES = 1000
+"""The index is of all documents, and the wanted ones must not be crowded out of what it gives."""
 _OF_ITS_PASSAGE = 0.4
 _OF_THE_ONE_BEFORE = 0.15
 
@@ -24,7 +26,7 @@ def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Co
     strengths: dict[int, float] = {}
     passages: dict[int, Hit] = {}
     for query in queries:
-        for one in candidates.documents(store, query):
+        for one in candidates.documents(store, query, _POOL_FOR_FILES if files else candidates.POOL):
             if not files or one.hit.file in files:
                 passages[one.hit.id] = one.hit
                 strengths[one.hit.id] = strengths.get(one.hit.id, 0) + one.likeness / len(queries)

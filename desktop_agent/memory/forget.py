@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from desktop_agent.memory import traces
+from desktop_agent.memory import quotations, traces
 from desktop_agent.memory.targets import Target, targets
 from desktop_agent.memory.titles import title_from
 from desktop_agent.memory.traces import Traces
@@ -41,10 +41,11 @@ def in_instructions(instructions: str, wanted: Sequence[Target]) -> list[str]:
 def forget(store: Store, wanted: Sequence[Target], conversation: int | None = None) -> Plan:
     """Call inside a transaction. A conversation that is named is deleted as well."""
     found = traces.find(store, wanted)
-    for reply, spans in traces.quotations_of(store, conversation).items() if conversation else ():
+    said = store.messages.in_conversation(conversation) if conversation else []
+    for reply, spans in quotations.of(store, [message.id for message in said]).items():
         traces.note(found.passages, reply, spans)
     forgotten = sorted({what.memory for what in wanted})
-    naming = store.messages.in_conversation(conversation)[:_NAMING_MESSAGES] if conversation else []
+    naming = said[:_NAMING_MESSAGES]
     deleted = [*found.derived, *(message.id for message in naming)]
     cuts = [_cut(message.id, message.text, spans, wanted) for message, spans in found.passages.items()]
     cuts += [_cut(passage.id, passage.text, spans, wanted) for passage, spans in found.documents.items() if spans]
@@ -62,7 +63,7 @@ def forget(store: Store, wanted: Sequence[Target], conversation: int | None = No
 def delete_conversation(store: Store, conversation: int) -> None:
     """And its words, where replies elsewhere quote them. What it taught stays."""
     with store.transaction():
-        _erase_from_messages(store, [], Traces(traces.quotations_of(store, conversation)))
+        quotations.remove(store, [message.id for message in store.messages.in_conversation(conversation)])
         store.conversations.delete(conversation)
 
 

@@ -79,7 +79,9 @@ class Recall:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         bounds = limits.bearing_on(self._encoders, scope, query, areas)
-        memories = within(self._memories(query, in_context, situation.in_view, self._as_learned(bounds)), MEMORY_BUDGET)
+        memories = within(
+            self._memories(query, in_context, situation.in_view, self._as_learned(space_id, bounds)), MEMORY_BUDGET
+        )
         said = {hit.id for hit in bounds}
         hits = within(memories + [hit for hit in self._passages(query, text, situation) if hit.id not in said], BUDGET)
         return Recalled([aged(hit, now) for hit in hits], None, bounds, meaning)
@@ -116,11 +118,12 @@ class Recall:
         judged = zip(said, self._encoders.classify([hit.text for hit in said]), strict=True)
         return [hit for hit, meaning in judged if hit.id in waiting and meaning.tells >= 0.5]
 
-    def _as_learned(self, said: Sequence[Hit]) -> list[Hit]:
+    def _as_learned(self, space_id: int, said: Sequence[Hit]) -> list[Hit]:
         """Each message as the memory of its limit, if it taught one."""
         quotes, found = self._store.memories.quotes_of(hit.id for hit in said), []
         for hit in said:
             taught = self._store.memories.several(memory for memory, _ in quotes[hit.id])
+            taught = [one for one in taught if one.space_id == space_id]
             judged = zip(taught, self._encoders.classify([one.text for one in taught]), strict=True)
             stating = [one for one, meaning in judged if one.status == "current" and meaning.limit >= 0.5]
             found += [replace(as_hit(one, hit.score), why=hit.why) for one in stating] or [hit]

@@ -6,6 +6,7 @@ This is not forgetting. Backups are left alone, and so are any other messages th
 from collections.abc import Collection
 from datetime import datetime
 
+from desktop_agent.memory import quotations
 from desktop_agent.memory.titles import title_from
 from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store
@@ -46,6 +47,7 @@ def discard_from(store: Store, message: Message, now: datetime) -> None:
             else:
                 teaching.drop_sources(memory.id, dropped)
         store.messages.discard_accounts(message, message.id)
+        quotations.remove(store, dropped)
         store.messages.delete(dropped)
         store.db.note_erasure()
 

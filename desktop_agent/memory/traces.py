@@ -4,7 +4,6 @@ The nearer a text was to the memory, the less it takes to count as repeating it.
 or recalled, one telling word does. Anywhere else, only a restatement.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,7 +20,6 @@ from desktop_agent.store.jobs import LEARN
 
 _LONGEST_STATEMENT = 2000
 _COMPARED = 200
-_QUOTATION = re.compile(r": “`?(.+?)…?`?”$", re.MULTILINE)
 Holder = TypeVar("Holder")
 
 
@@ -235,13 +233,3 @@ def find(store: Store, wanted: Sequence[Target], *, private: bool = False) -> Tr
     found.similar = {one: memory for one, memory in found.similar.items() if one not in going | found.derived.keys()}
     found.documents = {passage: spans for passage, spans in found.documents.items() if passage.id not in going}
     return found
-
-
-def quotations_of(store: Store, conversation: int) -> dict[Message, list[str]]:
-    """The words of a conversation that replies in other conversations quote as their source."""
-    said = store.messages.in_conversation(conversation)
-    whole = "\n".join(" ".join(message.text.replace("`", "’").split()) for message in said)
-    others = set(store.messages.conversations_given([message.id for message in said], profile=False)) - {conversation}
-    replies = [one for other in others for one in store.messages.in_conversation(other) if one.role == "assistant"]
-    quoted = {reply: [words for words in _QUOTATION.findall(reply.text) if words in whole] for reply in replies}
-    return {reply: spans for reply, spans in quoted.items() if spans}

@@ -14,10 +14,11 @@ from desktop_agent.store.terms import PASSAGE_LENGTH
 
 def stated_in(store: Store, memory: Memory) -> Hit | None:
     """The latest message that a memory was learned from, unless the memory is now the better witness."""
-    if memory.by_user or memory.kind not in ("fact", "preference", "decision"):
+    if memory.by_user or memory.kind not in ("fact", "preference", "decision", "note"):
         return None
     quotes = {source.message: source.quote for source in memory.sources if source.message}
     said = [one for one in store.messages.several(quotes) if one.space_id == memory.space_id and one.role == "user"]
+    said = [one for one in said if not store.conversations.is_off_record(one.conversation)]
     if not (message := max(said, key=lambda one: one.said_at, default=None)):
         return None
     text = message.text if len(message.text) <= PASSAGE_LENGTH else quotes[message.id]
@@ -41,11 +42,13 @@ def _standing(store: Store, hit: Hit, message: Message, conversation: int | None
     for memory, quote in quotes:
         if (one := taught.get(memory)) and (one.by_user or one.space_id != message.space_id or _retired(store, one)):
             gone.append(quote)
-    text = hit.text if message.role == "assistant" else _meant(store, hit, message, conversation)
-    for words in gone:
-        text = text.replace(words, "…")
+    pieces = [hit.text] if message.role == "assistant" else _meant(store, hit, message, conversation)
+    for words in filter(None, gone):
+        pieces = [part for piece in pieces for part in piece.split(words)]
+    # Each piece is masked while it can still be found in its message: what marks a secret may lie outside it.
+    text = " … ".join(search.masked(store, replace(hit, text=piece.strip())).text for piece in pieces if piece.strip())
     past = bool(taught) and all(one.status == "past" for one in taught.values())
-    return search.masked(store, replace(hit, text=text.strip("… "), past=past))
+    return replace(hit, text=text, past=past)
 
 
 def _retired(store: Store, memory: Memory) -> bool:
@@ -53,12 +56,12 @@ def _retired(store: Store, memory: Memory) -> bool:
     return memory.status == "past" and memory.kind == "note" and not store.memories.successor(memory.id)
 
 
-def _meant(store: Store, hit: Hit, message: Message, conversation: int | None) -> str:
+def _meant(store: Store, hit: Hit, message: Message, conversation: int | None) -> list[str]:
     """Make-believe and a sentence handed over to be corrected say nothing of the user. A paste can be asked about."""
     meant = pretence.in_earnest(message, store.messages.before(message, pretence.LOOK_BACK)).text
     if any(order.tool == "forget" for order in commands.parse(meant)):
-        return ""
+        return []
     if len(message.text) > PASSAGE_LENGTH or (meant and message.conversation == conversation):
-        return hit.text
+        return [hit.text]
     own = typed_sentences(meant)
-    return hit.text if own == sentences(hit.text) else " … ".join(own)
+    return [hit.text] if own == sentences(hit.text) else own

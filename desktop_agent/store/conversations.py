@@ -82,6 +82,9 @@ class Conversations:
         )
         return [_said(row) for row in rows]
 
+    def is_off_record(self, conversation: int) -> bool:
+        return bool(self._db.value("SELECT off_record FROM conversations WHERE id = ?", conversation))
+
     def rename(self, conversation: int, title: str, *, by_user: bool) -> None:
         with self._db.transaction():
             self._db.rows(

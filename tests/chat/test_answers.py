@@ -132,6 +132,27 @@ def test_deleting_a_conversation_takes_its_words_out_of_replies_that_quoted_them
     assert not holding(data_dir, "rascal")
 
 
+def test_editing_a_message_takes_its_old_words_out_of_replies_that_quoted_them(assistant, ask, data_dir):
+    told = assistant.send("My sister, that rascal, lives in Lisbon.")
+    assert "rascal" in ask(WHERE, LISBON).text
+    assistant.edit_message(told.id, SISTER)
+    assert not holding(data_dir, "rascal")
+
+
+def test_a_secret_stays_masked_when_part_of_its_message_is_left_out(model, tell, ask):
+    tell("my sister in Lisbon has the wifi password:\nsunflower\nthanks\n> quoted")
+    ask(WHERE, LISBON)
+    assert was_read(model, "Lisbon")
+    assert not was_read(model, "sunflower")
+
+
+def test_a_memory_is_cited_without_quotation_marks(assistant, ask):
+    memory = assistant.remember(SISTER)
+    reply = ask(WHERE, LISBON)
+    assert reply.text == f"{LISBON}\n\nSource: a memory from 2 March: {SISTER}"
+    assert [hit.id for hit in assistant.sources_in(reply.conversation)[reply.id]] == [memory.id]
+
+
 def test_an_edited_memory_answers_in_place_of_the_message(assistant, model, sister, ask):
     assistant.edit(sister.id, "My sister lives in Madrid.")
     assistant.catch_up()

@@ -44,6 +44,14 @@ def test_a_model_that_keeps_suggesting_it_is_never_heard_to(assistant, model):
     assert "Pack grapes." in reply.text
 
 
+def test_a_step_of_a_recipe_is_not_taken_for_a_claim_to_have_acted(assistant, model):
+    model.replies, model.meanings["Add it to the box."] = (
+        [" slice an apple. Add it to the box."],
+        Meaning(stance="action"),
+    )
+    assert without_source(assistant.ask(REQUEST).text).endswith("Add it to the box.")
+
+
 def test_a_warning_may_name_what_to_avoid(assistant, model):
     model.replies = [" try cheese rolls. Avoid satay."]
     assert "Avoid satay." in assistant.ask(REQUEST).text

@@ -210,7 +210,7 @@ def _with_namesakes(answer: Answer, notes: Sequence[Hit], question: str) -> Answ
         note
         for note in notes
         if names(question) and len(stems(question)) > 1 and stems(question) <= stems(note.text)
-        if not (note in answer.sources or note.past or note.file)
+        if note.role == "user" and not (note in answer.sources or note.past)
     ]
     if not rivals:
         return answer

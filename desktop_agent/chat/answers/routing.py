@@ -59,7 +59,7 @@ def route(
         was_lookup = its.kind in QUESTIONS
         answered = citing.without_source(reply.text)
         # Shown one refusal, a small model refuses again.
-        before = (earlier[0], answered[:LONGEST_QUESTION]) if answered != reply.text else None
+        before = (earlier[0], answered[:LONGEST_QUESTION]) if earlier and answered != reply.text else None
     if named:
         return Route(kind, meaning.kind not in ("chat", "draft"), life=False, files=named)
     if in_focus:
@@ -89,5 +89,6 @@ def route(
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:
     words = [word for word in content_words(message.text) if stem(word) in name]
     found = store.messages.several(store.index.messages_with(message.space_id, words)[-_LOOK_BACK:])
-    said = [one.text[:LONGEST_QUESTION] for one in found if one.role == "user" and one.id != message.id]
+    others = [one for one in found if one.role == "user" and one.id != message.id]
+    said = [one.text[:LONGEST_QUESTION] for one in others if not store.conversations.is_off_record(one.conversation)]
     return any(meaning.tells >= 0.5 for meaning in encoders.classify(said))

@@ -1,0 +1,32 @@
+"""A reply quotes the messages that it rests on. When those are deleted, the quotes must go too."""
+
+import re
+from collections.abc import Collection
+from functools import reduce
+
+from desktop_agent.memory import secrets
+from desktop_agent.records import BLANK, Message
+from desktop_agent.store import Store
+
+_QUOTATION = re.compile(r": “`?(.+?)…?`?”$", re.MULTILINE)
+
+
+def of(store: Store, messages: Collection[int]) -> dict[Message, list[str]]:
+    """The other replies that quote any of these messages, each with the words that it quotes."""
+    said = store.messages.several(messages)
+    spaces = {message.space_id for message in said}
+    citing = {one for space_id in spaces for one in store.index.messages_with(space_id, ["source"])} - set(messages)
+    replies = [one for one in store.messages.several(citing) if one.role == "assistant" and not one.imported]
+    whole = "\n".join(" ".join(one.text.replace("`", "’").split()) for one in said) if replies else ""
+
+    def is_theirs(words: str) -> bool:
+        return all(piece in whole for piece in words.split(secrets.MASK))
+
+    quoted = {reply: list(filter(is_theirs, _QUOTATION.findall(reply.text))) for reply in replies}
+    return {reply: spans for reply, spans in quoted.items() if spans}
+
+
+def remove(store: Store, messages: Collection[int]) -> None:
+    """Call inside the transaction that deletes the messages, before it does."""
+    for reply, spans in of(store, messages).items():
+        store.messages.redact(reply.id, reduce(lambda text, words: text.replace(words, BLANK), spans, reply.text))
