@@ -53,7 +53,8 @@ def _attributed(hit: Hit, words: str, now: datetime) -> str:
     if hit.kind != "message":
         # Learning may have reworded it, so it gets no quotation marks.
         return f"a memory from {day}: {words}"
-    return f"{as_text(hit.name) if hit.name else 'you' if hit.role == 'user' else 'an imported reply'}, on {day}: “{words}”"
+    speaker = as_text(hit.name) if hit.name else "you" if hit.role == "user" else "an imported reply"
+    return f"{speaker}, on {day}: “{words}”"
 
 
 def quote(hit: Hit, request: str, reply: str) -> str:
