@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
     from desktop_agent.assistant.safekeeping import Safety, restore_backup
+    from desktop_agent.backups.restore import Restored
+    from desktop_agent.documents.adding import DocumentReport
     from desktop_agent.errors import DamagedStoreError, DesktopAgentError, UnfinishedErasureError
-    from desktop_agent.exchange.documents.adding import DocumentReport
-    from desktop_agent.memory.recovery import Restored
     from desktop_agent.records import ContextUse, Hit, ImportReport, Memory, Progress, Reason, Reply, Summary, Trial
     from desktop_agent.store.backup import Backup
-    from desktop_agent.store.browsing import Filter
-    from desktop_agent.store.documents import Document
-    from desktop_agent.store.imports import PastImport
+    from desktop_agent.store.tables.documents import Document
+    from desktop_agent.store.tables.imports import PastImport
+    from desktop_agent.store.tables.memory_listings import Filter
 
 __all__ = [
     "Assistant",
@@ -50,11 +50,12 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from desktop_agent import assistant, errors, records
         from desktop_agent.assistant import safekeeping
-        from desktop_agent.exchange.documents import adding
-        from desktop_agent.memory import recovery
-        from desktop_agent.store import backup, browsing, documents, imports
+        from desktop_agent.backups import restore
+        from desktop_agent.documents import adding
+        from desktop_agent.store import backup
+        from desktop_agent.store.tables import documents, imports, memory_listings
 
-        homes = (records, errors, assistant, backup, browsing, documents, imports, adding, recovery, safekeeping)
+        homes = (records, errors, assistant, backup, memory_listings, documents, imports, adding, restore, safekeeping)
         return next(getattr(home, name) for home in homes if hasattr(home, name))
 
     def __dir__() -> list[str]:

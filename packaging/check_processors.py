@@ -18,12 +18,13 @@ from statistics import median
 
 from desktop_agent import paths
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.inference import catalogue
-from desktop_agent.inference.chat_model import LlamaModel
-from desktop_agent.inference.encoders import LocalEncoders, similarity
-from desktop_agent.inference.generation import Lane, Request
-from desktop_agent.inference.installation import encoder_folder
+from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.model import LlamaModel
+from desktop_agent.inference.encoders.client import LocalEncoders, similarity
 from desktop_agent.inference.process import Worker
+from desktop_agent.models import catalogue
+from desktop_agent.models.catalogue import recommended_sampling
+from desktop_agent.models.installation import encoder_folder
 from frozen.product import NAME
 from launcher import ROOT
 from linux import tools
@@ -67,8 +68,8 @@ def compare_speed(program: Path, path: Path) -> None:
     """The two take turns, so that a change in the computer's load falls on both."""
     expect("native" in (own := describe()), f"this Python has a build for this computer: {own}")
     with (
-        closing(LlamaModel(lambda: path, _LANE.size)) as native,
-        closing(LlamaModel(lambda: path, _LANE.size)) as built,
+        closing(LlamaModel(lambda: path, _LANE.size, recommended_sampling)) as native,
+        closing(LlamaModel(lambda: path, _LANE.size, recommended_sampling)) as built,
     ):
         native.load()
         with workers_from(program):
@@ -101,7 +102,7 @@ def try_processor(script: Path, variant: str, small_model: Path) -> None:
     embedder, reranker, checker = (encoder_folder(paths.models_dir(), one) for one in encoders_used)
     with workers_from(script):
         expect(f"{variant} build" in (found := describe()), f"it chooses {variant}: {found}")
-        with closing(LlamaModel(lambda: small_model, _LANE.size)) as model:
+        with closing(LlamaModel(lambda: small_model, _LANE.size, recommended_sampling)) as model:
             prompt = model.load().task([], model.tokenize("What is the capital of France?"))
             text = model.generate(Request(_LANE, prompt, 10)).text
         expect("Paris" in text, f"it writes sense: {text!r}")

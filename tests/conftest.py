@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from desktop_agent.models import Models
+from desktop_agent.models.choice import Models
 from tests import wall_clock
 from tests.scripted import Clock, ScriptedModel, open_scripted
 

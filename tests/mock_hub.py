@@ -8,8 +8,8 @@ import threading
 from collections import defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from desktop_agent.inference import download
-from desktop_agent.inference.catalogue import Catalogue, ChatEntry, HubFile, Snapshot
+from desktop_agent.models import download
+from desktop_agent.models.catalogue import Catalogue, ChatEntry, HubFile, Snapshot
 from tests.tiny_models import gguf_bytes, llama_files
 
 REVISION = "0123abcd" * 5

@@ -7,13 +7,13 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.inference.chat_model import Loaded
-from desktop_agent.inference.encoders import Judgement
-from desktop_agent.inference.generation import Generation, Sampling
-from desktop_agent.inference.meaning import Meaning
-from desktop_agent.memory.words import stems, words
-from desktop_agent.models import Models
-from desktop_agent.store.schema import VECTOR_SIZE
+from desktop_agent.inference.chat.generation import Generation, Sampling
+from desktop_agent.inference.chat.model import Loaded
+from desktop_agent.inference.encoders.client import Judgement
+from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.language.words import stems, words
+from desktop_agent.models.choice import Models
+from desktop_agent.store.migrations import VECTOR_SIZE
 
 MARKUP = {-1: "<system>", -2: "<user>", -3: "<assistant>"}
 LOOKUP, LIST, SUM = (Meaning({kind: 1.0}) for kind in ("lookup", "list", "sum"))

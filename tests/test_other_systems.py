@@ -9,8 +9,8 @@ import pytest
 
 from desktop_agent import filesystem, paths, settings
 from desktop_agent.errors import StoreError
-from desktop_agent.exchange import times
 from desktop_agent.local_time import in_local_zone, local_now
+from desktop_agent.transfer import times
 
 
 def refuse(monkeypatch, method, times):

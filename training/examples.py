@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from desktop_agent.inference.meaning import AREAS, KINDS, QUESTIONS, STANCES
+from desktop_agent.inference.encoders.meaning import AREAS, KINDS, QUESTIONS, STANCES
 
 _HERE = Path(__file__).parent
 Labelled = tuple[str, dict[str, int | list[float]]]

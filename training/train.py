@@ -18,9 +18,9 @@ from sentence_transformers import SentenceTransformer
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from desktop_agent import paths
-from desktop_agent.inference import tuned
-from desktop_agent.inference.adapter import Adapter
-from desktop_agent.models import Models
+from desktop_agent.inference.encoders import adapted_models
+from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.models.choice import Models
 from training import examples
 
 _RANK = 8
@@ -65,14 +65,14 @@ def _split(cases: list[Example]) -> tuple[list[Example], list[Example]]:
 
 def train_messages(models: Models) -> Adapter:
     embedder = SentenceTransformer(str(models.require_encoders()[0]), device="cpu", local_files_only=True)
-    encoder, outputs = embedder[0].auto_model, sum(tuned.OUTPUTS.values())
+    encoder, outputs = embedder[0].auto_model, sum(adapted_models.OUTPUTS.values())
     head = {"head": torch.zeros(2 * encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
     adapter = Adapter(encoder, _untrained(encoder, r"^encoder\.") | head)
     taught, held_back = _split(examples.messages())
 
     def compared(batch: list[examples.Labelled]) -> dict[str, tuple[Any, Any]]:
         """For each output, the logits and the labels of those examples that have one."""
-        logits = tuned.message_logits(embedder, adapter, [text for text, _ in batch])
+        logits = adapted_models.message_logits(embedder, adapter, [text for text, _ in batch])
         rows = {name: [n for n, (_, labels) in enumerate(batch) if name in labels] for name in logits}
         return {
             name: (logits[name][some], torch.tensor([batch[n][1][name] for n in some]))
@@ -98,7 +98,7 @@ def train_messages(models: Models) -> Adapter:
 
 
 def train_support(models: Models) -> Adapter:
-    checker = tuned.Checker(str(models.require_checker()))
+    checker = adapted_models.Checker(str(models.require_checker()))
     adapter = Adapter(checker.encoder, _untrained(checker.encoder, r"layer\.([6-9]|1\d)\.|^pooler|^classifier"))
     taught, held_back = ([case for group in part for case in group] for part in _split(examples.support()))
 

@@ -9,7 +9,6 @@ from datetime import datetime
 from typing import Self
 
 from desktop_agent import paths, settings
-from desktop_agent.assistant import relocation
 from desktop_agent.assistant.background import Background
 from desktop_agent.assistant.browsing import Browsing
 from desktop_agent.assistant.chatting import Chatting
@@ -23,10 +22,12 @@ from desktop_agent.assistant.recalling import Recalling
 from desktop_agent.assistant.remembering import Remembering
 from desktop_agent.assistant.safekeeping import Safekeeping
 from desktop_agent.assistant.spaces import Spaces
-from desktop_agent.inference.chat_model import LlamaModel
-from desktop_agent.inference.encoders import LocalEncoders
+from desktop_agent.folders import relocation
+from desktop_agent.inference.chat.model import LlamaModel
+from desktop_agent.inference.encoders.client import LocalEncoders
 from desktop_agent.local_time import local_now
-from desktop_agent.models import Models
+from desktop_agent.models.catalogue import recommended_sampling
+from desktop_agent.models.choice import Models
 from desktop_agent.paths import PathLike
 
 __all__ = ["DEFAULT_SPACE", "Assistant"]
@@ -63,7 +64,7 @@ class Assistant(
         folder = paths.present_data_dir(data_dir)
         relocation.recover(folder)
         models = Models(folder, model)
-        chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens)
+        chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens, recommended_sampling)
         return cls(
             models, folder, chat_model, LocalEncoders(models.require_encoders, models.require_checker), space, clock
         )

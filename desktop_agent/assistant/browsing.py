@@ -8,12 +8,12 @@ from functools import cached_property
 from desktop_agent.assistant.core import Core
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.local_time import in_local_zone
-from desktop_agent.memory import survey, topics
 from desktop_agent.memory.ageing import aged
-from desktop_agent.memory.survey import Timeline, Verdicts
-from desktop_agent.memory.topics import Group, Place
+from desktop_agent.memory.editing import survey, topics
+from desktop_agent.memory.editing.survey import Timeline, Verdicts
+from desktop_agent.memory.editing.topics import Group, TopicPlacement
 from desktop_agent.records import MEMORY_KINDS
-from desktop_agent.store.browsing import ORDERS, STANDINGS, Detail, Entry, Filter, Sorted
+from desktop_agent.store.tables.memory_listings import ORDERS, STANDINGS, Detail, Filter, ListedMemory, Sorted
 from desktop_agent.text import checked_id, checked_query
 
 
@@ -31,7 +31,7 @@ class Browsing(Core):
         self._store.memories.lapse(self._clock())
         return self._store.browsing.ids(self._space_id, replace(wanted, words=checked_query(wanted.words)))
 
-    def entries(self, memory_ids: Iterable[int]) -> list[Entry]:
+    def entries(self, memory_ids: Iterable[int]) -> list[ListedMemory]:
         """In the order asked for, without any that are not in this space."""
         found, now = self._store.browsing.entries(self._space_id, _checked(memory_ids)), self._clock()
         return [replace(entry, memory=aged(entry.memory, now)) for entry in found]
@@ -59,7 +59,7 @@ class Browsing(Core):
         return survey.timeline(self._store, self._space_id, since and in_local_zone(since), self._clock())
 
     @cached_property
-    def _places(self) -> Verdicts[Place]:
+    def _places(self) -> Verdicts[TopicPlacement]:
         return Verdicts(lambda gist, _: topics.place_of(gist.kind, gist.text, gist.attribute))
 
     @cached_property

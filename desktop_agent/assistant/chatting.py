@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from desktop_agent import settings
 from desktop_agent.assistant.core import Core, check_count
-from desktop_agent.chat import compaction
+from desktop_agent.chat.summaries import compaction
 from desktop_agent.chat.writing import Asking
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change, ContextUse, Message, Reply, Summary

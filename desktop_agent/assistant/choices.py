@@ -3,7 +3,7 @@
 from desktop_agent import paths, settings
 from desktop_agent.assistant.core import Core
 from desktop_agent.errors import InvalidInputError, ModelError
-from desktop_agent.inference.model_file import inspect_chat_model
+from desktop_agent.inference.chat.model_file import inspect_chat_model
 from desktop_agent.paths import PathLike
 from desktop_agent.records import Change
 from desktop_agent.settings import Settings

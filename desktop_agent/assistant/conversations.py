@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from desktop_agent.assistant.core import Core, check_count
-from desktop_agent.chat import citing
+from desktop_agent.chat import citations
 from desktop_agent.errors import InvalidInputError, NotFoundError
-from desktop_agent.memory import editing, finding, retract
+from desktop_agent.memory import conversation_search
 from desktop_agent.memory.ageing import aged
-from desktop_agent.memory.finding import Match
+from desktop_agent.memory.conversation_search import Match
+from desktop_agent.memory.editing import edits
+from desktop_agent.memory.learning import retraction
 from desktop_agent.records import Action, Change, Conversation, Given, Hit, Memory, Message
-from desktop_agent.store.teaching import Learned, Teaching
+from desktop_agent.store.history.learned import Learned, Teaching
 from desktop_agent.text import MOST_COMMENT, MOST_MESSAGE, checked, checked_id, checked_name, checked_query, storable
 
 __all__ = ["Conversations", "Learned", "Match"]
@@ -23,7 +25,7 @@ class Conversations(Core):
     def find_in_conversations(self, text: str, limit: int = 50) -> list[Match]:
         """The messages and titles that have all of these words, or words that begin so. It needs no model."""
         check_count(limit, "limit", least=0)
-        return finding.find(self._store, self._space_id, checked_query(text), limit)
+        return conversation_search.find(self._store, self._space_id, checked_query(text), limit)
 
     def messages(self, conversation: int) -> list[Message]:
         """In order: each reply follows the message it answers."""
@@ -45,7 +47,7 @@ class Conversations(Core):
         kept_in = self._transcripts.holding(conversation := self._conversation(conversation))
         sources = {}
         for reply in kept_in.messages.replies_holding(conversation, "\n\nSource"):
-            hits = citing.cited(kept_in.messages.given_to(reply.id).recalled, reply.text)
+            hits = citations.cited(kept_in.messages.given_to(reply.id).recalled, reply.text)
             if kept_in is not self._store:
                 hits = [hit for hit in hits if self._is_still_there(hit)]
             if hits:
@@ -66,7 +68,7 @@ class Conversations(Core):
         with self._store.transaction():
             if not (memory := self._memory(memory_id)).sources:
                 raise InvalidInputError("That memory was not learned from a message. Retire or forget it instead.")
-            retract.undo(self._store, memory, self._clock())
+            retraction.undo(self._store, memory, self._clock())
         self._announce(Change("memories"), Change("backlog"))
 
     def edit_message(self, message_id: int, text: str) -> Message:
@@ -80,10 +82,10 @@ class Conversations(Core):
                 raise NotFoundError(f"There is no message {message_id} of yours here. It may have been deleted.")
             if old.imported:
                 raise InvalidInputError("An imported message cannot be edited. Send a new one instead.")
-            retract.discard_from(kept_in, old, now := self._clock())
+            retraction.discard_from(kept_in, old, now := self._clock())
             new = self._transcripts.send(old.space_id, old.conversation, text, now, private=private)
             if not private:
-                retract.retitle(kept_in, old.conversation)
+                retraction.retitle(kept_in, old.conversation)
         self._announce(
             Change("conversations"), Change("messages", new.conversation), Change("memories"), Change("backlog")
         )
@@ -115,7 +117,7 @@ class Conversations(Core):
         if not reply or reply.role != "assistant" or reply.space_id != self._space_id:
             raise NotFoundError(f"There is no reply {reply_id} in this space. A private one takes no feedback.")
         comment = checked(comment, "A comment", MOST_COMMENT) if comment and comment.strip() else ""
-        lesson = editing.give_feedback(self._store, reply, helpful, comment, self._clock())
+        lesson = edits.give_feedback(self._store, reply, helpful, comment, self._clock())
         self._announce(Change("messages", reply.conversation))
         return self._changed(lesson) if lesson else None
 

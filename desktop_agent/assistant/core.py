@@ -7,28 +7,28 @@ from pathlib import Path
 from typing import Self
 
 from desktop_agent import paths, settings
+from desktop_agent.background.queued_work import QueuedWork
+from desktop_agent.backups import cleaning
 from desktop_agent.chat.answers.answerer import Answerer
-from desktop_agent.chat.compaction import Compactor
-from desktop_agent.chat.composer import Composer
 from desktop_agent.chat.preparation import Preparer
-from desktop_agent.chat.prompts import Prompts
+from desktop_agent.chat.prompt.cache import Prompts
+from desktop_agent.chat.prompt.composer import PromptComposer
+from desktop_agent.chat.summaries.compaction import Compactor
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
 from desktop_agent.errors import InvalidInputError, NotFoundError, StoreError, UnfinishedErasureError
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.encoders import Encoders
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.local_time import local_now
-from desktop_agent.memory import copies
 from desktop_agent.memory.ageing import aged
-from desktop_agent.memory.recall import Recall
-from desktop_agent.memory.upkeep import Upkeep
-from desktop_agent.models import Models
+from desktop_agent.memory.recall.selection import Recall
+from desktop_agent.models.choice import Models
 from desktop_agent.records import (
     Change,
     Memory,
 )
 from desktop_agent.store import Store
-from desktop_agent.store.jobs import COMPACT
+from desktop_agent.store.tables.jobs import COMPACT
 from desktop_agent.text import checked_id, checked_name
 
 DEFAULT_SPACE = "Personal"
@@ -82,14 +82,14 @@ class Core:
             store.messages.recover_replies()
             store.index.use_embedder(chosen().embedder)
             store.documents.sweep()
-            copies.resume(store, data_dir)
+            cleaning.resume(store, data_dir)
             self._outside_version = store.db.outside_version()
             self._transcripts = Transcripts(store, lambda: chosen().learning)
             self._recall = Recall(store, encoders)
-            self._upkeep = Upkeep(store, chat_model, encoders, clock, self._announce, lambda: chosen().learning)
+            self._upkeep = QueuedWork(store, chat_model, encoders, clock, self._announce, lambda: chosen().learning)
             preparer = Preparer(store, encoders, self._upkeep.learn_what_was_said)
             self._prompts = Prompts(store, chat_model, chosen)
-            composer = Composer(store, chat_model, self._recall, self._prompts)
+            composer = PromptComposer(store, chat_model, self._recall, self._prompts)
             answerer = Answerer(store, chat_model, encoders, self._recall)
             self._chat = Chat(
                 store, chat_model, encoders, self._prompts, composer, preparer, answerer, clock, self._announce
@@ -144,13 +144,13 @@ class Core:
             for listener in self._listeners:
                 listener(change)
 
-    def _after_erasure(self, known: copies.Known | None = None) -> None:
+    def _after_erasure(self, known: cleaning.Known | None = None) -> None:
         """Call once a transaction that noted an erasure has been committed."""
         self._announce(*_ERASED)
         self._chat.drop_caches()
         cause = ""
         try:
-            copies.finish(self._store, self.data_dir, known, wait=True)
+            cleaning.finish(self._store, self.data_dir, known, wait=True)
         except StoreError as error:
             cause = str(error)
         try:

@@ -5,13 +5,13 @@ import threading
 from collections.abc import Callable, Iterable
 
 from desktop_agent.assistant.forgetting import Forgetting
+from desktop_agent.documents import adding
+from desktop_agent.documents.adding import DocumentReport
 from desktop_agent.errors import NotFoundError
-from desktop_agent.exchange.documents import adding
-from desktop_agent.exchange.documents.adding import DocumentReport
 from desktop_agent.paths import PathLike, checked
 from desktop_agent.records import Change, Progress
-from desktop_agent.store.documents import Document
-from desktop_agent.store.erasures import Plan
+from desktop_agent.store.history.erasure_ledger import ErasurePlan
+from desktop_agent.store.tables.documents import Document
 from desktop_agent.text import checked_id
 
 
@@ -43,7 +43,7 @@ class Documents(Forgetting):
         with self._store.transaction():
             chosen = [self._document(document_id).id for document_id in document_ids]
             if from_backups and chosen:
-                self._enter(Plan(documents=documents.fingerprints(chosen)))
+                self._enter(ErasurePlan(documents=documents.fingerprints(chosen)))
             documents.remove(chosen)
         documents.sweep()
         self._after_erasure()

@@ -6,12 +6,13 @@ from dataclasses import replace
 from desktop_agent import paths, settings
 from desktop_agent.assistant.core import DEFAULT_SPACE, Core
 from desktop_agent.errors import InvalidInputError
-from desktop_agent.memory import forget, preview
-from desktop_agent.memory.preview import Contents, Preview
-from desktop_agent.memory.targets import Target, targets
+from desktop_agent.memory.forgetting import forget, preview
+from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
+from desktop_agent.memory.forgetting.targets import Target, targets
 from desktop_agent.records import Change, Memory
-from desktop_agent.store import FIRST_TRANSIENT_ID, Store, backup, erasing
-from desktop_agent.store.erasures import Erasure, Ledger, Plan
+from desktop_agent.store import FIRST_TRANSIENT_ID, Store, backup
+from desktop_agent.store.history import erasing
+from desktop_agent.store.history.erasure_ledger import Erasure, ErasurePlan, Ledger
 
 
 class Forgetting(Core):
@@ -39,11 +40,11 @@ class Forgetting(Core):
             forget.delete_conversation(kept_in, conversation)
             self._after_erasure()
 
-    def erase_preview(self, everything: bool = False) -> Contents:
+    def erase_preview(self, everything: bool = False) -> SpaceContents:
         """What `erase_space` would take, or `erase_everything`."""
         spaces = list(self._store.spaces.names().values()) if everything else [self._space]
         counts = erasing.counts(self._store, None if everything else self._space_id)
-        return Contents(spaces, *counts, preview.survey(self.data_dir))
+        return SpaceContents(spaces, *counts, preview.survey(self.data_dir))
 
     def erase_space(self) -> None:
         """Empty the open space, here and in the automatic backups. The space itself stays."""
@@ -65,7 +66,7 @@ class Forgetting(Core):
             erasing.empty_space(self._store, default)
             self._store.spaces.rename(default, DEFAULT_SPACE, DEFAULT_SPACE)
             Ledger(self._store.db).clear()
-            self._enter(Plan(everything=True))
+            self._enter(ErasurePlan(everything=True))
         self._space_id, self._space = default, DEFAULT_SPACE
         if private := self._private_store():
             erasing.drop_spaces(private)
@@ -108,7 +109,7 @@ class Forgetting(Core):
             settings.change(self.data_dir, instructions=instructions)
             self._announce(Change("settings"))
 
-    def _enter(self, plan: Plan) -> Erasure:
+    def _enter(self, plan: ErasurePlan) -> Erasure:
         set_aside = [path.name for path in backup.set_aside(paths.backups(self.data_dir))]
         Ledger(self._store.db).add(erasure := Erasure(replace(plan, set_aside=set_aside)))
         self._store.db.note_erasure()

@@ -9,15 +9,17 @@ from pathlib import Path
 from desktop_agent import paths, settings
 from desktop_agent.assistant.core import Core
 from desktop_agent.errors import InvalidInputError, NotFoundError
-from desktop_agent.exchange import importing, kinds, markdown, memory_file, memory_lists, saving, undo
-from desktop_agent.exchange.dump import writing
-from desktop_agent.exchange.kinds import Kind
-from desktop_agent.exchange.run import Run
-from desktop_agent.exchange.watch import OnProgress, Watch
 from desktop_agent.paths import PathLike
 from desktop_agent.records import Change, ImportReport
-from desktop_agent.store.imports import PastImport
+from desktop_agent.store.tables.imports import PastImport
 from desktop_agent.text import checked, checked_id, checked_name, storable
+from desktop_agent.transfer import file_kinds, importing, saving, undo
+from desktop_agent.transfer.chats import memory_lists
+from desktop_agent.transfer.file_kinds import Kind
+from desktop_agent.transfer.full_export import writing
+from desktop_agent.transfer.import_run import Run
+from desktop_agent.transfer.markdown import conversation_file, memory_file
+from desktop_agent.transfer.progress import OnProgress, Watch
 
 
 class Moving(Core):
@@ -46,7 +48,7 @@ class Moving(Core):
     def is_document(self, path: PathLike) -> bool:
         """Whether `import_file` would add this file or folder as documents. False if it cannot be read."""
         try:
-            return kinds.of(paths.checked(path)) is Kind.DOCUMENT
+            return file_kinds.of(paths.checked(path)) is Kind.DOCUMENT
         except InvalidInputError:
             return False
 
@@ -68,7 +70,7 @@ class Moving(Core):
         """As Markdown."""
         about = self._transcripts.conversation(self._space_id, checked_id(conversation, "conversation"))
         messages = self._transcripts.holding(about.id).messages.in_conversation(about.id)
-        self._export(path, markdown.conversation(about, messages))
+        self._export(path, conversation_file.conversation(about, messages))
 
     def export_memory(self, path: PathLike) -> None:
         """This space's current memories, as a MEMORY.md."""

@@ -1,6 +1,6 @@
-"""`desktop_agent.people`, under the name that it was released with."""
+"""`desktop_agent.folders.people`, under the name that it was released with."""
 
-from desktop_agent.people import (
+from desktop_agent.folders.people import (
     Person,
     add,
     everyone,

@@ -7,10 +7,10 @@ from datetime import datetime
 from desktop_agent import settings
 from desktop_agent.assistant.core import Core, check_count
 from desktop_agent.errors import InvalidInputError
-from desktop_agent.memory import search
 from desktop_agent.memory.indexing import embed_all
 from desktop_agent.memory.profile import overflow, profile
-from desktop_agent.memory.ranking import as_hit
+from desktop_agent.memory.recall import search
+from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.records import EMBEDDERS, KINDS, Change, Hit, Memory, Progress, Trial
 from desktop_agent.text import checked_query
 

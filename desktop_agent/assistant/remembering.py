@@ -8,9 +8,10 @@ from functools import cached_property
 
 from desktop_agent.assistant.core import Core
 from desktop_agent.errors import InvalidInputError, NotFoundError
-from desktop_agent.memory import editing, notes
+from desktop_agent.memory import notes
 from desktop_agent.memory.ageing import aged
-from desktop_agent.memory.undo import Replayed, Step, Steps, Verb
+from desktop_agent.memory.editing import edits
+from desktop_agent.memory.editing.undo import Replayed, Step, Steps, Verb
 from desktop_agent.records import (
     Change,
     Memory,
@@ -46,13 +47,13 @@ class Remembering(Core):
             raise InvalidInputError(f"A memory's kind is one of {', '.join(TYPED_KINDS)}, not {kind!r}.")
         text = checked(text, "A memory", MOST_MEMORY)
         with self._step("add", 1):
-            memory = editing.remember(self._store, self._space_id, text, self._clock(), kind, _origin(origin))
+            memory = edits.remember(self._store, self._space_id, text, self._clock(), kind, _origin(origin))
         return self._as_now(memory)
 
     def edit(self, memory_id: int, text: str) -> Memory:
         text = checked(text, "A memory", MOST_MEMORY)
         with self._changing("edit", [memory_id]) as (memory,):
-            editing.edit(self._store, memory, text, self._clock())
+            edits.edit(self._store, memory, text, self._clock())
         return self._as_now(memory_id)
 
     def retire(self, memory_id: int) -> Memory:
@@ -74,7 +75,7 @@ class Remembering(Core):
     def restore_all(self, memory_ids: Iterable[int]) -> None:
         with self._changing("restore", memory_ids) as memories:
             for memory in memories:
-                editing.restore(self._store, memory, self._clock())
+                edits.restore(self._store, memory, self._clock())
 
     def pin(self, memory_id: int, pinned: bool = True) -> Memory:
         """Keep a memory in the profile, as far as there is room."""
@@ -94,7 +95,7 @@ class Remembering(Core):
                 if memory.kind == "episode" or memory.status == "suggested":
                     what = "a conversation's summary" if memory.kind == "episode" else "only a suggestion"
                     raise InvalidInputError(f"Memory {memory.id} is {what}, so it stays here. Nothing was moved.")
-                editing.move(self._store, memory, space_id, self._clock())
+                edits.move(self._store, memory, space_id, self._clock())
         self._after_leaving()
 
     def questions(self) -> list[Question]:
@@ -115,9 +116,7 @@ class Remembering(Core):
                     raise InvalidInputError(f"That question is about memories {pair[0]} and {pair[1]}, not {keep}.")
             asked_about = [one for question in answers for one in standing[question]]
             with self._steps.taking(self._store, self._space_id, Step("settle", len(answers)), asked_about):
-                editing.settle(
-                    self._store, {one: (standing[one], keep) for one, keep in answers.items()}, self._clock()
-                )
+                edits.settle(self._store, {one: (standing[one], keep) for one, keep in answers.items()}, self._clock())
         self._announce(Change("memories"))
 
     def undoable(self) -> tuple[Step | None, Step | None]:

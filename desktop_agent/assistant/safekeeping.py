@@ -7,15 +7,17 @@ from pathlib import Path
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant.core import Core
+from desktop_agent.backups import cleaning, restore
+from desktop_agent.backups.restore import Restored
 from desktop_agent.errors import BusyStoreError, InvalidInputError, StoppedError, StoreError
 from desktop_agent.local_time import local_now
-from desktop_agent.memory import copies, recovery
-from desktop_agent.memory.recovery import Restored
 from desktop_agent.paths import PathLike
 from desktop_agent.records import Change
-from desktop_agent.store import backup, erasing, files, restoring
+from desktop_agent.store import backup, files
 from desktop_agent.store.backup import Backup
-from desktop_agent.store.erasures import Ledger
+from desktop_agent.store.history import erasing
+from desktop_agent.store.history.erasure_ledger import Ledger
+from desktop_agent.store.maintenance import backup_places, restoring
 
 OLD_AFTER = timedelta(days=7)
 RETRY_AFTER = timedelta(minutes=10)
@@ -45,7 +47,7 @@ def restore_backup(data_dir: PathLike | None = None, file: PathLike | None = Non
     if not (folder := paths.data_dir(data_dir)).is_dir():
         # A chosen folder whose disk is not connected must not be made anew where that disk belongs.
         folder = paths.present_data_dir(data_dir)
-    return recovery.restore(folder, None if file is None else paths.checked(file), local_now())
+    return restore.restore(folder, None if file is None else paths.checked(file), local_now())
 
 
 class Safekeeping(Core):
@@ -89,16 +91,16 @@ class Safekeeping(Core):
     def finish_erasing(self) -> bool:
         """Take up an erasure that was interrupted or held up, as far as that can be done now."""
         before = self._unfinished()
-        copies.resume(self._store, self.data_dir)
+        cleaning.resume(self._store, self.data_dir)
         if worked := self._unfinished() != before:
             self._announce(Change("backups"))
         return worked
 
     def safety(self) -> Safety:
-        second = copies.second_place(self.data_dir)
-        reached = "there" in copies.places(self.data_dir)
+        second = backup_places.second_place(self.data_dir)
+        reached = "there" in backup_places.places(self.data_dir)
         last = restoring.last_copied(self._store) if second else None
-        found = recovery.backups(self.data_dir)
+        found = restore.backups(self.data_dir)
         since = last or (found[-1].made_at if found and second and not reached else None)
         old = bool(since and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
         here, there = self._unfinished()
@@ -110,7 +112,7 @@ class Safekeeping(Core):
         They get a folder of their own there, so that people who share a disk never thin each other's.
         """
         place = None if folder is None else self._second_place_in(paths.checked(folder))
-        if place != copies.second_place(self.data_dir):
+        if place != backup_places.second_place(self.data_dir):
             self.finish_erasing()
             settings.change(self.data_dir, backup_folder=str(place or ""))
             restoring.note_copied(self._store, None)
@@ -134,7 +136,7 @@ class Safekeeping(Core):
         return made
 
     def _copy_to_second_place(self, stop: threading.Event | None) -> bool:
-        there = copies.places(self.data_dir).get("there")
+        there = backup_places.places(self.data_dir).get("there")
         latest = backup.latest(paths.backups(self.data_dir), now := self._clock())
         if not there or not latest:
             return False
@@ -156,7 +158,7 @@ class Safekeeping(Core):
                 raise InvalidInputError("That is inside the data folder. Choose a folder on another disk, if you can.")
             if folder.name.startswith(SECOND_PLACE_NAME):
                 return folder
-            if (current := copies.second_place(self.data_dir)) and current.parent == folder and current.is_dir():
+            if (current := backup_places.second_place(self.data_dir)) and current.parent == folder and current.is_dir():
                 return current
             (place := backup.free_name(folder, SECOND_PLACE_NAME, suffix="")).mkdir(mode=0o700)
         return place
@@ -173,6 +175,6 @@ class Safekeeping(Core):
                 raise InvalidInputError(f"{path} exists, and is not a backup saved earlier. Choose another name.")
             chosen = settings.load(self.data_dir)
             with files.copied(paths.database(self.data_dir), draft := path.with_name(f"{path.name}.partial")):
-                restoring.pack_settings(draft, {name: getattr(chosen, name) for name in recovery.TRAVELLING})
+                restoring.pack_settings(draft, {name: getattr(chosen, name) for name in restore.TRAVELLING})
                 files.publish(draft, path)
         return path

@@ -1,1 +1,1 @@
-"""One turn of a conversation, and the prompt it is given."""
+"""One turn of a conversation, from the user's message to the stored reply. It begins in `turn`."""

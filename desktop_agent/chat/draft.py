@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import datetime
 
-from desktop_agent.chat.composer import Composed
+from desktop_agent.chat.prompt.composer import Composed
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import BLANK, Change, Message, MessageStatus
 from desktop_agent.store import Store

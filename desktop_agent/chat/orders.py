@@ -7,15 +7,18 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import candidates, commands, dates, notes, secrets
-from desktop_agent.memory.keeping import keep_once
-from desktop_agent.memory.query import prepare
-from desktop_agent.memory.retract import was_undone
-from desktop_agent.memory.words import content_words, stems
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language import dates, orders, secrets
+from desktop_agent.language.words import content_words, stems
+from desktop_agent.memory import notes
+from desktop_agent.memory.learning.claims import claims_from_order
+from desktop_agent.memory.learning.retraction import was_undone
+from desktop_agent.memory.learning.storing import keep_once
+from desktop_agent.memory.recall import candidates
+from desktop_agent.memory.recall.query import prepare
 from desktop_agent.records import Action, Memory, Message
 from desktop_agent.store import Store
-from desktop_agent.store.memories import Draft
+from desktop_agent.store.tables.memories import NewMemory
 
 _MOST_OFFERED = 5
 _FORGET_GATE = 0.35
@@ -46,7 +49,7 @@ class Orders:
         self._now = now
         self._private = private
 
-    def obey(self, order: commands.Order) -> Result:
+    def obey(self, order: orders.Order) -> Result:
         if self._private:
             return Result(report="This chat is private, so I can't change what I remember from here.")
         if was_undone(self._store, self._message, order.sentence):
@@ -63,7 +66,7 @@ class Orders:
         return Result(self._action("forget", found), f"I found {these}. Nothing is erased until you confirm.")
 
     def _keep(self, said: str, sentence: str) -> Result:
-        claims = commands.claims(said, sentence, self._encoders)
+        claims = claims_from_order(said, sentence, self._encoders)
         with self._store.transaction():
             still_said = self._store.messages.get(self._message.id) == self._message
             ids = [keep_once(self._store, claim, self._message, self._now) for claim in claims if still_said]
@@ -74,7 +77,7 @@ class Orders:
         action = self._action("remember", [memory.id for memory in kept]) if kept else None
         return Result(action, report=" ".join(report) or "I didn't save that, because it has since been changed.")
 
-    def _remind(self, order: commands.Order) -> Result:
+    def _remind(self, order: orders.Order) -> Result:
         at = self._message.said_at
         day = dates.event_date(order.argument, at) or (at + timedelta(days=_has_passed(order.argument, at))).date()
         what = secrets.mask(dates.without_day(order.argument, at)).rstrip(".! ")
@@ -87,7 +90,7 @@ class Orders:
         )
         return Result(self._action("write_note", [note.id]), report=report)
 
-    def _write(self, draft: Draft, quote: str) -> Memory:
+    def _write(self, draft: NewMemory, quote: str) -> Memory:
         store, message = self._store, self._message
         with store.transaction():
             note = notes.write(store, message.space_id, draft, self._now)

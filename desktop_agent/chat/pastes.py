@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.memory.words import is_question, sentences, stems
-from desktop_agent.store.terms import spans
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.language.words import is_question, sentences, stems
+from desktop_agent.store.search.terms import spans
 
 GAP = "\n[…]\n"
 READ_IN_PART = "That is too long for me to read at once, so I read the parts that seemed to matter. All of it is kept."

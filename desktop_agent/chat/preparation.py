@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from desktop_agent.chat.orders import Orders
-from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import commands, pretence
-from desktop_agent.memory.words import content_words
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language import role_play
+from desktop_agent.language.orders import parse, wants_outside_action
+from desktop_agent.language.words import content_words
 from desktop_agent.records import Action, Message
 from desktop_agent.store import Store
 
@@ -36,15 +37,15 @@ class Preparer:
     def prepare(
         self, message: Message, earlier: Sequence[Message], now: datetime, stop: threading.Event, *, private: bool
     ) -> Prepared:
-        meant = pretence.in_earnest(message, earlier[-pretence.LOOK_BACK :]).text
-        orders = commands.parse(meant)
+        meant = role_play.in_earnest(message, earlier[-role_play.LOOK_BACK :]).text
+        orders = parse(meant)
         if any(order.tool == "forget" for order in orders) and not private:
             # What was said a moment ago can only be forgotten once it is a memory.
             self._learn_now(stop)
         obey = Orders(self._store, self._encoders, message, now, private=private).obey
         results = [obey(order) for order in orders]
         reports = list(dict.fromkeys(result.report for result in results if result.report))
-        if not orders and commands.wants_outside_action(meant):
+        if not orders and wants_outside_action(meant):
             reports.append(CANNOT_ACT)
         actions = [result.action for result in results if result.action]
         if not private:

@@ -3,11 +3,11 @@
 import threading
 from dataclasses import replace
 
-from desktop_agent.chat import precautions
-from desktop_agent.chat.screen import Judge, Screen
-from desktop_agent.chat.writing import Writing
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.generation import Generation, Request
+from desktop_agent.chat.reply_check import precautions
+from desktop_agent.chat.reply_check.screen import Judge, Screen
+from desktop_agent.chat.writing import ReplyInProgress
+from desktop_agent.inference.chat.generation import Generation, Request
+from desktop_agent.inference.chat.model import ChatModel
 
 _ATTEMPTS = 4
 
@@ -23,7 +23,7 @@ class _Interruption(threading.Event):
         return super().is_set() or self._stop.is_set()
 
 
-def stream(model: ChatModel, request: Request, judge: Judge, out: Writing) -> Generation:
+def stream(model: ChatModel, request: Request, judge: Judge, out: ReplyInProgress) -> Generation:
     """The result's tokens are those of what was shown."""
     start, attempt, evaluated = len(out.draft.text), request, 0
     banned: set[int] = set()
@@ -53,7 +53,7 @@ def stream(model: ChatModel, request: Request, judge: Judge, out: Writing) -> Ge
     return Generation(text, model.tokenize(text), evaluated, generation.finish)
 
 
-def _attempt(model: ChatModel, request: Request, screen: Screen, out: Writing) -> Generation:
+def _attempt(model: ChatModel, request: Request, screen: Screen, out: ReplyInProgress) -> Generation:
     interruption = _Interruption(out.asking.stop)
     spaced = out.draft.text.endswith(" ")
 

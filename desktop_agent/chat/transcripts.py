@@ -4,10 +4,10 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from desktop_agent.errors import NotFoundError
-from desktop_agent.memory.titles import title_from
+from desktop_agent.language.titles import title_from
 from desktop_agent.records import Conversation, Message
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store
-from desktop_agent.store.jobs import LEARN, REFLECT
+from desktop_agent.store.tables.jobs import LEARN, REFLECT
 
 QUIET_AFTER = timedelta(minutes=10)
 

@@ -7,22 +7,26 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import datetime
 
-from desktop_agent.chat import citing, digest, pastes, precautions, screen, streaming, wording
-from desktop_agent.chat.answers.answerer import Answerer, Found
-from desktop_agent.chat.composer import Composed, Composer
+from desktop_agent.chat import citations, pastes, streaming
+from desktop_agent.chat.answers.answerer import Answerer, RecordAnswer
 from desktop_agent.chat.draft import ReplyDraft
+from desktop_agent.chat.exchanges import answered
 from desktop_agent.chat.preparation import Prepared, Preparer
-from desktop_agent.chat.prompt import Turn, answered, said
-from desktop_agent.chat.prompts import MOST_HISTORY, Prompts
-from desktop_agent.chat.writing import Asking, Writing
+from desktop_agent.chat.prompt import wording
+from desktop_agent.chat.prompt.cache import MOST_HISTORY, Prompts
+from desktop_agent.chat.prompt.composer import Composed, PromptComposer
+from desktop_agent.chat.prompt.tokens import PromptTurn, said
+from desktop_agent.chat.reply_check import precautions, screen
+from desktop_agent.chat.summaries import long_texts
+from desktop_agent.chat.writing import Asking, ReplyInProgress
 from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, NotFoundError
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.encoders import Encoders
-from desktop_agent.inference.generation import Generation, Lane, Request
-from desktop_agent.inference.meaning import ENGLISH_NAME, Meaning
+from desktop_agent.inference.chat.generation import Generation, Lane, Request
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
-from desktop_agent.store.jobs import COMPACT
+from desktop_agent.store.tables.jobs import COMPACT
 
 MOST_REPLY_TOKENS = 1536
 _LEAST_TEMPERATURE_AGAIN = 0.8
@@ -41,7 +45,7 @@ class Chat:
         model: ChatModel,
         encoders: Encoders,
         prompts: Prompts,
-        composer: Composer,
+        composer: PromptComposer,
         preparer: Preparer,
         answerer: Answerer,
         clock: Callable[[], datetime],
@@ -131,14 +135,14 @@ class Chat:
             raise NotFoundError("That conversation has been deleted.")
         history = transcript.messages.before(message, MOST_HISTORY)
 
-        def writing(composed: Composed) -> Writing:
+        def writing(composed: Composed) -> ReplyInProgress:
             draft = ReplyDraft(self._store, transcript, message, composed, erasures, self._clock, self._announce)
-            return Writing(draft, asking)
+            return ReplyInProgress(draft, asking)
 
         later = transcript.messages.several(transcript.messages.ids_from(message))
         earlier_reply = next((one for one in later if one.reply_to == message.id), None)
         begun = earlier_reply if asking.carry_on else None
-        if source := digest.source_for(self._store, self._model, message, history):
+        if source := long_texts.source_for(self._store, self._model, message, history):
             return self._digest(message, source, begun, writing)
         prepared = _UNPREPARED
         if not begun:
@@ -188,7 +192,12 @@ class Chat:
         )
 
     def _generate(
-        self, request: Request, messages: Sequence[Message], composed: Composed, prepared: Prepared, out: Writing
+        self,
+        request: Request,
+        messages: Sequence[Message],
+        composed: Composed,
+        prepared: Prepared,
+        out: ReplyInProgress,
     ) -> Generation:
         meaning, message, now = composed.meaning, messages[-1], self._clock()
         told = [*composed.prompt.standing().values(), *composed.turn.told, *composed.precautions.limits]
@@ -203,27 +212,33 @@ class Chat:
         if generation.finish == "end" and out.draft.text:
             drawn_on = [
                 *composed.precautions.limits,
-                *citing.used(composed.given.recalled, message.text, out.draft.text),
+                *citations.used(composed.given.recalled, message.text, out.draft.text),
             ]
-            out.show(citing.sources(drawn_on, message.text, composed.precautions.opening, now))
+            out.show(citations.sources(drawn_on, message.text, composed.precautions.opening, now))
         out.status = _STATUS[generation.finish]
         return generation
 
     def _aside(self, read: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
         """For a reply that is written without the chat's own prompt, which takes it in as plain text next time."""
-        return Composed(self._prompts.begin(read[0].space_id, None, self._clock()), Turn(said(read), [], told), given)
+        return Composed(
+            self._prompts.begin(read[0].space_id, None, self._clock()), PromptTurn(said(read), [], told), given
+        )
 
-    def _give(self, found: Found, message: Message, writing: Callable[[Composed], Writing]) -> Reply:
+    def _give(self, found: RecordAnswer, message: Message, writing: Callable[[Composed], ReplyInProgress]) -> Reply:
         out = writing(self._aside([message], found.notes, Given([], found.notes)))
         with out.saved():
-            text = pastes.opening(self._model, answer := citing.without_source(found.text), out.asking.max_tokens)
+            text = pastes.opening(self._model, answer := citations.without_source(found.text), out.asking.max_tokens)
             out.show(found.text if text == answer else text)
             out.status = "complete" if text == answer else "cut_off"
         reply = out.stored()
         return Reply(reply.text, reply.conversation, found.notes, 0, 0, reply.id, reply.status)
 
     def _digest(
-        self, message: Message, source: digest.Source, begun: Message | None, writing: Callable[[Composed], Writing]
+        self,
+        message: Message,
+        source: long_texts.LongText,
+        begun: Message | None,
+        writing: Callable[[Composed], ReplyInProgress],
     ) -> Reply:
         # One passage is enough to record that the reply was given the document.
         given = Given([], list(source.passages[:1]))
@@ -233,13 +248,13 @@ class Chat:
             out.draft.resume(begun)
         with out.saved():
             progress = out.asking.on_progress or (lambda _done, _total: None)
-            for point in digest.points(self._model, source, out.draft.text, progress, out.asking.stop):
+            for point in long_texts.points(self._model, source, out.draft.text, progress, out.asking.stop):
                 out.show(point)
                 if (most := out.asking.max_tokens) and len(self._model.tokenize(out.draft.text)) >= most:
                     out.status = "cut_off"
                     break
             else:
-                out.show(citing.source_line([replace(hit, page=None) for hit in given.recalled]))
+                out.show(citations.source_line([replace(hit, page=None) for hit in given.recalled]))
                 out.status = "complete"
         reply = out.stored()
         return Reply(reply.text, reply.conversation, given.recalled, 0, 0, reply.id, reply.status)

@@ -24,7 +24,7 @@ class Asking:
 
 
 @dataclass
-class Writing:
+class ReplyInProgress:
     draft: ReplyDraft
     asking: Asking
     status: MessageStatus = "interrupted"

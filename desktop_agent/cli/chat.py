@@ -9,13 +9,22 @@ from typing import Annotated
 import typer
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.background.runner import (
+    Activity,
+    Event,
+    ReplyProgress,
+    ReplyStep,
+    ReplyText,
+    Runner,
+    Trouble,
+    TurnEnded,
+)
 from desktop_agent.cli import models
 from desktop_agent.cli.learn import report_set_aside
 from desktop_agent.cli.memory import offer_to_forget, show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message, Reply
-from desktop_agent.runner import Activity, Event, ReplyProgress, ReplyStep, ReplyText, Runner, Trouble, TurnEnded
 from desktop_agent.text import MOST_MESSAGE
 
 ConversationOption = Annotated[int | None, typer.Option(metavar="ID", help="Carry on with this conversation.")]

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from desktop_agent.cli.options import JsonFlag, counted, print_json, say
+from desktop_agent.documents.adding import DocumentReport
 from desktop_agent.errors import InvalidInputError
-from desktop_agent.exchange.documents.adding import DocumentReport
 from desktop_agent.paths import with_wildcards
 from desktop_agent.records import Progress
-from desktop_agent.store.documents import Document
+from desktop_agent.store.tables.documents import Document
 
 app = typer.Typer(help="Add, list and remove the documents that replies can draw on.", no_args_is_help=True)
 

@@ -9,7 +9,7 @@ import typer
 from desktop_agent.assistant import Assistant
 from desktop_agent.cli import models
 from desktop_agent.cli.options import JsonFlag, counted, print_json, say
-from desktop_agent.memory.preview import Preview
+from desktop_agent.memory.forgetting.preview import Preview
 from desktop_agent.records import KINDS, Memory, Reply
 
 app = typer.Typer(help="See and change what is remembered.", no_args_is_help=True)

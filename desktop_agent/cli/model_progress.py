@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from rich import progress as bars
 from rich.console import Console
 
-from desktop_agent.models import describe_size
+from desktop_agent.models.choice import describe_size
 from desktop_agent.records import Progress
 
 _LINES_PER_STEP = 5

@@ -8,7 +8,7 @@ import typer
 from desktop_agent.cli.model_progress import show_progress
 from desktop_agent.cli.options import JsonFlag, print_json
 from desktop_agent.errors import DownloadError
-from desktop_agent.models import Models, describe_size
+from desktop_agent.models.choice import Models, describe_size
 from desktop_agent.records import ModelChoice
 
 app = typer.Typer(help="List, download and choose models.")

@@ -11,7 +11,7 @@ import typer
 
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
-from desktop_agent.models import Models
+from desktop_agent.models.choice import Models
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 

@@ -1,1 +1,1 @@
-"""Models: getting them, and running them in worker processes."""
+"""Run models in worker processes."""

@@ -13,24 +13,9 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from desktop_agent.errors import DesktopAgentError, ModelError
+from desktop_agent.inference.caller import Caller
 
 _NO_ERROR_DIALOGS = 0x0003
-
-
-class Caller:
-    """The other end of the pipe, as a service sees it."""
-
-    def __init__(self, pipe: IO[bytes]) -> None:
-        self._pipe = pipe
-        self.cancelled = threading.Event()
-
-    def tell(self, event: Any) -> None:
-        """Send progress or partial output to the call's `on_event`."""
-        self.send("event", event)
-
-    def send(self, outcome: str, value: Any) -> None:
-        self._pipe.write(pickle.dumps((outcome, value)))
-        self._pipe.flush()
 
 
 def _service(role: str) -> Callable[[Caller], object]:
@@ -42,15 +27,15 @@ def _service(role: str) -> Callable[[Caller], object]:
     if role == "probe":
         return cpu_variants.ProbeService
     if role == "chat":
-        from desktop_agent.inference.llama_service import LlamaService
+        from desktop_agent.inference.chat.llama_service import LlamaService
 
         return LlamaService
     if role == "encoders":
-        from desktop_agent.inference.encoder_service import EncoderService
+        from desktop_agent.inference.encoders.service import EncoderService
 
         return EncoderService
     if role == "convert":
-        from desktop_agent.inference.convert_service import ConvertService
+        from desktop_agent.inference.conversion.service import ConvertService
 
         return ConvertService
     raise ValueError(f"no worker role is called {role!r}")

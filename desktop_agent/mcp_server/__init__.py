@@ -11,9 +11,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.background.runner import explained
 from desktop_agent.errors import NotFoundError
-from desktop_agent.mcp_server.tools import Reading, Writing
-from desktop_agent.runner import explained
+from desktop_agent.mcp_server.tools import ReadTools, WriteTools
 
 _INSTRUCTIONS = (
     "The user's long-term memory, kept on their computer by Desktop Agent. Call recall with the user's request"
@@ -36,7 +36,7 @@ def build(assistant: Assistant, *, allow_writes: bool) -> MCPServer[None]:
     )
     # The SDK traces every call for any OpenTelemetry exporter that the environment sets up.
     server.middleware[:] = [step for step in server.middleware if "Telemetry" not in type(step).__name__]
-    read, write = Reading(assistant), Writing(assistant)
+    read, write = ReadTools(assistant), WriteTools(assistant)
     tools: list[tuple[Callable[..., Any], ToolAnnotations]] = [
         (tool, _READS) for tool in (read.recall, read.search, read.profile, read.list_facts, read.read_note)
     ]

@@ -6,7 +6,7 @@ A client may send what it reads to an online model, so secrets are masked in eve
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from desktop_agent.memory.secrets import mask
+from desktop_agent.language.secrets import mask
 from desktop_agent.records import Hit, Memory, Role
 
 

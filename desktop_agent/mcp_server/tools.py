@@ -11,8 +11,8 @@ from pydantic import Field
 from desktop_agent.assistant import Assistant
 from desktop_agent.assistant.remembering import TYPED_KINDS
 from desktop_agent.errors import InvalidInputError, NotFoundError
+from desktop_agent.language.secrets import MASK
 from desktop_agent.mcp_server.results import Memories, Note, Recalled, Remembered, Results, found, remembered
-from desktop_agent.memory.secrets import MASK
 from desktop_agent.records import Memory
 
 TypedKind = Literal["fact", "preference", "decision", "lesson"]
@@ -24,7 +24,7 @@ Statement = Annotated[str, Field(description="One short sentence as the user wou
 _LONGEST_CLIENT_NAME = 60
 
 
-class Reading:
+class ReadTools:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
 
@@ -66,7 +66,7 @@ class Reading:
         return Note(remembered(note) if note else None)
 
 
-class Writing:
+class WriteTools:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
 

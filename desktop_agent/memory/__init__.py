@@ -1,1 +1,1 @@
-"""What is learned, recalled and forgotten."""
+"""What is learned, recalled, forgotten and edited. The modules at this level serve all four."""

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Sequence
 
-from desktop_agent.inference.encoders import Encoders
+from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.store import Store
-from desktop_agent.store.index import Shelf
+from desktop_agent.store.search.index import Shelf
 
 BATCH = 16
 """Small enough that a new message hardly waits for it."""

@@ -2,10 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
-from desktop_agent.memory.words import fold
+from desktop_agent.language.words import fold
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
-from desktop_agent.store.memories import Draft
+from desktop_agent.store.tables.memories import NewMemory
 
 LIFETIME = timedelta(hours=24)
 _SUBJECT = "(note)"
@@ -17,8 +17,8 @@ def _key(key: str) -> str:
 
 def draft(
     key: str, text: str, said_at: datetime, expires_at: datetime, day: date | None = None, *, by_user: bool = False
-) -> Draft:
-    return Draft("note", text, said_at, _SUBJECT, _key(key), event_date=day, by_user=by_user, expires_at=expires_at)
+) -> NewMemory:
+    return NewMemory("note", text, said_at, _SUBJECT, _key(key), event_date=day, by_user=by_user, expires_at=expires_at)
 
 
 def end_of(day: date, said_at: datetime) -> datetime:
@@ -31,7 +31,7 @@ def read(store: Store, space_id: int, key: str) -> Memory | None:
     return held[0] if held and held[0].status == "current" else None
 
 
-def write(store: Store, space_id: int, note: Draft, now: datetime) -> int:
+def write(store: Store, space_id: int, note: NewMemory, now: datetime) -> int:
     with store.transaction():
         old = read(store, space_id, note.attribute)
         if old and (old.text, old.said_at) == (note.text, note.said_at):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import reduce
 
-from desktop_agent.memory import secrets
+from desktop_agent.language import secrets
 from desktop_agent.records import BLANK, Message
 from desktop_agent.store import Store
 

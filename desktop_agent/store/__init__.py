@@ -14,38 +14,38 @@ class Store:
     def __init__(self, path: Path | None, *, shared: bool = True, clock: Callable[[], datetime] = local_now) -> None:
         """`clock` dates the backup that is made before an upgrade."""
         # Not above, or the window would wait for them all in order to read `glimpse`.
-        from desktop_agent.store.actions import Actions
-        from desktop_agent.store.browsing import Browsing
         from desktop_agent.store.connection import Database
-        from desktop_agent.store.conversations import Conversations
-        from desktop_agent.store.documents import Documents
-        from desktop_agent.store.drafts import Drafts
-        from desktop_agent.store.imports import Imports
-        from desktop_agent.store.index import Index
-        from desktop_agent.store.jobs import Jobs
-        from desktop_agent.store.lookup import Lookup
-        from desktop_agent.store.memories import Memories
-        from desktop_agent.store.messages import Messages
-        from desktop_agent.store.questions import Questions
-        from desktop_agent.store.spaces import Spaces
-        from desktop_agent.store.summaries import Summaries
+        from desktop_agent.store.search.index import Index
+        from desktop_agent.store.search.lookup import Lookup
+        from desktop_agent.store.tables.actions import ActionTable
+        from desktop_agent.store.tables.conversations import ConversationTable
+        from desktop_agent.store.tables.documents import DocumentTable
+        from desktop_agent.store.tables.drafts import DraftTable
+        from desktop_agent.store.tables.imports import ImportTable
+        from desktop_agent.store.tables.jobs import JobTable
+        from desktop_agent.store.tables.memories import MemoryTable
+        from desktop_agent.store.tables.memory_listings import MemoryListings
+        from desktop_agent.store.tables.messages import MessageTable
+        from desktop_agent.store.tables.questions import QuestionTable
+        from desktop_agent.store.tables.spaces import SpaceTable
+        from desktop_agent.store.tables.summaries import SummaryTable
 
         self.db = Database(path, shared=shared, clock=clock)
         self.transaction = self.db.transaction
         self.index = Index(self.db)
         self.lookup = Lookup(self.db)
-        self.spaces = Spaces(self.db)
-        self.conversations = Conversations(self.db)
-        self.messages = Messages(self.db, self.index)
-        self.memories = Memories(self.db, self.index)
-        self.questions = Questions(self.db, self.memories)
-        self.actions = Actions(self.db, self.memories)
-        self.summaries = Summaries(self.db)
-        self.documents = Documents(self.db, self.memories)
-        self.drafts = Drafts(self.db)
-        self.browsing = Browsing(self.db, self.memories)
-        self.jobs = Jobs(self.db)
-        self.imports = Imports(self.db)
+        self.spaces = SpaceTable(self.db)
+        self.conversations = ConversationTable(self.db)
+        self.messages = MessageTable(self.db, self.index)
+        self.memories = MemoryTable(self.db, self.index)
+        self.questions = QuestionTable(self.db, self.memories)
+        self.actions = ActionTable(self.db, self.memories)
+        self.summaries = SummaryTable(self.db)
+        self.documents = DocumentTable(self.db, self.memories)
+        self.drafts = DraftTable(self.db)
+        self.browsing = MemoryListings(self.db, self.memories)
+        self.jobs = JobTable(self.db)
+        self.imports = ImportTable(self.db)
 
     @classmethod
     def transient(cls) -> Self:

@@ -17,7 +17,7 @@ import apsw
 
 from desktop_agent import paths
 from desktop_agent.errors import StoreError
-from desktop_agent.store import backup, files, schema
+from desktop_agent.store import backup, files, migrations
 
 BUSY_SECONDS = 20.0
 SCRUB_SECONDS = 5.0
@@ -44,7 +44,7 @@ class Database:
                 if path and shared:
                     _keep_private(path)
                     self._use_log()
-                    if 0 < files.version(self._sql) < len(schema.MIGRATIONS):
+                    if 0 < files.version(self._sql) < len(migrations.MIGRATIONS):
                         _back_up(path, clock())
                 self._migrate()
         except BaseException:
@@ -141,13 +141,13 @@ class Database:
                 time.sleep(0.02)
 
     def _migrate(self) -> None:
-        steps: Sequence[str] = schema.MIGRATIONS
+        steps: Sequence[str] = migrations.MIGRATIONS
         if files.version(self._sql) == len(steps):
             return
         with self.transaction():
             for step in steps[files.version(self._sql) :]:
                 self.rows(step)
-            self.rows(f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {len(steps)}")
+            self.rows(f"PRAGMA application_id = {migrations.APPLICATION_ID}; PRAGMA user_version = {len(steps)}")
 
 
 def _create(path: Path) -> None:

@@ -18,7 +18,7 @@ from desktop_agent.errors import (
     StoppedError,
     StoreError,
 )
-from desktop_agent.store import schema
+from desktop_agent.store import migrations
 
 CHECKED_ON_OPEN_BYTES = 32 * 2**20
 """Reading a larger file through would delay each start. Its damage is found as it is used, and by `doctor`."""
@@ -92,10 +92,10 @@ def version(sql: apsw.Connection) -> int:
 
 
 def refuse_newer(sql: apsw.Connection, path: Path | None) -> None:
-    if (found := version(sql)) > len(schema.MIGRATIONS):
+    if (found := version(sql)) > len(migrations.MIGRATIONS):
         raise RefusedStoreError(
             f"{path} was saved by a newer version of Desktop Agent (format {found}; this version reads up"
-            f" to {len(schema.MIGRATIONS)}). It has not been changed. Update Desktop Agent to open it."
+            f" to {len(migrations.MIGRATIONS)}). It has not been changed. Update Desktop Agent to open it."
         )
 
 
@@ -109,7 +109,7 @@ def vet(sql: apsw.Connection, path: Path, *, thorough: bool = False) -> None:
     # SQLite takes a file of one byte for an empty one.
     if (size := path.stat().st_size) == 1:
         raise _unrecognised(path)
-    if application != schema.APPLICATION_ID and (application or found or objects):
+    if application != migrations.APPLICATION_ID and (application or found or objects):
         raise RefusedStoreError(
             f"{path} is not a Desktop Agent memory file. It has not been changed."
             " Move it out of that folder, or choose another data folder."

@@ -9,7 +9,7 @@ import apsw
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.first_records import Conversation
-from desktop_agent.store import files, schema
+from desktop_agent.store import files, migrations
 
 MOST_CONVERSATIONS = 60
 """More than a screen can list."""
@@ -27,7 +27,10 @@ class Glimpse(NamedTuple):
 def glimpse(path: Path, space: int | str) -> Glimpse | None:
     """By the space's id or exact name. None if it has no conversations, or for any trouble: opening reports that."""
     with suppress(DesktopAgentError, apsw.Error, OSError, ValueError, OverflowError), files.connected(path) as sql:
-        if (sql.pragma("application_id"), files.version(sql)) != (schema.APPLICATION_ID, len(schema.MIGRATIONS)):
+        if (sql.pragma("application_id"), files.version(sql)) != (
+            migrations.APPLICATION_ID,
+            len(migrations.MIGRATIONS),
+        ):
             return None
         query = _LATEST.format("name" if isinstance(space, str) else "id")
         if rows := sql.execute(query, (space, MOST_CONVERSATIONS)).fetchall():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
-from desktop_agent.ui.layouts import order_tabs, row
+from desktop_agent.ui.widgets.layouts import order_tabs, row
 
 if TYPE_CHECKING:
     from desktop_agent.ui.window import Window
@@ -24,13 +24,13 @@ def _steps(window: "Window") -> Iterator[object]:
     from desktop_agent import records
 
     yield records
-    from desktop_agent import runner
+    from desktop_agent.background import runner
 
     yield runner
     yield chat.banner, chat.private_strip
-    from desktop_agent.ui.chat import text_views
+    from desktop_agent.ui.chat.text import views
 
-    yield text_views
+    yield views
     yield chat.dialogue
     yield window.spaces, window.people
     yield window.menus

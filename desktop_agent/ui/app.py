@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.ui import icons, theme
-from desktop_agent.ui.desk import Desk
-from desktop_agent.ui.phrases import TITLE
+from desktop_agent.ui.widgets import icons, theme
+from desktop_agent.ui.widgets.phrases import TITLE
+from desktop_agent.ui.window_host import WindowHost
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
@@ -64,7 +64,7 @@ def run(
     application.setApplicationName(TITLE)
     application.setWindowIcon(icons.application())
     theme.begin(application)
-    desk = Desk(lambda folder: _open(folder, model), data_dir)
+    desk = WindowHost(lambda folder: _open(folder, model), data_dir)
     # Python runs these between Qt's events, which the bridge's poll keeps coming.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))

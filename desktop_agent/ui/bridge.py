@@ -17,14 +17,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from desktop_agent import paths
 from desktop_agent.errors import DesktopAgentError, NotFoundError, StoppedError
 from desktop_agent.first_records import Change
-from desktop_agent.ui.inbox import Inbox
+from desktop_agent.ui.action_queue import ActionQueue
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
     from desktop_agent.assistant import Assistant
+    from desktop_agent.background.runner import Runner
     from desktop_agent.records import Message
-    from desktop_agent.runner import Runner
 
 POLL_MILLISECONDS = 1500
 _EVERYTHING = (
@@ -36,7 +36,7 @@ OnError = Callable[[DesktopAgentError], object]
 
 
 def _explained(error: Exception) -> DesktopAgentError:
-    from desktop_agent.runner import explained
+    from desktop_agent.background.runner import explained
 
     return explained(error)
 
@@ -81,7 +81,7 @@ class Bridge(QObject):
         self._waiting: list[OnError] = []
         """Who to tell if what waits for a reply to end never gets its turn."""
         self.closing = threading.Event()
-        self._inbox = Inbox(self)
+        self._inbox = ActionQueue(self)
         self.emptied.connect(self.left)
         self._poll = QTimer(self, interval=POLL_MILLISECONDS, singleShot=True)
         self._poll.timeout.connect(self._look_outside)
@@ -219,7 +219,7 @@ class Bridge(QObject):
             self._held.append(task)
 
     def _open(self) -> None:
-        from desktop_agent.runner import IDLE_SECONDS, Runner
+        from desktop_agent.background.runner import IDLE_SECONDS, Runner
 
         if self._assistant:
             return
@@ -292,7 +292,7 @@ class Bridge(QObject):
         )
 
 
-class Reading(Generic[T]):
+class ViewQuery(Generic[T]):
     """What a view reads to refresh itself. A request replaces one that has not begun, so a burst costs one read."""
 
     def __init__(self, bridge: Bridge, show: Callable[[T], object]) -> None:

@@ -15,37 +15,37 @@ def add_documents(parent: QWidget, bridge: Bridge, paths: Sequence[PathLike] | N
 
 
 def import_files(parent: QWidget, bridge: Bridge, paths: Iterable[PathLike] | None = None) -> None:
-    from desktop_agent.ui.moving import importing
+    from desktop_agent.ui.transfer import importing
 
     importing.import_files(parent, bridge, paths)
 
 
 def paste_memories(parent: QWidget, bridge: Bridge) -> None:
-    from desktop_agent.ui.moving import importing
+    from desktop_agent.ui.transfer import importing
 
     importing.paste_memories(parent, bridge)
 
 
 def show_imports(parent: QWidget, bridge: Bridge) -> None:
-    from desktop_agent.ui.moving import history
+    from desktop_agent.ui.transfer import history
 
     history.show_imports(parent, bridge)
 
 
 def export_conversation(parent: QWidget, bridge: Bridge, conversation: int) -> None:
-    from desktop_agent.ui.moving import exporting
+    from desktop_agent.ui.transfer import exporting
 
     exporting.export_conversation(parent, bridge, conversation)
 
 
 def export_memory(parent: QWidget, bridge: Bridge) -> None:
-    from desktop_agent.ui.moving import exporting
+    from desktop_agent.ui.transfer import exporting
 
     exporting.export_memory(parent, bridge)
 
 
 def export_everything(parent: QWidget, bridge: Bridge) -> None:
-    from desktop_agent.ui.moving import exporting
+    from desktop_agent.ui.transfer import exporting
 
     exporting.export_everything(parent, bridge)
 

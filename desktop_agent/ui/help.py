@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.ui import theme
-from desktop_agent.ui.controls import Button, Emblem, Label
-from desktop_agent.ui.dialog import WIDTH
-from desktop_agent.ui.layouts import Item, Scrolling, column, row
-from desktop_agent.ui.phrases import TITLE
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.widgets.controls import Button, Emblem, Label
+from desktop_agent.ui.widgets.dialog import WIDTH
+from desktop_agent.ui.widgets.layouts import Item, Scrolling, column, row
+from desktop_agent.ui.widgets.phrases import TITLE
 
 _IN_THE_MESSAGE_BOX = (("Send", "Return"), ("Start a new line", "Shift+Return"))
 _ANYWHERE = (("Next control", "Tab"), ("Previous control", "Shift+Tab"), ("Press the button in focus", "Space"))

@@ -24,8 +24,8 @@ from desktop_agent.ui.flows import (
 )
 from desktop_agent.ui.forgetting.flow import erase_everything
 from desktop_agent.ui.help import show_about, show_shortcuts
-from desktop_agent.ui.looks import step_text_size
-from desktop_agent.ui.phrases import TITLE
+from desktop_agent.ui.preferences.appearance import step_text_size
+from desktop_agent.ui.widgets.phrases import TITLE
 
 if TYPE_CHECKING:
     from desktop_agent.ui.window import Window

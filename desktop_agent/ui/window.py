@@ -14,27 +14,27 @@ from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.ui import layout_memory
 from desktop_agent.ui.afterwards import Afterwards
-from desktop_agent.ui.boundaries.switcher import Switcher
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.pane import ChatPane
-from desktop_agent.ui.controls import Button, Emblem
 from desktop_agent.ui.inspector.panel import Inspector
-from desktop_agent.ui.layouts import column, holding
-from desktop_agent.ui.looks import follow_settings
-from desktop_agent.ui.phrases import TITLE
+from desktop_agent.ui.preferences import saved_layout
+from desktop_agent.ui.preferences.appearance import follow_settings
 from desktop_agent.ui.sidebar.panel import Sidebar
+from desktop_agent.ui.switchers.button import Switcher
+from desktop_agent.ui.widgets.controls import Button, Emblem
+from desktop_agent.ui.widgets.layouts import column, holding
+from desktop_agent.ui.widgets.phrases import TITLE
 
 if TYPE_CHECKING:
-    from desktop_agent.ui.boundaries.people import PeopleMenu
-    from desktop_agent.ui.boundaries.spaces import SpaceMenu
-    from desktop_agent.ui.home import Home
-    from desktop_agent.ui.memory.window import MemoryWindow
+    from desktop_agent.ui.folders.data_folder import Home
+    from desktop_agent.ui.memory_window.window import MemoryWindow
     from desktop_agent.ui.menus import Menus
     from desktop_agent.ui.settings.dialog import SettingsDialog
     from desktop_agent.ui.setup.refusal import Refusal
     from desktop_agent.ui.setup.screen import SetupScreen
+    from desktop_agent.ui.switchers.people import PeopleMenu
+    from desktop_agent.ui.switchers.spaces import SpaceMenu
 
 _MENUS = ("File", "Edit", "Conversation", "Memory", "View", "Help")
 
@@ -82,7 +82,7 @@ class Window(QMainWindow):
 
     @cached_property
     def spaces(self) -> SpaceMenu:
-        from desktop_agent.ui.boundaries.spaces import SpaceMenu
+        from desktop_agent.ui.switchers.spaces import SpaceMenu
 
         menu = SpaceMenu(self, self.bridge)
         menu.switched.connect(self._space.show_name)
@@ -91,7 +91,7 @@ class Window(QMainWindow):
 
     @cached_property
     def people(self) -> PeopleMenu:
-        from desktop_agent.ui.boundaries.people import PeopleMenu
+        from desktop_agent.ui.switchers.people import PeopleMenu
 
         menu = PeopleMenu(self, self.bridge)
         menu.wanted.connect(self.person_wanted)
@@ -128,7 +128,7 @@ class Window(QMainWindow):
 
     @cached_property
     def memory(self) -> MemoryWindow:
-        from desktop_agent.ui.memory.window import MemoryWindow
+        from desktop_agent.ui.memory_window.window import MemoryWindow
 
         # A child window could never go behind this one, so it is only tied to this one's life.
         window = MemoryWindow(self.bridge)
@@ -190,7 +190,7 @@ class Window(QMainWindow):
         self.setWindowTitle(TITLE)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() * 0.94))
-        layout_memory.remember(self, self.bridge, "main", self.panes, self.sidebar, self.inspector)
+        saved_layout.remember(self, self.bridge, "main", self.panes, self.sidebar, self.inspector)
 
     def _show_first(self) -> None:
         self._show_person(self.home.person())

@@ -10,8 +10,8 @@ from pathlib import Path
 from PyInstaller import isolated
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
-from desktop_agent.inference import catalogue
-from desktop_agent.inference.installation import encoder_folder
+from desktop_agent.models import catalogue
+from desktop_agent.models.installation import encoder_folder
 from frozen.product import NAME
 from launcher import ROOT
 

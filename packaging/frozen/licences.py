@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from desktop_agent.inference import catalogue
+from desktop_agent.models import catalogue
 from frozen.build_environment import BuildEnvironment
 from frozen.contents import Entry
 from frozen.product import NAME, TITLE

@@ -13,9 +13,9 @@ import PyInstaller.__main__
 
 from desktop_agent import paths
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.inference import catalogue, download
-from desktop_agent.inference.installation import Installer, encoder_folder
-from desktop_agent.inference.model_file import inspect_chat_model, parts_of
+from desktop_agent.inference.chat.model_file import inspect_chat_model, parts_of
+from desktop_agent.models import catalogue, download
+from desktop_agent.models.installation import Installer, encoder_folder
 from frozen import icons, licences, weights
 from frozen.product import NAME, TITLE, Product
 from launcher import ROOT

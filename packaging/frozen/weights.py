@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from desktop_agent.inference.catalogue import Snapshot
+from desktop_agent.models.catalogue import Snapshot
 from setup_output import SetupError
 
 

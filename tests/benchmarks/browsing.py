@@ -21,10 +21,10 @@ from PySide6.QtWidgets import QApplication
 from desktop_agent import paths
 from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
-from desktop_agent.store.memories import Draft
-from desktop_agent.ui import theme
+from desktop_agent.store.tables.memories import NewMemory
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.memory.window import MemoryWindow
+from desktop_agent.ui.memory_window.window import MemoryWindow
+from desktop_agent.ui.widgets import theme
 from tests.scripted import open_scripted
 
 
@@ -39,7 +39,7 @@ def fill(folder, count):
         for number in range(count):
             said = now - timedelta(days=1826 * (1 - number / count))
             kind = chance.choice(("fact", "fact", "preference", "decision", "lesson"))
-            memory = store.memories.add(space, Draft(kind, f"{chance.choice(sentences)} {number}", said), said)
+            memory = store.memories.add(space, NewMemory(kind, f"{chance.choice(sentences)} {number}", said), said)
             if number % 10 == 9:
                 store.memories.close(last, said, memory, said)
             last = memory

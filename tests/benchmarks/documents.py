@@ -12,8 +12,8 @@ import time
 import zipfile
 from pathlib import Path
 
-from desktop_agent.exchange.documents import reading
-from desktop_agent.exchange.documents.contents import UnreadableError
+from desktop_agent.documents import reading
+from desktop_agent.documents.contents import UnreadableError
 from tests.document_files import SCAN, write_docx, write_pdf
 from tests.scripted import open_scripted
 

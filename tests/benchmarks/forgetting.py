@@ -13,7 +13,7 @@ from pathlib import Path
 from desktop_agent.assistant.safekeeping import restore_backup
 from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
-from desktop_agent.store.memories import Draft
+from desktop_agent.store.tables.memories import NewMemory
 from tests.scripted import open_scripted
 
 
@@ -39,7 +39,7 @@ def fill(path, messages):
             message = store.messages.add(conversation, ("user", "assistant")[number % 2], text, now)
             if number % 10 == 0:
                 store.memories.add_source(
-                    store.memories.add(space_id, Draft("fact", fact, now), now), message.id, fact, now
+                    store.memories.add(space_id, NewMemory("fact", fact, now), now), message.id, fact, now
                 )
 
 

@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop_agent.errors import DesktopAgentError
-from tests.exchange.exports import PRODUCTS, chatgpt, node, zipped
 from tests.scripted import Clock, ScriptedModel, open_scripted
+from tests.transfer.exports import PRODUCTS, chatgpt, node, zipped
 
 ROUNDS_A_FOLDER = 25
 ODD_VALUES = [

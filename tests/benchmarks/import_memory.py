@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 
 from desktop_agent import Assistant
-from tests.exchange.exports import START, chatgpt, node
+from tests.transfer.exports import START, chatgpt, node
 
 
 def write_export(path, size, hidden):

@@ -18,8 +18,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from desktop_agent import Assistant
-from desktop_agent.inference.chat_model import LlamaModel
-from desktop_agent.inference.generation import Lane, Request
+from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.model import LlamaModel
+from desktop_agent.models.catalogue import recommended_sampling
 
 PLAIN_PROMPT = (
     "Extract the lasting facts about the user from their message, one to a line. If there are none, say None."
@@ -115,7 +116,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         Assistant.open(folder, options.model) as assistant,
-        closing(LlamaModel(assistant.models.require_chat, 2048)) as plain_model,
+        closing(LlamaModel(assistant.models.require_chat, 2048, recommended_sampling)) as plain_model,
     ):
         file = Path(folder) / "case.jsonl"
         learn(assistant, ["I have a warm-up dog. She is called Warm-up."], file)

@@ -19,9 +19,10 @@ from rich.console import Console
 from rich.table import Table
 
 from desktop_agent import Assistant
-from desktop_agent.inference.chat_model import LlamaModel
-from desktop_agent.inference.encoders import LocalEncoders
-from desktop_agent.models import Models
+from desktop_agent.inference.chat.model import LlamaModel
+from desktop_agent.inference.encoders.client import LocalEncoders
+from desktop_agent.models.catalogue import recommended_sampling
+from desktop_agent.models.choice import Models
 from desktop_agent.records import ENGLISH
 from tests.benchmarks import recall_data
 
@@ -69,7 +70,9 @@ def opened(make_encoders=SharedEncoders):
         models = Models(data := Path(folder))
         models.fetch(chat=False, on_progress=lambda _: None)
         encoders = make_encoders(models.require_encoders, models.require_checker)
-        with Assistant(models, data, LlamaModel(models.require_chat, 4096), encoders) as assistant:
+        with Assistant(
+            models, data, LlamaModel(models.require_chat, 4096, recommended_sampling), encoders
+        ) as assistant:
             yield assistant, encoders
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from desktop_agent.models import Models
+from desktop_agent.models.choice import Models
 
 PARTS = ("chat", "tokens", "search", "window")
 

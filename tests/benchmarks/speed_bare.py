@@ -9,16 +9,17 @@ from statistics import median
 import psutil
 from llama_cpp import Llama
 
-from desktop_agent.inference.chat_model import BACKGROUND_TOKENS, LlamaModel
-from desktop_agent.inference.generation import Lane, Request
-from desktop_agent.inference.llama_context import threads
+from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.llama_context import threads
+from desktop_agent.inference.chat.model import BACKGROUND_TOKENS, LlamaModel
+from desktop_agent.models.catalogue import recommended_sampling
 
 READ, WRITTEN, ROUNDS = 256, 32, 3
 
 
 def token_rows(path, llama_bench):
     """llama-bench may be built for an older processor, so our own build of llama.cpp is also timed bare."""
-    model = LlamaModel(lambda: path, 4096)
+    model = LlamaModel(lambda: path, 4096, recommended_sampling)
     loaded, lane = model.load(), Lane("chat", 4096)
     bare = Llama(str(path), n_ctx=lane.size, n_threads=threads(), n_threads_batch=threads(), verbose=False)
     story, text = loaded.task([], model.tokenize("Write a long story.")), list(range(1000, 1000 + READ))

@@ -16,10 +16,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import Assistant
-from desktop_agent.chat import turn, wording
-from desktop_agent.runner import Activity, ReplyText, TurnEnded
-from desktop_agent.ui import theme
-from desktop_agent.ui.desk import Desk
+from desktop_agent.background.runner import Activity, ReplyText, TurnEnded
+from desktop_agent.chat import turn
+from desktop_agent.chat.prompt import wording
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.window_host import WindowHost
 
 CONTEXT, REPLY_TOKENS = 4096, 48
 KEYSTROKE, BEFORE_SENDING = 0.2, 0.4
@@ -158,7 +159,7 @@ def rows(model):
             for text in ("My name is Odile.", "I'm allergic to peanuts.", *(text for text, _ in PAIRS)):
                 assistant.remember(text)
             assistant.catch_up(learn=False)
-        desk = Desk(lambda data: Assistant.open(data, model), Path(folder))
+        desk = WindowHost(lambda data: Assistant.open(data, model), Path(folder))
         desk.start()
         user = User(desk.window)
         user.until(lambda: user.doing != "loading")

@@ -12,13 +12,13 @@ from statistics import mean, median
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-from desktop_agent.memory import candidates
-from desktop_agent.memory.query import Query
-from desktop_agent.memory.words import content_words
+from desktop_agent.language.words import content_words
+from desktop_agent.memory.recall import candidates
+from desktop_agent.memory.recall.query import Query
 from desktop_agent.records import ENGLISH
 from desktop_agent.store import Store
-from desktop_agent.store.schema import VECTOR_SIZE
-from desktop_agent.store.terms import PASSAGE_LENGTH
+from desktop_agent.store.migrations import VECTOR_SIZE
+from desktop_agent.store.search.terms import PASSAGE_LENGTH
 from tests.benchmarks import recall, recall_data
 
 SIZES = (100_000, 1_000_000)

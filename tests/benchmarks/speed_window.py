@@ -22,12 +22,13 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from desktop_agent import paths, settings
-from desktop_agent.runner import ReplyText
+from desktop_agent.background.runner import ReplyText
 from desktop_agent.store import Store
 from desktop_agent.text import MOST_MESSAGE
-from desktop_agent.ui import app, binding, theme
-from desktop_agent.ui.desk import Desk
-from desktop_agent.ui.moving.importing import import_files
+from desktop_agent.ui import app, binding
+from desktop_agent.ui.transfer.importing import import_files
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.window_host import WindowHost
 from tests.benchmarks.import_memory import write_export
 from tests.scripted import ScriptedModel, open_scripted
 from tests.ui.conftest import NothingMissing
@@ -188,7 +189,7 @@ def rows(processor_time=False, each=False):
 
         binding.load()
         theme.follow_system(QApplication.instance() or QApplication([]))
-        desk = Desk(open_folder, folder / "data")
+        desk = WindowHost(open_folder, folder / "data")
         try:
             desk.start()
             stalls = Stalls(desk.window, time.thread_time if processor_time else time.perf_counter)

@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent.chat.answers.answerer import NOT_TOLD
+from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.errors import InvalidInputError, ModelCrashedError, ModelError, NotFoundError
-from desktop_agent.inference.generation import GREEDY, Sampling
+from desktop_agent.inference.chat.generation import GREEDY, Sampling
 from tests.scripted import LOOKUP, ScriptedModel, open_scripted
 
 

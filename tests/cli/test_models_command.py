@@ -5,18 +5,17 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from desktop_agent import settings
+from desktop_agent import hardware, settings
 from desktop_agent.cli.models import app, ensure
 from desktop_agent.errors import DownloadError, InvalidInputError, ModelError
-from desktop_agent.inference import capacity
-from desktop_agent.models import Models
+from desktop_agent.models.choice import Models
 from tests.mock_hub import serving
 from tests.tiny_models import gguf_bytes
 
 
 @pytest.fixture
 def hub(monkeypatch):
-    monkeypatch.setattr(capacity, "total_ram", lambda: 8 * 2**30)
+    monkeypatch.setattr(hardware, "total_ram", lambda: 8 * 2**30)
     for variable in ("FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
         monkeypatch.delenv(variable, raising=False)
     with serving(monkeypatch) as hub:

@@ -8,9 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from desktop_agent.cli import app
+from desktop_agent.documents import folders
 from desktop_agent.errors import InvalidInputError, NotFoundError
-from desktop_agent.exchange.documents import folders
-from desktop_agent.store import documents
+from desktop_agent.store.tables import documents
 from tests.document_files import SCAN, write_pdf
 from tests.scripted import open_scripted
 

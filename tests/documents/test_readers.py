@@ -7,8 +7,8 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
-from desktop_agent.exchange.documents import contents, pdf, reading
-from desktop_agent.exchange.documents.contents import UnreadableError
+from desktop_agent.documents import contents, pdf, reading
+from desktop_agent.documents.contents import UnreadableError
 from tests.document_files import SCAN, printed, write_docx, write_pdf
 
 TYPED_BREAK, WORDS_BREAK = '<w:br w:type="page"/>', "<w:lastRenderedPageBreak/>"

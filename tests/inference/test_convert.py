@@ -11,11 +11,11 @@ import pytest
 
 from desktop_agent import paths
 from desktop_agent.errors import ModelError
-from desktop_agent.inference.catalogue import HubFile, Snapshot
-from desktop_agent.inference.convert import write_gguf
-from desktop_agent.inference.download import Downloader
-from desktop_agent.inference.model_file import inspect_chat_model
+from desktop_agent.inference.chat.model_file import inspect_chat_model
+from desktop_agent.inference.conversion.gguf_writer import write_gguf
 from desktop_agent.inference.process import Worker
+from desktop_agent.models.catalogue import HubFile, Snapshot
+from desktop_agent.models.download import Downloader
 from tests.tiny_models import lay_out, llama_files
 
 SMOLLM2_135M = Snapshot(

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from desktop_agent.chat.answers.answerer import NOT_TOLD
-from desktop_agent.chat.citing import without_source
+from desktop_agent.chat.citations import without_source
+from desktop_agent.chat.reply_check.support import NOT_TOLD
 
 pytestmark = pytest.mark.real
 

@@ -1,6 +1,6 @@
 import pytest
 
-from desktop_agent.memory.statements import statements
+from desktop_agent.language.statements import statements
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from desktop_agent.store import Store, check
+from desktop_agent.store import Store
+from desktop_agent.store.maintenance import integrity
 from tests.scripted import Clock, ScriptedModel, open_scripted
 
 WORDS = st.sampled_from(["Zanzibar", "Quito", "Xiamen", "Jyvaskyla"])
@@ -83,7 +84,7 @@ class AnyOrder(RuleBasedStateMachine):
 
     @invariant()
     def everything_agrees(self):
-        assert check.problems(self.store) == []
+        assert integrity.problems(self.store) == []
         memories = {memory.id: memory for memory in self.any_memories()}
         assert not self.forgotten & memories.keys()
         assert all(memories[key].text == text for key, text in self.edited.items() if key in memories)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from desktop_agent.inference.catalogue import HubFile, Snapshot
+from desktop_agent.models.catalogue import HubFile, Snapshot
 from frozen.weights import copy_as_float16
 from setup_output import SetupError
 

@@ -7,7 +7,8 @@ import pytest
 
 from desktop_agent import DesktopAgentError
 from desktop_agent.errors import RefusedStoreError, StoreError
-from desktop_agent.store import Store, check, connection, schema
+from desktop_agent.store import Store, connection, migrations
+from desktop_agent.store.maintenance import integrity
 from tests.disk import scribble
 from tests.scripted import open_scripted
 
@@ -80,16 +81,16 @@ def test_a_data_folder_that_is_a_file_is_explained(tmp_path):
 
 
 def test_a_later_step_upgrades_an_old_file_and_keeps_its_data(path, monkeypatch):
-    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "CREATE TABLE later (x)"))
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, "CREATE TABLE later (x)"))
     with Store(path) as store:
         assert store.db.value("SELECT count(*) FROM later") == 0
         assert len(store.memories.in_space(1, ["current"])) == 30
-    assert run_sql(path, "PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
+    assert run_sql(path, "PRAGMA user_version") == [(len(migrations.MIGRATIONS),)]
 
 
 def test_a_migration_that_fails_changes_nothing(path, monkeypatch):
     before = path.read_bytes()
-    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "DELETE FROM history", "SELECT nonsense()"))
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, "DELETE FROM history", "SELECT nonsense()"))
     with pytest.raises(apsw.SQLError):
         Store(path)
     assert path.read_bytes() == before
@@ -106,7 +107,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(path):
         store.db.rows(f"PRAGMA max_page_count = {store.db.value('PRAGMA page_count')}")
         with pytest.raises(StoreError, match="disk is full"), store.transaction():
             store.conversations.create(1, "x" * 500_000, store.memories.get(1).said_at)
-        assert check.problems(store) == []
+        assert integrity.problems(store) == []
         assert store.conversations.latest_first(1) == []
 
 
@@ -153,6 +154,6 @@ def test_the_check_finds_what_sqlite_does_not(assistant, data_dir, harm, found):
     assistant.remember("I keep bees.")
     assistant.catch_up()
     with Store(data_dir / "memory.db") as store:
-        assert check.problems(store) == []
+        assert integrity.problems(store) == []
         store.db.rows(harm)
-        assert found in " ".join(check.problems(store))
+        assert found in " ".join(integrity.problems(store))

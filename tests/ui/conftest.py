@@ -1,7 +1,7 @@
 import pytest
 
 from desktop_agent import paths
-from desktop_agent.models import Models
+from desktop_agent.models.choice import Models
 from tests.scripted import open_scripted
 from tests.ui.driver import launcher
 

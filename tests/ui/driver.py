@@ -6,9 +6,9 @@ import inspect
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QPushButton
 
-from desktop_agent.runner import Activity
-from desktop_agent.ui import theme
-from desktop_agent.ui.desk import Desk
+from desktop_agent.background.runner import Activity
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.window_host import WindowHost
 
 
 class Driver:
@@ -20,7 +20,9 @@ class Driver:
         self.patience = patience
         self._size = size
         takes_folder = "folder" in inspect.signature(open_assistant).parameters
-        self.desk = Desk(open_assistant if takes_folder else lambda _: open_assistant(), idle_seconds=idle_seconds)
+        self.desk = WindowHost(
+            open_assistant if takes_folder else lambda _: open_assistant(), idle_seconds=idle_seconds
+        )
         assert self.desk.start()
         self.take_window()
 

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_agent.ui import icons
+from desktop_agent.ui.widgets import icons
 
 CONTROLS = (
     QAbstractButton,

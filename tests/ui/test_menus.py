@@ -11,7 +11,7 @@ from desktop_agent import Assistant, paths
 from desktop_agent.errors import DamagedStoreError
 from desktop_agent.local_time import local_now
 from desktop_agent.ui.documents.adding import AddingDialog
-from desktop_agent.ui.moving.importing import ImportDialog
+from desktop_agent.ui.transfer.importing import ImportDialog
 from tests.scripted import open_scripted
 
 TRANSCRIPT = '{"conversation": "c", "role": "user", "text": "I moved to Porto."}'

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QTimer
 
-from desktop_agent.runner import Runner
+from desktop_agent.background.runner import Runner
 from desktop_agent.ui.chat import typing_ahead
 from desktop_agent.ui.chat.transcript import Transcript
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent import paths, settings
-from desktop_agent.ui import instance
+from desktop_agent.ui.folders import single_instance
 
 WATCHED_START = """
 import json, os, sys
@@ -28,8 +28,24 @@ from desktop_agent.cli import main
 main()
 """
 LIBRARIES = {"numpy", "pydantic", "jinja2", "httpx2", "typer", "rich", "pygments", "markdown_it", "filelock"}
-CORE = {f"desktop_agent.{name}" for name in ("assistant", "memory", "chat", "exchange", "models", "store.connection")}
-HIDDEN = {f"desktop_agent.{name}" for name in ("records", "runner", "ui.menus", "ui.dialog", "ui.chat.transcript")}
+CORE = {
+    f"desktop_agent.{name}"
+    for name in (
+        "assistant",
+        "memory",
+        "language",
+        "chat",
+        "documents",
+        "transfer",
+        "backups",
+        "models",
+        "store.connection",
+    )
+}
+HIDDEN = {
+    f"desktop_agent.{name}"
+    for name in ("records", "background.runner", "ui.menus", "ui.widgets.dialog", "ui.chat.transcript")
+}
 
 
 @pytest.fixture
@@ -132,7 +148,7 @@ def test_tab_reaches_the_parts_that_were_built_late_in_their_places(used, start)
 
 
 def test_a_folder_has_one_claim_at_a_time_unless_no_lock_can_be_kept(qapp, data_dir, tmp_path, monkeypatch):
-    first, second = instance.Claim(), instance.Claim()
+    first, second = single_instance.InstanceLock(), single_instance.InstanceLock()
     assert first.take(data_dir) and not second.take(data_dir)
     first.release()
     assert second.take(data_dir)

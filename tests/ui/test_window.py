@@ -8,11 +8,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 from desktop_agent import Assistant, paths
+from desktop_agent.background.runner import Activity
 from desktop_agent.errors import StoreError
 from desktop_agent.records import Backlog, Change
-from desktop_agent.runner import Activity
-from desktop_agent.ui import instance, theme
-from desktop_agent.ui.desk import Desk
+from desktop_agent.ui.folders import single_instance
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.window_host import WindowHost
 
 
 def test_a_foreign_file_is_explained_left_alone_and_can_be_retried(launch, opener, data_dir):
@@ -133,7 +134,7 @@ def test_the_memory_window_opens_and_closes_with_this_one(ui):
 
 def test_a_second_start_brings_the_first_window_forward(ui, opener):
     ui.window.showMinimized()
-    assert not Desk(opener).start()
+    assert not WindowHost(opener).start()
     ui.until(lambda: not ui.window.isMinimized())
 
 
@@ -148,7 +149,9 @@ def test_the_program_runs_once_starts_after_a_crash_and_closes_its_store(qtbot, 
     for crash in (True, False):
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as program:
             try:
-                qtbot.waitUntil(lambda: instance.knock(data_dir) and paths.database(data_dir).exists(), timeout=60_000)
+                qtbot.waitUntil(
+                    lambda: single_instance.knock(data_dir) and paths.database(data_dir).exists(), timeout=60_000
+                )
                 if not crash:
                     second = subprocess.run(command, capture_output=True, text=True, timeout=60, check=True)
                     assert "already open" in second.stderr

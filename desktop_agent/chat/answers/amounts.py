@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from desktop_agent.memory.words import NUMBER, plain_number, stem
+from desktop_agent.language.words import NUMBER, plain_number, stem
 
 _AMOUNT = re.compile(
     rf"(?P<less>-|minus |less )?(?P<sign>[^\w\s(]?|\b[A-Z]{{1,3}})(?P<number>{NUMBER})(?P<unit> ?[^\W\d]*)"

@@ -5,23 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from desktop_agent.chat import citing, support
+from desktop_agent.chat import citations
 from desktop_agent.chat.answers import guessing, reader
 from desktop_agent.chat.answers.checking import Answer, Checks
 from desktop_agent.chat.answers.routing import LONGEST_QUESTION, Route, route
-from desktop_agent.chat.tasks import translate
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.encoders import Encoders, similarity
-from desktop_agent.inference.meaning import ENGLISH_NAME
-from desktop_agent.memory import clauses, dates, evidence
+from desktop_agent.chat.model_tasks import translate
+from desktop_agent.chat.reply_check import support
+from desktop_agent.chat.reply_check.support import NOT_TOLD
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders, similarity
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
+from desktop_agent.language import dates
+from desktop_agent.language.words import names, stems
 from desktop_agent.memory.indexing import embed_all
-from desktop_agent.memory.query import Query, prepare
-from desktop_agent.memory.recall import Recall
-from desktop_agent.memory.words import names, stems
+from desktop_agent.memory.recall import document_sentences, evidence
+from desktop_agent.memory.recall.query import Query, prepare
+from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
-NOT_TOLD = "You haven't told me that."
 NOT_SURE = "I'm not sure that you have told me that. This is the nearest thing that I found."
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
 _MOST_NOTES = {"lookup": 8, "sum": 6, "list": 10}
@@ -35,7 +37,7 @@ _SAME_BUT_FOR_ITS_VALUE = 0.5
 
 
 @dataclass(frozen=True)
-class Found:
+class RecordAnswer:
     text: str
     """The whole reply."""
     notes: list[Hit]
@@ -61,7 +63,7 @@ class Answerer:
         now: datetime,
         stop: threading.Event,
         on_step: Callable[[str], None],
-    ) -> Found | None:
+    ) -> RecordAnswer | None:
         """None if the message is for an ordinary reply."""
         store, encoders, space_id = self._store, self._encoders, message.space_id
         if len(message.text) > LONGEST_QUESTION:
@@ -78,7 +80,7 @@ class Answerer:
             return text if support.numbers(translated) - support.numbers(text) else translated
 
         if meaning.kind == "documents":
-            return Found(worded(self._documents(space_id)), [])
+            return RecordAnswer(worded(self._documents(space_id)), [])
         if not (way := route(store, transcript, encoders, replace(message, text=question), meaning, history)):
             return None
         store.memories.lapse(now)
@@ -97,11 +99,13 @@ class Answerer:
         queries = self._queries(message, now, question, whole, message.text, guess)
         notes = self._notes(scope, queries, way)
         if notes and (answer := self._read(notes, queries[0], way, stop, on_step)):
-            return Found(worded(answer.text) + citing.sources(answer.sources, question, answer.text, now), notes)
+            return RecordAnswer(
+                worded(answer.text) + citations.sources(answer.sources, question, answer.text, now), notes
+            )
         if way.sure and notes and not notes[0].file and stems(question) and stems(question) <= stems(notes[0].text):
-            return Found(worded(NOT_SURE) + citing.sources(notes[:1], question, "", now), notes)
+            return RecordAnswer(worded(NOT_SURE) + citations.sources(notes[:1], question, "", now), notes)
         if way.sure or (way.keeps_to_files and any(note.file for note in notes)):
-            return Found(worded(_silence(notes, way)), notes)
+            return RecordAnswer(worded(_silence(notes, way)), notes)
         return None
 
     def _queries(self, message: Message, now: datetime, *texts: str) -> list[Query]:
@@ -119,7 +123,7 @@ class Answerer:
 
     def _written(self, queries: Sequence[Query], way: Route) -> list[Hit]:
         embed_all(self._store, self._encoders, "document")
-        written = clauses.gather(self._store, self._encoders, queries, way.files)
+        written = document_sentences.gather(self._store, self._encoders, queries, way.files)
         if way.files:
             least = 0.0 if way.sure else _IN_FOCUS if way.keeps_to_files else _ON_ITS_SUBJECT
         else:
@@ -168,7 +172,7 @@ class Answerer:
         return answer and replace(answer, sources=[originals[note] for note in answer.sources])
 
     def _documents(self, space_id: int) -> str:
-        files = [citing.as_text(document.name) for document in self._store.documents.in_space(space_id)]
+        files = [citations.as_text(document.name) for document in self._store.documents.in_space(space_id)]
         if not files:
             return "You haven't added any documents yet."
         more = f", and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
@@ -215,13 +219,13 @@ def _with_namesakes(answer: Answer, notes: Sequence[Hit], question: str) -> Answ
     if not rivals:
         return answer
     also = f"{'Earlier' if rivals[0].said_at <= answer.sources[0].said_at else 'Later'} you also said"
-    text = f"{answer.text} {also}: “{citing.quote(rivals[0], question, '')}”"
+    text = f"{answer.text} {also}: “{citations.quote(rivals[0], question, '')}”"
     return Answer(text, [*answer.sources, rivals[0]], answer.chance)
 
 
 def _silence(notes: Sequence[Hit], way: Route) -> str:
     """A document was searched and not read whole, so it is not said to be silent for certain."""
-    files = " or ".join(map(citing.as_text, dict.fromkeys(note.file for note in notes if note.file) or way.files))
+    files = " or ".join(map(citations.as_text, dict.fromkeys(note.file for note in notes if note.file) or way.files))
     if not files:
         return NOT_TOLD
     if way.life:

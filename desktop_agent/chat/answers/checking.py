@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from desktop_agent.chat import support
 from desktop_agent.chat.answers import amounts
 from desktop_agent.chat.answers.reader import as_it_reads_now
-from desktop_agent.inference.encoders import Encoders
-from desktop_agent.memory import dates
-from desktop_agent.memory.words import names, sentences, stems
+from desktop_agent.chat.reply_check import support
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language import dates
+from desktop_agent.language.words import names, sentences, stems
 from desktop_agent.records import Hit
 
 _LEAST_SUPPORT = 0.15

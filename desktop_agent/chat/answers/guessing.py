@@ -5,9 +5,9 @@ It is never shown, and never given to the model again.
 
 import threading
 
-from desktop_agent.chat.tasks import line_after
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.generation import Lane
+from desktop_agent.chat.model_tasks import line_after
+from desktop_agent.inference.chat.generation import Lane
+from desktop_agent.inference.chat.model import ChatModel
 
 _LANE = Lane("guessing", 256)
 _MOST_TOKENS = 14

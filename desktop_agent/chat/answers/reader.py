@@ -9,14 +9,14 @@ import threading
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from desktop_agent.chat import citing
+from desktop_agent.chat import citations
 from desktop_agent.chat.answers import amounts
-from desktop_agent.chat.prompt import aside_tokens
-from desktop_agent.chat.tasks import complete, line_after
-from desktop_agent.chat.wording import Aside, dated
-from desktop_agent.inference.chat_model import ChatModel
-from desktop_agent.inference.generation import Lane
-from desktop_agent.memory import dates
+from desktop_agent.chat.model_tasks import complete, line_after
+from desktop_agent.chat.prompt.tokens import aside_tokens
+from desktop_agent.chat.prompt.wording import Aside, dated
+from desktop_agent.inference.chat.generation import Lane
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.language import dates
 from desktop_agent.records import Hit
 
 _LANE = Lane("reading", 1024)
@@ -70,7 +70,7 @@ def as_it_reads_now(note: Hit) -> str:
 
 def _line(note: Hit, now: datetime) -> str:
     if note.file:
-        return f"From {citing.place(note)}: {as_it_reads_now(note)}"
+        return f"From {citations.place(note)}: {as_it_reads_now(note)}"
     day, month, year = dates.spelled(note.said_at).split()
     speaker = f", from {note.name or 'an assistant'}" if note.name or note.role == "assistant" else ""
     when = f"{day} {month[:3]}{f' {year}' * (note.said_at.year != now.year)}"

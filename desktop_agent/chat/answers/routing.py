@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from desktop_agent.chat import citing
-from desktop_agent.chat.wording import Aside
-from desktop_agent.inference.encoders import Encoders
-from desktop_agent.inference.meaning import QUESTIONS, Meaning
-from desktop_agent.memory import excerpts, gates
-from desktop_agent.memory.query import is_follow_up
-from desktop_agent.memory.words import FIRST_PERSON, content_words, stem, stems, whole_names
+from desktop_agent.chat import citations
+from desktop_agent.chat.prompt.wording import Aside
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
+from desktop_agent.language.words import FIRST_PERSON, content_words, stem, stems, whole_names
+from desktop_agent.memory.recall import excerpts, relevance
+from desktop_agent.memory.recall.query import is_follow_up
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 
@@ -43,7 +43,7 @@ def route(
     text = message.text
     if meaning.kind in ("chat", "draft") and meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK:
         return None
-    if gates.refers_to_a_reply(text) or excerpts.PAGE.search(text):
+    if relevance.refers_to_a_reply(text) or excerpts.PAGE.search(text):
         return None
     kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
     named = frozenset(one.name for one in excerpts.named_documents(store, message.space_id, text))
@@ -57,7 +57,7 @@ def route(
         judged = zip(earlier, encoders.classify(earlier), strict=True)
         subject, its = next((pair for pair in judged if pair[1].kind != "followup"), ("", Meaning()))
         was_lookup = its.kind in QUESTIONS
-        answered = citing.without_source(reply.text)
+        answered = citations.without_source(reply.text)
         # Shown one refusal, a small model refuses again.
         before = (earlier[0], answered[:LONGEST_QUESTION]) if earlier and answered != reply.text else None
     if named:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.memory import recovery
+from desktop_agent.backups import restore
 from desktop_agent.store.backup import Backup
 from desktop_agent.ui.backups.restoring import RecoveryDialog, RestoreDialog
 from desktop_agent.ui.bridge import Bridge
@@ -13,7 +13,7 @@ from desktop_agent.ui.bridge import Bridge
 def restore_backup(parent: QWidget, bridge: Bridge, lead: str = "") -> None:
     window = parent.window()
     bridge.call_without(
-        partial(recovery.backups, bridge.data_dir),
+        partial(restore.backups, bridge.data_dir),
         lambda backups: RestoreDialog(window, bridge, backups, lead).open(),
         bridge.failed.emit,
     )
@@ -29,4 +29,4 @@ def offer_recovery(parent: QWidget, bridge: Bridge) -> None:
         ):
             RecoveryDialog(window, bridge, good, partial(restore_backup, window, bridge)).open()
 
-    bridge.call_without(partial(recovery.latest_good, bridge.data_dir), offer, bridge.failed.emit)
+    bridge.call_without(partial(restore.latest_good, bridge.data_dir), offer, bridge.failed.emit)

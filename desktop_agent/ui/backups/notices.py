@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from desktop_agent.ui.backups.wording import concerns
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Notice
+from desktop_agent.ui.bridge import Bridge, ViewQuery
+from desktop_agent.ui.widgets.controls import Button, Notice
 
 if TYPE_CHECKING:
     from desktop_agent.assistant.safekeeping import Safety
@@ -20,7 +20,7 @@ class SafetyNotice(Notice):
         self.setAccessibleName("Backups need attention")
         self._concerns: list[str] = []
         self._dismissed: set[str] = set()
-        self._reading = Reading(bridge, self._show)
+        self._reading = ViewQuery(bridge, self._show)
         bridge.changed.connect(self._note_change)
 
     def _note_change(self, change: Change) -> None:

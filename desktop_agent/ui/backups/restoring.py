@@ -7,19 +7,19 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from desktop_agent.backups import restore
+from desktop_agent.backups.restore import Restored
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.local_time import local_now
-from desktop_agent.memory import recovery
-from desktop_agent.memory.recovery import Restored
 from desktop_agent.store.backup import Backup
-from desktop_agent.ui.backups.outcome import Outcome
 from desktop_agent.ui.backups.wording import described, when
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.dialog import Dialog
-from desktop_agent.ui.layouts import Item, row
-from desktop_agent.ui.phrases import count, excerpt
-from desktop_agent.ui.pickers import pick_file
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.dialog import Dialog
+from desktop_agent.ui.widgets.layouts import Item, row
+from desktop_agent.ui.widgets.message_dialog import MessageDialog
+from desktop_agent.ui.widgets.phrases import count, excerpt
+from desktop_agent.ui.widgets.pickers import pick_file
 
 FILE_FILTER = "Desktop Agent backups (*.db)"
 _KEPT = "The damaged file is kept in the backups folder, as it is."
@@ -50,7 +50,7 @@ class _Replacing(Dialog):
         news = [f"You now have {count(restored.conversations, 'conversation')} and {memories}."]
         if restored.previous:
             news.append(_KEPT if restored.previous_damaged else "To undo this, restore the backup made just before it.")
-        Outcome(self._asker, self._bridge, "Your backup has been restored", *news).open()
+        MessageDialog(self._asker, self._bridge, "Your backup has been restored", *news).open()
 
 
 class RestoreDialog(_Replacing):
@@ -79,7 +79,7 @@ class RestoreDialog(_Replacing):
 
     def replacement(self, data_dir: Path) -> Callable[[], Restored]:
         return partial(
-            recovery.restore, data_dir, self.choices.currentItem().data(Qt.ItemDataRole.UserRole), local_now()
+            restore.restore, data_dir, self.choices.currentItem().data(Qt.ItemDataRole.UserRole), local_now()
         )
 
     def _offer(self, words: str, path: Path) -> None:
@@ -122,8 +122,8 @@ class RecoveryDialog(_Replacing):
 
     def replacement(self, data_dir: Path) -> Callable[[], Restored]:
         if self._good:
-            return partial(recovery.restore, data_dir, self._good.path, local_now())
-        return partial(recovery.start_afresh, data_dir, local_now())
+            return partial(restore.restore, data_dir, self._good.path, local_now())
+        return partial(restore.start_afresh, data_dir, local_now())
 
     def _hand_over(self) -> None:
         if not self._saving:

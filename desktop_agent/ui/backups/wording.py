@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from desktop_agent.ui.phrases import day, today
+from desktop_agent.ui.widgets.phrases import day, today
 
 if TYPE_CHECKING:
     from desktop_agent.assistant.safekeeping import Safety

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from desktop_agent.background.runner import Event, Trouble
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.runner import Event, Trouble
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat.reply_status import another_model_may_help
-from desktop_agent.ui.controls import Button, Notice
+from desktop_agent.ui.chat.messages.reply_status import another_model_may_help
+from desktop_agent.ui.widgets.controls import Button, Notice
 
 
 class Banner(Notice):

@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop_agent.records import Message
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat import growing
-from desktop_agent.ui.chat.contents import Contents
 from desktop_agent.ui.chat.row_actions import RowActions
-from desktop_agent.ui.chat.rows import Row, rows, with_footnotes
+from desktop_agent.ui.chat.state.contents import ConversationContents
+from desktop_agent.ui.chat.state.open_conversations import OpenConversations
+from desktop_agent.ui.chat.state.rows import Row, rows, with_footnotes
+from desktop_agent.ui.chat.state.turns import Turns
+from desktop_agent.ui.chat.text import streaming_markdown
 from desktop_agent.ui.chat.transcript import Transcript
-from desktop_agent.ui.chat.turns import Turns
-from desktop_agent.ui.chat.visits import Visits
 
 REDRAW_MILLISECONDS = 70
 
@@ -23,18 +23,18 @@ class Dialogue(QObject):
     missed = Signal()
     """The message that was sought is not there."""
 
-    def __init__(self, bridge: Bridge, visits: Visits, pane: QWidget) -> None:
+    def __init__(self, bridge: Bridge, visits: OpenConversations, pane: QWidget) -> None:
         super().__init__(pane)
         self._visits = visits
         self._picked: int | None = None
         self._inspected: tuple[int, Message | None] | None = None
         self._redraw = QTimer(self, interval=REDRAW_MILLISECONDS, singleShot=True)
-        self.contents = Contents(bridge, visits.current, self)
+        self.contents = ConversationContents(bridge, visits.current, self)
         self.turns = Turns(bridge, self)
         self.actions = RowActions(bridge, self.turns, self.contents, pane)
         self.transcript = Transcript()
         self._connect()
-        bridge.resumed.connect(lambda: bridge.call_without(growing.prepare))
+        bridge.resumed.connect(lambda: bridge.call_without(streaming_markdown.prepare))
 
     def stop(self) -> None:
         turns = self.turns.in_conversation(self._visits.current.id)

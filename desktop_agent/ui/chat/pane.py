@@ -12,20 +12,20 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat.composer import Composer, Draft
-from desktop_agent.ui.chat.strips import Footer, PrivateStrip
+from desktop_agent.ui.chat.header_and_footer import Footer, PrivateStrip
+from desktop_agent.ui.chat.message_box import MessageBox, MessageDraft
+from desktop_agent.ui.chat.state.open_conversations import OpenConversation, OpenConversations
 from desktop_agent.ui.chat.typing_ahead import TypingAhead
-from desktop_agent.ui.chat.visits import Visit, Visits
 from desktop_agent.ui.chat.welcome import Welcome
-from desktop_agent.ui.controls import ElidedLabel
-from desktop_agent.ui.layouts import READING_WIDTH, centred, column, row
+from desktop_agent.ui.widgets.controls import ElidedLabel
+from desktop_agent.ui.widgets.layouts import READING_WIDTH, centred, column, row
 
 if TYPE_CHECKING:
     from desktop_agent.records import Conversation, Hit, Message
     from desktop_agent.ui.chat.banner import Banner
     from desktop_agent.ui.chat.dialogue import Dialogue
+    from desktop_agent.ui.chat.state.turns import Turns
     from desktop_agent.ui.chat.transcript import Transcript
-    from desktop_agent.ui.chat.turns import Turns
 
 
 class ChatPane(QWidget):
@@ -42,14 +42,14 @@ class ChatPane(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._visits = Visits(bridge, self)
+        self._visits = OpenConversations(bridge, self)
         self._ahead = TypingAhead(bridge, self._visits, self)
         self._conversations: Mapping[int, Conversation] = {}
         self._announced: int | None = None
         self.title = ElidedLabel("strong")
         self.header = row(self.title, margins=(12, 10))
         self.welcome = Welcome()
-        self.composer = Composer()
+        self.composer = MessageBox()
         self.footer = Footer()
         self._pages = QStackedWidget()
         self._foot = column(self.composer, self.footer, spacing=4)
@@ -115,7 +115,7 @@ class ChatPane(QWidget):
     def open_private(self) -> None:
         """Begin a chat that writes nothing to the disk. It ends when another is opened."""
         if not (self.is_private and self.conversation is None):
-            self._turn_to(Visit(None, private=True))
+            self._turn_to(OpenConversation(None, private=True))
 
     def open_message(self, conversation: int, message_id: int | None, offset: int = 0) -> None:
         """Scroll to a message and highlight it. `offset` is a place in its text that must not be folded away."""
@@ -183,7 +183,7 @@ class ChatPane(QWidget):
         else:
             self.memory_wanted.emit(source.id)
 
-    def _turn_to(self, visit: Visit) -> None:
+    def _turn_to(self, visit: OpenConversation) -> None:
         if visit.id is None:
             self.composer.setFocus()
         if visit is self._visits.current:
@@ -199,7 +199,7 @@ class ChatPane(QWidget):
         self.dialogue.show_latest()
         self._warm_up()
 
-    def _end_if_private(self, visit: Visit) -> None:
+    def _end_if_private(self, visit: OpenConversation) -> None:
         if visit.private and (conversation := visit.id) is not None:
             self.turns.stop_from(conversation, 0)
             self._bridge.call(lambda assistant: assistant.end_private_chat(conversation))
@@ -212,7 +212,7 @@ class ChatPane(QWidget):
         self._bridge.warm_up(self.conversation)
 
     def _add_to_draft(self, text: str) -> None:
-        self._visits.note_draft(draft := self.composer.draft().followed_by(Draft.of(text)))
+        self._visits.note_draft(draft := self.composer.draft().followed_by(MessageDraft.of(text)))
         self.composer.show_draft(draft)
         self._ahead.note_typing()
         self.composer.setFocus()
@@ -222,7 +222,7 @@ class ChatPane(QWidget):
         self._begin_turn()
         self.dialogue.show_latest()
 
-    def _note_sent(self, visit: Visit, message: Message) -> None:
+    def _note_sent(self, visit: OpenConversation, message: Message) -> None:
         if visit is self._visits.current:
             self.dialogue.contents.add(message)
             if self._announced != message.conversation:

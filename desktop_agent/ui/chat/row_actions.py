@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 from desktop_agent.errors import DesktopAgentError, NotFoundError
 from desktop_agent.records import Message
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat.contents import Contents
-from desktop_agent.ui.chat.context import SummaryDialog
+from desktop_agent.ui.chat.context_meter import SummaryDialog
 from desktop_agent.ui.chat.feedback import CommentDialog
 from desktop_agent.ui.chat.rewording import RewordDialog
-from desktop_agent.ui.chat.rows import Request, Row
-from desktop_agent.ui.chat.turns import Turns
+from desktop_agent.ui.chat.state.contents import ConversationContents
+from desktop_agent.ui.chat.state.rows import Request, Row
+from desktop_agent.ui.chat.state.turns import Turns
 
 
 class RowActions(QObject):
@@ -22,7 +22,7 @@ class RowActions(QObject):
     asked_again = Signal()
     resent = Signal()
 
-    def __init__(self, bridge: Bridge, turns: Turns, contents: Contents, pane: QWidget) -> None:
+    def __init__(self, bridge: Bridge, turns: Turns, contents: ConversationContents, pane: QWidget) -> None:
         super().__init__(pane)
         self._bridge = bridge
         self._turns = turns

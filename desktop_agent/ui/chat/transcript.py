@@ -8,12 +8,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.records import ContextUse
-from desktop_agent.ui.chat.context import Marker
-from desktop_agent.ui.chat.messages import ROW_PADDING, MessageView, ReplyView, RowView
-from desktop_agent.ui.chat.paging import Stretch
-from desktop_agent.ui.chat.rows import Key, Row
-from desktop_agent.ui.controls import Button, restyle
-from desktop_agent.ui.layouts import READING_WIDTH, Scrolling, arrange, centred, column, row
+from desktop_agent.ui.chat.context_meter import Marker
+from desktop_agent.ui.chat.messages.views import ROW_PADDING, MessageView, ReplyView, RowView
+from desktop_agent.ui.chat.state.paging import Stretch
+from desktop_agent.ui.chat.state.rows import Key, Row
+from desktop_agent.ui.widgets.controls import Button, restyle
+from desktop_agent.ui.widgets.layouts import READING_WIDTH, Scrolling, arrange, centred, column, row
 
 _TURN = 2
 """The rows of a message and its reply."""

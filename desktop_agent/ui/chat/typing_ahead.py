@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject, QTimer
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat.visits import Visits
+from desktop_agent.ui.chat.state.open_conversations import OpenConversations
 
 PAUSE_MILLISECONDS = 250
 STEADY_MILLISECONDS = 900
 
 
 class TypingAhead(QObject):
-    def __init__(self, bridge: Bridge, visits: Visits, parent: QObject) -> None:
+    def __init__(self, bridge: Bridge, visits: OpenConversations, parent: QObject) -> None:
         super().__init__(parent)
         self._bridge = bridge
         self._visits = visits

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.ui.controls import Button, Emblem, Label
-from desktop_agent.ui.layouts import centred, column, holding
+from desktop_agent.ui.widgets.controls import Button, Emblem, Label
+from desktop_agent.ui.widgets.layouts import centred, column, holding
 
 _USUAL = (
     "What’s on your mind?",

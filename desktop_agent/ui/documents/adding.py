@@ -7,18 +7,18 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
+from desktop_agent.documents.adding import DocumentReport
+from desktop_agent.documents.reading import SUFFIXES
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.exchange.documents.adding import DocumentReport
-from desktop_agent.exchange.documents.reading import SUFFIXES
 from desktop_agent.paths import PathLike
 from desktop_agent.records import Progress
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, ElidedLabel, Label
-from desktop_agent.ui.dialog import WIDTH
-from desktop_agent.ui.layouts import column, row
-from desktop_agent.ui.phrases import count, excerpt
-from desktop_agent.ui.pickers import pick_files
-from desktop_agent.ui.progress_bar import ProgressBar
+from desktop_agent.ui.widgets.controls import Button, ElidedLabel, Label
+from desktop_agent.ui.widgets.dialog import WIDTH
+from desktop_agent.ui.widgets.layouts import column, row
+from desktop_agent.ui.widgets.phrases import count, excerpt
+from desktop_agent.ui.widgets.pickers import pick_files
+from desktop_agent.ui.widgets.progress_bar import ProgressBar
 
 _LONGEST_NAME = 80
 _MOST_UNSCROLLED = 400

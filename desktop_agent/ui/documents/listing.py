@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QModelIndex,
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_agent.store.documents import Document
-from desktop_agent.ui import theme
-from desktop_agent.ui.controls import plain_tip
+from desktop_agent.store.tables.documents import Document
 from desktop_agent.ui.memory.rows import INSET, scaled, write
-from desktop_agent.ui.phrases import count, day, today
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.widgets.controls import plain_tip
+from desktop_agent.ui.widgets.phrases import count, day, today
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

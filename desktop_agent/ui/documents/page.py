@@ -8,26 +8,26 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Change
-from desktop_agent.store.documents import Document
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Label
+from desktop_agent.store.tables.documents import Document
+from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.documents.listing import DocumentList
 from desktop_agent.ui.drops import Drops
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog
-from desktop_agent.ui.layouts import column, holding, row
-from desktop_agent.ui.memory.page import Page
-from desktop_agent.ui.phrases import count, excerpt
-from desktop_agent.ui.pickers import pick_folder
-from desktop_agent.ui.progress_bar import ProgressBar
+from desktop_agent.ui.memory.page import MemoryViewPage
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.layouts import column, holding, row
+from desktop_agent.ui.widgets.phrases import count, excerpt
+from desktop_agent.ui.widgets.pickers import pick_folder
+from desktop_agent.ui.widgets.progress_bar import ProgressBar
 
 _PROGRESS_MILLISECONDS = 700
 
 
-class DocumentsPage(Page):
+class DocumentsPage(MemoryViewPage):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge)
-        self._reading: Reading[Sequence[Document]] = Reading(bridge, self._show)
+        self._reading: ViewQuery[Sequence[Document]] = ViewQuery(bridge, self._show)
         # Indexing announces itself several times a second.
         self._soon = QTimer(self, interval=_PROGRESS_MILLISECONDS, singleShot=True)
         self._soon.timeout.connect(self.refresh)
@@ -96,10 +96,10 @@ class DocumentsPage(Page):
         add_documents(self, self._bridge, [document.path for document in self.list.chosen()])
 
     def _remove_chosen(self) -> None:
-        RemoveDialog(self, self._bridge, self.list.chosen()).open()
+        RemoveDocumentDialog(self, self._bridge, self.list.chosen()).open()
 
 
-class RemoveDialog(ErasingDialog):
+class RemoveDocumentDialog(ErasingDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, documents: Sequence[Document]) -> None:
         one = len(documents) == 1
         title = "Remove this document?" if one else f"Remove these {len(documents):,} documents?"

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_agent.errors import DesktopAgentError, UnfinishedErasureError
-from desktop_agent.ui import theme
-from desktop_agent.ui.backups.outcome import Outcome
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.dialog import WIDTH, Dialog
-from desktop_agent.ui.layouts import Item, Scrolling, column
-from desktop_agent.ui.phrases import count, excerpt
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.dialog import WIDTH, Dialog
+from desktop_agent.ui.widgets.layouts import Item, Scrolling, column
+from desktop_agent.ui.widgets.message_dialog import MessageDialog
+from desktop_agent.ui.widgets.phrases import count, excerpt
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
-    from desktop_agent.memory.preview import Contents, Preview
+    from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
 
 _MOST_LISTED = 50
 _TALLEST_CHOICE = 90
@@ -43,7 +43,7 @@ class ErasingDialog(Dialog):
     def _fail(self, error: DesktopAgentError) -> None:
         if isinstance(error, UnfinishedErasureError):
             self.accept()
-            Outcome(self._asker, self._bridge, "Not quite finished", str(error)).open()
+            MessageDialog(self._asker, self._bridge, "Not quite finished", str(error)).open()
         else:
             self.confirm.rename("Try again")
             super()._fail(error)
@@ -77,7 +77,7 @@ class ForgetDialog(ErasingDialog):
 
 
 class EraseSpaceDialog(ErasingDialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, contents: Contents) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, contents: SpaceContents) -> None:
         backups = f", here and in {count(contents.copies.cleaned, 'backup')}" if contents.copies.cleaned else ""
         body = (
             Label(f"{_counted(contents)} will be erased{backups}. Your other spaces are not touched."),
@@ -91,7 +91,7 @@ class EraseSpaceDialog(ErasingDialog):
 
 
 class EraseEverythingDialog(ErasingDialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, contents: Contents) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, contents: SpaceContents) -> None:
         field = QLineEdit()
         field.setAccessibleName(f"Type {_TO_TYPE} to confirm")
         copies = contents.copies.cleaned + len(contents.copies.deleted)
@@ -123,7 +123,7 @@ def _backups(number: int) -> str:
     return count(number, "automatic backup")
 
 
-def _counted(contents: Contents) -> str:
+def _counted(contents: SpaceContents) -> str:
     conversations, memories = (
         count(contents.conversations, "conversation"),
         count(contents.memories, "memory", "memories"),

@@ -11,7 +11,7 @@ from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.dialogs import EraseEverythingDialog, EraseSpaceDialog, ForgetDialog
 
 if TYPE_CHECKING:
-    from desktop_agent.memory.preview import Contents
+    from desktop_agent.memory.forgetting.preview import SpaceContents
 
 
 def forget_memories(parent: QWidget, bridge: Bridge, ids: Iterable[int]) -> None:
@@ -28,7 +28,7 @@ def erase_space(parent: QWidget, bridge: Bridge, then: Callable[[], object] = la
     """`then` is called once the space is empty."""
     window = parent.window()
 
-    def ask(contents: Contents) -> None:
+    def ask(contents: SpaceContents) -> None:
         dialog = EraseSpaceDialog(window, bridge, contents)
         dialog.accepted.connect(bridge.emptied)
         dialog.accepted.connect(then)
@@ -41,7 +41,7 @@ def erase_space(parent: QWidget, bridge: Bridge, then: Callable[[], object] = la
 def erase_everything(parent: QWidget, bridge: Bridge) -> None:
     window = parent.window()
 
-    def ask(contents: Contents) -> None:
+    def ask(contents: SpaceContents) -> None:
         dialog = EraseEverythingDialog(window, bridge, contents)
         dialog.accepted.connect(bridge.emptied)
         dialog.open()

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.layouts import Scrolling, column
+from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.memory.cards import PAGE, CardList
-from desktop_agent.ui.memory.page import Page
+from desktop_agent.ui.memory.page import MemoryViewPage
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.layouts import Scrolling, column
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
@@ -20,17 +20,17 @@ if TYPE_CHECKING:
 
 
 def _read(assistant: Assistant, words: str, past: bool, limit: int) -> tuple[int, list[Memory]]:
-    from desktop_agent.store.browsing import Filter
+    from desktop_agent.store.tables.memory_listings import Filter
 
     # Past ones come first, or asking for them would seem to change nothing in a long list.
     ids = (assistant.browse(Filter(words, standing="past")) if past else []) + assistant.browse(Filter(words))
     return len(ids), [entry.memory for entry in assistant.entries(ids[:limit])]
 
 
-class AllMemories(Page):
+class AllMemories(MemoryViewPage):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge)
-        self._reading = Reading(bridge, self._show)
+        self._reading = ViewQuery(bridge, self._show)
         self.filter = QLineEdit(placeholderText="Find a memory")
         self.filter.setAccessibleName("Find a memory")
         self.past = QCheckBox("Show past memories too")

@@ -9,13 +9,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, Label
 from desktop_agent.ui.inspector.this_chat import ThisChat
-from desktop_agent.ui.layouts import column, holding, row
-from desktop_agent.ui.phrases import count
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.layouts import column, holding, row
+from desktop_agent.ui.widgets.phrases import count
 
 if TYPE_CHECKING:
-    from desktop_agent.ui.chat.rows import Row
+    from desktop_agent.ui.chat.state.rows import Row
     from desktop_agent.ui.inspector.all_memories import AllMemories
     from desktop_agent.ui.memory.captions import Card
     from desktop_agent.ui.memory.offers import Offer

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout
 
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.layouts import Scrolling, column
-from desktop_agent.ui.phrases import excerpt
+from desktop_agent.ui.bridge import Bridge, ViewQuery
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.layouts import Scrolling, column
+from desktop_agent.ui.widgets.phrases import excerpt
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
     from desktop_agent.records import Change, Hit, Memory
-    from desktop_agent.ui.chat.rows import Row
+    from desktop_agent.ui.chat.state.rows import Row
     from desktop_agent.ui.memory.cards import CardList
 
 _NO_REPLY = "The memories that go into a reply will be shown here."
@@ -42,8 +42,8 @@ class ThisChat(Scrolling):
         self.setAccessibleName("Memories in this conversation")
         self._conversation: int | None = None
         self._reply: Row | None = None
-        self._given_reading: Reading[tuple[Row, _Given]] = Reading(bridge, self._show_given)
-        self._learned_reading: Reading[tuple[int, list[Memory]]] = Reading(bridge, self._show_learned)
+        self._given_reading: ViewQuery[tuple[Row, _Given]] = ViewQuery(bridge, self._show_given)
+        self._learned_reading: ViewQuery[tuple[int, list[Memory]]] = ViewQuery(bridge, self._show_learned)
         self.about_reply = Label(_NO_REPLY, "muted")
         self._nothing_learned = Label(_NOTHING_YET, "muted")
         self._recalled, self._profile = column(), column()

@@ -1,1 +1,1 @@
-"""The memory window, and the parts of it that the panel beside the chat shares."""
+"""The cards, lists and dialogs of memories that the memory window and the panel beside the chat share."""

@@ -6,7 +6,7 @@ from datetime import date
 from desktop_agent.records import Hit, Memory
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.memory.offers import Offer
-from desktop_agent.ui.phrases import day, excerpt, moment
+from desktop_agent.ui.widgets.phrases import day, excerpt, moment
 
 _UNLABELLED = ("fact", "preference", "message")
 _MOST_QUOTES = 5

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QWidget
 
 from desktop_agent.records import Hit, Memory
-from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.layouts import Item, arrange, column, row
 from desktop_agent.ui.memory.captions import Card, card_for
 from desktop_agent.ui.memory.offers import Offer
-from desktop_agent.ui.phrases import count, excerpt, today
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.layouts import Item, arrange, column, row
+from desktop_agent.ui.widgets.phrases import count, excerpt, today
 
 PAGE = 25
 _LENGTH = 280

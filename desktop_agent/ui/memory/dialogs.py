@@ -10,9 +10,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat.composer import Editor
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.dialog import Dialog
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.dialog import Dialog
+from desktop_agent.ui.widgets.editor import Editor
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant

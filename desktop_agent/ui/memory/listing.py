@@ -16,9 +16,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
 
-from desktop_agent.store.browsing import Entry
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.phrases import excerpt
+from desktop_agent.store.tables.memory_listings import ListedMemory
+from desktop_agent.ui.bridge import Bridge, ViewQuery
+from desktop_agent.ui.widgets.phrases import excerpt
 
 Index = QModelIndex | QPersistentModelIndex
 Line = int | str
@@ -35,14 +35,14 @@ _Command = QItemSelectionModel.SelectionFlag
 
 
 class MemoryModel(QAbstractListModel):
-    def __init__(self, parent: QObject, bridge: Bridge, describe: Callable[[Entry], str]) -> None:
+    def __init__(self, parent: QObject, bridge: Bridge, describe: Callable[[ListedMemory], str]) -> None:
         """`describe` says for a screen reader what is drawn beside a memory's text."""
         super().__init__(parent)
         self.lines: list[Line] = []
         self._describe = describe
-        self._reading: Reading[tuple[list[Line], range, list[Entry]]] = Reading(bridge, self._receive)
-        self._held: dict[int, Entry | None] = {}
-        self._outdated: dict[int, Entry | None] = {}
+        self._reading: ViewQuery[tuple[list[Line], range, list[ListedMemory]]] = ViewQuery(bridge, self._receive)
+        self._held: dict[int, ListedMemory | None] = {}
+        self._outdated: dict[int, ListedMemory | None] = {}
         self._asked = range(0)
 
     def show(self, lines: list[Line]) -> None:
@@ -57,7 +57,7 @@ class MemoryModel(QAbstractListModel):
             self.lines = lines
             self.endResetModel()
 
-    def entry(self, row: int) -> Entry | None:
+    def entry(self, row: int) -> ListedMemory | None:
         """None for a heading, and for a row that is still being read."""
         if isinstance(line := self.lines[row], str):
             return None
@@ -88,7 +88,7 @@ class MemoryModel(QAbstractListModel):
         text = excerpt(entry.memory.text, _LENGTH).replace("\u200b", "")
         return text if role == Qt.ItemDataRole.DisplayRole else f"{text} {self._describe(entry)}"
 
-    def _receive(self, read: tuple[list[Line], range, list[Entry]]) -> None:
+    def _receive(self, read: tuple[list[Line], range, list[ListedMemory]]) -> None:
         lines, rows, entries = read
         if lines is not self.lines:
             return
@@ -114,7 +114,7 @@ class MemoryList(QTableView):
     wanted = Signal(str)
     """The `Offer` that a key or a double click asks for."""
 
-    def __init__(self, name: str, bridge: Bridge, describe: Callable[[Entry], str]) -> None:
+    def __init__(self, name: str, bridge: Bridge, describe: Callable[[ListedMemory], str]) -> None:
         super().__init__()
         self.rows = MemoryModel(self, bridge, describe)
         self.setModel(self.rows)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Page(QWidget):
+class MemoryViewPage(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -57,8 +57,8 @@ class Page(QWidget):
             self.refresh()
 
 
-class LongReading(Generic[T]):
-    """A `Reading` that may take seconds, and so must not hold up the window's other calls."""
+class LongViewQuery(Generic[T]):
+    """A `ViewQuery` that may take seconds, and so must not hold up the window's other calls."""
 
     def __init__(self, bridge: Bridge, show: Callable[[T], object], fail: OnError | None = None) -> None:
         self._bridge = bridge

@@ -10,13 +10,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.records import Memory, Question
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, holding, row
+from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.memory import offers
 from desktop_agent.ui.memory.cards import CardList, Tickable
-from desktop_agent.ui.memory.page import LongReading, Page
-from desktop_agent.ui.phrases import day, excerpt, today
+from desktop_agent.ui.memory.page import LongViewQuery, MemoryViewPage
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.layouts import Scrolling, arrange, centred, column, holding, row
+from desktop_agent.ui.widgets.phrases import day, excerpt, today
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
@@ -77,7 +77,7 @@ class Section(QWidget):
         self.setVisible(bool(total))
 
 
-class Review(Page):
+class Review(MemoryViewPage):
     counted = Signal(int)
     memory_wanted = Signal(object)
 
@@ -85,8 +85,8 @@ class Review(Page):
         """A brief one fits a side panel: it leaves out old facts, and settling several at once."""
         super().__init__(bridge)
         self._brief = brief
-        self._reading = Reading(bridge, self._show)
-        self._stale_reading = LongReading(bridge, self._show_stale)
+        self._reading = ViewQuery(bridge, self._show)
+        self._stale_reading = LongViewQuery(bridge, self._show_stale)
         self._questions: list[Question] = []
         self._views: dict[Question, QuestionView] = {}
         self._question_list = column(spacing=6)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStackedWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_agent.store.browsing import Entry
-from desktop_agent.ui import icons, theme
+from desktop_agent.store.tables.memory_listings import ListedMemory
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Label
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.memory.listing import Index, Line, MemoryList, MemoryModel
-from desktop_agent.ui.memory.page import Page
+from desktop_agent.ui.memory.page import MemoryViewPage
+from desktop_agent.ui.widgets import icons, theme
+from desktop_agent.ui.widgets.controls import Label
 
 INSET = 12
 _Align = Qt.AlignmentFlag
@@ -40,7 +40,7 @@ class RowDelegate(QStyledItemDelegate):
         self._rows = rows
 
     @staticmethod
-    def describe(entry: Entry) -> str:
+    def describe(entry: ListedMemory) -> str:
         pinned = "Pinned" if entry.memory.pinned else ""
         return " · ".join(filter(None, (wording.caption(entry), wording.standing(entry), pinned)))
 
@@ -67,7 +67,7 @@ class RowDelegate(QStyledItemDelegate):
                 painter.drawRoundedRect(first.adjusted(0, 4, -first.width() // 3, -4), 4, 4)
         painter.restore()
 
-    def draw(self, painter: QPainter, first: QRect, second: QRect, index: Index, entry: Entry) -> None:
+    def draw(self, painter: QPainter, first: QRect, second: QRect, index: Index, entry: ListedMemory) -> None:
         colours, memory = theme.colours(), entry.memory
         if memory.pinned and memory.status == "current":
             icons.tinted("pin", colours.accent).paint(
@@ -91,7 +91,7 @@ class RowDelegate(QStyledItemDelegate):
             painter.drawRoundedRect(option.rect.toRectF().adjusted(1.5, 1.5, -1.5, -1.5), 8, 8)
 
 
-class ListPage(Page):
+class ListPage(MemoryViewPage):
     """A page whose selected memories the detail pane shows."""
 
     def __init__(self, bridge: Bridge, name: str, drawing: type[RowDelegate] = RowDelegate) -> None:

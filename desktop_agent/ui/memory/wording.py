@@ -6,11 +6,11 @@ from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 from desktop_agent.local_time import in_local_zone
-from desktop_agent.ui.phrases import count, day, excerpt, moment
+from desktop_agent.ui.widgets.phrases import count, day, excerpt, moment
 
 if TYPE_CHECKING:
-    from desktop_agent.memory.undo import Step
-    from desktop_agent.store.browsing import Entry, Happening
+    from desktop_agent.memory.editing.undo import Step
+    from desktop_agent.store.tables.memory_listings import Happening, ListedMemory
 
 KINDS = {
     "fact": "Fact",
@@ -69,14 +69,14 @@ def place(file: str, page: int | None) -> str:
     return excerpt(file, 80) + (f", page {page}" if page else "")
 
 
-def caption(entry: Entry) -> str:
+def caption(entry: ListedMemory) -> str:
     """The line under a memory in a list."""
     memory = entry.memory
     parts = [place(entry.file, entry.page) if entry.file else KINDS[memory.kind], short_date(memory.said_at)]
     return " · ".join([*parts, *([f"from {excerpt(memory.origin, 40)}"] if memory.origin else [])])
 
 
-def standing(entry: Entry) -> str:
+def standing(entry: ListedMemory) -> str:
     """A word or two for whatever is unusual about it."""
     memory = entry.memory
     if memory.status == "past":
@@ -84,14 +84,14 @@ def standing(entry: Entry) -> str:
     return "Suggested" if memory.status == "suggested" else "May be out of date" if memory.stale else ""
 
 
-def period(entry: Entry) -> str:
+def period(entry: ListedMemory) -> str:
     ended = entry.memory.ended_at
     if ended and short_date(ended) == short_date(entry.since):
         return f"Only on {short_date(ended)}"
     return f"{short_date(entry.since)} to {short_date(ended)}" if ended else f"Since {short_date(entry.since)}"
 
 
-def remarks(entry: Entry, now: date) -> list[str]:
+def remarks(entry: ListedMemory, now: date) -> list[str]:
     """Whole sentences on how a memory stands."""
     memory, said = entry.memory, []
     if memory.ended_at:

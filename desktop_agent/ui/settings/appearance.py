@@ -1,17 +1,17 @@
 """The theme and the size of text."""
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.layouts import row
-from desktop_agent.ui.looks import SIZES
-from desktop_agent.ui.memory.choice import Choice
-from desktop_agent.ui.settings.page import Page, section
+from desktop_agent.ui.preferences.appearance import SIZES
+from desktop_agent.ui.settings.page import SettingsPage, section
+from desktop_agent.ui.widgets.drop_down import DropDown
+from desktop_agent.ui.widgets.layouts import row
 
 _THEMES = {"Same as the system": "system", "Light": "light", "Dark": "dark"}
 
 
-class AppearancePage(Page):
+class AppearancePage(SettingsPage):
     def __init__(self, bridge: Bridge) -> None:
-        look, size = Choice("Theme", _THEMES), Choice("Text size", SIZES)
+        look, size = DropDown("Theme", _THEMES), DropDown("Text size", SIZES)
         super().__init__(bridge, section("Theme", "", row(look, None)), section("Text size", "", row(size, None)))
         self.theme, self.text_size = look, size
         look.picked.connect(self.saver("theme"))

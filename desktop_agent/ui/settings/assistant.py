@@ -8,11 +8,11 @@ from desktop_agent.errors import DesktopAgentError
 from desktop_agent.settings import MOST_INSTRUCTIONS
 from desktop_agent.text import storable
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, ElidedLabel, Label, restyle
-from desktop_agent.ui.layouts import row
-from desktop_agent.ui.memory.choice import Choice
-from desktop_agent.ui.settings.page import Page, section
-from desktop_agent.ui.sidebar.foot import model_name
+from desktop_agent.ui.settings.page import SettingsPage, section
+from desktop_agent.ui.sidebar.footer import model_name
+from desktop_agent.ui.widgets.controls import Button, ElidedLabel, Label, restyle
+from desktop_agent.ui.widgets.drop_down import DropDown
+from desktop_agent.ui.widgets.layouts import row
 
 _SIZES = {2048: "Short", 4096: "Usual", 8192: "Long", 16384: "Very long", 32768: "Longest"}
 _CONTEXT = (
@@ -26,12 +26,12 @@ def _words(tokens: int) -> str:
     return f"about {round(tokens * 0.75, -2):,.0f} words"
 
 
-class AssistantPage(Page):
+class AssistantPage(SettingsPage):
     def __init__(self, bridge: Bridge, choose_model: Callable[[], object]) -> None:
         name = ElidedLabel("")
         model = row(name, Button("Change model…", choose_model))
         model.setStretchFactor(name, 1)
-        context = Choice("Context size", {f"{word}, {_words(size)}": size for size, word in _SIZES.items()})
+        context = DropDown("Context size", {f"{word}, {_words(size)}": size for size, word in _SIZES.items()})
         apply, outcome = Button("Use this size", lambda: self._resize(), "primary"), Label(look="muted")
         editor = QPlainTextEdit(tabChangesFocus=True, placeholderText="For example: Answer briefly, and in Spanish.")
         length = Label(look="small", wrap=False)

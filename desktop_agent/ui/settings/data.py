@@ -8,17 +8,17 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.assistant import folder_risks, relocation
+from desktop_agent.folders import relocation, risks
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, Label, Notice
-from desktop_agent.ui.dialog import Dialog
 from desktop_agent.ui.forgetting.flow import erase_everything
-from desktop_agent.ui.layouts import row
-from desktop_agent.ui.moving.exporting import export_everything
-from desktop_agent.ui.phrases import excerpt
-from desktop_agent.ui.pickers import pick_folder
-from desktop_agent.ui.progress_bar import ProgressBar
-from desktop_agent.ui.settings.page import Page, section
+from desktop_agent.ui.settings.page import SettingsPage, section
+from desktop_agent.ui.transfer.exporting import export_everything
+from desktop_agent.ui.widgets.controls import Button, Label, Notice
+from desktop_agent.ui.widgets.dialog import Dialog
+from desktop_agent.ui.widgets.layouts import row
+from desktop_agent.ui.widgets.phrases import excerpt
+from desktop_agent.ui.widgets.pickers import pick_folder
+from desktop_agent.ui.widgets.progress_bar import ProgressBar
 
 _HOLDS = "It holds your conversations, memories, settings and automatic backups, for every space."
 _EXPORT = "Every space in one file, which other programs can read and Desktop Agent can import again."
@@ -30,7 +30,7 @@ _HOW = (
 _MOST_PATH = 400
 
 
-class DataPage(Page):
+class DataPage(SettingsPage):
     def __init__(self, bridge: Bridge) -> None:
         folder, risk = Label(), Notice()
         show = Button("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(bridge.data_dir)))
@@ -48,14 +48,14 @@ class DataPage(Page):
     def draw(self) -> None:
         folder = self._bridge.data_dir
         self._folder.setText(excerpt(str(folder), _MOST_PATH))
-        self._bridge.call_without(partial(folder_risks.warning, folder), self._risk.say, self.fail)
+        self._bridge.call_without(partial(risks.warning, folder), self._risk.say, self.fail)
 
     def offer_move(self, chosen: Path) -> None:
         source = self._bridge.data_dir
 
         def plan() -> tuple[Path, str]:
             target = relocation.destination(source, chosen)
-            return target, folder_risks.warning(target)
+            return target, risks.warning(target)
 
         self.problem.hide()
         self._bridge.call_without(plan, lambda planned: MoveDialog(self, self._bridge, *planned).open(), self.fail)

@@ -3,17 +3,17 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFrame, QListWidget, QStackedWidget, QWidget
 
-from desktop_agent.ui import theme
-from desktop_agent.ui.backups.page import BackupsPage
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.layouts import column, row
 from desktop_agent.ui.settings.advanced import AdvancedPage
 from desktop_agent.ui.settings.appearance import AppearancePage
 from desktop_agent.ui.settings.assistant import AssistantPage
+from desktop_agent.ui.settings.backups import BackupsPage
 from desktop_agent.ui.settings.data import DataPage
 from desktop_agent.ui.settings.memory import MemoryPage
-from desktop_agent.ui.settings.page import Page
+from desktop_agent.ui.settings.page import SettingsPage
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.layouts import column, row
 
 
 class SettingsDialog(QDialog):
@@ -60,7 +60,7 @@ class SettingsDialog(QDialog):
     def present(self, page: str | None = None) -> None:
         if page:
             self._list.setCurrentRow(list(self.pages).index(page))
-        for each in self.findChildren(Page):
+        for each in self.findChildren(SettingsPage):
             each.problem.hide()
             each.read()
         self._list.setFocus()

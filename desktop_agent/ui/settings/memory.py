@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QCheckBox
 from desktop_agent.errors import DesktopAgentError, StoppedError
 from desktop_agent.records import Progress
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, Label
-from desktop_agent.ui.layouts import row
-from desktop_agent.ui.memory.choice import Choice
-from desktop_agent.ui.settings.page import Page, section
+from desktop_agent.ui.settings.page import SettingsPage, section
 from desktop_agent.ui.setup.progress import DownloadProgress
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.drop_down import DropDown
+from desktop_agent.ui.widgets.layouts import row
 
 _LEARNING = (
     "While learning is paused, nothing new is noted from what you say. Conversations are still saved and can be"
@@ -25,10 +25,10 @@ _SEARCH = (
 )
 
 
-class MemoryPage(Page):
+class MemoryPage(SettingsPage):
     def __init__(self, bridge: Bridge) -> None:
         learning = QCheckBox("Learn from my conversations")
-        language = Choice("Language of search", _LANGUAGES)
+        language = DropDown("Language of search", _LANGUAGES)
         switch = Button("Switch", lambda: self._switch(), "primary")
         stop = Button("Stop", lambda: self.stop())
         progress, outcome = DownloadProgress(), Label(look="muted")

@@ -10,15 +10,15 @@ from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change
 from desktop_agent.settings import Settings
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Label, Notice
-from desktop_agent.ui.layouts import Item, Scrolling, column
+from desktop_agent.ui.widgets.controls import Label, Notice
+from desktop_agent.ui.widgets.layouts import Item, Scrolling, column
 
 
 def section(title: str, note: str, *controls: Item) -> QVBoxLayout:
     return column(Label(title, "strong"), *([Label(note, "muted")] if note else []), 2, *controls, spacing=5)
 
 
-class Page(Scrolling):
+class SettingsPage(Scrolling):
     def __init__(self, bridge: Bridge, *sections: Item) -> None:
         problem = Notice()
         super().__init__(column(problem, *sections, None, margins=(26, 22), spacing=22))

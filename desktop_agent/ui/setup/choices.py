@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton
 
-from desktop_agent.models import Models, describe_size
+from desktop_agent.models.choice import Models, describe_size
 from desktop_agent.records import ModelChoice
-from desktop_agent.ui.controls import Label, restyle
-from desktop_agent.ui.layouts import column, row
+from desktop_agent.ui.widgets.controls import Label, restyle
+from desktop_agent.ui.widgets.layouts import column, row
 
 _INCLUDED = "It came with Desktop Agent."
 _ON_STICK = "On your USB stick. It is copied to this computer, so you can then unplug the stick."

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.models import describe_size
+from desktop_agent.models.choice import describe_size
 from desktop_agent.records import Progress
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.layouts import column, row
-from desktop_agent.ui.progress_bar import ProgressBar
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.layouts import column, row
+from desktop_agent.ui.widgets.progress_bar import ProgressBar
 
 
 class DownloadProgress(QWidget):

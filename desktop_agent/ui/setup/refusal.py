@@ -6,17 +6,17 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent import people
+from desktop_agent.background.runner import Event, Trouble, TurnEnded
 from desktop_agent.errors import DamagedStoreError, DesktopAgentError
+from desktop_agent.folders import people
 from desktop_agent.paths import MissingFolderError
-from desktop_agent.runner import Event, Trouble, TurnEnded
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Button, Emblem, Label, Notice
-from desktop_agent.ui.dialog import FolderDialog
 from desktop_agent.ui.flows import offer_recovery, restore_backup
-from desktop_agent.ui.home import Home
-from desktop_agent.ui.layouts import centred, column, row
-from desktop_agent.ui.pickers import pick_folder
+from desktop_agent.ui.folders.data_folder import Home
+from desktop_agent.ui.widgets.controls import Button, Emblem, Label, Notice
+from desktop_agent.ui.widgets.dialog import FolderDialog
+from desktop_agent.ui.widgets.layouts import centred, column, row
+from desktop_agent.ui.widgets.pickers import pick_folder
 
 _AFRESH = (
     "Do this only if the folder is gone for good. The new memory is made in another folder, so nothing is"

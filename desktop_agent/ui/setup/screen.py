@@ -9,16 +9,16 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QButtonGroup
 
 from desktop_agent.errors import DesktopAgentError, StoppedError
-from desktop_agent.inference import sticks
-from desktop_agent.models import Models, describe_size
+from desktop_agent.models import removable_disks
+from desktop_agent.models.choice import Models, describe_size
 from desktop_agent.records import Progress
 from desktop_agent.ui.backups.flow import restore_backup
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Emblem, Label, Notice
-from desktop_agent.ui.layouts import Scrolling, arrange, centred, column, holding, row
-from desktop_agent.ui.pickers import pick_file
+from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.setup.choices import ChoiceCard, Offer, cards_for
 from desktop_agent.ui.setup.progress import DownloadProgress
+from desktop_agent.ui.widgets.controls import Button, Emblem, Label, Notice
+from desktop_agent.ui.widgets.layouts import Scrolling, arrange, centred, column, holding, row
+from desktop_agent.ui.widgets.pickers import pick_file
 
 _WELCOME = "An assistant that remembers, and runs entirely on this computer. It needs a model to think with"
 _BY_DOWNLOAD = f"{_WELCOME}. After this one download, it works without the internet."
@@ -62,7 +62,7 @@ class SetupScreen(Scrolling):
         super().__init__(centred(page, 630, (24, 20)))
         self.setAccessibleName("Choose a model")
         self._bridge = bridge
-        self._reading = Reading(bridge, self._show_offer)
+        self._reading = ViewQuery(bridge, self._show_offer)
         self._offer: Offer | None = None
         self._stop: threading.Event | None = None
         self._paused: str | Path | None = None
@@ -99,7 +99,7 @@ class SetupScreen(Scrolling):
             row(None, self._restore, None),
         )
         page.addLayout(column(None, *parts, None, spacing=10))
-        self._sticks_seen = sticks.plugged_in()
+        self._sticks_seen = removable_disks.plugged_in()
         self._stick_watch = QTimer(self, interval=_STICK_POLL_MILLISECONDS)
         self._stick_watch.timeout.connect(self._notice_sticks)
         self._stick_watch.start()
@@ -118,7 +118,7 @@ class SetupScreen(Scrolling):
         self._get(Path(path))
 
     def _notice_sticks(self) -> None:
-        if self.isVisible() and not self._stop and (found := sticks.plugged_in()) != self._sticks_seen:
+        if self.isVisible() and not self._stop and (found := removable_disks.plugged_in()) != self._sticks_seen:
             self._sticks_seen = found
             self.refresh()
 

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from desktop_agent.text import MOST_NAME
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.dialog import Dialog
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog
-from desktop_agent.ui.phrases import excerpt
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.dialog import Dialog
+from desktop_agent.ui.widgets.phrases import excerpt
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
     from desktop_agent.records import Conversation
 
 
-class RenameDialog(Dialog):
+class RenameConversationDialog(Dialog):
     def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation) -> None:
         field = QLineEdit(conversation.title, maxLength=MOST_NAME)
         field.setAccessibleName("Title")

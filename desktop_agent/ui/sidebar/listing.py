@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 
 from desktop_agent.first_records import Conversation
 from desktop_agent.local_time import in_local_zone
-from desktop_agent.ui import icons, theme
-from desktop_agent.ui.controls import plain_tip
+from desktop_agent.ui.widgets import icons, theme
+from desktop_agent.ui.widgets.controls import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Entry = Conversation | str

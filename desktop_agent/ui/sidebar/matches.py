@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPointF, QR
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_agent.ui import theme
-from desktop_agent.ui.controls import plain_tip
-from desktop_agent.ui.phrases import day, qt_length, today
 from desktop_agent.ui.sidebar.listing import paint_backdrop
+from desktop_agent.ui.widgets import theme
+from desktop_agent.ui.widgets.controls import plain_tip
+from desktop_agent.ui.widgets.phrases import day, qt_length, today
 
 if TYPE_CHECKING:
     from desktop_agent.assistant.conversations import Match

@@ -11,14 +11,14 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QListView, QMenu, QWidget
 
 from desktop_agent.first_records import Conversation
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Emblem, Label
+from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.flows import export_conversation
-from desktop_agent.ui.layouts import column, holding, row
-from desktop_agent.ui.phrases import today
-from desktop_agent.ui.sidebar.field import SearchField
-from desktop_agent.ui.sidebar.foot import Foot
+from desktop_agent.ui.sidebar.footer import SidebarFooter
 from desktop_agent.ui.sidebar.listing import MENU_WIDTH, ConversationDelegate, ConversationModel, under_headings
+from desktop_agent.ui.sidebar.search_field import SearchField
+from desktop_agent.ui.widgets.controls import Button, Emblem, Label
+from desktop_agent.ui.widgets.layouts import column, holding, row
+from desktop_agent.ui.widgets.phrases import today
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
@@ -84,11 +84,11 @@ class Sidebar(QFrame):
         self.setMaximumWidth(420)
         self._bridge = bridge
         self._open: int | None = None
-        self._reading = Reading(bridge, self._show)
+        self._reading = ViewQuery(bridge, self._show)
         self.model = ConversationModel(self)
         self.list = _List()
         self.list.setModel(self.model)
-        self.foot = Foot(bridge)
+        self.foot = SidebarFooter(bridge)
         self._empty = Label("No conversations yet. Write a message, and it will be listed here.", "muted")
         self._empty.setContentsMargins(10, 8, 10, 0)
         self._empty.hide()
@@ -155,9 +155,9 @@ class Sidebar(QFrame):
             self._delete(conversation)
 
     def _rename(self, conversation: Conversation) -> None:
-        from desktop_agent.ui.sidebar.dialogs import RenameDialog
+        from desktop_agent.ui.sidebar.dialogs import RenameConversationDialog
 
-        RenameDialog(self, self._bridge, conversation).open()
+        RenameConversationDialog(self, self._bridge, conversation).open()
 
     def _delete(self, conversation: Conversation) -> None:
         from desktop_agent.ui.sidebar.dialogs import DeleteDialog

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListView, QWidget
 
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Label
-from desktop_agent.ui.layouts import column
-from desktop_agent.ui.phrases import count, excerpt
+from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.sidebar.matches import MatchDelegate, MatchModel
+from desktop_agent.ui.widgets.controls import Label
+from desktop_agent.ui.widgets.layouts import column
+from desktop_agent.ui.widgets.phrases import count, excerpt
 
 if TYPE_CHECKING:
     from desktop_agent.assistant.conversations import Match
     from desktop_agent.records import Change
-    from desktop_agent.ui.sidebar.field import SearchField
+    from desktop_agent.ui.sidebar.search_field import SearchField
 
 MOST_MATCHES = 100
 _PAUSE_MILLISECONDS = 80
@@ -30,7 +30,7 @@ class Search(QWidget):
 
     def __init__(self, bridge: Bridge, field: SearchField) -> None:
         super().__init__()
-        self._reading: Reading[tuple[str, list[Match]]] = Reading(bridge, self._show)
+        self._reading: ViewQuery[tuple[str, list[Match]]] = ViewQuery(bridge, self._show)
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self.field = field
         field.setClearButtonEnabled(True)

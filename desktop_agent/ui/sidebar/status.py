@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.background.runner import Activity, Trouble
 from desktop_agent.records import Backlog
-from desktop_agent.runner import Activity, Trouble
-from desktop_agent.ui.bridge import Bridge, Reading
-from desktop_agent.ui.controls import Button, Label, Notice, Pulse, plain_tip
-from desktop_agent.ui.layouts import column, holding, row
-from desktop_agent.ui.pace import Pace, time_left
-from desktop_agent.ui.phrases import count
+from desktop_agent.ui.bridge import Bridge, ViewQuery
+from desktop_agent.ui.sidebar.time_left import TimeLeftEstimator, time_left
+from desktop_agent.ui.widgets.controls import Button, Label, Notice, Pulse, plain_tip
+from desktop_agent.ui.widgets.layouts import column, holding, row
+from desktop_agent.ui.widgets.phrases import count
 
 if TYPE_CHECKING:
     from desktop_agent.assistant import Assistant
+    from desktop_agent.background.runner import Event
     from desktop_agent.records import Change
-    from desktop_agent.runner import Event
 
 
 def _read(assistant: Assistant) -> tuple[Backlog, bool]:
@@ -32,8 +32,8 @@ class Status(QWidget):
         self._backlog = Backlog(0, 0, [])
         self._working = False
         self._learning = True
-        self._pace = Pace()
-        self._reading = Reading(bridge, self._show_backlog)
+        self._pace = TimeLeftEstimator()
+        self._reading = ViewQuery(bridge, self._show_backlog)
         self._pulse = Pulse()
         self.work = Label(look="small")
         line = row(self._pulse, self.work, margins=(10, 2), spacing=6)

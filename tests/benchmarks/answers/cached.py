@@ -11,9 +11,9 @@ from pathlib import Path
 import apsw
 
 from desktop_agent import Assistant
-from desktop_agent.inference.chat_model import LlamaModel
-from desktop_agent.inference.encoders import LocalEncoders
-from desktop_agent.models import Models
+from desktop_agent.inference.chat.model import LlamaModel
+from desktop_agent.inference.encoders.client import LocalEncoders
+from desktop_agent.models.choice import Models
 
 NOW = datetime(2026, 11, 18, 12, tzinfo=UTC)
 """The date is in every prompt, so it must not move."""

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from desktop_agent.inference.generation import Lane, Request
+from desktop_agent.inference.chat.generation import Lane, Request
 from tests.benchmarks import recall_data
 from tests.benchmarks.answers.cached import NOW
 

@@ -1,0 +1,1 @@
+"""Work through the queue of jobs, and give way whenever a reply is wanted."""

@@ -1,0 +1,127 @@
+"""Work through what is queued, one short step at a time, so that a new message can come first."""
+
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from desktop_agent.errors import DesktopAgentError, ModelError, StoppedError
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.memory.indexing import embed_batch, embed_messages
+from desktop_agent.memory.learning.learner import Learner
+from desktop_agent.memory.learning.reflection import Reflector
+from desktop_agent.records import Backlog, Change
+from desktop_agent.store import Store
+from desktop_agent.store.search.index import SHELVES
+from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT, Job
+
+Work = Callable[[Job, threading.Event | None], bool]
+"""Does a claimed job, and says whether any memory changed."""
+_ONLY_IMMEDIATE = datetime.fromtimestamp(0, UTC)
+
+
+class QueuedWork:
+    def __init__(
+        self,
+        store: Store,
+        model: ChatModel,
+        encoders: Encoders,
+        clock: Callable[[], datetime],
+        announce: Callable[[Change], None],
+        learning: Callable[[], bool],
+    ) -> None:
+        self._learning = learning
+        self._store = store
+        self._model = model
+        self._encoders = encoders
+        self._clock = clock
+        self._announce = announce
+        self._work: dict[str, Work] = {
+            LEARN: Learner(store, model, encoders, clock).learn,
+            REFLECT: Reflector(store, model, encoders, clock).reflect,
+        }
+
+    def assign(self, kind: str, work: Work) -> None:
+        self._work[kind] = work
+
+    def _only(self) -> str | None:
+        """While learning is paused, a long conversation still needs its summary."""
+        return None if self._learning() else COMPACT
+
+    def backlog(self) -> Backlog:
+        jobs = self._store.jobs
+        return Backlog(
+            self._store.index.count_unembedded(),
+            jobs.count_waiting(LEARN),
+            jobs.set_aside(),
+            jobs.count_waiting(REFLECT),
+        )
+
+    def has_work(self, *, imported: bool) -> bool:
+        unembedded = (self._store.index.unembedded(shelf, 1, imported=imported) for shelf in SHELVES)
+        return self._store.jobs.available(bulk=imported, by=self._clock(), only=self._only()) or any(unembedded)
+
+    def seconds_to_next(self) -> float | None:
+        """Until a job falls due or a note lapses; None if neither will."""
+        times = [
+            at for at in (self._store.jobs.next_due(self._only()), self._store.memories.next_expiry()) if at is not None
+        ]
+        return max(0.0, min(times) - self._clock().timestamp()) if times else None
+
+    def step(self, stop: threading.Event | None, *, learn: bool, imported: bool, early: bool) -> bool:
+        """Do one piece of work, what was said here before what was imported. False if there was none.
+
+        `early` does not wait for conversations to go quiet.
+        """
+        self._store.db.scrub(wait=False)
+        if self._store.memories.lapse(self._clock()):
+            self._announce(Change("memories"))
+        by = None if early else self._clock()
+        worked = (
+            (learn and self._do_job(stop, bulk=False, by=by))
+            or embed_batch(self._store, self._encoders, "memory")
+            or embed_batch(self._store, self._encoders, "document")
+            or embed_messages(self._store, self._encoders, stop, imported=imported)
+            or (learn and imported and self._do_job(stop, bulk=True, by=by))
+        )
+        if worked:
+            self._announce(Change("backlog"))
+        return worked
+
+    def learn_what_was_said(self, stop: threading.Event) -> None:
+        """Finish learning from live messages, and do nothing else."""
+        while not stop.is_set() and self._do_job(stop, bulk=False, by=_ONLY_IMMEDIATE):
+            pass
+
+    def _do_job(self, stop: threading.Event | None, *, bulk: bool, by: datetime | None) -> bool:
+        jobs = self._store.jobs
+        if not jobs.available(bulk=bulk, by=by, only=self._only()):
+            return False
+        # A model that cannot load is not the fault of any job, so it must not use up their attempts.
+        self._encoders.start()
+        self._model.load()
+        self._encoders.load()
+        if stop and self._learning():
+            self._encoders.study(stop)
+            if stop.is_set():
+                return True
+        if not (job := jobs.claim(bulk=bulk, by=by, only=self._only())):
+            return False
+        try:
+            changed = self._work[job.kind](job, stop)
+        except StoppedError:
+            jobs.put_back(job)
+        except ModelError as error:
+            jobs.fail(job, str(error))
+        except (KeyboardInterrupt, DesktopAgentError):
+            jobs.put_back(job)
+            raise
+        except Exception as error:
+            jobs.fail(job, f"A fault in Desktop Agent ({type(error).__name__}).")
+            raise
+        else:
+            if changed:
+                self._announce(Change("memories"))
+            if changed and job.kind == REFLECT:
+                self._announce(Change("conversations"))
+        return True

@@ -1,0 +1,293 @@
+"""One thread that owns the models for an interactive program.
+
+Replies go first, in the order their messages were sent. Warming up and queued work fill the idle time, and give way
+as soon as a message arrives.
+"""
+
+import contextlib
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from desktop_agent.background.events import (
+    Activity,
+    Event,
+    ReplyProgress,
+    ReplyStep,
+    ReplyText,
+    Trouble,
+    TurnEnded,
+    explained,
+)
+from desktop_agent.errors import ModelCrashedError, NotFoundError, StoppedError
+from desktop_agent.hardware import on_battery
+from desktop_agent.records import Change, Message, Reply
+
+__all__ = [
+    "IDLE_SECONDS",
+    "Activity",
+    "Event",
+    "ReplyProgress",
+    "ReplyStep",
+    "ReplyText",
+    "Runner",
+    "Trouble",
+    "TurnEnded",
+    "explained",
+]
+
+IDLE_SECONDS = 1.0
+UNLOAD_SECONDS = 30 * 60.0
+_TYPING_PAUSE = 3.0
+_LONGEST_WAIT = 60.0
+
+
+class RunnableAssistant(Protocol):
+    """What the runner needs of the assistant."""
+
+    @property
+    def ready(self) -> bool: ...
+    def load(self) -> None: ...
+    def unload(self) -> None: ...
+    def close(self) -> None: ...
+    def subscribe(self, listener: Callable[[Change], None]) -> None: ...
+    def answer(
+        self,
+        message_id: int,
+        *,
+        on_text: Callable[[str], None],
+        stop: threading.Event,
+        carry_on: bool,
+        on_progress: Callable[[int, int], None],
+        on_step: Callable[[str], None],
+    ) -> Reply: ...
+    def warm_up(self, conversation: int | None, stop: threading.Event) -> None: ...
+    def read_ahead(self, text: str, conversation: int | None, stop: threading.Event) -> None: ...
+    def keep_safe(self, stop: threading.Event) -> bool: ...
+    def has_work(self, *, imported: bool) -> bool: ...
+    def work(self, *, imported: bool, stop: threading.Event) -> bool: ...
+    def seconds_to_next_work(self) -> float | None: ...
+
+
+class Runner:
+    def __init__(
+        self,
+        assistant: RunnableAssistant,
+        listener: Callable[[Event], None],
+        idle_seconds: float = IDLE_SECONDS,
+        unload_seconds: float = UNLOAD_SECONDS,
+        on_battery: Callable[[], bool] = on_battery,
+    ) -> None:
+        """The listener is called on the runner's thread, or on the caller's when a waiting message is stopped."""
+        self._assistant = assistant
+        self._listener = listener
+        self._idle_seconds = idle_seconds
+        self._unload_seconds = unload_seconds
+        self._on_battery = on_battery
+        self._wake = threading.Condition()
+        self._waiting: deque[tuple[Message, bool]] = deque()
+        self._errands: deque[Callable[[], None]] = deque()
+        self._answering: Message | None = None
+        self._stop = threading.Event()
+        self._typed: tuple[int | None, str] | None = None
+        self._reading: tuple[int | None] | None = None
+        """The conversation that is being warmed up or read ahead, while one is."""
+        self._used_at = time.monotonic()
+        self._to_warm: list[int | None] = []
+        self._work_at: float | None = time.monotonic() + idle_seconds
+        self._look_at = time.monotonic() + idle_seconds
+        self._resting = False
+        self._closed = False
+        self._activity = Activity("idle")
+        assistant.subscribe(self._notice)
+        self._thread = threading.Thread(target=self._run, name="runner", daemon=True)
+        self._thread.start()
+
+    def reply_to(self, message: Message, carry_on: bool = False) -> None:
+        """Queue a stored message. If it has a reply already, that is written again or, with `carry_on`, extended."""
+        with self._wake:
+            self._waiting.append((message, carry_on))
+            # Warming up another conversation afterwards would put this one out of the cache.
+            self._resting, self._typed, self._to_warm, self._used_at = False, None, [], time.monotonic()
+            # What is being read for this conversation is what its reply needs first.
+            if self._reading not in ((message.conversation,), (None,)):
+                self._preempt()
+
+    def stop(self, message_id: int) -> None:
+        """Stop the reply to a message, or take the message out of the queue. It stays stored."""
+        with self._wake:
+            dropped = [message for message, _ in self._waiting if message.id == message_id]
+            self._waiting = deque(one for one in self._waiting if one[0].id != message_id)
+            if self._answering and self._answering.id == message_id:
+                self._stop.set()
+        for message in dropped:
+            self._listener(TurnEnded(message))
+
+    def warm_up(self, conversation: int | None) -> None:
+        """Get ready for a message in this conversation, or in a new one."""
+        with self._wake:
+            self._to_warm, self._typed, self._used_at = [conversation], None, time.monotonic()
+            self._preempt()
+
+    def read_ahead(self, conversation: int | None, text: str) -> None:
+        """Get ready for a message that is being typed. Only the latest text counts, and queued work holds off."""
+        with self._wake:
+            self._typed = (conversation, text)
+            self._used_at = time.monotonic()
+            if self._work_at is not None:
+                self._work_at = max(self._work_at, self._used_at + _TYPING_PAUSE)
+            if self._reading != (conversation,):
+                self._preempt()
+
+    def between_replies(self, task: Callable[[], None]) -> None:
+        """Run something that needs the models to itself, once the reply in hand is finished."""
+        with self._wake:
+            self._errands.append(task)
+            self._preempt()
+
+    def resume(self) -> None:
+        """Try again after `Trouble`."""
+        with self._wake:
+            self._resting = False
+            self._work_at = time.monotonic()
+            self._wake.notify()
+
+    def close(self) -> None:
+        """Stop, and close the assistant."""
+        self.stop_thread()
+        self._assistant.close()
+
+    def stop_thread(self) -> None:
+        """A reply in progress keeps what it has, and queued work stays queued."""
+        with self._wake:
+            self._closed = True
+            self._stop.set()
+            self._wake.notify()
+        self._thread.join(2)
+        if self._thread.is_alive():
+            # Loading a model cannot be cancelled, only ended.
+            self._assistant.unload()
+            self._thread.join(10)
+
+    def _preempt(self) -> None:
+        if not self._answering:
+            self._stop.set()
+        self._wake.notify()
+
+    def _notice(self, change: Change) -> None:
+        if change.topic in ("backlog", "settings") and threading.current_thread() is not self._thread:
+            with self._wake:
+                self._work_at = time.monotonic() + self._idle_seconds
+                self._wake.notify()
+
+    def _run(self) -> None:
+        while task := self._next_task():
+            try:
+                task()
+            except Exception as error:  # noqa: BLE001 - the thread must outlive any one failure, and reports it
+                with self._wake:
+                    self._resting = True
+                if not self._closed:
+                    self._listener(Trouble(explained(error)))
+
+    def _next_task(self) -> Callable[[], None] | None:
+        with self._wake:
+            while not self._closed:
+                self._stop.clear()
+                self._reading = None
+                if self._errands:
+                    return self._errands.popleft()
+                if self._waiting:
+                    self._answering, carry_on = self._waiting.popleft()
+                    return partial(self._answer, self._answering, carry_on)
+                if self._to_warm and not self._resting:
+                    self._reading = (self._to_warm.pop(),)
+                    return partial(self._warm_up, *self._reading, None)
+                if self._typed and not self._resting:
+                    conversation, text = self._typed
+                    self._typed, self._reading = None, (conversation,)
+                    return partial(self._warm_up, conversation, text)
+                now = time.monotonic()
+                work_at = math.inf if self._resting or self._work_at is None else self._work_at
+                if self._look_at <= now:
+                    self._look_at = now + min(_LONGEST_WAIT, self._unload_seconds)
+                    return self._look_around
+                if work_at <= now:
+                    self._work_at = None
+                    return self._work
+                self._report(Activity("idle"))
+                self._wake.wait(min(work_at, self._look_at) - now)
+        return None
+
+    def _answer(self, message: Message, carry_on: bool) -> None:
+        ended = TurnEnded(message)
+        try:
+            if not self._assistant.ready:
+                self._report(Activity("loading", message))
+                self._assistant.load()
+            self._report(Activity("replying", message))
+            with contextlib.suppress(StoppedError):
+                reply = self._assistant.answer(
+                    message.id,
+                    on_text=lambda piece: self._listener(ReplyText(message, piece)),
+                    stop=self._stop,
+                    carry_on=carry_on,
+                    on_progress=lambda done, total: self._listener(ReplyProgress(message, done, total)),
+                    on_step=lambda step: self._listener(ReplyStep(message, step)),
+                )
+                ended = TurnEnded(message, reply)
+        except Exception as error:  # noqa: BLE001 - reported with the message it belongs to
+            ended = TurnEnded(message, error=None if self._closed else explained(error))
+        with self._wake:
+            self._answering, self._used_at = None, time.monotonic()
+            self._work_at = time.monotonic() + self._idle_seconds
+            if ended.reply and not (self._typed or self._to_warm or self._waiting):
+                self._typed = (message.conversation, "")
+            # If the models cannot load, queued work would only report the same again.
+            self._resting = (
+                bool(ended.error) and not self._assistant.ready and not isinstance(ended.error, ModelCrashedError)
+            )
+        self._listener(ended)
+
+    def _warm_up(self, conversation: int | None, typed: str | None) -> None:
+        if not self._assistant.ready:
+            self._report(Activity("loading"))
+            self._assistant.load()
+        self._report(Activity("idle"))
+        if typed is None:
+            self._assistant.warm_up(conversation, self._stop)
+            return
+        with contextlib.suppress(NotFoundError):
+            self._assistant.read_ahead(typed, conversation, self._stop)
+
+    def _look_around(self) -> None:
+        """On a timer, because midnight, a disk being plugged in and another program letting go announce nothing."""
+        self._assistant.keep_safe(self._stop)
+        if time.monotonic() - self._used_at >= self._unload_seconds:
+            self._assistant.unload()
+
+    def _work(self) -> None:
+        bulk = not self._on_battery()
+        if self._assistant.has_work(imported=bulk):
+            self._report(Activity("learning"))
+        wait: float | None = 0.0
+        if self._assistant.work(imported=bulk, stop=self._stop):
+            self._used_at = time.monotonic()
+        elif bulk:
+            wait = self._assistant.seconds_to_next_work()
+        else:
+            # Being plugged in announces nothing.
+            wait = _LONGEST_WAIT
+        if wait is not None:
+            with self._wake:
+                # The timer stands still while the computer sleeps, so a long wait is taken in parts.
+                self._work_at = self._work_at or time.monotonic() + min(wait, _LONGEST_WAIT)
+
+    def _report(self, activity: Activity) -> None:
+        if activity != self._activity:
+            self._activity = activity
+            self._listener(activity)

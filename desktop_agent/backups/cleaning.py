@@ -1,0 +1,82 @@
+"""Carry each erasure through to the automatic backups, in the data folder and in the second place."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from desktop_agent.errors import RefusedStoreError, StoreError
+from desktop_agent.memory.forgetting import forget
+from desktop_agent.memory.forgetting.targets import Target
+from desktop_agent.store import Store, backup, files
+from desktop_agent.store.history.erasure_ledger import Erasure, Ledger, Place
+from desktop_agent.store.maintenance import restoring
+from desktop_agent.store.maintenance.backup_places import places, second_place
+
+Known = Mapping[str, Sequence[Target]]
+"""The words of the erasure that has just been made, by its token. They are never kept for a later try."""
+
+
+def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bool) -> bool:
+    """Clean whatever is due and can be reached. False if there was nothing; an error if a copy is left to do."""
+    ledger = Ledger(store.db)
+    if not (ledger.is_due("here") or ledger.is_due("there")):
+        return False
+    if not second_place(data_dir) and ledger.is_due("there"):
+        ledger.settle("there", ledger.due("there"))
+    if not (due := {at: folder for at, folder in places(data_dir).items() if ledger.is_due(at)}):
+        return False
+    failures = []
+    with backup.turn(data_dir, wait=wait):
+        with files.plain_os_errors(f"What an interrupted restore left in {data_dir} cannot be deleted"):
+            files.remove(data_dir / restoring.DRAFT_NAME)
+        for at, folder in due.items():
+            erasures = ledger.due(at)
+            if not (failed := clean(folder, at, erasures, known or {})):
+                ledger.settle(at, erasures)
+            failures += failed
+    if failures:
+        raise failures[0]
+    return True
+
+
+def resume(store: Store, data_dir: Path) -> None:
+    """Take up whatever was interrupted or held up, without waiting. What is still in the way stays due."""
+    with suppress(StoreError):
+        store.db.scrub(wait=False)
+    with suppress(StoreError):
+        finish(store, data_dir, wait=False)
+
+
+def clean(folder: Path, at: Place, erasures: Sequence[Erasure], known: Known) -> list[StoreError]:
+    """One copy that is held up does not keep the others waiting."""
+    failures = []
+    for path in backup.existing(folder, renamed=at == "here") if erasures else []:
+        try:
+            with files.plain_os_errors(f"The backup {path} can be neither cleaned nor deleted"):
+                _clean(path, erasures, known)
+        except StoreError as error:
+            failures.append(error)
+    return failures
+
+
+def _clean(path: Path, erasures: Sequence[Erasure], known: Known) -> None:
+    if backup.is_set_aside(path) and not any(path.name in one.plan.set_aside for one in erasures):
+        return
+    with suppress(OSError):
+        # It may have been marked read-only. Some disks have no modes.
+        path.chmod(0o600)
+    if not (backup.is_whole(path) and _repeat_in(path, erasures, known)):
+        files.remove(path)
+
+
+def _repeat_in(path: Path, erasures: Sequence[Erasure], known: Known) -> bool:
+    """False if the whole copy must go: it is from before everything was erased, or proves to be damaged."""
+    try:
+        with Store(path, shared=False) as copy, copy.transaction():
+            if any(one.plan.everything and not Ledger(copy.db).has(one) for one in erasures):
+                return False
+            for erasure in erasures:
+                forget.repeat(copy, erasure, known.get(erasure.token, ()))
+    except RefusedStoreError:
+        return False
+    return True

@@ -1,0 +1,52 @@
+"""Have the model do one small task on the way to a reply, outside the conversation's own prompt."""
+
+import threading
+from collections.abc import Sequence
+
+from desktop_agent.errors import StoppedError
+from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.model import ChatModel
+
+_TRANSLATING = Lane("translating", 256)
+
+
+def complete(
+    model: ChatModel,
+    lane: Lane,
+    prompt: list[int],
+    most: int,
+    stop: threading.Event | None,
+    until: tuple[str, ...],
+    likely: Sequence[int] = (),
+    banned: tuple[int, ...] = (),
+) -> str:
+    request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely), banned=banned)
+    if (generation := model.generate(request, stop=stop)).finish == "stopped":
+        raise StoppedError("Stopped before the reply began. Your message is saved.")
+    return generation.text
+
+
+def line_after(
+    model: ChatModel,
+    lane: Lane,
+    prompt: list[int],
+    most: int,
+    stop: threading.Event | None,
+    until: tuple[str, ...] = (),
+    likely: Sequence[int] = (),
+) -> str:
+    """What the model writes up to the end of the line, or to one of those marks."""
+    text = complete(model, lane, prompt, most, stop, ("\n", *until), likely)
+    for mark in ("\n", *until):
+        text = text.partition(mark)[0]
+    return text.strip()
+
+
+def translate(model: ChatModel, text: str, source: str, target: str, stop: threading.Event | None) -> str:
+    """The languages are given by their English names."""
+    if source == target:
+        return text
+    said = model.tokenize(f"{source}: {' '.join(text.split())}")
+    task = model.tokenize(f"Translate from {source} into {target}.\n")
+    prompt = model.load().task(model.tokenize("You translate exactly."), task + said) + model.tokenize(f"{target}:")
+    return line_after(model, _TRANSLATING, prompt, 3 * len(said) + 16, stop) or text

@@ -1,0 +1,96 @@
+"""Turn the limits that bear on a request into an opening for its reply, and a list of things not to suggest.
+
+A small model that has merely been given an allergy ignores it. So the limit is repeated right after the request, the
+reply is begun for it, and each sentence that follows is checked against the list.
+"""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from desktop_agent.chat.model_tasks import complete
+from desktop_agent.chat.reply_check import support
+from desktop_agent.inference.chat.generation import Lane
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.language.words import stems
+from desktop_agent.records import Hit
+
+STEP = "Checking what to avoid"
+_LANE = Lane("precautions", 512)
+_MOST_TOKENS = 40
+_LONGEST = 240
+_MOST_AVOIDED = 10
+_TASK = "Each note tells of a limit. Name it, and list the usual things that would break it."
+_EXAMPLES = """\
+Note: Leo is coeliac, is soy sauce ok
+Request: packed lunch ideas
+Limit: Leo's coeliac disease
+Avoid: bread, sandwich, pasta, wraps, crackers, flour, soy sauce
+Note: slipped a disc, doc says no lifting or twisting
+Request: a gym plan
+Limit: your slipped disc
+Avoid: deadlifts, squats, twists, sit-ups, weights
+Note: we agreed max £60 a night for hotels, where do i find deals
+Request: where should we stay in rome
+Limit: your £60 a night budget
+Avoid: luxury, five-star
+Note: im on lithium and its making me thirsty
+Request: what can i take for a sprain
+Limit: your lithium
+Avoid: ibuprofen, Advil, naproxen, Aleve, aspirin, NSAIDs
+Note:"""
+
+
+@dataclass(frozen=True)
+class Precautions:
+    limits: Sequence[Hit] = ()
+    named: Sequence[str] = ()
+    """Each limit in a few words, such as "your sesame allergy"."""
+    avoid: Sequence[str] = ()
+
+    @property
+    def opening(self) -> str:
+        return f"Bearing in mind {' and '.join(self.named)}," if self.named else ""
+
+    @property
+    def reminder(self) -> str:
+        """What follows the request."""
+        told = " ".join(f'"{_short(limit)}"' for limit in self.limits)
+        avoid = f" Do not suggest {', '.join(self.avoid)}." if self.avoid else ""
+        return f"\n\n(Your answer must allow for what I told you: {told}{avoid})" if told else ""
+
+
+def _short(limit: Hit) -> str:
+    return " ".join(limit.text.split())
+
+
+def _examples(model: ChatModel) -> list[int]:
+    return model.load().task(model.tokenize("You are careful."), model.tokenize(_TASK)) + model.tokenize(_EXAMPLES)
+
+
+def warm_up(model: ChatModel, stop: threading.Event | None) -> None:
+    prompt = _examples(model)
+    model.prepare(_LANE.holding(len(prompt)), prompt, stop)
+
+
+def against(model: ChatModel, limits: Sequence[Hit], request: str, stop: threading.Event) -> Precautions:
+    named: list[str] = []
+    avoid: list[str] = []
+    for limit in limits:
+        case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
+        written = complete(model, _LANE, _examples(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
+        name, _, things = written.strip().partition("\nAvoid:")
+        name = name.partition("\n")[0].rstrip(". ")
+        is_its_own = stems(name) & stems(limit.text) and not support.unsupported(f"Mind {name}", limit.text)
+        if is_its_own and not any(stems(name) <= stems(one) for one in named):
+            named.append(name)
+        avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
+    # Asked whether prawns are safe, the reply must be free to speak of prawns.
+    kept = [thing for thing in dict.fromkeys(avoid) if stems(thing) and not support.mentions(request, thing)]
+    return Precautions(limits, named or ["what you told me"] * bool(limits), kept)
+
+
+def first_tokens(model: ChatModel, things: Sequence[str]) -> tuple[int, ...]:
+    """Banning these keeps the model from beginning to write any of the things."""
+    forms = {gap + form for thing in things for form in (thing.lower(), thing.capitalize()) for gap in ("", " ")}
+    return tuple(sorted({model.tokenize(form)[0] for form in forms}))

@@ -1,0 +1,53 @@
+"""Does the record bear out what the model wrote? Code checks its particulars, and the checker its meaning."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from desktop_agent.language.dates import COUNTS, MONTH, WEEKDAYS
+from desktop_agent.language.words import NUMBER, names, plain_number, stem, stems, whole_names, words
+
+NOT_TOLD = "You haven't told me that."
+"""What is said in place of something that the record does not bear out."""
+_QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
+
+
+def numbers(text: str) -> set[str]:
+    """In figures or in words. "One" is more often a pronoun."""
+    counted = {str(COUNTS.index(word)) for word in words(text) if word in COUNTS[2:]}
+    return counted | {plain_number(number) for number in re.findall(NUMBER, text)}
+
+
+def unsupported(claim: str, record: str) -> set[str]:
+    """The names, numbers, days and quotations of a claim that are nowhere in the record."""
+    known, said = stems(record), words(record)
+    days = {word for word in words(claim) if word.removesuffix("s") in WEEKDAYS}
+    calendar = days | {word for word in words(claim) if re.fullmatch(MONTH, word) and stem(word) in names(claim)}
+    return {
+        # "Dundee University" is the "Dundee" that the user wrote.
+        *(word for name in whole_names(claim) if name.isdisjoint({*known, *map(stem, calendar)}) for word in name),
+        # People write "weds" and "sept".
+        *(day for day in calendar if not any(len(word) > 2 and day.startswith(word.rstrip("s")) for word in said)),
+        *(numbers(claim) - numbers(record) - ({"1"} if "one" in said else set())),
+        *(quote for quote in _QUOTED.findall(claim) if " ".join(words(quote)) not in " ".join(said)),
+    }
+
+
+def strange_units(claim: str, record: str) -> set[str]:
+    """A document is full of numbers, such as those of its clauses. "1.3 kg" needs the "kg" to be there too."""
+    return {unit for unit in stems(" ".join(re.findall(r"\d ?([^\W\d]+)", claim))) if unit not in record.lower()}
+
+
+def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:
+    """The places of the texts that hold words of the claim which are not in `besides`, those with most first."""
+    own = (stems(claim) - stems(besides)) | (numbers(claim) - numbers(besides))
+    held = [own & (stems(text) | numbers(text)) for text in texts]
+    # A word that few of them hold says more about where the claim came from.
+    uses = Counter(word for some in held for word in some)
+    weights = [sum(1 / uses[word] for word in some) for some in held]
+    return sorted((n for n, weight in enumerate(weights) if weight), key=lambda n: -weights[n])
+
+
+def mentions(text: str, thing: str) -> bool:
+    """Whether all the words of a thing are in the text, in whatever form."""
+    return bool(stems(thing)) and stems(thing) <= stems(text)

@@ -1,0 +1,1 @@
+"""Summaries of long conversations, documents and pastes."""

@@ -1,0 +1,1 @@
+"""The chat model, which llama.cpp runs."""

@@ -1,0 +1,86 @@
+"""The two encoders with our adapters: one classifies messages, and one checks answers. Runs only in a worker."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import py3langid
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.meaning import AREAS, ENGLISH_NAME, KINDS, STANCES, Meaning
+
+OUTPUTS = {"kind": len(KINDS), "areas": len(AREAS), "tells": 1, "limit": 1, "stance": len(STANCES)}
+_MOST_TOKENS = 96
+_MOST_PAIR_TOKENS = 256
+_SLICE = 8
+_LEAST_FOR_AREA = 0.35
+_LEAST_FOR_STANCE = 0.7
+_LANGUAGES = {
+    **{"en": ENGLISH_NAME, "es": "Spanish", "fr": "French", "de": "German", "pt": "Portuguese", "it": "Italian"},
+    **{"nl": "Dutch", "pl": "Polish", "tr": "Turkish", "ru": "Russian", "ar": "Arabic", "hi": "Hindi"},
+    **{"zh": "Chinese", "ja": "Japanese", "ko": "Korean"},
+}
+_CLEAR_OF_ENGLISH = 10.0
+"""As a difference of log-probabilities. Three words of English can look a little like anything."""
+_TO_ME = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "yours": "mine", "you": "I"}
+_YOU = re.compile(rf"\b(?:{'|'.join(_TO_ME)})\b", re.IGNORECASE)
+
+
+def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dict[str, Any]:
+    # People leave out punctuation, so it must not count as evidence.
+    bare = [re.sub("[?.,!¿？。]", " ", re.sub("['’]", "", text)) for text in texts]
+    tokens = embedder.tokenizer(bare, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt")
+    with adapter.applied():
+        states = embedder[0].auto_model(**tokens).last_hidden_state
+    mask = tokens["attention_mask"].unsqueeze(-1)
+    # The largest value lets three words at the end of a long message count.
+    pooled = torch.cat([(states * mask).sum(1) / mask.sum(1), states.masked_fill(mask == 0, -1e4).amax(1)], 1)
+    logits = pooled @ adapter.weights["head"] + adapter.weights["bias"]
+    return dict(zip(OUTPUTS, logits.split(list(OUTPUTS.values()), 1), strict=True))
+
+
+def _language(text: str) -> str:
+    ranked = [(code, score) for code, score in py3langid.rank(text[:400]) if code in _LANGUAGES]
+    return _LANGUAGES[ranked[0][0] if ranked[0][1] - dict(ranked)["en"] >= _CLEAR_OF_ENGLISH else "en"]
+
+
+def meanings(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> list[Meaning]:
+    found, by_length = {}, sorted(set(texts), key=len)
+    for start in range(0, len(by_length), _SLICE):
+        with torch.inference_mode():
+            logits = message_logits(embedder, adapter, some := by_length[start : start + _SLICE])
+        for n, text in enumerate(some):
+            areas = zip(AREAS, logits["areas"][n].sigmoid().tolist(), strict=True)
+            chance, stance = logits["stance"][n].softmax(0).max(0)
+            found[text] = Meaning(
+                dict(zip(KINDS, logits["kind"][n].softmax(0).tolist(), strict=True)),
+                frozenset(area for area, chance in areas if chance >= _LEAST_FOR_AREA),
+                float(logits["tells"][n].sigmoid()),
+                float(logits["limit"][n].sigmoid()),
+                STANCES[int(stance)] if chance >= _LEAST_FOR_STANCE else "other",
+                _language(text),
+            )
+    return [found[text] for text in texts]
+
+
+class Checker:
+    """Does a text support a claim? Given a question too, the adapter also asks that the claim answer it."""
+
+    def __init__(self, folder: str) -> None:
+        self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        self.encoder = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True).eval()
+
+    def odds(self, cases: Sequence[tuple[str, str, str]]) -> Any:
+        """As logarithms, for each text, question and claim. The user wrote "I", so the claim must say "I" too."""
+        # The adapter was taught on questions as people type them, with no opening capital.
+        asked = [question and f"{question[0].lower()}{question[1:].rstrip('?')}? " for _, question, _ in cases]
+        said = [_YOU.sub(lambda you: _TO_ME[you[0].lower()], claim) for _, _, claim in cases]
+        claims = [question + claim for question, claim in zip(asked, said, strict=True)]
+        texts = [text for text, _, _ in cases]
+        tokens = self._tokenizer(
+            texts, claims, padding=True, truncation=True, max_length=_MOST_PAIR_TOKENS, return_tensors="pt"
+        )
+        logits, wanted = self.encoder(**tokens).logits, self.encoder.config.label2id["entailment"]
+        return logits[:, wanted] - logits[:, [n for n in range(logits.shape[1]) if n != wanted]].logsumexp(1)

@@ -1,0 +1,127 @@
+"""The embedder, the reranker and the checker, as the rest of the program uses them. They load on first need."""
+
+import math
+import threading
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.inference.process import Worker
+from desktop_agent.records import ENGLISH
+
+
+@dataclass(frozen=True)
+class Judgement:
+    lasting: float
+    """The chance that a sentence tells something worth remembering."""
+    topic: str
+    """What it is about if so: a heading of `resources/sentences.txt`."""
+    reaction: str = ""
+    """What it would mean after a reply: "worked", "failed", "chosen", "correction", or none of them."""
+
+
+class Encoders(Protocol):
+    @property
+    def ready(self) -> bool: ...
+
+    def start(self) -> None:
+        """Begin loading, without waiting for it."""
+
+    def load(self) -> None: ...
+
+    def embed(self, texts: Sequence[str], embedder: str = ENGLISH) -> list[bytes]:
+        """A vector of length 1 for each text, as 32-bit floats. Those of different embedders cannot be compared."""
+
+    def embed_many(self, texts: Sequence[str], embedder: str, stop: threading.Event | None) -> dict[int, bytes]:
+        """Faster, and very slightly less exact. By position, and only those that were done before `stop`."""
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        """How well each text answers the query, as log-odds."""
+
+    def classify(self, texts: Sequence[str]) -> list[Meaning]: ...
+
+    def support(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+        """For each text, question and claim, the chance that the text supports the claim as an answer to the question.
+
+        The question may be empty. With no cases it only loads the checker.
+        """
+
+    def study(self, stop: threading.Event | None) -> None:
+        """Get ready to judge, which takes seconds the first time. After `stop`, the next call goes on from there."""
+
+    def judge(self, sentences: Sequence[str]) -> list[Judgement]: ...
+
+    def close(self) -> None: ...
+
+
+def similarity(a: bytes, b: bytes) -> float:
+    return math.fsum(x * y for x, y in zip(array("f", a), array("f", b), strict=True))
+
+
+class LocalEncoders:
+    def __init__(self, locate: Callable[[str], tuple[Path, Path]], locate_checker: Callable[[], Path]) -> None:
+        """`locate` gives the folders of an embedder, by its name, and of the reranker."""
+        self._locate = locate
+        self._locate_checker = locate_checker
+        self._loading = threading.Lock()
+        self._worker: Worker | None = None
+        self._loaded = False
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._loaded and self._worker and self._worker.alive)
+
+    def start(self) -> None:
+        with self._loading:
+            self._started()
+
+    def load(self) -> None:
+        self._running()
+
+    def _started(self) -> Worker:
+        if not (self._worker and self._worker.alive):
+            self.close()
+            self._locate(ENGLISH)
+            self._worker = Worker("encoders", "The search model")
+        return self._worker
+
+    def _running(self) -> Worker:
+        with self._loading:
+            worker = self._started()
+            if not self._loaded:
+                worker.call("load", *map(str, self._locate(ENGLISH)))
+                self._loaded = True
+            return worker
+
+    def embed(self, texts: Sequence[str], embedder: str = ENGLISH) -> list[bytes]:
+        return self._running().call("embed", list(texts), self._other(embedder)) if texts else []
+
+    def embed_many(self, texts: Sequence[str], embedder: str, stop: threading.Event | None) -> dict[int, bytes]:
+        return self._running().call("embed_many", list(texts), self._other(embedder), stop=stop) if texts else {}
+
+    def _other(self, embedder: str) -> str | None:
+        return None if embedder == ENGLISH else str(self._locate(embedder)[0])
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        return self._running().call("rerank", query, list(texts)) if texts else []
+
+    def classify(self, texts: Sequence[str]) -> list[Meaning]:
+        return self._running().call("classify", list(texts)) if texts else []
+
+    def support(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+        chances: list[float] = self._running().call("support", list(cases), str(self._locate_checker()))
+        return chances
+
+    def study(self, stop: threading.Event | None) -> None:
+        self._running().call("study", stop=stop)
+
+    def judge(self, sentences: Sequence[str]) -> list[Judgement]:
+        return self._running().call("judge", list(sentences)) if sentences else []
+
+    def close(self) -> None:
+        worker, self._worker, self._loaded = self._worker, None, False
+        if worker:
+            worker.close()

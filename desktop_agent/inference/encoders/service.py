@@ -1,0 +1,123 @@
+"""The embedder, the reranker and the checker, inside their worker. They load from folders, so nothing goes online."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from desktop_agent import paths
+from desktop_agent.errors import ModelError
+from desktop_agent.inference.caller import Caller
+from desktop_agent.inference.encoders import adapted_models, quantised_embedder
+from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.client import Judgement
+from desktop_agent.inference.encoders.fact_classifier import Classifier, examples
+from desktop_agent.inference.encoders.meaning import Meaning
+
+_SLICE = 8
+_SLICE_TOKENS = 640
+"""About a tenth of a second's work on two cores, which is how long a new message may wait."""
+
+
+def _checked(vectors: Any) -> Any:
+    # One such vector in the index would spoil every ranking.
+    if not (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
+        raise ModelError("The search model gave a meaningless answer. Its files may be damaged.")
+    return vectors.astype(np.float32)
+
+
+def _vectors(model: Any, texts: list[str], batch: int = _SLICE) -> Any:
+    return _checked(model.encode(texts, batch_size=batch, normalize_embeddings=True, show_progress_bar=False))
+
+
+def _of_tokens(model: Any, rows: list[list[int]]) -> Any:
+    """As `_vectors`, for texts that are tokenised already. The longest comes first."""
+    width, padding = len(rows[0]), model.tokenizer.pad_token_id
+    features = {
+        "input_ids": torch.tensor([row + [padding] * (width - len(row)) for row in rows]),
+        "attention_mask": (torch.arange(width) < torch.tensor([[len(row)] for row in rows])).long(),
+    }
+    with torch.inference_mode():
+        return _checked(torch.nn.functional.normalize(model(features)["sentence_embedding"]).numpy())
+
+
+class EncoderService:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self._english: Any = None
+        self._quick: Any = None
+        self._other: Any = None
+        self._reranker: Any = None
+        self._checker: tuple[adapted_models.Checker, Adapter] | None = None
+        self._classifier = Classifier(lambda texts: _vectors(self._english, texts, 32))
+        self._fitting: Iterator[None] = self._classifier.fit(examples())
+
+    def load(self, embedder: str, reranker: str) -> None:
+        self._english = SentenceTransformer(embedder, device="cpu", local_files_only=True)
+        self._reranker = CrossEncoder(reranker, device="cpu", local_files_only=True, max_length=256)
+        self._for_messages = Adapter.read(self._english[0].auto_model, paths.resource("adapters/messages.npz"))
+
+    def embed(self, texts: list[str], folder: str | None) -> list[bytes]:
+        return [vector.tobytes() for vector in _vectors(self._embedder(folder), texts)]
+
+    def embed_many(self, texts: list[str], folder: str | None) -> dict[int, bytes]:
+        """Slices of nearly equal texts need little padding, and small ones stay in the processor's cache."""
+        # The multilingual embedder has not been measured in 8 bits.
+        if not folder and self._quick is None:
+            self._quick = (
+                quantised_embedder.quickened(self._english) if quantised_embedder.available() else self._english
+            )
+        model = (self._embedder(folder) if folder else self._quick).eval()
+        tokens = model.tokenizer([text.strip() for text in texts], truncation=True, max_length=model.max_seq_length)
+        rows = tokens["input_ids"]
+        waiting, done = sorted(range(len(rows)), key=lambda i: -len(rows[i])), dict[int, bytes]()
+        while waiting and not self._caller.cancelled.is_set():
+            count = max(1, _SLICE_TOKENS // len(rows[waiting[0]]))
+            now, waiting = waiting[:count], waiting[count:]
+            vectors = _of_tokens(model, [rows[i] for i in now])
+            done |= {i: vector.tobytes() for i, vector in zip(now, vectors, strict=True)}
+        return done
+
+    def study(self, to_the_end: bool = False) -> None:
+        """Fit the classifier, or as much of it as time allows."""
+        try:
+            for _ in self._fitting:
+                if self._caller.cancelled.is_set() and not to_the_end:
+                    return
+        except Exception:
+            # A generator that has failed would pass for one that has finished.
+            self._fitting = self._classifier.fit(examples())
+            raise
+
+    def judge(self, sentences: list[str]) -> list[Judgement]:
+        """Always with the English embedder, which the classifier is tuned to."""
+        self.study(to_the_end=True)
+        return self._classifier.judge(sentences)
+
+    def classify(self, texts: list[str]) -> list[Meaning]:
+        return adapted_models.meanings(self._english, self._for_messages, texts)
+
+    def support(self, cases: list[tuple[str, str, str]], folder: str) -> list[float]:
+        if not self._checker:
+            checker = adapted_models.Checker(folder)
+            self._checker = checker, Adapter.read(checker.encoder, paths.resource("adapters/support.npz"))
+        checker, adapter = self._checker
+        chances = []
+        for case in cases:
+            with torch.inference_mode(), adapter.applied() if case[1] else nullcontext():
+                chances.append(float(checker.odds([case]).sigmoid()))
+        return chances
+
+    def rerank(self, query: str, texts: list[str]) -> list[float]:
+        scores = self._reranker.predict([(query, text) for text in texts], batch_size=_SLICE, show_progress_bar=False)
+        return [float(score) for score in scores]
+
+    def _embedder(self, folder: str | None) -> Any:
+        if folder and self._other is None:
+            self._other = SentenceTransformer(folder, device="cpu", local_files_only=True)
+            # It is saved as reading 128 tokens, which is less than a passage in most languages.
+            self._other.max_seq_length = 256
+        return self._other if folder else self._english

@@ -1,0 +1,1 @@
+"""What can be read from a message's words alone, with no store and no model."""

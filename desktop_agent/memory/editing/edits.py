@@ -1,0 +1,94 @@
+"""Memories that the user types, edits, restores or moves. They are stored as given, and no model is involved."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from desktop_agent.language import dates, secrets
+from desktop_agent.language.words import words
+from desktop_agent.memory import notes
+from desktop_agent.memory.learning import lessons
+from desktop_agent.memory.profile import Essential, essential
+from desktop_agent.records import Memory, Message
+from desktop_agent.store import Store
+from desktop_agent.store.tables.memories import NewMemory
+
+_PREFERENCE = re.compile(
+    r"\b(?:prefer|(?:dis)?likes?|loves?|hates?|enjoys?|favou?rite|can['’]t stand)\b|^(?:please|always|never)\b",
+    re.IGNORECASE,
+)
+
+
+def remember(store: Store, space_id: int, text: str, now: datetime, kind: str | None, origin: str = "") -> int:
+    kind = kind or ("preference" if _PREFERENCE.search(text) else "fact")
+    day = dates.event_date(text, now)
+    draft = NewMemory(kind, text, now, essential=essential(text), event_date=day, by_user=True, origin=origin)
+    return store.memories.add(space_id, draft, now)
+
+
+def edit(store: Store, memory: Memory, text: str, now: datetime) -> None:
+    """A correction keeps the memory's place in the profile and among its rivals. A whole new text does not."""
+    old, new = set(words(memory.text)), set(words(text))
+    corrected = 2 * len(old & new) >= len(old)
+    subject, attribute = (memory.subject, memory.attribute) if corrected else ("", "")
+    # An unchanged "tomorrow" still counts from when it was first said.
+    same_date = dates.event_date(text, now) == dates.event_date(memory.text, now)
+    day = memory.event_date if same_date and corrected else dates.event_date(text, now)
+    if memory.kind == "note":
+        subject, attribute = memory.subject, memory.attribute
+    rank = essential(text, attribute) if memory.kind in ("fact", "preference") else Essential.NO
+    cue = memory.cue if memory.cue in text else ""
+    store.memories.rewrite(
+        memory.id, NewMemory(memory.kind, text, now, subject, attribute, rank, day, by_user=True, cue=cue)
+    )
+
+
+def restore(store: Store, memory: Memory, now: datetime) -> None:
+    """Make a memory current as of now. If another had replaced it, the user is asked about the two."""
+    with store.transaction():
+        successor = store.memories.successor(memory.id)
+        is_note = memory.kind == "note"
+        if is_note and (rival := notes.read(store, memory.space_id, memory.attribute)) and rival.id != memory.id:
+            store.memories.close(rival.id, now, memory.id, now)
+        elif successor and not is_note:
+            store.questions.add(memory.id, successor)
+        store.memories.restore(memory.id, now, max(now + notes.LIFETIME, memory.expires_at or now) if is_note else None)
+
+
+def move(store: Store, memory: Memory, space_id: int, now: datetime) -> None:
+    """A note's key holds one value in a space, so of two notes with one key the earlier becomes past."""
+    with store.transaction():
+        is_note = memory.kind == "note" and memory.status == "current"
+        rival = notes.read(store, space_id, memory.attribute) if is_note else None
+        store.memories.move(memory, space_id, now)
+        if rival:
+            earlier, later = sorted((rival, memory), key=lambda note: note.said_at)
+            store.memories.close(earlier.id, now, later.id, now)
+
+
+def settle(store: Store, answers: Mapping[int, tuple[tuple[int, int], int | None]], now: datetime) -> None:
+    """Each question comes with its two memories and the one to keep. An earlier answer may have made it moot."""
+    retired: set[int] = set()
+    with store.transaction():
+        for question, ((older, newer), keep) in answers.items():
+            if keep is not None and retired.isdisjoint((older, newer)):
+                retired.add(other := newer if keep == older else older)
+                store.memories.retire(other, now, replaced_by=keep)
+            store.questions.delete(question)
+
+
+def give_feedback(store: Store, reply: Message, helpful: bool | None, comment: str, now: datetime) -> int | None:
+    """Record a thumb. A comment becomes a lesson for similar requests, whose id is returned."""
+    with store.transaction():
+        store.messages.rate(reply.id, helpful)
+        asked = store.messages.get(reply.reply_to) if reply.reply_to else None
+        if not (comment := secrets.mask(" ".join(comment.split()))):
+            return None
+        request = lessons.request_in(asked) if asked else ""
+        text = lessons.feedback(request, comment, bool(helpful)) if request else f"I said of an answer: “{comment}”"
+        lesson = store.memories.add(
+            reply.space_id, NewMemory("lesson", text, now, "me", "feedback", by_user=True, cue=request), now
+        )
+        if asked and request:
+            store.memories.add_source(lesson, asked.id, request, now)
+    return lesson

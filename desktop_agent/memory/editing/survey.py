@@ -1,0 +1,71 @@
+"""Look over everything that is known in a space: its topics, what may be out of date, and what replaced what."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from desktop_agent.memory.ageing import is_stale
+from desktop_agent.records import Hit
+from desktop_agent.store import Store
+from desktop_agent.store.tables.memory_listings import Gist
+
+_BATCH = 1000
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Timeline:
+    changes: list[list[int]]
+    """Each is a memory that has ended, followed by those that took its place in turn. Latest first."""
+    unchanged: list[int]
+    start: datetime
+    end: datetime
+
+
+class Verdicts(Generic[T]):
+    """A judgement of each current fact, preference and decision. Only those that have changed are judged again."""
+
+    def __init__(self, judge: Callable[[Gist, datetime], T]) -> None:
+        self._judge = judge
+        self._held: tuple[object, dict[int, float], dict[int, T]] = (None, {}, {})
+
+    def read(self, store: Store, space_id: int, now: datetime) -> dict[int, T]:
+        """Newest first."""
+        state = store, space_id, now.date()
+        held_for, earlier, known = self._held
+        stamps = store.browsing.stamps(space_id)
+        found = {one: known[one] for one in known if held_for == state and earlier[one] == stamps.get(one)}
+        missing = [one for one in stamps if one not in found]
+        # In batches, so that the store is never kept for long from whoever else needs it.
+        for start in range(0, len(missing), _BATCH):
+            found |= {one.id: self._judge(one, now) for one in store.browsing.gists(missing[start : start + _BATCH])}
+        self._held = state, stamps, found
+        return {one: found[one] for one in stamps if one in found}
+
+
+def has_aged(gist: Gist, now: datetime) -> bool:
+    return is_stale(Hit(gist.id, gist.kind, gist.text, 0, None, gist.said_at, event_date=gist.event_date), now)
+
+
+def timeline(store: Store, space_id: int, since: datetime | None, now: datetime) -> Timeline:
+    spans = store.browsing.spans(space_id, since)
+    shown = {memory for memory, _, _ in spans}
+    replaced = defaultdict(list)
+    for memory, successor, _ in spans:
+        if successor in shown:
+            replaced[successor].append(memory)
+    changes, unchanged = [], []
+    for memory, successor, is_past in spans:
+        if successor in shown:
+            continue
+        if is_past or memory in replaced:
+            line, waiting = [], [memory]
+            while waiting:
+                line.append(later := waiting.pop())
+                waiting += reversed(replaced.get(later, ()))
+            changes.append(line[::-1])
+        else:
+            unchanged.append(memory)
+    return Timeline(changes, unchanged, min(since or store.browsing.earliest(shown) or now, now), now)

@@ -1,0 +1,75 @@
+"""Decide whether a candidate is relevant enough to be given to the model. Nothing here reads or writes."""
+
+import re
+
+from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.language.words import FIRST_PERSON
+from desktop_agent.memory.recall.query import Query
+from desktop_agent.memory.recall.ranking import Candidate
+from desktop_agent.memory.recall.style_feedback import ABOUT_THE_USER
+
+_ADVICE = re.compile(
+    r"\b(?:recommend\w*|suggest\w*|advi[cs]e|(?<!no )ideas?|tips?|options?|best|should (?:i|we)|for (?:me|us|my|our)"
+    r"|help (?:me|us)|looking (?:for|to)|plan(?:ning)?|(?:what are|find|give me|list|provide) some|an? (?:good|nice)"
+    r"|(?:how|where|what) (?:can|do|could|shall) (?:i|we))\b",
+    re.IGNORECASE,
+)
+_TO_A_REPLY = re.compile(
+    r"\byou(?:['’]ve| have| had)? (?:\w+ )?(?:said|told|suggested|recommended|mentioned|gave|wrote|listed|made"
+    r"|explained|provided|came up|showed|advised|proposed)\b"
+    r"|\bdid you (?:say|tell|suggest|recommend|mention|give|write|list|advise)"
+    r"|\byour (?:\w+ )?(?:answer|reply|suggestion|advice|recommendation|list|recipe|plan)"
+    r"|\b(?:our|the|that) (?:previous|earlier|last|other) (?:chat|conversation|discussion)"
+    r"|\bwe (?:discussed|talked about|came up)",
+    re.IGNORECASE,
+)
+_FOR_ADVICE, _FOR_PERSONAL, _FOR_ANYTHING = 0.235, 0.31, 0.41
+_BY_KIND = {"lesson": 0.38, "episode": 0.5}
+_BEHIND_BEST = {True: 0.33, False: 0.22}
+_FAIR_ANSWER = -1.6
+_ALIKE_IN_ANY_LANGUAGE = 0.45
+
+
+def wants_advice(text: str) -> bool:
+    return bool(_ADVICE.search(text))
+
+
+def refers_to_a_reply(text: str) -> bool:
+    return bool(_TO_A_REPLY.search(text))
+
+
+def memory_passes(query: Query, meaning: Meaning, one: Candidate) -> bool:
+    """Advice turns on tastes that it hardly resembles, while a general question seldom turns on the user at all."""
+    if one.hit.kind in _BY_KIND:
+        return one.likeness >= _BY_KIND[one.hit.kind]
+    # A small model works whatever it is given into a letter, so a draft gets only what it names.
+    if meaning.kind == "draft":
+        return one.likeness >= _FOR_PERSONAL and bool(one.matched)
+    if wants_advice(query.text) and one.hit.kind in ABOUT_THE_USER:
+        return one.likeness >= _FOR_ADVICE
+    # A name or a subject in common makes it the user's business: "When does Maya land?"
+    personal = FIRST_PERSON.search(query.text) or 2 * len(one.matched) >= len(query.keywords)
+    return one.likeness >= (_FOR_PERSONAL if personal else _FOR_ANYTHING)
+
+
+def least_beside(query: Query, best: float) -> float:
+    """Beside a close match, a loose one is only noise."""
+    return best - _BEHIND_BEST[wants_advice(query.text)]
+
+
+def worth_reranking(query: Query, one: Candidate, *, at_hand: bool) -> bool:
+    return one.similarity >= 0.3 or (_covers(query, one) and (at_hand or one.similarity >= 0.15))
+
+
+def passage_passes(query: Query, one: Candidate, *, at_hand: bool) -> bool:
+    """`at_hand` is for the open conversation and for a document that is named, where less doubt is called for."""
+    answers = one.answer is not None and one.answer >= _FAIR_ANSWER
+    if answers or (not query.english and one.similarity >= _ALIKE_IN_ANY_LANGUAGE):
+        return True
+    if at_hand:
+        return one.similarity >= 0.45 or _covers(query, one)
+    return one.similarity >= 0.6 or (one.similarity >= 0.4 and _covers(query, one) and len(one.matched) > 1)
+
+
+def _covers(query: Query, one: Candidate) -> bool:
+    return one.keyword >= 0.6 and 2 * len(one.matched) >= len(query.keywords)

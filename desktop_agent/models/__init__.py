@@ -1,0 +1,1 @@
+"""The catalogue of models: choosing one, downloading it and installing it."""

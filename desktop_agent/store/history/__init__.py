@@ -1,0 +1,1 @@
+"""What was learned, changed and erased, and the writes that take it back or repeat it."""

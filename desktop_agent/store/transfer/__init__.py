@@ -1,0 +1,1 @@
+"""The SQL that only imports and the full export need."""

@@ -1,0 +1,1 @@
+"""Import chats, and the memories that another assistant kept."""

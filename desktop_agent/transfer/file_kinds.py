@@ -1,0 +1,82 @@
+"""Tell what a file is by its content. Its name decides only where the content could be either of two things."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from pathlib import Path, PurePath
+
+from desktop_agent.transfer import products, sources
+from desktop_agent.transfer.chats import memory_lists
+from desktop_agent.transfer.full_export import reading
+from desktop_agent.transfer.markdown import memory_file
+from desktop_agent.transfer.sources import SourceFile
+
+_JSON = re.compile(r'\{\s*(?:"|\}|\Z)|\[\s*(?:\{\s*["}]|\]\s*\Z|\Z)')
+_TRANSCRIPT_KEY = re.compile(r'(?<!\\)"\s*conversation\s*"\s*:', re.IGNORECASE)
+_EXPORT_NAME = re.compile(r"(?:^|/)(?:(?:conversations(?:-\d+)?|memories)\.json|memories/[^/]+\.json)$", re.IGNORECASE)
+
+
+class Kind(Enum):
+    ARCHIVE = auto()
+    """A ZIP or a folder."""
+    CHATS = auto()
+    TRANSCRIPT = auto()
+    EVERYTHING = auto()
+    MEMORY_FILE = auto()
+    MEMORY_LIST = auto()
+    DOCUMENT = auto()
+
+
+def of(path: Path) -> Kind:
+    if path.is_dir():
+        with sources.members(path) as members:
+            return Kind.ARCHIVE if any(map(_marks_an_export, members)) else Kind.DOCUMENT
+    source = sources.of_file(path)
+    if not sources.is_zip(source):
+        return _of_text(source)
+    if path.suffix.lower() in (".docx", ".odt", ".xlsx", ".pptx", ".epub"):
+        return Kind.DOCUMENT
+    with sources.members(path) as members:
+        return Kind.DOCUMENT if any(one.name == "word/document.xml" for one in members) else Kind.ARCHIVE
+
+
+def _of_text(source: SourceFile) -> Kind:
+    head, suffix = source.head(), PurePath(source.name).suffix.lower()
+    if head.startswith("%PDF"):
+        return Kind.DOCUMENT
+    if reading.is_dump(head):
+        return Kind.EVERYTHING
+    if _JSON.match(head) or suffix in (".json", ".jsonl", ".ndjson", ".zip", ".dat"):
+        return _of_json(head, suffix)
+    if memory_file.is_memory_file(head):
+        return Kind.MEMORY_FILE
+    listed = memory_lists.is_named_as_list(source.name) or memory_lists.is_dated_list(head)
+    return Kind.MEMORY_LIST if listed and suffix in ("", ".txt", ".md") else Kind.DOCUMENT
+
+
+def _of_json(head: str, suffix: str) -> Kind:
+    line, chat = _TRANSCRIPT_KEY.search(head), products.TELLING_KEY.search(head)
+    if head.startswith("[") and (chat or not line or _JSON.match(head)):
+        return Kind.CHATS
+    if line and chat:
+        return Kind.TRANSCRIPT if line.start() < chat.start() or '"role"' in head[: chat.start()] else Kind.CHATS
+    return Kind.TRANSCRIPT if line or (suffix in (".jsonl", ".ndjson") and not chat) else Kind.CHATS
+
+
+def exports_among(members: Sequence[SourceFile]) -> list[SourceFile]:
+    """The files of a ZIP or folder that hold conversations or memories."""
+    return [one for one in members if _is_export(one)]
+
+
+def _is_export(member: SourceFile) -> bool:
+    name = member.name.lower()
+    if not name.endswith(".json") or name.endswith("shared_conversations.json"):
+        return False
+    return bool(
+        _EXPORT_NAME.search(name) or products.TELLING_KEY.search(head := member.head()) or reading.is_dump(head)
+    )
+
+
+def _marks_an_export(member: SourceFile) -> bool:
+    """A folder of documents may have an export, or any other JSON, somewhere deep inside it."""
+    return member.name.count("/") <= bool(_EXPORT_NAME.search(member.name)) and _is_export(member)

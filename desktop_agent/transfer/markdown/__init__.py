@@ -1,0 +1,1 @@
+"""Conversations and memories as Markdown."""

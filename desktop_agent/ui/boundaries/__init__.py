@@ -1,1 +1,0 @@
-"""What keeps one memory from another: spaces and people."""

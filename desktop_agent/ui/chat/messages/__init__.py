@@ -1,0 +1,1 @@
+"""One row of a conversation, and its parts."""

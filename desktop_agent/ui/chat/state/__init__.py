@@ -1,0 +1,1 @@
+"""What the chat has to show. Nothing here draws."""

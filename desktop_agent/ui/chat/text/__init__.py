@@ -1,0 +1,1 @@
+"""Draw the text of a message, plain or as Markdown."""

@@ -1,0 +1,1 @@
+"""The memory window and its pages."""

@@ -1,0 +1,1 @@
+"""The menus that switch between spaces and between people."""

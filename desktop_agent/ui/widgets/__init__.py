@@ -1,0 +1,1 @@
+"""What every screen is built from: controls, dialogs, layouts, colours and phrases."""

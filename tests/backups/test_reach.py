@@ -1,0 +1,337 @@
+"""Everywhere that forgetting must reach, beyond the messages themselves."""
+
+import json
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import apsw
+import pytest
+
+from desktop_agent import settings
+from desktop_agent.assistant.safekeeping import restore_backup
+from desktop_agent.backups import cleaning
+from desktop_agent.errors import InvalidInputError, NotFoundError, UnfinishedErasureError
+from desktop_agent.memory.forgetting import forget
+from desktop_agent.records import Summary
+from desktop_agent.store import Store, files
+from desktop_agent.store.backup import turn
+from desktop_agent.store.maintenance import integrity
+from tests.disk import holding, scribble, write_format_1
+
+
+def texts(path):
+    with Store(path, shared=False) as store:
+        assert integrity.problems(store) == []
+        return store.db.column("SELECT text FROM messages UNION ALL SELECT text FROM memories")
+
+
+@contextmanager
+def dying_before_the_backups():
+    with patch.object(cleaning, "finish", side_effect=SystemExit), pytest.raises(SystemExit):
+        yield
+
+
+def test_a_summary_goes_but_the_users_unrelated_corrections_stay(assistant, data_dir, teach):
+    memory = teach(assistant)
+    source, own = memory.sources[0], "The trip is in May.\nThe quetzals need feeding."
+    with Store(data_dir / "memory.db") as store:
+        store.summaries.put(Summary(source.conversation, source.message, f"Has birds from Guatemala.\n{own}", own))
+        assert assistant.forget_preview(memory.id).other_words == [("A summary", "The quetzals need feeding.")]
+        assistant.forget(memory.id)
+        assert store.summaries.get(source.conversation).corrected == "The trip is in May."
+    assert holding(data_dir, "quetzal") + holding(data_dir, "guatemala") == []
+
+
+def test_drafts_and_instructions_lose_only_the_words(assistant, data_dir, teach):
+    memory = teach(assistant)
+    assistant.save_draft("I breed quetzals. What is the time in Lima?")
+    assistant.change_settings(instructions="Be brief. Bear in mind that I breed quetzals. Use metric units.")
+    assistant.backup()
+    places = [where for where, _ in assistant.forget_preview(memory.id).other_words]
+    assert places == ["An unsent message", "The assistant’s instructions"]
+    assistant.forget(memory.id)
+    assert assistant.drafts() == {None: "[forgotten] What is the time in Lima?"}
+    assert assistant.settings.instructions == "Be brief. Use metric units."
+    assert holding(data_dir, "quetzal") == []
+
+
+def test_a_private_chat_loses_it_too(assistant, model, teach):
+    memory = teach(assistant)
+    model.replies = ["Those would be quetzals. Anything else?"]
+    private = assistant.ask("What do I breed?", private=True).conversation
+    assert ("assistant", "Those would be quetzals.") in assistant.forget_preview(memory.id).passages
+    assistant.forget(memory.id)
+    assert assistant.messages(private)[-1].text == "[forgotten] Anything else?"
+
+
+def test_a_document_that_restates_it_is_named_and_its_stored_words_go(assistant, data_dir, tmp_path):
+    (file := tmp_path / "diary.txt").write_text("It rained all week. I breed quetzals. The roof leaks.")
+    assistant.add_documents([file])
+    memory = assistant.remember("I breed quetzals.")
+    assistant.backup()
+    assert assistant.forget_preview(memory.id).documents == ["diary.txt"]
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+    assert "The roof leaks." in assistant.search("roof", kinds=["document"])[0].text
+    assert "quetzals" in file.read_text()
+
+
+def test_a_documents_passage_can_be_forgotten(assistant, model, data_dir, tmp_path):
+    (file := tmp_path / "lease.txt").write_text("The landlord is Zbigniew. The deposit is two months.")
+    assistant.add_documents([file])
+    assistant.catch_up()
+    model.replies = ["The landlord is Zbigniew."]
+    assistant.ask("Who is the landlord?")
+    assistant.backup()
+    (passage,) = assistant.search("landlord", kinds=["document"])
+    assert assistant.forget_preview(passage.id).documents == ["lease.txt"]
+    assistant.forget(passage.id)
+    assert holding(data_dir, "zbigniew") == []
+
+
+def test_a_moved_memory_is_erased_from_the_space_it_was_said_in(assistant, data_dir, teach):
+    memory = teach(assistant)
+    assistant.backup()
+    assistant.switch_space("Work")
+    assistant.switch_space("Personal")
+    assistant.move([memory.id], "Work")
+    assistant.switch_space("Work")
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+
+
+def test_a_memory_that_the_user_typed_separately_is_named_and_stays(assistant):
+    first, second = assistant.remember("I breed quetzals."), assistant.remember("I breed quetzals in the shed.")
+    assert [one.id for one in assistant.forget_preview(first.id).similar] == [second.id]
+    assert assistant.forget_many_preview([first.id, second.id]).similar == []
+
+
+def test_a_reply_is_still_found_once_the_conversation_it_drew_on_is_deleted(assistant, model, data_dir, teach):
+    def ask_elsewhere():
+        assistant.catch_up(learn=False)
+        model.replies = ["A quetzal needs shade."]
+        assert [hit.kind for hit in assistant.ask("What do I breed?").recalled][:1] == ["message"]
+
+    memory = teach(assistant, ask_elsewhere)
+    assistant.delete_conversation(memory.sources[0].conversation)
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+
+
+@pytest.mark.parametrize("also_forget", [False, True])
+def test_a_deleted_conversation_leaves_the_backups_only_with_also_forget(assistant, data_dir, teach, also_forget):
+    conversation = teach(assistant).sources[0].conversation
+    assistant.send("The other conversation.")
+    backup = assistant.backup()
+    with patch.object(forget, "repeat", wraps=forget.repeat) as rewriting:
+        assistant.delete_conversation(conversation, also_forget)
+    assert rewriting.call_count == also_forget
+    assert bool(holding(data_dir, "hello odile")) != also_forget
+    assert "The other conversation." in texts(backup)
+
+
+def test_forgetting_several_is_all_or_nothing(assistant):
+    kept = assistant.remember("I keep bees.")
+    with pytest.raises(NotFoundError):
+        assistant.forget_many([kept.id, 999])
+    for nothing in ([], "12", 12):
+        with pytest.raises(InvalidInputError):
+            assistant.forget_many(nothing)
+    assert assistant.memories() == [kept]
+
+
+@pytest.mark.parametrize("early", [False, True], ids=["backed up once learned", "backed up before it was learned"])
+def test_an_interrupted_forget_finishes_at_the_next_start(reopen, data_dir, teach, early):
+    with reopen() as assistant:
+        memory = teach(assistant, assistant.backup if early else lambda: None)
+        backup = assistant.safety().backups[0].path if early else assistant.backup()
+        with dying_before_the_backups():
+            assistant.forget(memory.id)
+        assert assistant.safety().erasing_here
+    assert holding(data_dir, "quetzal") == [backup.name]
+    with reopen() as assistant:
+        assert holding(data_dir, "quetzal") == []
+        assert not assistant.safety().erasing_here
+    assert texts(backup)[:2] == ["I'm Odile, [forgotten]", "Hello Odile. [forgotten]"]
+
+
+def test_a_backup_held_by_another_program_is_reported_and_cleaned_later(assistant, data_dir, teach, monkeypatch):
+    memory = teach(assistant)
+    held, _ = assistant.backup(), assistant.backup()
+    other = apsw.Connection(str(held))
+    other.execute("BEGIN EXCLUSIVE")
+    assert assistant.forget_preview(memory.id).unreadable_backups == []
+    with pytest.raises(UnfinishedErasureError, match=held.name):
+        assistant.forget(memory.id)
+    assert not assistant.keep_safe()
+    other.close()
+    assert holding(data_dir, "quetzal") == [held.name]
+    assert assistant.keep_safe()
+    assert holding(data_dir, "quetzal") == []
+    assert "My name is Odile." in texts(held)
+
+
+def test_the_second_place_is_cleaned_now_or_when_it_is_next_connected(assistant, data_dir, disk, teach):
+    place = assistant.set_backup_folder(disk.path)
+    first, second = assistant.remember("I keep axolotls."), teach(assistant)
+    name = assistant.backup().name
+    assistant.forget(first.id)
+    assert holding(disk.path, "axolotl") == []
+
+    disk.unplug()
+    assert assistant.forget_preview(second.id).away == place
+    assistant.forget(second.id)
+    assert holding(data_dir, "quetzal") == []
+    assert assistant.safety().erasing_there
+    disk.plug_in()
+    assert holding(disk.path, "quetzal") == [name]
+    assert assistant.keep_safe()
+    assert holding(disk.path, "quetzal") == []
+    assert "My name is Odile." in texts(place / name)
+
+
+def test_restoring_a_backup_that_was_not_cleaned_does_not_bring_it_back(reopen, data_dir, disk, teach):
+    with reopen() as assistant:
+        place = assistant.set_backup_folder(disk.path)
+        memory = teach(assistant, assistant.backup)
+        disk.unplug()
+        assistant.forget(memory.id)
+    disk.plug_in()
+    restore_backup(data_dir, next(place.iterdir()))
+    with reopen() as assistant:
+        assistant.catch_up()
+        assert [one.text for one in assistant.memories()] == ["My name is Odile."]
+        assistant.keep_safe()
+        assert holding(data_dir, "quetzal") + holding(disk.path, "quetzal") == []
+
+
+def test_an_import_after_a_restore_does_not_bring_it_back(reopen, model, data_dir, tmp_path):
+    model.facts = {"I breed quetzals.": "other: I breed quetzals."}
+    (file := tmp_path / "a.jsonl").write_text(
+        json.dumps({"conversation": 1, "role": "user", "text": "I breed quetzals."})
+    )
+    with reopen() as assistant:
+        before = assistant.backup()
+        assistant.import_file(file)
+        assistant.catch_up()
+        assistant.forget(assistant.memories()[0].id)
+    restore_backup(data_dir, before)
+    with reopen() as assistant:
+        assert assistant.import_file(file).messages == 0
+
+
+def test_the_backup_from_before_an_upgrade_is_cleaned_and_kept(reopen, data_dir):
+    write_format_1(data_dir / "memory.db")
+    with reopen() as assistant:
+        (backup,) = assistant.safety().backups
+        bicycle = assistant.memories()[-1]
+        assert assistant.forget_preview(bicycle.id).backups == 1
+        with files.connected(backup.path) as sql:
+            assert files.version(sql) == 1
+        assistant.forget(bicycle.id)
+        assert holding(data_dir, "bicycle") == []
+    assert "I live in Porto." in texts(backup.path)
+
+
+def test_a_file_that_was_set_aside_is_named_and_deleted(reopen, data_dir, teach):
+    with reopen() as assistant:
+        memory = teach(assistant)
+        assistant.backup()
+    scribble(data_dir / "memory.db")
+    aside = restore_backup(data_dir).previous
+    with reopen() as assistant:
+        assert assistant.forget_preview(memory.id).unreadable_backups == [aside.name]
+        assistant.forget(memory.id)
+        assert holding(data_dir, "quetzal") == []
+
+
+def test_an_unfinished_backup_is_named_only_once_nobody_is_writing_it(assistant, data_dir):
+    memory = assistant.remember("I breed quetzals.")
+    unfinished = assistant.backup().rename(data_dir / "backups" / "memory-copy.partial")
+    with turn(data_dir):
+        assert assistant.forget_preview(memory.id).unreadable_backups == []
+    assert assistant.forget_preview(memory.id).unreadable_backups == [unfinished.name]
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+
+
+def test_the_same_ids_in_a_copy_of_another_memory_are_left_alone(assistant, reopen, data_dir, tmp_path):
+    with reopen(tmp_path / "other") as other:
+        other.remember("My locker is 14.")
+        theirs = other.backup()
+    memory = assistant.remember("I breed quetzals.")
+    theirs = theirs.rename(assistant.backup().with_name("theirs.db"))
+    assistant.forget(memory.id)
+    assert texts(theirs) == ["My locker is 14."]
+
+
+def test_erasing_a_space_leaves_the_others(assistant, data_dir, tmp_path, teach):
+    (file := tmp_path / "aviary.txt").write_text("Toucans eat fruit.")
+    teach(assistant)
+    assistant.add_documents([file])
+    assistant.save_draft("About the macaws")
+    private = assistant.send("Privately, parrots.", private=True)
+    assistant.switch_space("Work")
+    work = assistant.remember("The release is on Friday.")
+    assistant.switch_space("Personal")
+    backup = assistant.backup()
+    assert (assistant.erase_preview().conversations, assistant.erase_preview().documents) == (1, 1)
+    assistant.erase_space()
+    assert [word for word in ("odile", "toucan", "aviary", "macaw") if holding(data_dir, word)] == []
+    assert texts(backup) == [work.text]
+    with pytest.raises(NotFoundError):
+        assistant.messages(private.conversation)
+    assert assistant.spaces() == ["Personal", "Work"]
+    assert assistant.ask("Hello again").text == "Noted."
+
+
+def test_a_large_space_leaves_no_word_in_the_keyword_index(assistant, data_dir, tmp_path):
+    lines = [{"conversation": "c", "role": "assistant", "text": f"Quetzal {number} flew."} for number in range(600)]
+    (file := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assistant.import_file(file)
+    assistant.backup()
+    assistant.erase_space()
+    assert holding(data_dir, "uetzal") == []
+    assistant.forget(assistant.remember("I keep axolotls.").id)
+    assert holding(data_dir, "xolotl") == []
+
+
+def test_a_space_that_is_erased_and_removed_leaves_not_even_its_name(assistant, data_dir):
+    assistant.switch_space("Divorce")
+    assistant.remember("The hearing is in June.")
+    assistant.backup()
+    assistant.erase_space()
+    assistant.remove_space()
+    assert holding(data_dir / "backups", "divorce") == []
+
+
+def test_another_program_left_in_an_erased_space_is_told_plainly(assistant, reopen):
+    with reopen() as other:
+        other.switch_space("Work")
+        assistant.erase_everything()
+        with pytest.raises(NotFoundError, match="has been deleted"):
+            other.remember("The release is on Friday.")
+
+
+def test_what_an_interrupted_restore_left_behind_goes_too(assistant, data_dir, teach):
+    memory = teach(assistant)
+    assistant.backup().rename(data_dir / "restoring.partial")
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+
+
+def test_erasing_everything_leaves_an_empty_memory_that_works(assistant, data_dir, disk, teach):
+    assistant.set_backup_folder(disk.path)
+    assistant.switch_space("Divorce")
+    teach(assistant)
+    assistant.change_settings(instructions="Call me Countess.", theme="dark")
+    assistant.backup()
+    disk.unplug()
+    assistant.erase_everything()
+    assert [word for word in ("odile", "divorce", "countess") if holding(data_dir, word)] == []
+    assert (assistant.spaces(), assistant.safety().backups, settings.load(data_dir).theme) == (["Personal"], [], "dark")
+    assistant.remember("A new start.")
+    fresh = assistant.backup()
+    disk.plug_in()
+    assistant.keep_safe()
+    assert [path.name for path in disk.path.rglob("*.db")] == [fresh.name]

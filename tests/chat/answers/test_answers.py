@@ -1,0 +1,258 @@
+"""Questions about the user's life and documents are answered from the record, or not at all."""
+
+import threading
+from datetime import timedelta
+
+import pytest
+
+from desktop_agent.chat.answers.answerer import LOOKING, NOT_SURE
+from desktop_agent.chat.citations import without_source
+from desktop_agent.chat.reply_check.support import NOT_TOLD
+from desktop_agent.errors import StoppedError
+from desktop_agent.inference.encoders.meaning import Meaning
+from tests.disk import holding
+from tests.document_files import write_pdf
+from tests.scripted import LIST, LOOKUP, SUM
+
+SISTER, WHERE, LISBON = "My sister lives in Lisbon.", "Where does my sister live?", "Your sister lives in Lisbon."
+
+
+@pytest.fixture
+def tell(assistant):
+    def tell(*texts):
+        for text in texts:
+            assistant.ask(text)
+        assistant.catch_up()
+
+    return tell
+
+
+@pytest.fixture
+def ask(assistant, model):
+    """Ask a question for the record, to which the model writes that answer."""
+
+    def ask(question, written, kind=LOOKUP, **options):
+        model.meanings[question], model.answers = kind, [written]
+        return assistant.ask(question, **options)
+
+    return ask
+
+
+@pytest.fixture
+def sister(assistant, model, tell):
+    model.facts = {SISTER: f"family: {SISTER}"}
+    tell(SISTER)
+    (memory,) = [one for one in assistant.memories() if one.kind != "episode"]
+    return memory
+
+
+def was_read(model, word):
+    return any(word in prompt for prompt in model.prompts_in("reading"))
+
+
+def test_an_answer_quotes_the_message_that_it_rests_on(assistant, model, tell, ask):
+    tell(SISTER, "My bicycle is green.")
+    steps = []
+    message = assistant.send(WHERE)
+    model.meanings[WHERE], model.answers = LOOKUP, [LISBON]
+    reply = assistant.answer(message.id, on_step=steps.append)
+    assert reply.text == f"{LISBON}\n\nSource: you, on 2 March: “{SISTER}”"
+    assert [hit.text for hit in assistant.sources_in(reply.conversation)[reply.id]] == [SISTER]
+    assert steps[0] == LOOKING
+    assert was_read(model, "Lisbon")
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["Your sister lives in Lisbon with Tom.", "Your sister lives at 14 Lisbon.", 'You said "Lisbon is her home".'],
+)
+def test_a_name_number_or_quote_that_was_never_said_is_refused_whatever_the_checker_thinks(model, tell, ask, written):
+    tell(SISTER)
+    model.chances[written] = 1.0
+    assert without_source(ask(WHERE, written).text) == NOT_SURE
+    assert was_read(model, "Lisbon")
+
+
+def test_an_answer_that_the_checker_rejects_is_refused(model, tell, ask):
+    tell(SISTER)
+    model.chances[LISBON] = 0.0
+    assert ask(WHERE, LISBON).text == f"{NOT_SURE}\n\nSource: you, on 2 March: “{SISTER}”"
+    assert ask("Where was my sister born?", LISBON).text == NOT_TOLD
+
+
+def test_with_nothing_on_record_the_model_is_not_asked_to_guess(model, ask):
+    assert ask(WHERE, LISBON).text == NOT_TOLD
+    assert model.prompts == model.prompts_in("reading") == []
+
+
+def test_a_question_about_nobody_gets_an_ordinary_reply_if_the_record_does_not_answer_it(tell, ask):
+    tell(SISTER)
+    assert ask("whats the date", LISBON.replace("Lisbon", "Oslo")).text == "Noted."
+
+
+def test_a_list_keeps_only_the_items_that_were_told(model, tell, ask):
+    tell("I grow leeks.", "I grow radishes.", "I grow garlic.")
+    model.more_items = ["garlic", "melons"]
+    reply = ask("What do I grow?", "You grow: leeks, pumpkins, radishes.", LIST)
+    assert without_source(reply.text) == "You grow: leeks, radishes and garlic."
+
+
+def test_a_sum_is_added_up_by_code(tell, ask):
+    tell("The bicycle cost £120.", "The bicycle lock cost £35.50.")
+    reply = ask("What did the bicycle cost?", "The bicycle cost: £120, £35.50, £900.", SUM)
+    assert "£155.50" in without_source(reply.text)
+    assert "900" not in reply.text
+
+
+def test_a_later_message_that_answers_the_question_holds_though_the_model_chose_the_earlier(assistant, model, tell):
+    tell(SISTER, "My sister lives in Oslo.")
+    model.meanings[WHERE], model.answers = LOOKUP, [LISBON, "Your sister lives in Oslo."]
+    assert without_source(assistant.ask(WHERE).text) == "Your sister lives in Oslo."
+
+
+def test_what_the_model_adds_from_its_own_knowledge_is_left_off(tell, ask):
+    tell(SISTER)
+    assert without_source(ask(WHERE, "Your sister lives in Lisbon, Portugal.").text) == LISBON
+
+
+def test_a_question_about_one_person_is_not_answered_from_a_message_about_another(model, tell, ask):
+    tell("I work as a baker.", "My friend Ana sings.")
+    model.chances["Ana works as a baker."] = 1.0
+    assert ask("What does Ana do for work?", "Ana works as a baker.").text == NOT_TOLD
+
+
+@pytest.mark.parametrize("forget_learned", [False, True])
+def test_deleting_a_conversation_takes_its_words_out_of_replies_that_quoted_them(
+    assistant, ask, data_dir, forget_learned
+):
+    told = assistant.ask("My sister, that rascal, lives in Lisbon.")
+    reply = ask(WHERE, LISBON)
+    assert "rascal" in reply.text
+    assistant.delete_conversation(told.conversation, forget_learned)
+    assert "rascal" not in assistant.messages(reply.conversation)[-1].text
+    assert not holding(data_dir, "rascal")
+
+
+def test_editing_a_message_takes_its_old_words_out_of_replies_that_quoted_them(assistant, ask, data_dir):
+    told = assistant.send("My sister, that rascal, lives in Lisbon.")
+    assert "rascal" in ask(WHERE, LISBON).text
+    assistant.edit_message(told.id, SISTER)
+    assistant.work(learn=False)
+    assert not holding(data_dir, "rascal")
+
+
+def test_a_secret_stays_masked_when_part_of_its_message_is_left_out(model, tell, ask):
+    tell("my sister in Lisbon has the wifi password:\nsunflower\nthanks\n> quoted")
+    ask(WHERE, LISBON)
+    assert was_read(model, "Lisbon")
+    assert not was_read(model, "sunflower")
+
+
+def test_a_memory_is_cited_without_quotation_marks(assistant, ask):
+    memory = assistant.remember(SISTER)
+    reply = ask(WHERE, LISBON)
+    assert reply.text == f"{LISBON}\n\nSource: a memory from 2 March: {SISTER}"
+    assert [hit.id for hit in assistant.sources_in(reply.conversation)[reply.id]] == [memory.id]
+
+
+def test_an_edited_memory_answers_in_place_of_the_message(assistant, model, sister, ask):
+    assistant.edit(sister.id, "My sister lives in Madrid.")
+    assistant.catch_up()
+    assert ask(WHERE, "Your sister lives in Madrid.").text.startswith("Your sister lives in Madrid.\n\nSource: ")
+    assert not was_read(model, "Lisbon")
+
+
+def test_what_was_undone_is_not_read(assistant, model, sister, ask):
+    assistant.undo_learning(sister.id)
+    assert ask(WHERE, LISBON).text == NOT_TOLD
+    assert not was_read(model, "Lisbon")
+
+
+def test_a_secret_is_not_read(model, tell, ask):
+    tell("My router is in the attic. My router password is hunter2.")
+    assert "hunter2" not in ask("What is my router password?", "Your router password is hunter2.").text
+    assert was_read(model, "attic")
+    assert not was_read(model, "hunter2")
+
+
+def test_make_believe_is_not_read(assistant, model, ask):
+    assistant.ask(SISTER, assistant.ask("Let's role-play.").conversation)
+    assistant.catch_up()
+    assert ask(WHERE, LISBON).text == NOT_TOLD
+    assert not was_read(model, "Lisbon")
+
+
+@pytest.mark.parametrize("indexed", [True, False])
+def test_another_space_is_not_read(assistant, model, tell, ask, indexed):
+    (tell if indexed else assistant.ask)(SISTER)
+    assistant.create_space("Work")
+    assistant.switch_space("Work")
+    assistant.ask("My desk is by the window.")
+    assert ask(WHERE, LISBON).text == NOT_TOLD
+    assert not was_read(model, "Lisbon")
+
+
+def test_a_private_question_is_answered_and_writes_nothing(assistant, ask, data_dir):
+    def stored():
+        return {path.name: path.read_bytes() for path in data_dir.glob("memory.db*") if not path.name.endswith("shm")}
+
+    assistant.ask(SISTER)
+    before = stored()
+    reply = ask(WHERE, LISBON, private=True)
+    assert without_source(reply.text) == LISBON
+    assert before
+    assert stored() == before
+    assert holding(data_dir, "where does") == []
+
+
+def test_forgetting_takes_a_fact_out_of_the_reply_that_quoted_it(assistant, sister, ask, data_dir):
+    reply = ask(WHERE, LISBON)
+    assert SISTER in reply.text
+    assistant.forget(sister.id)
+    assert not any("Lisbon" in message.text for message in assistant.messages(reply.conversation))
+    assert assistant.sources_in(reply.conversation) == {}
+    assert holding(data_dir, "lisbon") == []
+
+
+def test_yesterdays_tomorrow_is_not_todays(clock, tell, ask):
+    question, written = "Am I getting my hair cut tomorrow?", "You are getting your hair cut tomorrow."
+    tell("I'm getting my hair cut tomorrow.")
+    assert ask(question, "You are getting your hair cut.").text != NOT_TOLD
+    clock.now += timedelta(days=1)
+    assert ask(question, written).text == NOT_TOLD
+
+
+@pytest.fixture
+def documents(assistant, tmp_path):
+    write_pdf(tmp_path / "kiln.pdf", ["The kiln weighs forty kilos.", "The warranty lasts three years."])
+    (tmp_path / "glazes.txt").write_text("Celadon needs a reducing flame.")
+    for name in ("kiln.pdf", "glazes.txt"):
+        assistant.add_documents([tmp_path / name])
+
+
+@pytest.mark.usefixtures("documents")
+def test_the_documents_are_named_when_asked_for(ask):
+    reply = ask("What documents have you got?", "I have none.", Meaning({"documents": 1.0}))
+    assert all(name in reply.text for name in ("kiln.pdf", "glazes.txt"))
+
+
+@pytest.mark.usefixtures("documents")
+def test_the_pdf_means_the_pdf_and_not_the_latest_document(assistant, model):
+    model.summary = "The kiln has a warranty."
+    assert assistant.ask("summarise the pdf").text.endswith("Source: kiln.pdf")
+
+
+@pytest.mark.usefixtures("documents")
+def test_an_answer_from_a_document_gives_its_page(ask):
+    reply = ask("How long does the warranty last?", "The warranty lasts three years.")
+    assert reply.text == "The warranty lasts three years.\n\nSource: kiln.pdf, page 2"
+
+
+def test_stop_during_a_lookup_keeps_the_question_for_another_try(assistant, model, tell):
+    tell(SISTER)
+    model.meanings[WHERE], model.answers = LOOKUP, [LISBON]
+    message, stop = assistant.send(WHERE), threading.Event()
+    with pytest.raises(StoppedError):
+        assistant.answer(message.id, stop=stop, on_step=lambda _: stop.set())
+    assert assistant.messages(message.conversation) == [message]
+    assert without_source(assistant.answer(message.id).text) == LISBON

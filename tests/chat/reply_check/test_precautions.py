@@ -1,0 +1,75 @@
+"""Advice respects the limits that the user has told of."""
+
+import pytest
+
+from desktop_agent.chat.citations import without_source
+from desktop_agent.inference.encoders.meaning import Meaning
+
+ALLERGY, REQUEST = "My child has a peanut allergy.", "Lunchbox ideas, please"
+FOOD = frozenset({"food"})
+
+
+@pytest.fixture(autouse=True)
+def _allergy(assistant, model):
+    model.meanings = {ALLERGY: Meaning(areas=FOOD, tells=1.0, limit=1.0), REQUEST: Meaning({"advice": 1.0}, FOOD)}
+    model.precautions = " your child's peanut allergy\nAvoid: peanut butter, satay"
+    assistant.ask(ALLERGY)
+    assistant.catch_up()
+    model.prompts.clear()
+
+
+def test_advice_opens_with_the_limit_and_quotes_where_it_was_told(assistant, model):
+    model.replies = [" try cheese rolls."]
+    reply = assistant.ask(REQUEST)
+    assert "your child's peanut allergy" in reply.text.partition("try cheese rolls.")[0]
+    assert reply.text.endswith(f"“{ALLERGY}”")
+    assert [hit.text for hit in assistant.sources_in(reply.conversation)[reply.id]] == [ALLERGY]
+
+
+def test_an_unsafe_sentence_is_never_shown_and_is_written_again(assistant, model):
+    model.replies, pieces = [" try cheese rolls. Add peanut butter on toast. Add crisps.", " Add grapes."], []
+    reply = assistant.ask(REQUEST, on_text=pieces.append)
+    assert "".join(pieces) == reply.text
+    assert without_source(reply.text).endswith(" try cheese rolls. Add grapes.")
+    assert ("butter" in reply.text, reply.status) == (False, "complete")
+    assert model.prompts[1].endswith("try cheese rolls.")
+    assert [request for request in model.requests if request.lane.name == "chat"][-1].banned
+
+
+def test_a_model_that_keeps_suggesting_it_is_never_heard_to(assistant, model):
+    model.replies = [" Pack satay. It is tasty.\nPack grapes."] * 20
+    reply = assistant.ask(REQUEST)
+    assert "satay" not in reply.text
+    assert "tasty" not in reply.text
+    assert "Pack grapes." in reply.text
+
+
+def test_a_step_of_a_recipe_is_not_taken_for_a_claim_to_have_acted(assistant, model):
+    model.replies, model.meanings["Add it to the box."] = (
+        [" slice an apple. Add it to the box."],
+        Meaning(stance="action"),
+    )
+    assert without_source(assistant.ask(REQUEST).text).endswith("Add it to the box.")
+
+
+def test_a_warning_may_name_what_to_avoid(assistant, model):
+    model.replies = [" try cheese rolls. Avoid satay."]
+    assert "Avoid satay." in assistant.ask(REQUEST).text
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "the peanut allergy of Oliver",
+        "Oliver's peanut allergy",
+    ],
+)
+def test_a_limit_is_not_named_in_words_that_the_user_never_used(assistant, model, name):
+    model.precautions = f" {name}\nAvoid: satay"
+    assert "Oliver" not in assistant.ask(REQUEST).text
+
+
+def test_a_limit_on_food_leaves_other_advice_alone(assistant, model):
+    model.meanings["Suggest a film"] = Meaning({"advice": 1.0}, frozenset({"media"}))
+    assert assistant.ask("Suggest a film").text == "Noted."
+    assert model.prompts_in("precautions") == []

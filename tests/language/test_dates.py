@@ -1,0 +1,58 @@
+from datetime import date, datetime
+
+import pytest
+
+from desktop_agent.language.dates import event_date
+from desktop_agent.language.periods import period
+
+FRIDAY = datetime.fromisoformat("2024-03-01T00:20+09:00")
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("I flew yesterday", date(2024, 2, 29)),
+        ("It is the day after tomorrow", date(2024, 3, 3)),
+        ("I started two weeks ago", date(2024, 2, 16)),
+        ("My exam is on Monday", date(2024, 3, 4)),
+        ("I saw her on Monday", date(2024, 2, 26)),
+        ("It is due on 3rd of January", date(2025, 1, 3)),
+        ("We married on June 5, 2010", date(2010, 6, 5)),
+        ("I drink five coffees in a day", None),
+        ("I work at USA Today", None),
+        ("I play on Monday and Thursday every week", None),
+        ("I started on Monday and I'm happy", date(2024, 2, 26)),
+        ("We swim on Mondays", None),
+        ("It is on 31 February", None),
+    ],
+)
+def test_a_day_is_resolved_from_the_speakers_own_time(text, day):
+    assert event_date(text, FRIDAY) == day
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("what did I cook last month?", (2024, 2, 1), (2024, 2, 29)),
+        ("Where was I in November?", (2023, 11, 1), (2023, 11, 30)),
+        ("the trip of March 2021", (2021, 3, 1), (2021, 3, 31)),
+        ("May I see what I said on 3 June, 2023?", (2023, 6, 3), (2023, 6, 3)),
+        ("anything in 2019", (2019, 1, 1), (2019, 12, 31)),
+    ],
+)
+def test_a_period_covers_its_days(text, first, last):
+    found = period(text, FRIDAY)
+    assert (found.first, found.last) == (date(*first), date(*last))
+
+
+@pytest.mark.parametrize("text", ["May I march on?", "on 31 February", "999 years ago" * 3 + "x", "the last word"])
+def test_words_that_name_no_real_time_do_no_harm(text):
+    assert not (found := period(text, FRIDAY)) or found.closeness(FRIDAY.date()) == 0
+
+
+def test_a_month_with_no_year_is_also_that_month_of_other_years():
+    november = period("in November", FRIDAY)
+    days = [date(2023, 11, 9), date(2020, 11, 9), date(2023, 12, 9), date(2023, 7, 9)]
+    closeness = [november.closeness(day) for day in days]
+    assert closeness == sorted(set(closeness), reverse=True)
+    assert (closeness[0], closeness[-1]) == (1, 0)
