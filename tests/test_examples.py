@@ -34,18 +34,18 @@ def scripted(monkeypatch, data_dir, tmp_path):
 
 
 def test_the_python_api_examples_run(scripted, capsys):
-    for example in examples("api.md", "python"):
+    for example in examples("reference/python.md", "python"):
         run(example)
     assert "Noted." in capsys.readouterr().out
 
 
 def test_the_documents_example_cites_its_page(scripted, capsys):
-    run(*examples("documents.md", "python"))
+    run(*examples("reference/documents.md", "python"))
     assert "lease.pdf 2 The boiler is in the attic." in capsys.readouterr().out
 
 
 def test_the_client_configuration_starts_a_server():
-    (example,) = examples("mcp.md", "json")
+    (example,) = examples("reference/mcp.md", "json")
     (server,) = json.loads(example)["mcpServers"].values()
     assert server["command"].endswith("/desktop-agent")
     with connected(program(*server["args"]), mode="legacy") as client:
@@ -60,7 +60,7 @@ def test_the_mcp_client_example_runs(tmp_path, data_dir, monkeypatch, capfd):
     command.write_text(f'#!/bin/sh\nexec env {variables} {shlex.quote(sys.executable)} -m tests.scripted_program "$@"')
     command.chmod(0o700)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    run(*examples("mcp.md", "python"))
+    run(*examples("reference/mcp.md", "python"))
     assert capfd.readouterr().out == "We chose Postgres for billing.\n"
 
 

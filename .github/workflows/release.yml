@@ -1,4 +1,4 @@
-# docs/releasing.md describes this workflow and its secrets.
+# docs/development/releasing.md describes this workflow and its secrets.
 name: Release
 
 on:

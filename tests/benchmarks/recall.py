@@ -1,4 +1,4 @@
-"""Measure recall on public data sets, beside plain MiniLM, BM25 and mem0. docs/recall.md gives the method.
+"""Measure recall on public data sets, beside plain MiniLM, BM25 and mem0. docs/reference/figures.md has the method.
 
 python -m tests.benchmarks.recall [--locomo FILE] [--longmemeval FILE] [--prefeval FOLDER] [--mem0 PYTHON]
 """

@@ -1,4 +1,4 @@
-"""Measure speed and memory, each beside its baseline in the same run. docs/speed.md gives the method.
+"""Measure speed and memory, each beside its baseline in the same run. docs/reference/figures.md has the method.
 
 python -m tests.benchmarks.speed [PART ...] [--llama-bench PROGRAM] [--longmemeval FILE]
 """

@@ -50,7 +50,7 @@ def test_every_table_and_column_is_exported_or_listed_as_left_out(assistant):
 
 
 def test_every_table_and_column_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "moving.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "formats.md").read_text(encoding="utf-8")
     rows = {line.split("`")[1]: line for line in page.splitlines() if line.startswith("| `")}
     missing = [(name, key) for name, table in TABLES.items() for key in table.columns if f"`{key}`" not in rows[name]]
     assert missing == []

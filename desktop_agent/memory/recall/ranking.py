@@ -1,7 +1,7 @@
 """Turn what is known of a candidate into a score, as a sum of parts that can be shown. Nothing here reads or writes.
 
 A wanted fact often shares no word with the message, so memories rank by meaning. A wanted message usually does share
-words, or follows one that does. docs/recall.md says how the weights were found.
+words, or follows one that does. docs/reference/figures.md says how the weights were found.
 """
 
 import math

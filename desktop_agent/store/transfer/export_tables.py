@@ -1,6 +1,6 @@
 """What the full export holds: its tables in the order that they are read in, and what each column may contain.
 
-Every table and column of the schema is either here or in `LEFT_OUT`. docs/moving.md describes them for users.
+Every table and column of the schema is either here or in `LEFT_OUT`. docs/reference/formats.md describes them.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Measure the whole job: are the replies true? docs/answers.md gives the method.
+"""Measure the whole job: are the replies true? docs/reference/answer-figures.md gives the method.
 
 python -m tests.benchmarks.answers FILE… [--model ID] [--plain] [--unrelated PROMPTS LONGMEMEVAL] [--cache FILE]
 """
