@@ -10,7 +10,7 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.inference.chat.generation import Generation, Sampling
 from desktop_agent.inference.chat.model import Loaded
 from desktop_agent.inference.encoders.client import Judgement
-from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.language.words import stems, words
 from desktop_agent.models.choice import Models
 from desktop_agent.store.migrations import VECTOR_SIZE
@@ -30,7 +30,7 @@ class ScriptedModel:
     `account` gives the fields of an episode, and `reactions` what a sentence means after a reply.
     `summary` is what it makes of any part of a long text.
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
-    A question for the record gets the `guess`, then the next of `answers`, and `more_items` if it is for a list.
+    A question for the record gets the `guess`. Any of `key_words` in a note answers it, and is put into `sentence`.
     `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
@@ -46,9 +46,9 @@ class ScriptedModel:
             gate.set()
         self.ready = False
         self.account, self.reactions = {}, {}
-        self.summary = self.guess = self.precautions = ""
+        self.summary = self.guess = self.sentence = self.precautions = ""
         self.meanings, self.chances, self.translations = {}, {}, {}
-        self.answers, self.more_items, self._unwritten = [], [], []
+        self.key_words, self.notes_read = [], []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
         self.caches = {}
@@ -80,7 +80,7 @@ class ScriptedModel:
         self.requests.append(request)
         if request.lane.name == "learning":
             return self._learn(request, stop)
-        if request.lane.name in ("guessing", "reading", "precautions", "translating"):
+        if request.lane.name in ("guessing", "phrasing", "precautions", "translating"):
             return self._do_task(request, stop)
         if request.lane.name != "chat":
             return self._fill_in(request, stop)
@@ -110,19 +110,14 @@ class ScriptedModel:
         assert len(request.prompt) + request.max_tokens <= request.lane.size
         self.prepare(request.lane, request.prompt)
         lane, prompt = request.lane.name, spelled(request.prompt)
-        while lane == "reading" and not stop.is_set() and not self.reading.wait(0.01):
+        while lane == "guessing" and not stop.is_set() and not self.reading.wait(0.01):
             pass
         if stop.is_set():
             return Generation("", [], 0, "stopped")
-        if lane == "reading":
-            script = self.answers if prompt.endswith("<assistant>") else self._unwritten or self.more_items
-            text = script.pop(0) if script else ""
-            end = min((text.index(mark) + len(mark) for mark in request.until if mark in text), default=len(text))
-            text, self._unwritten = text[:end], [text[end:]] if text[end:] else []
-        elif lane == "translating":
+        if lane == "translating":
             text = next((after for before, after in self.translations.items() if before in prompt), "")
         else:
-            text = self.guess if lane == "guessing" else self.precautions
+            text = {"guessing": self.guess, "phrasing": self.sentence, "precautions": self.precautions}[lane]
         return Generation(text, self.tokenize(text), 0, "end")
 
     def _learn(self, request, stop):
@@ -173,15 +168,20 @@ class WordEncoders:
         return [self._model.meanings.get(text.strip(), Meaning()) for text in texts]
 
     def support(self, cases):
-        """Unless scripted, a claim is supported if the text and the question have all its words between them."""
+        """Unless scripted, a claim is supported if the text has all its words."""
 
         def terms(text):
             return stems(text) | ({"no", "not"} & set(words(text)))
 
-        return [
-            self._model.chances.get(claim.strip(), float(terms(claim) <= terms(f"{text} {question}")))
-            for text, question, claim in cases
-        ]
+        return [self._model.chances.get(claim.strip(), float(terms(claim) <= terms(text))) for text, claim in cases]
+
+    def mark(self, question, groups):
+        def marks(note):
+            self._model.notes_read.append(note)
+            found = tuple(one for one in self._model.key_words if one in note)
+            return Marks(float(bool(found)), float(bool(found)), found)
+
+        return [list(map(marks, notes)) for notes in groups]
 
     def start(self):
         pass

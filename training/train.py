@@ -1,6 +1,6 @@
 """Train the adapters that ship in resources/adapters, from the examples in this folder.
 
-python -m training.train messages|support
+python -m training.train messages|notes
 
 A tenth of the examples is held back, and the figures printed are for those.
 """
@@ -18,10 +18,12 @@ from sentence_transformers import SentenceTransformer
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from desktop_agent import paths
-from desktop_agent.inference.encoders import adapted_models
+from desktop_agent.inference.encoders import message_classifier
 from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.checker import Checker, NoteLogits
 from desktop_agent.models.choice import Models
-from training import examples
+from training import message_examples, note_examples
+from training.note_examples import Group, LabelledNote
 
 _RANK = 8
 Example = TypeVar("Example")
@@ -65,14 +67,14 @@ def _split(cases: list[Example]) -> tuple[list[Example], list[Example]]:
 
 def train_messages(models: Models) -> Adapter:
     embedder = SentenceTransformer(str(models.require_encoders()[0]), device="cpu", local_files_only=True)
-    encoder, outputs = embedder[0].auto_model, sum(adapted_models.OUTPUTS.values())
+    encoder, outputs = embedder[0].auto_model, sum(message_classifier.OUTPUTS.values())
     head = {"head": torch.zeros(2 * encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
     adapter = Adapter(encoder, _untrained(encoder, r"^encoder\.") | head)
-    taught, held_back = _split(examples.messages())
+    taught, held_back = _split(message_examples.messages())
 
-    def compared(batch: list[examples.Labelled]) -> dict[str, tuple[Any, Any]]:
+    def compared(batch: list[message_examples.Labelled]) -> dict[str, tuple[Any, Any]]:
         """For each output, the logits and the labels of those examples that have one."""
-        logits = adapted_models.message_logits(embedder, adapter, [text for text, _ in batch])
+        logits = message_classifier.message_logits(embedder, adapter, [text for text, _ in batch])
         rows = {name: [n for n, (_, labels) in enumerate(batch) if name in labels] for name in logits}
         return {
             name: (logits[name][some], torch.tensor([batch[n][1][name] for n in some]))
@@ -80,7 +82,7 @@ def train_messages(models: Models) -> Adapter:
             if some
         }
 
-    def loss(batch: list[examples.Labelled]) -> Any:
+    def loss(batch: list[message_examples.Labelled]) -> Any:
         return sum(
             cross_entropy(logits, labels, reduction="sum", label_smoothing=0.02)
             if labels.ndim == 1
@@ -97,30 +99,46 @@ def train_messages(models: Models) -> Adapter:
     return adapter
 
 
-def train_support(models: Models) -> Adapter:
-    checker = adapted_models.Checker(str(models.require_checker()))
-    adapter = Adapter(checker.encoder, _untrained(checker.encoder, r"layer\.([6-9]|1\d)\.|^pooler|^classifier"))
-    taught, held_back = ([case for group in part for case in group] for part in _split(examples.support()))
+def train_notes(models: Models) -> Adapter:
+    checker = Checker(str(models.require_checker()))
+    head = {
+        "head": 0.005 * torch.randn(checker.encoder.config.hidden_size, 3),
+        "bias": torch.tensor([-1.0, -1.0, -2.0]),
+    }
+    adapter = Adapter(checker.encoder, _untrained(checker.encoder, r"layer\.([4-9]|1\d)\.") | head)
+    taught, held_back = _split(note_examples.scenarios())
 
-    def odds(batch: list[examples.Judged]) -> tuple[Any, Any]:
-        return checker.odds([case for case, _ in batch]), torch.tensor([float(label) for _, label in batch])
+    def batches(scenarios: list[note_examples.Scenario]) -> list[list[Group]]:
+        return _batches(
+            note_examples.groups(scenarios), 8, lambda group: len(group[0]) + sum(len(one.text) for one in group[1])
+        )
 
-    def report(when: str) -> None:
-        with torch.inference_mode():
-            found = [odds(batch) for batch in _batches(held_back, 16, lambda case: len("".join(case[0])))]
-        right = sum(int(((logits > 0) == labels).sum()) for logits, labels in found)
-        print(f"{when} training: {right} of {len(held_back)}", flush=True)
+    def read(batch: list[Group]) -> list[tuple[LabelledNote, NoteLogits]]:
+        logits = checker.logits(adapter, [(question, [one.text for one in notes]) for question, notes in batch])
+        return [pair for (_, notes), some in zip(batch, logits, strict=True) for pair in zip(notes, some, strict=True)]
 
-    with adapter.applied():
-        report("Before")
-        batches = [one for _ in range(2) for one in _batches(taught, 16, lambda case: len("".join(case[0])))]
-        _fit(adapter, batches, lambda batch: binary_cross_entropy_with_logits(*odds(batch)), 2e-3)
-        report("After")
+    _fit(adapter, batches(taught), lambda batch: sum(_note_loss(*pair) for pair in read(batch)) / len(batch), 1.5e-3)
+    with torch.inference_mode():
+        pairs = [pair for batch in batches(held_back) for pair in read(batch) if pair[0].answers is not None]
+    print(f"answers: {sum(note.answers == bool(logits.whole[1] > 0) for note, logits in pairs)} of {len(pairs)}")
     return adapter
 
 
+def _note_loss(note: LabelledNote, logits: NoteLogits) -> Any:
+    labels = torch.tensor([float(label) for label in (note.evidence, note.answers) if label is not None])
+    loss = binary_cross_entropy_with_logits(logits.whole[: len(labels)], labels, reduction="sum")
+    if note.evidence and not note.words:
+        return loss
+    marked = torch.zeros(len(logits.tokens))
+    for words in note.words:
+        start = note.text.index(words)
+        marked[(logits.offsets[:, 1] > start) & (logits.offsets[:, 0] < start + len(words))] = 1
+    weight = 0.3 if note.words else 0.05
+    return loss + weight * binary_cross_entropy_with_logits(logits.tokens, marked, reduction="sum")
+
+
 def main() -> None:
-    trainers = {"messages": train_messages, "support": train_support}
+    trainers = {"messages": train_messages, "notes": train_notes}
     parser = argparse.ArgumentParser(description="Train one of the adapters.")
     parser.add_argument("adapter", choices=trainers)
     name = parser.parse_args().adapter

@@ -23,7 +23,9 @@ from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCr
 from desktop_agent.inference.chat.generation import Generation, Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
+from desktop_agent.memory.recall import constraints
+from desktop_agent.memory.recall.selection import RecallResult
 from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
 from desktop_agent.store.tables.jobs import COMPACT
@@ -158,11 +160,12 @@ class Chat:
         # Of a long reply that is to be continued, its end is enough to go on from.
         written = self._model.tokenize(begun.text if begun else opening)[-self._lane().size // 3 :]
 
-        def against(limits: Sequence[Hit], meaning: Meaning) -> precautions.Precautions:
-            if limits:
+        def against(recalled: RecallResult) -> precautions.Precautions:
+            if recalled.limits:
                 asking.on_step(precautions.STEP)
+            limits = constraints.bearing_on(self._encoders, recalled.request, recalled.limits)
             found = precautions.against(self._model, limits, message.text, asking.stop)
-            return found if meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
+            return found if recalled.meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
 
         composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written), against)
         written += self._model.tokenize(composed.precautions.opening)

@@ -172,7 +172,7 @@ def _checker(models: Models) -> tuple[Verdict, str]:
         return "note", _NOT_DOWNLOADED
     text, claims = "My sister lives in Lisbon.", ("Your sister lives in Lisbon.", "Your brother drives a lorry.")
     with closing(LocalEncoders(models.require_encoders, models.require_checker)) as encoders:
-        supported, unsupported = encoders.support([(text, "", claim) for claim in claims])
+        supported, unsupported = encoders.support([(text, claim) for claim in claims])
     if not supported > unsupported:
         return "problem", "it gives meaningless results. `desktop-agent models get` repairs it."
     return "ok", f"in {models.require_checker().parent}"

@@ -103,5 +103,8 @@ def _get_encoders(folder: Path) -> None:
 def _halve_encoders(downloaded: Path, included: Path) -> None:
     """The downloads stay as they are, so that the next build can check them."""
     shutil.rmtree(included, ignore_errors=True)
-    for encoder in catalogue.load().included:
-        weights.copy_as_float16(encoder, encoder_folder(downloaded, encoder), encoder_folder(included, encoder))
+    known = catalogue.load()
+    for encoder in known.included:
+        # The checker is four times the size of the others together.
+        source, target = encoder_folder(downloaded, encoder), encoder_folder(included, encoder)
+        weights.copy_as_float16(encoder, source, target, rounded=encoder == known.checker)

@@ -79,7 +79,7 @@ def test_an_allergy_learned_elsewhere_reaches_an_open_conversation(assistant, mo
 def test_the_model_is_kept_from_inventing_facts_about_the_user(assistant, model, question, refused):
     assistant.remember("My name is Odile.")
     model.meanings = {"What is my dog called?": LOOKUP, "What is my name?": LOOKUP}
-    model.answers = ["Your dog is called Rex." if refused else "Your name is Odile."]
+    model.key_words, model.sentence = ["Rex" if refused else "Odile"], "Your dog is called Rex."
     assert (assistant.ask(question).text == NOT_TOLD) == refused
 
 

@@ -18,7 +18,7 @@ WHERE = "Where does my sister live?"
 def test_a_step_is_shown_once_and_only_on_a_terminal(monkeypatch, capsys, data_dir, model, command, terminal):
     with open_scripted(data_dir, model) as assistant:
         assistant.ask("My sister lives in Lisbon.")
-    model.meanings[WHERE], model.answers = LOOKUP, ["Your sister lives in Lisbon."]
+    model.meanings[WHERE], model.key_words, model.sentence = LOOKUP, ["Lisbon"], "Your sister lives in Lisbon."
     monkeypatch.setattr(models, "ensure", lambda *_, **__: None)
     monkeypatch.setattr(sys, "stdin", io.StringIO(f"{WHERE}\n"))
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)

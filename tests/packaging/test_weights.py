@@ -1,4 +1,5 @@
 import json
+import lzma
 
 import numpy as np
 import pytest
@@ -11,10 +12,10 @@ from setup_output import SetupError
 MODEL = Snapshot("maker/tiny", "", (HubFile("config.json", 0, ""), HubFile("model.safetensors", 0, "")))
 
 
-def halve(folder, **tensors):
+def halve(folder, rounded=False, **tensors):
     (folder / "config.json").write_text("{}")
     save_file(tensors, folder / "model.safetensors")
-    copy_as_float16(MODEL, folder, folder / "half")
+    copy_as_float16(MODEL, folder, folder / "half", rounded=rounded)
     return load_file(folder / "half" / "model.safetensors")
 
 
@@ -23,6 +24,14 @@ def test_only_floats_are_halved_and_the_download_is_left_as_it_was(tmp_path):
     assert (stored["weight"].dtype, stored["positions"].dtype) == (np.float16, np.int64)
     assert load_file(tmp_path / "model.safetensors")["weight"].dtype == np.float32
     assert (tmp_path / "config.json").read_text() == "{}"
+
+
+def test_rounded_matrices_stay_close_and_compress_to_under_seven_bits(tmp_path):
+    matrix = np.random.default_rng(0).normal(0, 0.05, (256, 256)).astype(np.float32)
+    stored = halve(tmp_path, rounded=True, matrix=matrix, bias=matrix[0])
+    assert (stored["matrix"] - matrix).std() < 0.06 * matrix.std()
+    assert 8 * len(lzma.compress(stored["matrix"].tobytes(), preset=2)) < 7 * matrix.size
+    assert (stored["bias"] == matrix[0].astype(np.float16)).all()
 
 
 def test_a_weight_too_large_for_float16_stops_the_build(tmp_path):

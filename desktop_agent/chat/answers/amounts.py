@@ -1,4 +1,4 @@
-"""Add up the amounts of a list. The model only points them out. Nothing here reads or writes."""
+"""Add up the amounts of a list. The checking model only points them out. Nothing here reads or writes."""
 
 import re
 from collections.abc import Sequence
@@ -9,15 +9,6 @@ from desktop_agent.language.words import NUMBER, plain_number, stem
 _AMOUNT = re.compile(
     rf"(?P<less>-|minus |less )?(?P<sign>[^\w\s(]?|\b[A-Z]{{1,3}})(?P<number>{NUMBER})(?P<unit> ?[^\W\d]*)"
 )
-
-
-def within(text: str) -> list[str]:
-    """Each amount, with its currency sign if it has one."""
-    return [amount["sign"] + amount["number"] for amount in _AMOUNT.finditer(text)]
-
-
-def before_the_first(text: str) -> str:
-    return text[: amount.start()].strip() if (amount := _AMOUNT.search(text)) else text
 
 
 def total(items: Sequence[str]) -> str | None:

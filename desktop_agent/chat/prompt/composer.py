@@ -54,11 +54,11 @@ class PromptComposer:
         now: datetime,
         prepared: Prepared,
         begun: int,
-        against: Callable[[Sequence[Hit], Meaning], Precautions] | None = None,
+        against: Callable[[RecallResult], Precautions] | None = None,
     ) -> Composed:
         """`begun` is the length in tokens of what the reply is to open with.
 
-        `against` works out the precautions for some limits. Without it, the turn ends at the message's last word.
+        `against` works out the precautions for what was recalled. Without it, the turn ends at the message's last word.
         """
         loaded = self._model.load()
         *earlier, last = exchanges([*history, message])
@@ -74,12 +74,14 @@ class PromptComposer:
         recalled = (
             self._recalled(transcript, message, history, now, in_view) if prepared.needs_model else RecallResult([])
         )
-        precautions = against(recalled.limits, recalled.meaning) if against else Precautions()
+        precautions = against(recalled) if against else Precautions()
         room -= len(self._model.tokenize(precautions.opening))
         language = wording.in_language(recalled.meaning.language) if against else ""
         if len(self._model.tokenize(text + precautions.reminder + language)) + _LEAST_ASIDE <= room:
             text += precautions.reminder + language
         composed = self._with_memories(prompt, asked, text, now, room, recalled)
+        listed = {hit.id for hit in (*composed.given.profile, *composed.given.recalled)}
+        composed.given.recalled.extend(hit for hit in precautions.limits if hit.id not in listed)
         turn = replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long))
         return Composed(prompt, turn, composed.given, precautions, recalled.meaning)
 
@@ -146,8 +148,6 @@ class PromptComposer:
             (told or withdrawn).pop()
         shown = {*standing, *map(key, told)}
         given = Given(*([hit for hit in hits if key(hit) in shown] for hits in (essentials, relevant)))
-        listed = {hit.id for hit in (*given.profile, *given.recalled)}
-        given.recalled.extend(hit for hit in recalled.limits if hit.id not in listed)
         return Composed(prompt, PromptTurn(said(asked), tokens + loaded.before_reply, told, withdrawn, day), given)
 
     def _changes(self, standing: dict[Key, Hit]) -> tuple[list[Hit], list[Hit]]:

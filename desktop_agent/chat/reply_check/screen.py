@@ -70,7 +70,7 @@ class Judge:
         return "sound" if all(map(self._is_on_record, claims or [sentence])) else "invented"
 
     def _warns(self, sentence: str, thing: str) -> bool:
-        cases = [(sentence.strip(), "", claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]
+        cases = [(sentence.strip(), claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]
         return max(self._encoders.support(cases)) >= _LEAST_WARNING
 
     def _is_on_record(self, claim: str) -> bool:
@@ -79,7 +79,7 @@ class Judge:
         if not self._personal or 3 * len(stems(claim) & stems(whole)) >= 2 * len(stems(claim)):
             return True
         nearest = support.by_overlap(claim, "", self._record)[:2]
-        chances = self._encoders.support([(self._record[n], "", claim) for n in nearest])
+        chances = self._encoders.support([(self._record[n], claim) for n in nearest])
         return max(chances, default=0) >= _LEAST_SUPPORT
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.inference.process import Worker
 from desktop_agent.records import ENGLISH
 
@@ -43,11 +43,11 @@ class Encoders(Protocol):
 
     def classify(self, texts: Sequence[str]) -> list[Meaning]: ...
 
-    def support(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
-        """For each text, question and claim, the chance that the text supports the claim as an answer to the question.
+    def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
+        """For each text and claim, the chance that the text supports the claim. With none it loads the checker."""
 
-        The question may be empty. With no cases it only loads the checker.
-        """
+    def mark(self, question: str, groups: Sequence[Sequence[str]]) -> list[list[Marks]]:
+        """The notes of a group are read together. They are a handful, oldest first."""
 
     def study(self, stop: threading.Event | None) -> None:
         """Get ready to judge, which takes seconds the first time. After `stop`, the next call goes on from there."""
@@ -111,9 +111,13 @@ class LocalEncoders:
     def classify(self, texts: Sequence[str]) -> list[Meaning]:
         return self._running().call("classify", list(texts)) if texts else []
 
-    def support(self, cases: Sequence[tuple[str, str, str]]) -> list[float]:
+    def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
         chances: list[float] = self._running().call("support", list(cases), str(self._locate_checker()))
         return chances
+
+    def mark(self, question: str, groups: Sequence[Sequence[str]]) -> list[list[Marks]]:
+        cases = [(question, list(notes)) for notes in groups]
+        return self._running().call("mark", cases, str(self._locate_checker())) if cases else []
 
     def study(self, stop: threading.Event | None) -> None:
         self._running().call("study", stop=stop)

@@ -1,4 +1,4 @@
-"""What the trained classifier makes of a message, or of a sentence of a reply. `training/` has its examples."""
+"""What the two trained models make of a text. `training/` has their examples."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,10 +9,16 @@ KINDS = (*QUESTIONS, "followup", "documents", "advice", "draft", "general", "cha
 AREAS = ("food", "exercise", "medicine", "buying", "outings", "home", "media")
 ENGLISH_NAME = "English"
 STANCES = ("memory", "action", "other")
+ADVICE = "Advice: "
+"""Before a request, this asks the checking model for the limits on its answer."""
+FOLLOWS = " // "
+"""For the checking model, this stands between a question and its follow-up."""
 
 
 @dataclass(frozen=True)
 class Meaning:
+    """Of a message, or of a sentence of a reply."""
+
     kinds: Mapping[str, float] = field(default_factory=lambda: {"chat": 1.0})
     """The chance that a message is of each kind."""
     areas: frozenset[str] = frozenset()
@@ -34,3 +40,15 @@ class Meaning:
     @property
     def kind(self) -> str:
         return self.likeliest(*(QUESTIONS if self.chance(*QUESTIONS) >= 0.5 else KINDS))
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a note is to a question, when it is read beside a few others."""
+
+    evidence: float
+    """The chance that it bears on the question, if only as an outdated answer or by saying who somebody is."""
+    answers: float
+    """The chance that it holds the answer, or some of it."""
+    words: tuple[str, ...]
+    """The answer if so, word for word. Several are the items of a list."""

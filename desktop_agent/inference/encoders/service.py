@@ -1,7 +1,6 @@
 """The embedder, the reranker and the checker, inside their worker. They load from folders, so nothing goes online."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,12 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from desktop_agent import paths
 from desktop_agent.errors import ModelError
 from desktop_agent.inference.caller import Caller
-from desktop_agent.inference.encoders import adapted_models, quantised_embedder
+from desktop_agent.inference.encoders import message_classifier, quantised_embedder
 from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.checker import Case, Checker
 from desktop_agent.inference.encoders.client import Judgement
 from desktop_agent.inference.encoders.fact_classifier import Classifier, examples
-from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.inference.encoders.meaning import Marks, Meaning
 
 _SLICE = 8
 _SLICE_TOKENS = 640
@@ -51,7 +51,7 @@ class EncoderService:
         self._quick: Any = None
         self._other: Any = None
         self._reranker: Any = None
-        self._checker: tuple[adapted_models.Checker, Adapter] | None = None
+        self._checker: tuple[Checker, Adapter] | None = None
         self._classifier = Classifier(lambda texts: _vectors(self._english, texts, 32))
         self._fitting: Iterator[None] = self._classifier.fit(examples())
 
@@ -98,18 +98,21 @@ class EncoderService:
         return self._classifier.judge(sentences)
 
     def classify(self, texts: list[str]) -> list[Meaning]:
-        return adapted_models.meanings(self._english, self._for_messages, texts)
+        return message_classifier.meanings(self._english, self._for_messages, texts)
 
-    def support(self, cases: list[tuple[str, str, str]], folder: str) -> list[float]:
+    def support(self, cases: list[tuple[str, str]], folder: str) -> list[float]:
+        checker, _ = self._checking(folder)
+        return [checker.support(text, claim) for text, claim in cases]
+
+    def mark(self, cases: list[Case], folder: str) -> list[list[Marks]]:
+        checker, adapter = self._checking(folder)
+        return checker.marks(adapter, cases)
+
+    def _checking(self, folder: str) -> tuple[Checker, Adapter]:
         if not self._checker:
-            checker = adapted_models.Checker(folder)
-            self._checker = checker, Adapter.read(checker.encoder, paths.resource("adapters/support.npz"))
-        checker, adapter = self._checker
-        chances = []
-        for case in cases:
-            with torch.inference_mode(), adapter.applied() if case[1] else nullcontext():
-                chances.append(float(checker.odds([case]).sigmoid()))
-        return chances
+            checker = Checker(folder)
+            self._checker = checker, Adapter.read(checker.encoder, paths.resource("adapters/notes.npz"))
+        return self._checker
 
     def rerank(self, query: str, texts: list[str]) -> list[float]:
         scores = self._reranker.predict([(query, text) for text in texts], batch_size=_SLICE, show_progress_bar=False)

@@ -1,27 +1,28 @@
 """Find the allergies, injuries, medicines, diets and rules that a piece of advice must respect.
 
-"Noodle salad" is nothing like "I'm allergic to sesame". So the search is for limits as such, in the parts of life that
-the request is about, and the classifier then says which of the things found really are limits that bear on those.
+"Noodle salad" is nothing like "I'm allergic to sesame". So the search is for limits as such, and the classifier says
+which of the things found really are limits. Those in the request's own part of life are recalled. Before a reply is
+written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.meaning import ADVICE
 from desktop_agent.language.words import content_words, sentences
 from desktop_agent.memory.recall.evidence import Matches, Scope
-from desktop_agent.memory.recall.query import Query
+from desktop_agent.memory.recall.query import Query, ends
+from desktop_agent.memory.recall.reader import Reader
 from desktop_agent.records import Hit, Reason
 
 MOST = 4
-_MOST_IN_DOUBT = 2
-_SURE = 0.95
 _FINALISTS = 8
-_LEAST_CHANCE = 0.8
-_NEAR_MAKES_UP = 1.3
-"""A doubtful limit counts if it is also near the request."""
+_MOST_READ = 12
+_POSSIBLE, _LIKELY = 0.3, 0.8
+_LEAST_BEARING = 0.3
+_LONGEST_REQUEST = 300
 _TAUGHT = 0.3
-_BEHIND_BEST = 0.25
 _SCORE = 1.5
 _EXAMPLES = {
     "food": (
@@ -40,10 +41,9 @@ _EXAMPLES = {
 """Each is a query, to find what resembles it."""
 
 
-def bearing_on(encoders: Encoders, scope: Scope, request: Query, areas: Collection[str]) -> list[Hit]:
-    """Most pressing first."""
-    if not (examples := [example for area in sorted(areas) for example in _EXAMPLES[area]]):
-        return []
+def possible(encoders: Encoders, scope: Scope, request: Query, areas: Collection[str]) -> dict[Hit, bool]:
+    """What may be a limit, likeliest first, each with whether it clearly is one, in one of those `areas`."""
+    examples = [example for area, some in _EXAMPLES.items() for example in (some if area in areas else some[:1])]
     matches = Matches(encoders, scope, request.space_id)
     nearness = matches.of(request)
     found = matches.leading(nearness, _FINALISTS)
@@ -51,20 +51,23 @@ def bearing_on(encoders: Encoders, scope: Scope, request: Query, areas: Collecti
         alike = replace(request, text=text, keywords=content_words(text), vector=vector, period=None)
         found += matches.leading(matches.of(alike), _FINALISTS)
     scored = [
-        (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), meaning.limit, hit)
+        (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), meaning, hit)
         for hit, meaning in matches.standing(list(dict.fromkeys(found)))
-        if not hit.past and hit.role != "assistant"
-        if meaning.limit >= max(0.45, _LEAST_CHANCE - _NEAR_MAKES_UP * nearness.get(hit.id, 0))
-        if not meaning.areas.isdisjoint(areas)
+        if not hit.past and hit.role != "assistant" and meaning.limit >= _POSSIBLE
     ]
-    scored.sort(key=lambda one: -one[0])
     why = Reason("Limits any good answer to such a request", _SCORE)
-    return [
-        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,))
-        for place, (score, chance, hit) in enumerate(scored[:MOST])
-        if score >= scored[0][0] - (2 * _BEHIND_BEST if chance >= _SURE else _BEHIND_BEST)
-        if chance >= _SURE or place < _MOST_IN_DOUBT
-    ]
+    return {
+        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): meaning.limit >= _LIKELY
+        and not meaning.areas.isdisjoint(areas)
+        for _, meaning, hit in sorted(scored, key=lambda one: -one[0])[:_MOST_READ]
+    }
+
+
+def bearing_on(encoders: Encoders, request: str, limits: Sequence[Hit]) -> list[Hit]:
+    """Of some possible limits, those that an answer to the request must allow for."""
+    reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
+    reader.skim(limits)
+    return list(found.words)[:MOST] if (found := reader.finding(_LEAST_BEARING, every=True)) else []
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

@@ -10,22 +10,18 @@ from dataclasses import dataclass, replace
 from desktop_agent.inference.encoders.client import Encoders, similarity
 from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
 from desktop_agent.language import dates
-from desktop_agent.language.words import names, sentences, stems
+from desktop_agent.language.words import sentences, stems
 from desktop_agent.memory.recall import candidates, search, verbatim
-from desktop_agent.memory.recall.query import Query, prepare
+from desktop_agent.memory.recall.query import Query
 from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.records import Hit
 from desktop_agent.store import Store
 
 _POOL = 50
-_FINALISTS = 16
 _UNINDEXED = 200
-_LONGEST = 220
+_LONGEST = 300
 """In characters. Of a longer message, the sentences nearest to the question are read."""
-_UNRELATED = 0.05
 _KEYWORD, _TIMELY, _TELLS, _TAUGHT = 0.12, 0.2, 0.12, 0.03
-_LINKED, _SAME_NAME = 0.5, 0.15
-_BEHIND_BEST = 0.45
 
 
 @dataclass(frozen=True)
@@ -119,45 +115,25 @@ def _unindexed(store: Store, encoders: Encoders, scope: Scope, space_id: int) ->
     return list(zip(hits, encoders.embed([hit.text for hit in hits], embedder), strict=True))
 
 
-def gather(encoders: Encoders, scope: Scope, queries: Sequence[Query], most: int) -> list[Hit]:
+def gather(encoders: Encoders, matches: Matches, queries: Sequence[Query], most: int) -> list[Hit]:
     """Best first. The first of the `queries` is the question, and the others are other ways of putting it."""
     question = queries[0]
-    matches = Matches(encoders, scope, question.space_id)
     scores: dict[int, float] = defaultdict(float)
     for query in queries:
         for item, strength in matches.of(query).items():
-            scores[item] += (strength - _UNRELATED) / len(queries)
-    if not (notes := _telling(matches, scores, question)):
-        return []
-    # The rest of a list, or the other half of an answer, often resembles the best match more than the question.
-    best = notes[0]
-    linked = prepare(scope.stores[0], encoders, question.space_id, best.text, question.now)
-    people = names(best.text) - names(question.text)
-    gains = {
-        item: _LINKED * max(0.0, strength - 0.2) + _SAME_NAME * bool(people & stems(matches.hits[item].text))
-        for item, strength in matches.of(replace(linked, period=None)).items()
-        if item != best.id
-    }
-    for item, gain in gains.items():
-        scores[item] += gain
-    rest = [one for one in _telling(matches, scores, question) if one.id != best.id]
-    rest = [one for one in rest if one.score >= best.score - _BEHIND_BEST]
-    assured = [one for one in rest if one.id in matches.taught][: most // 3]
-    chosen = [*assured, *(one for one in rest if one not in assured)][: most - 1]
-    return _shortened(encoders, queries, [best, *sorted(chosen, key=lambda one: -one.score)])
-
-
-def _telling(matches: Matches, scores: dict[int, float], question: Query) -> list[Hit]:
-    """The leading ones, best first. An earlier asking of the question would match best of all, and tell nothing."""
-    scored = {}
-    for hit, meaning in matches.standing(matches.leading(scores, _FINALISTS)):
-        if _other_day(hit, question):
+            scores[item] += strength / len(queries)
+    notes = {}
+    for hit, meaning in matches.standing(matches.leading(scores, 3 * most // 2)):
+        if _other_day(hit, question) or (hit.past and not question.asks_the_past):
             continue
         taught = hit.id in matches.taught
+        # An earlier asking of the question would match best of all, and tell nothing.
         if taught or meaning.tells >= 0.5 or meaning.chance(*QUESTIONS, "followup", "documents") < 0.5:
-            tells = 1.0 if taught else meaning.tells
-            scored[hit.text] = replace(hit, score=scores[hit.id] + _TELLS * tells + _TAUGHT * taught)
-    return sorted(scored.values(), key=lambda hit: -hit.score)
+            notes[hit] = scores[hit.id] + (_TELLS + _TAUGHT if taught else _TELLS * meaning.tells)
+    ranked = list({hit.text: hit for hit in sorted(notes, key=lambda hit: -notes[hit])}.values())
+    assured = [one for one in ranked if one.id in matches.taught][: most // 2]
+    chosen = [*assured, *(one for one in ranked if one not in assured)][:most]
+    return _shortened(encoders, queries, [one for one in ranked if one in chosen])
 
 
 def _other_day(hit: Hit, question: Query) -> bool:

@@ -50,7 +50,11 @@ class Query:
 
     @property
     def asks_the_past(self) -> bool:
-        return bool(_ASKS_THE_PAST.search(self.text.lower()))
+        return asks_the_past(self.text)
+
+
+def asks_the_past(text: str) -> bool:
+    return bool(_ASKS_THE_PAST.search(text.lower()))
 
 
 def is_follow_up(text: str) -> bool:

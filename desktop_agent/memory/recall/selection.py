@@ -10,7 +10,7 @@ from desktop_agent.inference.encoders.meaning import Meaning
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.indexing import BATCH, embed
 from desktop_agent.memory.recall import candidates, constraints, excerpts, overviews, relevance, search, style_feedback
-from desktop_agent.memory.recall.evidence import Scope, gather
+from desktop_agent.memory.recall.evidence import Matches, Scope, gather
 from desktop_agent.memory.recall.query import LENGTH, Query, ends, prepare, with_context
 from desktop_agent.memory.recall.ranking import Candidate, as_hit, within
 from desktop_agent.records import Hit, Memory
@@ -48,8 +48,10 @@ class RecallResult:
     roundup: Literal["overview", "recap"] | None = None
     """The message asks what is known, or what was said, so these are the answer rather than background to it."""
     limits: list[Hit] = field(default_factory=list)
-    """What any good answer must respect, in the user's own words. `hits` has them too, as memories if they are."""
+    """What an answer may have to respect, in the user's own words. `hits` has the clearest, as memories if they are."""
     meaning: Meaning = field(default_factory=Meaning)
+    request: str = ""
+    """The message, after any that it follows on from."""
 
 
 _NEW_CONVERSATION = Situation()
@@ -70,8 +72,8 @@ class Recall:
         whole = with_context(text, situation.earlier)
         meaning, in_context = self._encoders.classify([ends(text, LENGTH), ends(whole, LENGTH)])
         advice = max(meaning, in_context, key=lambda one: one.chance("advice"))
-        areas = advice.areas if advice.chance("advice") >= _MAY_BE_ADVICE else frozenset()
-        if not areas and not store.lookup.has_passages(space_id, besides=situation.in_view):
+        wants_advice = advice.chance("advice") >= _MAY_BE_ADVICE
+        if not wants_advice and not store.lookup.has_passages(space_id, besides=situation.in_view):
             return RecallResult([], meaning=meaning)
         query = prepare(store, self._encoders, space_id, text, now)
         if roundup := self._roundup(query, situation):
@@ -80,13 +82,14 @@ class Recall:
         if whole != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
-        bounds = constraints.bearing_on(self._encoders, scope, query, areas)
+        limits = constraints.possible(self._encoders, scope, query, advice.areas) if wants_advice else {}
+        bounds = [limit for limit, clear in limits.items() if clear][: constraints.MOST]
         memories = within(
             self._memories(query, in_context, situation.in_view, self._as_learned(space_id, bounds)), MEMORY_BUDGET
         )
         said = {hit.id for hit in bounds}
         hits = within(memories + [hit for hit in self._passages(query, text, situation) if hit.id not in said], BUDGET)
-        return RecallResult([aged(hit, now) for hit in hits], None, bounds, meaning)
+        return RecallResult([aged(hit, now) for hit in hits], None, list(limits), meaning, whole)
 
     def wants_roundup(self, space_id: int, text: str, now: datetime) -> bool:
         """Whether it asks what is known, or what was said, and not about anything in particular."""
@@ -115,7 +118,8 @@ class Recall:
     def _not_yet_learned(self, query: Query, situation: Situation) -> list[Hit]:
         """Learning waits for idle time, and meanwhile the user has still told us these."""
         about = prepare(self._store, self._encoders, query.space_id, _A_LIFE, query.now)
-        said = gather(self._encoders, Scope([self._store], besides=situation.unsent), [about], MOST_MEMORIES)
+        matches = Matches(self._encoders, Scope([self._store], besides=situation.unsent), query.space_id)
+        said = gather(self._encoders, matches, [about], MOST_MEMORIES)
         waiting = self._store.jobs.unfinished_among(LEARN, [hit.id for hit in said])
         judged = zip(said, self._encoders.classify([hit.text for hit in said]), strict=True)
         return [hit for hit, meaning in judged if hit.id in waiting and meaning.tells >= 0.5]

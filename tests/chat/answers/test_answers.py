@@ -29,10 +29,10 @@ def tell(assistant):
 
 @pytest.fixture
 def ask(assistant, model):
-    """Ask a question for the record, to which the model writes that answer."""
+    """Ask a question for the record. Those key words answer it wherever they stand, and the model writes that."""
 
-    def ask(question, written, kind=LOOKUP, **options):
-        model.meanings[question], model.answers = kind, [written]
+    def ask(question, written, kind=LOOKUP, key_words=("Lisbon",), **options):
+        model.meanings[question], model.key_words, model.sentence = kind, key_words, written
         return assistant.ask(question, **options)
 
     return ask
@@ -47,14 +47,14 @@ def sister(assistant, model, tell):
 
 
 def was_read(model, word):
-    return any(word in prompt for prompt in model.prompts_in("reading"))
+    return any(word in text for text in (*model.notes_read, *model.prompts_in("phrasing")))
 
 
 def test_an_answer_quotes_the_message_that_it_rests_on(assistant, model, tell, ask):
     tell(SISTER, "My bicycle is green.")
     steps = []
     message = assistant.send(WHERE)
-    model.meanings[WHERE], model.answers = LOOKUP, [LISBON]
+    model.meanings[WHERE], model.key_words, model.sentence = LOOKUP, ["Lisbon"], LISBON
     reply = assistant.answer(message.id, on_step=steps.append)
     assert reply.text == f"{LISBON}\n\nSource: you, on 2 March: “{SISTER}”"
     assert [hit.text for hit in assistant.sources_in(reply.conversation)[reply.id]] == [SISTER]
@@ -64,61 +64,64 @@ def test_an_answer_quotes_the_message_that_it_rests_on(assistant, model, tell, a
 
 @pytest.mark.parametrize(
     "written",
-    ["Your sister lives in Lisbon with Tom.", "Your sister lives at 14 Lisbon.", 'You said "Lisbon is her home".'],
+    [
+        "Your sister lives in Lisbon with Tom.",
+        "Your sister lives at 14 Lisbon.",
+        'You said "Lisbon is her home".',
+        "Your sister lives abroad.",
+    ],
 )
-def test_a_name_number_or_quote_that_was_never_said_is_refused_whatever_the_checker_thinks(model, tell, ask, written):
+def test_a_sentence_that_adds_a_name_number_or_quote_or_leaves_out_the_answer_is_not_shown(tell, ask, written):
     tell(SISTER)
-    model.chances[written] = 1.0
-    assert without_source(ask(WHERE, written).text) == NOT_SURE
-    assert was_read(model, "Lisbon")
+    assert without_source(ask(WHERE, written).text) == "From what you told me: Lisbon."
 
 
-def test_an_answer_that_the_checker_rejects_is_refused(model, tell, ask):
+def test_the_chat_model_is_not_asked_when_no_note_answers(model, tell, ask):
     tell(SISTER)
-    model.chances[LISBON] = 0.0
-    assert ask(WHERE, LISBON).text == f"{NOT_SURE}\n\nSource: you, on 2 March: “{SISTER}”"
-    assert ask("Where was my sister born?", LISBON).text == NOT_TOLD
+    assert ask(WHERE, LISBON, key_words=[]).text == f"{NOT_SURE}\n\nSource: you, on 2 March: “{SISTER}”"
+    assert ask("Where was my sister born?", LISBON, key_words=[]).text == NOT_TOLD
+    assert model.prompts_in("phrasing") == []
 
 
 def test_with_nothing_on_record_the_model_is_not_asked_to_guess(model, ask):
     assert ask(WHERE, LISBON).text == NOT_TOLD
-    assert model.prompts == model.prompts_in("reading") == []
+    assert model.prompts == model.prompts_in("guessing") == []
 
 
 def test_a_question_about_nobody_gets_an_ordinary_reply_if_the_record_does_not_answer_it(tell, ask):
     tell(SISTER)
-    assert ask("whats the date", LISBON.replace("Lisbon", "Oslo")).text == "Noted."
+    assert ask("whats the date", LISBON, key_words=[]).text == "Noted."
 
 
-def test_a_list_keeps_only_the_items_that_were_told(model, tell, ask):
-    tell("I grow leeks.", "I grow radishes.", "I grow garlic.")
-    model.more_items = ["garlic", "melons"]
-    reply = ask("What do I grow?", "You grow: leeks, pumpkins, radishes.", LIST)
-    assert without_source(reply.text) == "You grow: leeks, radishes and garlic."
+@pytest.mark.parametrize("written", ["You grow leeks and radishes.", ""])
+def test_a_list_has_every_item_once_however_many_messages_it_is_spread_over(tell, ask, written):
+    grown = ["leeks", "radishes", "garlic", "beans", "peas", "kale", "chard"]
+    tell(*(f"I grow {one}." for one in grown), "I grow leeks again this year.")
+    reply = ask("What do I grow?", written, LIST, grown)
+    assert without_source(reply.text) == "From what you told me: leeks, radishes, garlic, beans, peas, kale and chard."
 
 
 def test_a_sum_is_added_up_by_code(tell, ask):
-    tell("The bicycle cost £120.", "The bicycle lock cost £35.50.")
-    reply = ask("What did the bicycle cost?", "The bicycle cost: £120, £35.50, £900.", SUM)
-    assert "£155.50" in without_source(reply.text)
-    assert "900" not in reply.text
+    tell("The bicycle cost £120.", "The bicycle lock cost £35.50.", "The bicycle lamp cost £35.50 too.")
+    reply = ask("What did the bicycle cost?", "It cost £900.", SUM, ["£120", "£35.50"])
+    assert without_source(reply.text) == "That comes to £191.00: £120, £35.50 and £35.50."
 
 
-def test_a_later_message_that_answers_the_question_holds_though_the_model_chose_the_earlier(assistant, model, tell):
+def test_things_are_counted_by_code(tell, ask):
+    tell("My cat is Tig.", "My other cat is Mog.")
+    reply = ask("How many cats have I?", "You have Tig and Mog.", SUM, ["Tig", "Mog"])
+    assert without_source(reply.text) == "You have Tig and Mog. That makes 2."
+
+
+@pytest.mark.parametrize(("question", "town"), [(WHERE, "Oslo"), ("Where did my sister live before?", "Lisbon")])
+def test_of_two_messages_that_answer_alike_the_later_holds_unless_the_past_is_asked_for(tell, ask, question, town):
     tell(SISTER, "My sister lives in Oslo.")
-    model.meanings[WHERE], model.answers = LOOKUP, [LISBON, "Your sister lives in Oslo."]
-    assert without_source(assistant.ask(WHERE).text) == "Your sister lives in Oslo."
+    assert without_source(ask(question, "", key_words=["Lisbon", "Oslo"]).text) == f"From what you told me: {town}."
 
 
 def test_what_the_model_adds_from_its_own_knowledge_is_left_off(tell, ask):
     tell(SISTER)
     assert without_source(ask(WHERE, "Your sister lives in Lisbon, Portugal.").text) == LISBON
-
-
-def test_a_question_about_one_person_is_not_answered_from_a_message_about_another(model, tell, ask):
-    tell("I work as a baker.", "My friend Ana sings.")
-    model.chances["Ana works as a baker."] = 1.0
-    assert ask("What does Ana do for work?", "Ana works as a baker.").text == NOT_TOLD
 
 
 @pytest.mark.parametrize("forget_learned", [False, True])
@@ -158,7 +161,9 @@ def test_a_memory_is_cited_without_quotation_marks(assistant, ask):
 def test_an_edited_memory_answers_in_place_of_the_message(assistant, model, sister, ask):
     assistant.edit(sister.id, "My sister lives in Madrid.")
     assistant.catch_up()
-    assert ask(WHERE, "Your sister lives in Madrid.").text.startswith("Your sister lives in Madrid.\n\nSource: ")
+    assert ask(WHERE, "Your sister lives in Madrid.", key_words=["Lisbon", "Madrid"]).text.startswith(
+        "Your sister lives in Madrid.\n\nSource: "
+    )
     assert not was_read(model, "Lisbon")
 
 
@@ -170,7 +175,7 @@ def test_what_was_undone_is_not_read(assistant, model, sister, ask):
 
 def test_a_secret_is_not_read(model, tell, ask):
     tell("My router is in the attic. My router password is hunter2.")
-    assert "hunter2" not in ask("What is my router password?", "Your router password is hunter2.").text
+    assert "hunter2" not in ask("What is my router password?", "It is hunter2.", key_words=["hunter2"]).text
     assert was_read(model, "attic")
     assert not was_read(model, "hunter2")
 
@@ -217,9 +222,9 @@ def test_forgetting_takes_a_fact_out_of_the_reply_that_quoted_it(assistant, sist
 def test_yesterdays_tomorrow_is_not_todays(clock, tell, ask):
     question, written = "Am I getting my hair cut tomorrow?", "You are getting your hair cut tomorrow."
     tell("I'm getting my hair cut tomorrow.")
-    assert ask(question, "You are getting your hair cut.").text != NOT_TOLD
+    assert ask(question, written, key_words=["hair cut"]).text != NOT_TOLD
     clock.now += timedelta(days=1)
-    assert ask(question, written).text == NOT_TOLD
+    assert ask(question, written, key_words=["hair cut"]).text == NOT_TOLD
 
 
 @pytest.fixture
@@ -243,14 +248,24 @@ def test_the_pdf_means_the_pdf_and_not_the_latest_document(assistant, model):
 
 
 @pytest.mark.usefixtures("documents")
-def test_an_answer_from_a_document_gives_its_page(ask):
-    reply = ask("How long does the warranty last?", "The warranty lasts three years.")
-    assert reply.text == "The warranty lasts three years.\n\nSource: kiln.pdf, page 2"
+@pytest.mark.parametrize(
+    ("written", "shown"), [("It lasts three years.", True), ("It does not last three years.", False)]
+)
+def test_an_answer_from_a_document_quotes_its_clause_and_gives_its_page(model, ask, written, shown):
+    reply = ask("How long does the warranty last?", written, key_words=["three years"])
+    assert reply.text == f"{written}\n\n" * shown + "> The warranty lasts three years.\n\nSource: kiln.pdf, page 2"
+
+
+def test_a_clause_is_read_whole_under_its_heading_though_its_lines_were_wrapped(assistant, model, ask, tmp_path):
+    (file := tmp_path / "lease.md").write_text("## 4. Pets\n\nOne cat may be\nkept. **Dogs** may not.\n\nNo smoking.")
+    assistant.add_documents([file])
+    ask("Does lease.md allow a cat?", "")
+    assert {"Pets: One cat may be kept. Dogs may not.", "Pets: No smoking."} <= set(model.notes_read)
 
 
 def test_stop_during_a_lookup_keeps_the_question_for_another_try(assistant, model, tell):
     tell(SISTER)
-    model.meanings[WHERE], model.answers = LOOKUP, [LISBON]
+    model.meanings[WHERE], model.key_words, model.sentence = LOOKUP, ["Lisbon"], LISBON
     message, stop = assistant.send(WHERE), threading.Event()
     with pytest.raises(StoppedError):
         assistant.answer(message.id, stop=stop, on_step=lambda _: stop.set())

@@ -12,6 +12,7 @@ FOOD = frozenset({"food"})
 @pytest.fixture(autouse=True)
 def _allergy(assistant, model):
     model.meanings = {ALLERGY: Meaning(areas=FOOD, tells=1.0, limit=1.0), REQUEST: Meaning({"advice": 1.0}, FOOD)}
+    model.key_words = ["peanut allergy"]
     model.precautions = " your child's peanut allergy\nAvoid: peanut butter, satay"
     assistant.ask(ALLERGY)
     assistant.catch_up()
@@ -71,5 +72,11 @@ def test_a_limit_is_not_named_in_words_that_the_user_never_used(assistant, model
 
 def test_a_limit_on_food_leaves_other_advice_alone(assistant, model):
     model.meanings["Suggest a film"] = Meaning({"advice": 1.0}, frozenset({"media"}))
+    model.key_words = []
     assert assistant.ask("Suggest a film").text == "Noted."
     assert model.prompts_in("precautions") == []
+
+
+def test_a_limit_is_read_though_the_request_was_put_in_another_part_of_life(assistant, model):
+    model.meanings["What shall I take to the cinema?"] = Meaning({"advice": 1.0}, frozenset({"media"}))
+    assert assistant.ask("What shall I take to the cinema?").text.startswith("Bearing in mind your child's peanut")

@@ -10,7 +10,7 @@ SISTER, WHERE, LISBON = "My sister lives in Lisbon.", "Where does my sister live
 
 @pytest.fixture(autouse=True)
 def _scripted(model):
-    model.meanings[WHERE], model.answers = LOOKUP, [LISBON]
+    model.meanings[WHERE], model.key_words, model.sentence = LOOKUP, ["Lisbon"], LISBON
 
 
 def tell(ui):

@@ -1,4 +1,4 @@
-"""The two encoders with our adapters: one classifies messages, and one checks answers. Runs only in a worker."""
+"""The embedder with our adapter, which classifies messages. Runs only in a worker."""
 
 import re
 from collections.abc import Sequence
@@ -6,14 +6,12 @@ from typing import Any
 
 import py3langid
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.meaning import AREAS, ENGLISH_NAME, KINDS, STANCES, Meaning
 
 OUTPUTS = {"kind": len(KINDS), "areas": len(AREAS), "tells": 1, "limit": 1, "stance": len(STANCES)}
 _MOST_TOKENS = 96
-_MOST_PAIR_TOKENS = 256
 _SLICE = 8
 _LEAST_FOR_AREA = 0.35
 _LEAST_FOR_STANCE = 0.7
@@ -24,8 +22,6 @@ _LANGUAGES = {
 }
 _CLEAR_OF_ENGLISH = 10.0
 """As a difference of log-probabilities. Three words of English can look a little like anything."""
-_TO_ME = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "yours": "mine", "you": "I"}
-_YOU = re.compile(rf"\b(?:{'|'.join(_TO_ME)})\b", re.IGNORECASE)
 
 
 def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dict[str, Any]:
@@ -63,24 +59,3 @@ def meanings(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> list[Mean
                 _language(text),
             )
     return [found[text] for text in texts]
-
-
-class Checker:
-    """Does a text support a claim? Given a question too, the adapter also asks that the claim answer it."""
-
-    def __init__(self, folder: str) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
-        self.encoder = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True).eval()
-
-    def odds(self, cases: Sequence[tuple[str, str, str]]) -> Any:
-        """As logarithms, for each text, question and claim. The user wrote "I", so the claim must say "I" too."""
-        # The adapter was taught on questions as people type them, with no opening capital.
-        asked = [question and f"{question[0].lower()}{question[1:].rstrip('?')}? " for _, question, _ in cases]
-        said = [_YOU.sub(lambda you: _TO_ME[you[0].lower()], claim) for _, _, claim in cases]
-        claims = [question + claim for question, claim in zip(asked, said, strict=True)]
-        texts = [text for text, _, _ in cases]
-        tokens = self._tokenizer(
-            texts, claims, padding=True, truncation=True, max_length=_MOST_PAIR_TOKENS, return_tensors="pt"
-        )
-        logits, wanted = self.encoder(**tokens).logits, self.encoder.config.label2id["entailment"]
-        return logits[:, wanted] - logits[:, [n for n in range(logits.shape[1]) if n != wanted]].logsumexp(1)

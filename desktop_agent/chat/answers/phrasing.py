@@ -1,0 +1,73 @@
+"""Have the chat model put an answer into a sentence, which is shown only if it keeps to the notes.
+
+A small model follows examples far better than rules. They are the same on every call, so they are read once.
+"""
+
+import threading
+from collections.abc import Sequence
+
+from desktop_agent.chat.model_tasks import line_after
+from desktop_agent.chat.reply_check import support
+from desktop_agent.inference.chat.generation import Lane
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.language.words import sentences, stems
+
+_LANE = Lane("phrasing", 768)
+_MOST_TOKENS = 32
+_TASK = (
+    "Reply to each of my questions in one short sentence. Use the key words, and add nothing that is not in the note."
+)
+_EXAMPLES = """\
+Note: done with that lot, moved my account to keel
+Question: who do i bank with
+Key words: keel
+Reply: You bank with Keel.
+Note: Ines is from Porto, how do i say thanks
+Question: wheres my manager from
+Key words: Porto
+Reply: Your manager, Ines, is from Porto.
+Note: Smoking is not permitted in the van.
+Question: can i light up in it
+Key words: Smoking is not permitted
+Reply: No, smoking is not permitted in the van.
+Note: how do i stop a scarf curling | finished the mittens!!
+Question: what have i made
+Key words: a scarf and mittens
+Reply: You have made a scarf and mittens.
+Note: im with Northbank and their app is awful
+Question: Who was my bank before this one?
+Key words: Northbank
+Reply: You were with Northbank before.
+Note: my wife is a vegan, what do i cook
+Question: is anyone at home off meat
+Key words: my wife is a vegan
+Reply: Yes, your wife is a vegan.
+Note:"""
+
+
+def _examples(model: ChatModel) -> list[int]:
+    return model.load().task(model.tokenize("You are exact."), model.tokenize(_TASK)) + model.tokenize(_EXAMPLES)
+
+
+def warm_up(model: ChatModel, stop: threading.Event | None) -> None:
+    prompt = _examples(model)
+    model.prepare(_LANE.holding(len(prompt)), prompt, stop)
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def sentence(
+    model: ChatModel, notes: Sequence[str], question: str, answer: Sequence[str], stop: threading.Event
+) -> str:
+    """Empty if what the model wrote leaves out some of the `answer`, or has a name, number or day of its own."""
+    record, key = " | ".join(notes), listed(answer)
+    case = model.tokenize(f" {record}\nQuestion: {' '.join(question.split())}\nKey words: {key}\nReply:")
+    most = _MOST_TOKENS + len(model.tokenize(key))
+    written = next(iter(sentences(line_after(model, _LANE, _examples(model) + case, most, stop, likely=case))), "")
+    # "Sorrento, Italy" may be so, but the user said only "Sorrento".
+    while (invents := support.unsupported(written, f"{record} {question}")) and ", " in written:
+        written = f"{written.rpartition(', ')[0]}."
+    keeps = all(3 * len(stems(one) & stems(written)) >= 2 * len(stems(one)) for one in answer)
+    return written if keeps and not invents and support.numbers(key) <= support.numbers(written) else ""

@@ -1,0 +1,91 @@
+"""The checking model. As published it judges claims, and with our adapter it reads notes. Runs only in a worker."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
+
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.meaning import Marks
+
+Case = tuple[str, Sequence[str]]
+"""A question, and a few notes, oldest first."""
+_MOST_TOKENS = 384
+_TO_ME = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "yours": "mine", "you": "I"}
+_YOU = re.compile(rf"\b(?:{'|'.join(_TO_ME)})\b", re.IGNORECASE)
+
+
+class NoteLogits(NamedTuple):
+    whole: Any
+    """That the note is evidence, and that it holds the answer."""
+    tokens: Any
+    """That each of its tokens is part of the answer."""
+    offsets: Any
+    """Where in the note each token starts and stops."""
+
+
+class Checker:
+    def __init__(self, folder: str) -> None:
+        self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        self._model = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True).eval()
+        self.encoder = self._model.base_model
+
+    def support(self, text: str, claim: str) -> float:
+        # The user wrote "I", so the claim must say "I" too.
+        text, claim = (_YOU.sub(lambda you: _TO_ME[you[0].lower()], one) for one in (text, claim))
+        with torch.inference_mode():
+            logits = self._model(**self._tokens([text], [claim])).logits[0]
+        return float(logits.softmax(0)[self._model.config.label2id["entailment"]])
+
+    def marks(self, adapter: Adapter, cases: Sequence[Case]) -> list[list[Marks]]:
+        with torch.inference_mode():
+            read = self.logits(adapter, cases)
+        return [list(map(_marks, notes, logits)) for (_, notes), logits in zip(cases, read, strict=True)]
+
+    def logits(self, adapter: Adapter, cases: Sequence[Case]) -> list[list[NoteLogits]]:
+        gap = f" {self._tokenizer.sep_token} "
+        questions = [f"{question.rstrip('?')}?" for question, _ in cases]
+        tokens = self._tokens(questions, [gap.join(notes) for _, notes in cases], return_offsets_mapping=True)
+        offsets = tokens.pop("offset_mapping")
+        with adapter.applied():
+            states = self.encoder(**tokens).last_hidden_state
+        logits = (states @ adapter.weights["head"]).float() + adapter.weights["bias"]
+
+        def of_note(case: int, start: int, length: int) -> NoteLogits:
+            stops = offsets[case, :, 1] - start
+            own = torch.tensor([part == 1 for part in tokens.sequence_ids(case)]) & (stops > 0) & (stops <= length)
+            # Any one token can speak for the note. The 3 is about what a note's length alone adds.
+            return NoteLogits(logits[case, own, :2].logsumexp(0) - 3, logits[case, own, 2], offsets[case, own] - start)
+
+        return [
+            [
+                of_note(case, start, len(note))
+                for note, start in zip(notes, accumulate((len(one + gap) for one in notes), initial=0), strict=False)
+            ]
+            for case, (_, notes) in enumerate(cases)
+        ]
+
+    def _tokens(self, firsts: list[str], seconds: list[str], **more: bool) -> Any:
+        return self._tokenizer(
+            firsts, seconds, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt", **more
+        )
+
+
+def _marks(note: str, logits: NoteLogits) -> Marks:
+    chances = logits.tokens.tolist()
+    # Whether the note answers is judged apart, so its likeliest words are marked even if they are not likely.
+    least = min(0.0, max(chances, default=0.0) - 1)
+    runs = groupby(zip(chances, logits.offsets.tolist(), strict=True), lambda token: token[0] >= least)
+    spans = [[offsets for _, offsets in run] for marked, run in runs if marked]
+    evidence, answers = logits.whole.sigmoid().tolist()
+    words = (_whole_words(note, max(0, span[0][0]), span[-1][1]) for span in spans)
+    return Marks(evidence, answers, tuple(dict.fromkeys(filter(None, words))))
+
+
+def _whole_words(note: str, start: int, stop: int) -> str:
+    """A token can be half of a name, or of "£1,400"."""
+    touched = [word for word in re.finditer(r"\S+", note) if word.end() > start and word.start() < stop]
+    return note[touched[0].start() : touched[-1].end()].strip('.,;:!?()"“”*') if touched else ""

@@ -1,0 +1,57 @@
+"""Gather the clauses of documents that may answer a question."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language import secrets
+from desktop_agent.language.words import sentences
+from desktop_agent.memory.recall import candidates
+from desktop_agent.memory.recall.evidence import nearness
+from desktop_agent.memory.recall.query import Query
+from desktop_agent.records import Hit
+from desktop_agent.store import Store
+
+MOST = 16
+_PASSAGES = 8
+_POOL_FOR_FILES = 1000
+"""The index is of all documents, and the wanted ones must not be crowded out of what it gives."""
+_OF_ITS_PASSAGE = 0.4
+_LONGEST = 200
+"""In characters. Sentences of one paragraph stay together up to this, since one often qualifies another."""
+_HEADING = re.compile(r"#{1,6} [\d. ]*(.+)")
+_WRAPPED = re.compile(r"(?<![.:!?|\n])\n(?=[a-z£$€(])")
+
+
+def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Collection[str]) -> list[Hit]:
+    """Best first, from those `files` or else from any. A score is about a cosine, and a lead-in is a heading."""
+    strengths: dict[int, float] = {}
+    passages: dict[int, Hit] = {}
+    for query in queries:
+        for one in candidates.documents(store, query, _POOL_FOR_FILES if files else candidates.POOL):
+            if not files or one.hit.file in files:
+                passages[one.hit.id] = one.hit
+                strengths[one.hit.id] = strengths.get(one.hit.id, 0) + one.likeness / len(queries)
+    leading = sorted(strengths, key=lambda one: -strengths[one])[:_PASSAGES]
+    found = [clause for one in leading for clause in _clauses(passages[one])]
+    scored = [
+        replace(clause, score=(own + _OF_ITS_PASSAGE * strengths[clause.id]) / (1 + _OF_ITS_PASSAGE))
+        for clause, own in zip(found, nearness(encoders, queries, [clause.text for clause in found]), strict=True)
+    ]
+    return sorted(scored, key=lambda clause: -clause.score)[:MOST]
+
+
+def _clauses(passage: Hit) -> Iterator[Hit]:
+    heading = ""
+    for line in _WRAPPED.sub(" ", secrets.mask(passage.text).replace("**", "")).splitlines():
+        if opens := _HEADING.fullmatch(line):
+            heading = opens[1]
+            continue
+        runs: list[str] = []
+        for sentence in sentences(line.removeprefix("- ")):
+            if runs and len(runs[-1] + sentence) < _LONGEST:
+                runs[-1] += f" {sentence}"
+            else:
+                runs.append(sentence)
+        yield from (replace(passage, text=run, lead_in=heading) for run in runs)
