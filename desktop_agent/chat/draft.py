@@ -8,6 +8,7 @@ from desktop_agent.chat.prompt.composer import Composed
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import BLANK, Change, Message, MessageStatus
 from desktop_agent.store import Store
+from desktop_agent.store.erasure_guard import ErasureGuard
 
 SAVE_SECONDS = 0.5
 
@@ -19,7 +20,7 @@ class ReplyDraft:
         transcript: Store,
         to: Message,
         composed: Composed,
-        erasures: int,
+        guard: ErasureGuard,
         clock: Callable[[], datetime],
         announce: Callable[[Change], None],
     ) -> None:
@@ -28,7 +29,7 @@ class ReplyDraft:
         self._transcript = transcript
         self._to = to
         self._composed = composed
-        self._erasures = erasures
+        self._guard = guard
         self._clock = clock
         self._announce = announce
         self._id: int | None = None
@@ -74,9 +75,9 @@ class ReplyDraft:
 
     def _holds_erased_text(self) -> bool:
         """Whether the model is reading something that has since been forgotten or deleted, and might repeat it."""
-        if (erasures := self._store.db.erasures()) == self._erasures:
+        if not self._guard.tripped():
             return False
-        self._erasures = erasures
+        self._guard = ErasureGuard(self._store.db)
         turns = [*self._composed.prompt.turns, self._composed.turn]
         said = dict(one for turn in turns for one in turn.said)
         if {message.id: message.text for message in self._transcript.messages.several(said)} != said:

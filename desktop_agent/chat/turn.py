@@ -2,8 +2,8 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -26,6 +26,7 @@ from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
+from desktop_agent.store.erasure_guard import ErasureGuard
 from desktop_agent.store.tables.jobs import COMPACT
 
 MOST_REPLY_TOKENS = 1536
@@ -65,7 +66,7 @@ class Chat:
         self._in_cache: int | None = None
 
     def warm_up(self, transcript: Store, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
-        with self._busy:
+        with self._using_model():
             history = transcript.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
             self._in_cache = conversation
             prompt = self._prompts.of(space_id, conversation, answered(history), self._clock(), 0)
@@ -75,13 +76,10 @@ class Chat:
 
     def read_ahead(self, transcript: Store, unsent: Message, stop: threading.Event | None) -> None:
         """Recall for a message that is still being typed, and read the prompt as far as its last word."""
-        erasures = self._store.db.erasures()
-        with self._busy, suppress(MessageTooLongError):
+        with self._using_model(), suppress(MessageTooLongError):
             if self._model.load().rewinds:
                 self._in_cache = unsent.conversation
                 self._model.prepare(self._lane(), self._so_far(transcript, unsent), stop)
-        if self._store.db.erasures() != erasures:
-            self.drop_caches()
 
     def _so_far(self, transcript: Store, unsent: Message) -> list[int]:
         history, now = transcript.messages.before(unsent, MOST_HISTORY), self._clock()
@@ -102,7 +100,7 @@ class Chat:
         return self._busy
 
     def drop_caches(self) -> None:
-        """After an erasure. If a reply is being written, that turn does it on its way out."""
+        """After an erasure. If the model is in use, `_using_model` does it on its way out."""
         if self._busy.acquire(blocking=False):
             try:
                 self._prompts.discard()
@@ -110,13 +108,22 @@ class Chat:
             finally:
                 self._busy.release()
 
+    @contextmanager
+    def _using_model(self) -> Iterator[None]:
+        guard = ErasureGuard(self._store.db)
+        try:
+            with self._busy:
+                yield
+        finally:
+            if guard.tripped():
+                self.drop_caches()
+
     def answer(self, transcript: Store, message: Message, asking: Asking) -> Reply:
         """`transcript` is where the conversation is kept, which for a private one is not the store."""
         if self._answering == threading.get_ident():
             raise InvalidInputError("A message cannot be answered from inside another reply's on_text.")
-        erasures = self._store.db.erasures()
         try:
-            with self._busy:
+            with self._using_model():
                 self._answering = threading.get_ident()
                 try:
                     return self._answer(transcript, message.id, asking)
@@ -124,19 +131,16 @@ class Chat:
                     self._answering = None
         except ModelCrashedError as error:
             raise ModelCrashedError(f"{error} Your message is saved. Try again, and it will restart.") from error
-        finally:
-            if self._store.db.erasures() != erasures:
-                self.drop_caches()
 
     def _answer(self, transcript: Store, message_id: int, asking: Asking) -> Reply:
         self._model.load()
-        erasures = self._store.db.erasures()
+        guard = ErasureGuard(self._store.db)
         if not (message := transcript.messages.get(message_id)):
             raise NotFoundError("That conversation has been deleted.")
         history = transcript.messages.before(message, MOST_HISTORY)
 
         def writing(composed: Composed) -> ReplyInProgress:
-            draft = ReplyDraft(self._store, transcript, message, composed, erasures, self._clock, self._announce)
+            draft = ReplyDraft(self._store, transcript, message, composed, guard, self._clock, self._announce)
             return ReplyInProgress(draft, asking)
 
         later = transcript.messages.several(transcript.messages.ids_from(message))

@@ -103,19 +103,19 @@ class Database:
         """Call inside the transaction that erases text: copies of it remain in the log, and in prompts."""
         self.rows("UPDATE meta SET value = value + 1 WHERE key = 'erasures'")
 
-    def erasures(self) -> int:
-        """A number that changes whenever any program erases text."""
+    def erasure_count(self) -> int:
+        """A number that changes whenever any program erases text. Outside the store, use an `ErasureGuard`."""
         return int(self.value("SELECT value FROM meta WHERE key = 'erasures'"))
 
     def is_scrubbed(self) -> bool:
-        return bool(self.erasures() == self.value("SELECT value FROM meta WHERE key = 'scrubbed'"))
+        return bool(self.erasure_count() == self.value("SELECT value FROM meta WHERE key = 'scrubbed'"))
 
     def scrub(self, wait: bool = True) -> bool:
         """Empty the log if it holds erased text. False if another program's read is in the way."""
         with self._lock:
             if self.is_scrubbed():
                 return True
-            erasures = self.erasures()
+            erasures = self.erasure_count()
             self._sql.set_busy_timeout(int(SCRUB_SECONDS * 1000) if wait else 0)
             try:
                 busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")

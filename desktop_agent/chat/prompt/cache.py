@@ -15,6 +15,7 @@ from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.records import ContextUse, Message
 from desktop_agent.settings import Settings
 from desktop_agent.store import Store
+from desktop_agent.store.erasure_guard import ErasureGuard
 
 KEPT = 8
 MOST_HISTORY = 1000
@@ -36,7 +37,7 @@ class Prompts:
         self._model = model
         self._chosen = chosen
         self._kept: dict[int, Prompt] = {}
-        self._erasures = store.db.erasures()
+        self._guard = ErasureGuard(store.db)
 
     def discard(self, conversation: int | None = None) -> None:
         """One conversation's prompt, or all of them."""
@@ -60,8 +61,8 @@ class Prompts:
         self, space_id: int, conversation: int | None, history: Sequence[Sequence[Message]], now: datetime, coming: int
     ) -> Prompt:
         """The conversation's prompt, leaving room if it can for a turn whose message has `coming` tokens."""
-        if (erasures := self._store.db.erasures()) != self._erasures:
-            self._erasures = erasures
+        if self._guard.tripped():
+            self._guard = ErasureGuard(self._store.db)
             self.discard()
         room = _room(self._model.load().context_tokens) - coming
         prompt = self._kept.pop(conversation, None) if conversation else None
@@ -98,7 +99,7 @@ class Prompts:
         summary = self._store.summaries.get(conversation)
         turns = exchanges(transcript.messages.in_conversation(conversation)[-MOST_HISTORY:])
         prompt = self._kept.get(conversation)
-        if prompt and self._erasures == self._store.db.erasures() and (known := list(prompt.turns)):
+        if prompt and not self._guard.tripped() and (known := list(prompt.turns)):
             tokens, capacity, first = len(prompt.tokens()), prompt.loaded.context_tokens, known[0].said[0][0]
         else:
             capacity = self._chosen().context_tokens

@@ -50,7 +50,7 @@ class Compactor:
 
     def compact(self, job: Job, stop: threading.Event | None) -> bool:
         """Do one step of a claimed job, which goes back in the queue if there are more. No memory changes."""
-        store, erasures = self._store, self._store.db.erasures()
+        store = self._store
         if not (last := store.messages.get(job.message)):
             return False
         before = store.summaries.get(last.conversation)
@@ -58,8 +58,8 @@ class Compactor:
         old = self._to_fold(store.messages.in_conversation(last.conversation), summary.through)
         count = next((n for n in range(1, len(old)) if len(_transcript(old[: n + 1])) > _STEP), len(old))
         folded = self._folded(summary, old[:count], stop) if old else None
-        with store.transaction():
-            if store.db.erasures() != erasures or store.summaries.get(last.conversation) != before:
+        with job.guard.transaction():
+            if store.summaries.get(last.conversation) != before:
                 store.jobs.put_back(job)
                 return False
             if folded:

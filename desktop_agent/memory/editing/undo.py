@@ -12,6 +12,7 @@ from typing import Literal
 
 from desktop_agent.errors import NotFoundError
 from desktop_agent.store import Store
+from desktop_agent.store.erasure_guard import ErasureGuard
 from desktop_agent.store.history.revisions import Revision, Revisions
 
 Verb = Literal["add", "edit", "pin", "unpin", "retire", "restore", "move", "settle"]
@@ -32,15 +33,26 @@ class Replayed:
     """The memories that were left alone, because they had changed again since."""
 
 
+class _Validity:
+    """Steps hold in one space of one store, until anything is erased."""
+
+    def __init__(self, store: Store, space_id: int) -> None:
+        self._place = store, space_id
+        self._guard = ErasureGuard(store.db)
+
+    def holds(self, store: Store, space_id: int) -> bool:
+        return self._place == (store, space_id) and not self._guard.tripped()
+
+
 class Steps:
     def __init__(self) -> None:
         self._done: deque[tuple[Step, Revision]] = deque(maxlen=MOST_STEPS)
         self._undone: deque[tuple[Step, Revision]] = deque()
-        self._valid_for: object = None
+        self._valid_for: _Validity | None = None
 
     def drop_if_outdated(self, store: Store, space_id: int) -> None:
-        if (state := _state(store, space_id)) != self._valid_for:
-            self._valid_for = state
+        if not (self._valid_for and self._valid_for.holds(store, space_id)):
+            self._valid_for = _Validity(store, space_id)
             self._done.clear()
             self._undone.clear()
 
@@ -81,7 +93,7 @@ class Steps:
         self._recheck(state, store, space_id)
         return Replayed(step, left)
 
-    def _recheck(self, state: object, store: Store, space_id: int) -> None:
+    def _recheck(self, state: _Validity | None, store: Store, space_id: int) -> None:
         """Another thread may have erased something between the commit and the noting of its step."""
         self._valid_for = state
         self.drop_if_outdated(store, space_id)
@@ -89,8 +101,4 @@ class Steps:
     def _rebuild_prompts(self, store: Store, space_id: int) -> None:
         """A memory has left a space, and any program's cached prompts may hold it. No words were forgotten."""
         store.db.note_erasure()
-        self._valid_for = _state(store, space_id)
-
-
-def _state(store: Store, space_id: int) -> object:
-    return store, space_id, store.db.erasures()
+        self._valid_for = _Validity(store, space_id)

@@ -33,7 +33,6 @@ class Learner:
     def learn(self, job: Job, stop: threading.Event | None) -> bool:
         """Do a claimed job, and say whether any memory changed."""
         store = self._store
-        erasures = store.db.erasures()
         if not (message := store.messages.get(job.message)):
             return False
         earlier = store.messages.before(message, role_play.LOOK_BACK)
@@ -46,10 +45,10 @@ class Learner:
             if order.tool == "remember"
             for claim in claims_from_order(order.argument, order.sentence, self._encoders)
         ]
-        with store.transaction():
-            # Some of what was read may have been forgotten meanwhile, or the reply to it written again.
+        with job.guard.transaction():
+            # A reply that is cited may have been written again meanwhile.
             cited = {one for claim in claims for one, _ in claim.cites}
-            if store.db.erasures() != erasures or len(store.messages.several(cited)) < len(cited):
+            if len(store.messages.several(cited)) < len(cited):
                 store.jobs.put_back(job)
                 return False
             if not store.jobs.finish(job):

@@ -45,7 +45,6 @@ class Reflector:
     def reflect(self, job: Job, stop: threading.Event | None) -> bool:
         """Do a claimed job, and say whether anything changed."""
         store = self._store
-        erasures = store.db.erasures()
         if not (last := store.messages.get(job.message)):
             return False
         messages = store.messages.in_conversation(last.conversation)
@@ -56,10 +55,7 @@ class Reflector:
         if (opening or needs_title) and any(message.role == "user" for message in messages):
             written = episodes.write(self._model, messages, stop, title_only=not opening)
             episode = episodes.checked(written, messages, opening[1] if opening else "")
-        with store.transaction():
-            if store.db.erasures() != erasures:
-                store.jobs.put_back(job)
-                return False
+        with job.guard.transaction():
             if not store.jobs.finish(job):
                 return False
             if episode and episode.title:

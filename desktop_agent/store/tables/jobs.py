@@ -13,6 +13,7 @@ from desktop_agent.records import Message
 from desktop_agent.store import process_owners
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.connection import Database
+from desktop_agent.store.erasure_guard import ErasureGuard
 
 LEARN = "learn"
 """Learn from one message."""
@@ -30,6 +31,8 @@ class Job:
     kind: str
     message: int
     owner: str
+    guard: ErasureGuard
+    """Made when the job was claimed. Its result is stored in this guard's transaction."""
 
 
 class JobTable:
@@ -91,7 +94,10 @@ class JobTable:
                 "UPDATE jobs SET owner = ?, attempts = attempts + 1 WHERE id = ? RETURNING id, kind, message_id, owner",
                 *(process_owners.this_process(), self._next(bulk, by, only)),
             )
-        return Job(*rows[0]) if rows else None
+        if not rows:
+            return None
+        job, kind, message, owner = rows[0]
+        return Job(job, kind, message, owner, ErasureGuard(self._db))
 
     def finish(self, job: Job) -> bool:
         """Call inside the transaction that stores the result. False if the job is no longer ours to finish."""
