@@ -1,14 +1,13 @@
 """What happens between a message and the model's reply to it: its orders are obeyed."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
 from desktop_agent.chat.orders import Orders
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import role_play
-from desktop_agent.language.orders import parse, wants_outside_action
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words
 from desktop_agent.records import Action, Message
 from desktop_agent.store import Store
@@ -23,8 +22,6 @@ class Prepared:
     """The reply opens with this."""
     needs_model: bool
     """False if the report says all there is to say."""
-    in_earnest: bool = True
-    """False during make-believe, and for a text that was handed over to be worked on."""
 
 
 class Preparer:
@@ -35,17 +32,16 @@ class Preparer:
         self._learn_now = learn_now
 
     def prepare(
-        self, message: Message, earlier: Sequence[Message], now: datetime, stop: threading.Event, *, private: bool
+        self, message: Message, reading: Reading, now: datetime, stop: threading.Event, *, private: bool
     ) -> Prepared:
-        meant = role_play.in_earnest(message, earlier[-role_play.LOOK_BACK :]).text
-        orders = parse(meant)
-        if any(order.tool == "forget" for order in orders) and not private:
+        orders = reading.orders
+        if reading.asks_to_forget and not private:
             # What was said a moment ago can only be forgotten once it is a memory.
             self._learn_now(stop)
         obey = Orders(self._store, self._encoders, message, now, private=private).obey
         results = [obey(order) for order in orders]
         reports = list(dict.fromkeys(result.report for result in results if result.report))
-        if not orders and wants_outside_action(meant):
+        if not orders and reading.wants_outside_action:
             reports.append(CANNOT_ACT)
         actions = [result.action for result in results if result.action]
         if not private:
@@ -54,4 +50,4 @@ class Preparer:
         for order in orders:
             rest = rest.replace(order.sentence, "")
         needs_model = not orders or len(content_words(rest)) > 1 or "?" in rest
-        return Prepared(actions, " ".join(reports), needs_model, bool(meant))
+        return Prepared(actions, " ".join(reports), needs_model)

@@ -24,6 +24,7 @@ from desktop_agent.inference.chat.generation import Generation, Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
+from desktop_agent.language.reading import Reading, read
 from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
 from desktop_agent.store.erasure_guard import ErasureGuard
@@ -148,13 +149,14 @@ class Chat:
         begun = earlier_reply if asking.carry_on else None
         if source := long_texts.source_for(self._store, self._model, message, history):
             return self._digest(message, source, begun, writing)
-        prepared = _UNPREPARED
+        # A reply that is only being continued has had its orders obeyed, and is checked as if in earnest.
+        reading, prepared = Reading(message.text) if begun else read(message, history), _UNPREPARED
         if not begun:
             private = transcript is not self._store
-            prepared = self._preparer.prepare(message, history, self._clock(), asking.stop, private=private)
+            prepared = self._preparer.prepare(message, reading, self._clock(), asking.stop, private=private)
         if prepared.actions:
             self._announce(Change("memories"))
-        if not (begun or prepared.report) and prepared.in_earnest:
+        if not (begun or prepared.report) and reading.in_earnest:
             found = self._answerer.answer(transcript, message, history, self._clock(), asking.stop, asking.on_step)
             if found:
                 return self._give(found, message, writing)
@@ -179,7 +181,7 @@ class Chat:
             out.show(opening + composed.precautions.opening)
             if prepared.needs_model:
                 request = self._request(prompt, asking.max_tokens, again=bool(earlier_reply and not begun))
-                generation = self._generate(request, [*history, message], composed, prepared, out)
+                generation = self._generate(request, [*history, message], composed, reading, out)
                 evaluated, written = generation.evaluated, written + generation.tokens
             else:
                 out.status = "complete"
@@ -200,7 +202,7 @@ class Chat:
         request: Request,
         messages: Sequence[Message],
         composed: Composed,
-        prepared: Prepared,
+        reading: Reading,
         out: ReplyInProgress,
     ) -> Generation:
         meaning, message, now = composed.meaning, messages[-1], self._clock()
@@ -211,7 +213,7 @@ class Chat:
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
-        judge = screen.Judge(self._encoders, record, avoid, meaning=meaning, earnest=prepared.in_earnest)
+        judge = screen.Judge(self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest)
         generation = streaming.stream(self._model, request, judge, out)
         if generation.finish == "end" and out.draft.text:
             drawn_on = [
@@ -222,10 +224,10 @@ class Chat:
         out.status = _STATUS[generation.finish]
         return generation
 
-    def _aside(self, read: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
+    def _aside(self, asked: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
         """For a reply that is written without the chat's own prompt, which takes it in as plain text next time."""
         return Composed(
-            self._prompts.begin(read[0].space_id, None, self._clock()), PromptTurn(said(read), [], told), given
+            self._prompts.begin(asked[0].space_id, None, self._clock()), PromptTurn(said(asked), [], told), given
         )
 
     def _give(self, found: RecordAnswer, message: Message, writing: Callable[[Composed], ReplyInProgress]) -> Reply:
@@ -246,8 +248,8 @@ class Chat:
     ) -> Reply:
         # One passage is enough to record that the reply was given the document.
         given = Given([], list(source.passages[:1]))
-        read: Sequence[Message] = [message, source.message] if source.message else [message]
-        out = writing(self._aside(read, source.passages, given))
+        asked: Sequence[Message] = [message, source.message] if source.message else [message]
+        out = writing(self._aside(asked, source.passages, given))
         if begun:
             out.draft.resume(begun)
         with out.saved():

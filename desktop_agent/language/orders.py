@@ -1,12 +1,8 @@
-"""Orders given in plain words: "remember that…", "forget…", "remind me…". They work with any model.
-
-Only the user's own typed sentences count, so pasted or recalled text cannot give an order.
-"""
+"""Orders given in plain words: "remember that…", "forget…", "remind me…". They work with any model."""
 
 import re
 from dataclasses import dataclass
 
-from desktop_agent.language.own_words import typed_sentences
 from desktop_agent.language.words import FIRST_PERSON, content_words
 
 _POLITELY = (
@@ -79,7 +75,7 @@ def _is_about_memory(tool: str, sentence: str, argument: str) -> bool:
     return bool(content_words(argument))
 
 
-def _order(sentence: str) -> Order | None:
+def parse(sentence: str) -> Order | None:
     untagged = re.sub(r"(?i),? (?:ok|okay|yeah|will you|please|thanks|thank you)[?.!]*$", "", sentence)
     for tool, pattern in _ORDERS:
         if match := pattern.match(untagged):
@@ -91,10 +87,6 @@ def _order(sentence: str) -> Order | None:
     return None
 
 
-def parse(text: str) -> list[Order]:
-    return [order for sentence in typed_sentences(text) if (order := _order(sentence))]
-
-
-def wants_outside_action(text: str) -> bool:
+def wants_outside_action(sentence: str) -> bool:
     """Whether it asks for something to be sent, booked or scheduled, which this program cannot do."""
-    return any(_OUTSIDE.match(sentence) and not _PROGRAMMING.search(sentence) for sentence in typed_sentences(text))
+    return bool(_OUTSIDE.match(sentence)) and not _PROGRAMMING.search(sentence)

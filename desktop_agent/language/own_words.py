@@ -5,6 +5,7 @@ the classifier and the model to judge.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 
 from desktop_agent.language.role_play import begins_make_believe
@@ -101,12 +102,7 @@ def typed_sentences(text: str) -> list[str]:
     return [sentence for sentence in earnest if len(sentence) <= LONGEST_SENTENCE][:MOST_SENTENCES]
 
 
-def own_sentences(text: str) -> list[str]:
-    """Spans of the message that tell something, word for word and in order."""
-    told = (
-        part
-        for sentence in typed_sentences(text)
-        if not sentence.endswith(":")
-        for part in _told_parts(sentence, text[: 2 * LONGEST_MESSAGE])
-    )
+def own_sentences(typed: Sequence[str], message: str) -> list[str]:
+    """The spans of a message's typed sentences that tell something, word for word and in order."""
+    told = (part for one in typed if not one.endswith(":") for part in _told_parts(one, message[: 2 * LONGEST_MESSAGE]))
     return [part for part in told if content_words(part) and not _UNREAL.search(part)]

@@ -3,12 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from desktop_agent.language.words import sentences
 from desktop_agent.records import Message
 
-LOOK_BACK = 30
 _READ = 2500
 _OPENS = r"^(?:(?:now|ok|okay|so|just|please|can (?:you|u)|i want you to),? )*"
 _PLAY = (
@@ -61,11 +59,11 @@ def _expects_text(earlier: Sequence[Message]) -> bool:
     return bool(_INVITES_TEXT.search(reply) or _ANNOUNCES_TEXT.search(asked) or told_to_go_on)
 
 
-def in_earnest(message: Message, earlier: Sequence[Message]) -> Message:
-    """The message, with only as much of its text as is meant: all, none, or what follows "out of character"."""
+def in_earnest(text: str, earlier: Sequence[Message]) -> str:
+    """As much of a message as is meant: all, none, or what follows "out of character"."""
     if _expects_text(earlier):
-        return replace(message, text="")
+        return ""
     if not _in_make_believe(earlier):
-        return message
-    endings = list(_ENDS_PLAY.finditer(message.text, 0, _READ))
-    return replace(message, text=message.text[endings[-1].end() :].rstrip(")") if endings else "")
+        return text
+    endings = list(_ENDS_PLAY.finditer(text, 0, _READ))
+    return text[endings[-1].end() :].rstrip(")") if endings else ""

@@ -71,6 +71,11 @@ def plain_number(number: str) -> str:
     return re.sub(r"\.0+$", "", number.replace(",", ""))
 
 
+def clipped(text: str, length: int) -> str:
+    """Cut at the end of a word, if there is one."""
+    return text if len(text) <= length else text[:length].rpartition(" ")[0] or text[:length]
+
+
 def sentences(text: str) -> list[str]:
     """Each is a span of the text, word for word."""
     found, start = [], 0

@@ -5,7 +5,7 @@ import pytest
 from desktop_agent.chat.preparation import CANNOT_ACT
 from desktop_agent.chat.reply_check.screen import NOT_DONE
 from desktop_agent.inference.encoders.meaning import Meaning
-from desktop_agent.language import orders
+from desktop_agent.language.reading import Reading
 
 
 def texts(memories):
@@ -42,7 +42,7 @@ def texts(memories):
     ],
 )
 def test_only_the_users_own_orders_count(text, order):
-    assert [(one.tool, one.argument) for one in orders.parse(text)] == ([order] if order else [])
+    assert [(one.tool, one.argument) for one in Reading(text).orders] == ([order] if order else [])
 
 
 def test_remember_that_saves_at_once_and_only_once(assistant, model):

@@ -9,6 +9,7 @@ from desktop_agent.chat.exchanges import answered, joined
 from desktop_agent.chat.summaries import summary_lines
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.language import secrets
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import stems
 from desktop_agent.memory.learning.episodes import complete_lines
 from desktop_agent.memory.recall.excerpts import spoken_for
@@ -95,7 +96,7 @@ class Compactor:
         ]
         lines = summary_lines.merged(
             standing_lines(self._store, summary),
-            [*summary_lines.quotes(messages), *told],
+            [*summary_lines.quotes(Reading(one.text) for one in messages if one.role == "user"), *told],
             summary.corrected.splitlines(),
             int(self._model.load().context_tokens * SUMMARY_SHARE),
             lambda line: len(self._model.tokenize(line)),

@@ -5,13 +5,13 @@ however often it is added to: it can only lose its least important lines.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from desktop_agent.language import orders, secrets
-from desktop_agent.language.own_words import own_sentences
+from desktop_agent.language import secrets
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words, is_negative, is_question, stems, without_negation
 from desktop_agent.memory.learning.episodes import is_supported
-from desktop_agent.records import BLANK, Message
+from desktop_agent.records import BLANK
 
 LONGEST_QUOTE = 220
 _QUOTE = "You said: “{}”"
@@ -37,14 +37,9 @@ def _weight(sentence: str) -> int:
     return int(bool(_PARTICULAR.search(sentence) and _TELLS.search(sentence)))
 
 
-def quotes(messages: Sequence[Message]) -> list[str]:
+def quotes(readings: Iterable[Reading]) -> list[str]:
     """The user's limits, decisions and particulars, word for word."""
-    said = (
-        sentence
-        for message in messages
-        if message.role == "user" and not any(order.tool == "forget" for order in orders.parse(message.text))
-        for sentence in own_sentences(message.text)
-    )
+    said = (sentence for reading in readings if not reading.asks_to_forget for sentence in reading.own_sentences)
     return [
         _QUOTE.format(" ".join(one.split()))
         for one in said

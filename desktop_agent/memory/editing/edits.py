@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from desktop_agent.language import dates, secrets
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import words
 from desktop_agent.memory import notes
 from desktop_agent.memory.learning import lessons
@@ -84,7 +85,7 @@ def give_feedback(store: Store, reply: Message, helpful: bool | None, comment: s
         asked = store.messages.get(reply.reply_to) if reply.reply_to else None
         if not (comment := secrets.mask(" ".join(comment.split()))):
             return None
-        request = lessons.request_in(asked) if asked else ""
+        request = Reading(asked.text).request if asked else ""
         text = lessons.feedback(request, comment, bool(helpful)) if request else f"I said of an answer: “{comment}”"
         lesson = store.memories.add(
             reply.space_id, NewMemory("lesson", text, now, "me", "feedback", by_user=True, cue=request), now

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import offered_options, orders, role_play, secrets
-from desktop_agent.language.own_words import own_sentences, typed_sentences
+from desktop_agent.language import offered_options, secrets
+from desktop_agent.language.reading import LOOK_BACK, Reading, read
 from desktop_agent.language.statements import trimmed
 from desktop_agent.language.words import is_question, sentences
 from desktop_agent.memory.learning import lessons, short_answers
@@ -35,13 +35,13 @@ class Learner:
         store = self._store
         if not (message := store.messages.get(job.message)):
             return False
-        earlier = store.messages.before(message, role_play.LOOK_BACK)
-        meant = role_play.in_earnest(message, earlier)
-        claims = self._claims(meant, earlier, stop)
+        earlier = store.messages.before(message, LOOK_BACK)
+        reading = read(message, earlier)
+        claims = self._claims(message.id, reading, earlier, stop)
         # The turn has stored what it was ordered to, unless the message was imported or never answered.
         ordered = [
             claim
-            for order in orders.parse(meant.text)
+            for order in reading.orders
             if order.tool == "remember"
             for claim in claims_from_order(order.argument, order.sentence, self._encoders)
         ]
@@ -62,15 +62,16 @@ class Learner:
                 keep_once(store, claim, message, self._clock())
         return bool(claims or ordered)
 
-    def _claims(self, message: Message, earlier: Sequence[Message], stop: threading.Event | None) -> list[Claim]:
+    def _claims(
+        self, message_id: int, reading: Reading, earlier: Sequence[Message], stop: threading.Event | None
+    ) -> list[Claim]:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
-        ordered = orders.parse(message.text)
-        claims, answer = self._answered(message, earlier, reply)
-        taken = [answer, *(order.sentence for order in ordered)]
-        said = [one for one in own_sentences(message.text) if not any(one in words for words in taken)]
+        claims, answer = self._answered(reading, earlier, reply)
+        taken = [answer, *(order.sentence for order in reading.orders)]
+        said = [one for one in reading.own_sentences if not any(one in words for words in taken)]
         claims += claims_in(said, self._model, self._encoders, stop)
-        reaction, verdict = self._reaction(message, reply) if reply and not ordered else ("", "")
-        claims = lessons.joined(claims, message)
+        reaction, verdict = self._reaction(reading, reply) if reply and not reading.orders else ("", "")
+        claims = lessons.joined(claims, reading)
         if not reaction and not any(claim.attribute == "solution" for claim in claims):
             return claims
         asked = lessons.problem_in(earlier, self._encoders)
@@ -79,12 +80,12 @@ class Learner:
             lasting = [claim for claim in claims if claim.attribute == "instruction" or claim.quote not in verdict]
             if taught := lessons.from_reaction(reaction, verdict, reply, asked, self._encoders):
                 return [*lasting, taught]
-        return lessons.with_symptom(claims, message, asked)
+        return lessons.with_symptom(claims, message_id, reading, asked)
 
-    def _answered(self, message: Message, earlier: Sequence[Message], reply: Message | None) -> tuple[list[Claim], str]:
+    def _answered(self, reading: Reading, earlier: Sequence[Message], reply: Message | None) -> tuple[list[Claim], str]:
         """What a short answer to the reply's last question says, and the sentence that this accounts for."""
         question = _question_in(reply)
-        sentence = next(iter(typed_sentences(message.text)), "")
+        sentence = next(iter(reading.typed_sentences), "")
         if not short_answers.is_answer(sentence, question) or is_question(sentence):
             return [], ""
         if secrets.asks_for_one(question) or secrets.has_secret(sentence):
@@ -96,9 +97,9 @@ class Learner:
         ]
         return claims, sentence if found else ""
 
-    def _reaction(self, message: Message, reply: Message) -> tuple[str, str]:
+    def _reaction(self, reading: Reading, reply: Message) -> tuple[str, str]:
         """How a message responds to the reply before it, if it does, and the words in which it does."""
-        opening = [trimmed(one) for one in typed_sentences(message.text)[:2] if not is_question(one)]
+        opening = [trimmed(one) for one in reading.typed_sentences[:2] if not is_question(one)]
         said = [one for one in opening if one and not secrets.has_secret(one)]
         judged = zip(self._encoders.judge(said), said, strict=True)
         reaction = next(((how.reaction, one) for how, one in judged if how.reaction), ("", ""))

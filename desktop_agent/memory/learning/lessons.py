@@ -9,13 +9,15 @@ from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import offered_options, secrets
-from desktop_agent.language.own_words import typed_sentences
-from desktop_agent.language.words import content_words, sentences, stems
+from desktop_agent.language.reading import LONGEST_REQUEST, Reading
+from desktop_agent.language.words import clipped, content_words, sentences, stems
 from desktop_agent.memory.learning.grounding import Claim, tidy
 from desktop_agent.memory.profile import essential
 from desktop_agent.records import Message
 
-_MOST_PROBLEM = 180
+Problem = tuple[int, str]
+"""A message's id, and the words in it that ask for help."""
+
 _MOST_ADVICE = 260
 _LOOK_BACK = 6
 _CAUSE_OR_REMEDY = re.compile(
@@ -29,26 +31,10 @@ _VERDICT_WORDS = stems(
 )
 
 
-def _clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else text[:length].rpartition(" ")[0] or text[:length]
-
-
-def request_in(message: Message) -> str:
-    """A message's own opening words, as one span of it with no secret in it."""
-    found = [sentence for sentence in typed_sentences(message.text) if len(content_words(sentence)) > 1]
-    # A pasted error, with no word around it, is a problem too.
-    found = found or re.findall(r"(?m)^\w*(?:Error|Exception)\b.*$", message.text[:5000])[-1:]
-    if not found or secrets.has_secret(found[0], message.text[:5000]):
-        return ""
-    start = message.text.index(found[0])
-    both = message.text[start : message.text.index(found[1], start) + len(found[1])] if found[1:] else found[0]
-    fits = len(both) <= _MOST_PROBLEM and "\n" not in both and not secrets.has_secret(both, message.text[:5000])
-    return both if fits else _clipped(found[0], _MOST_PROBLEM)
-
-
-def problem_in(earlier: Sequence[Message], encoders: Encoders) -> tuple[Message, str] | None:
+def problem_in(earlier: Sequence[Message], encoders: Encoders) -> Problem | None:
     """The request that the latest replies were about: the last one that was not itself a reaction to a reply."""
-    asked = [(one, request) for one in earlier if one.role == "user" and (request := request_in(one))][-_LOOK_BACK:]
+    requests = [(one.id, Reading(one.text).request) for one in earlier if one.role == "user"]
+    asked = [(message, request) for message, request in requests if request][-_LOOK_BACK:]
     judged = encoders.judge([request for _, request in asked])
     fresh = [
         pair
@@ -62,14 +48,14 @@ def problem_in(earlier: Sequence[Message], encoders: Encoders) -> tuple[Message,
 def _advice(reply: Message, said: str, problem: str, encoders: Encoders) -> list[str]:
     """The spans of a reply that say what to do."""
     if item := offered_options.picked(reply.text, said):
-        return [_clipped(item, _MOST_ADVICE)]
+        return [clipped(item, _MOST_ADVICE)]
     lines = [line for line in sentences(reply.text[:4000]) if content_words(line) and not line.startswith("```")]
     # A sentence that only repeats the problem would rank first, and says nothing new.
     telling = [line for line in lines if len(stems(line) - stems(problem)) > 1 and not line.endswith("?")] or lines
     scores = encoders.rerank(f"How do I fix this? {problem}", telling[:24])
     chosen, room = [], _MOST_ADVICE
     for _, line in sorted(zip(scores, telling, strict=False), key=lambda pair: -pair[0] - 3 * ("`" in pair[1])):
-        if (line := _clipped(line, _MOST_ADVICE)) and len(line) <= room:
+        if (line := clipped(line, _MOST_ADVICE)) and len(line) <= room:
             chosen.append(line)
             room -= len(line)
     return sorted(chosen, key=reply.text.index)
@@ -83,15 +69,15 @@ def feedback(request: str, comment: str, helpful: bool) -> str:
     return f"When I asked “{request}”, I {'liked the answer' if helpful else 'said of the answer'}: “{comment}”"
 
 
-def joined(claims: Sequence[Claim], message: Message) -> list[Claim]:
+def joined(claims: Sequence[Claim], reading: Reading) -> list[Claim]:
     """A cause and its fix, told in separate sentences, are one lesson. A symptom alone is none."""
     parts = [claim for claim in claims if claim.attribute == "solution" and _CAUSE_OR_REMEDY.search(claim.quote)]
     others = [claim for claim in claims if claim.attribute != "solution"]
     if not parts:
         return others
-    start = message.text.index(parts[0].quote)
-    span = message.text[start : message.text.rindex(parts[-1].quote) + len(parts[-1].quote)]
-    if len(span) > _MOST_ADVICE + _MOST_PROBLEM or secrets.has_secret(span):
+    start = reading.text.index(parts[0].quote)
+    span = reading.text[start : reading.text.rindex(parts[-1].quote) + len(parts[-1].quote)]
+    if len(span) > _MOST_ADVICE + LONGEST_REQUEST or secrets.has_secret(span):
         return [*others, *parts]
     return [
         *(claim for claim in others if claim.quote not in span),
@@ -99,28 +85,25 @@ def joined(claims: Sequence[Claim], message: Message) -> list[Claim]:
     ]
 
 
-def with_symptom(claims: Sequence[Claim], message: Message, asked: tuple[Message, str] | None) -> list[Claim]:
+def with_symptom(claims: Sequence[Claim], message_id: int, reading: Reading, asked: Problem | None) -> list[Claim]:
     """Put a fix or a failure together with the problem that will bring it to mind, from this message or before."""
     if not (reports := [claim for claim in claims if claim.attribute == "solution"]):
         return list(claims)
-    opening = request_in(message)
-    before = opening[: max(0, message.text.index(reports[0].sentence) - message.text.index(opening))].strip()
-    if not (found := (message, before) if len(content_words(before)) > 1 else asked):
+    opening = reading.request
+    before = opening[: max(0, reading.text.index(reports[0].sentence) - reading.text.index(opening))].strip()
+    if not (found := (message_id, before) if len(content_words(before)) > 1 else asked):
         return list(claims)
-    problem, request = found
+    _, request = found
     # The problem is now part of the lesson, and is no lasting fact by itself.
     facts = [claim for claim in claims if claim not in reports and (claim.quote not in before or essential(claim.text))]
-    cites = ((problem.id, request),)
     return facts + [
-        replace(one, text=f"Problem: {tidy(request)} {one.text}", cue=request[1:], cites=cites) for one in reports
+        replace(one, text=f"Problem: {tidy(request)} {one.text}", cue=request[1:], cites=(found,)) for one in reports
     ]
 
 
-def from_reaction(
-    reaction: str, said: str, reply: Message, asked: tuple[Message, str], encoders: Encoders
-) -> Claim | None:
-    problem, request = asked
-    cites = [(problem.id, request)]
+def from_reaction(reaction: str, said: str, reply: Message, asked: Problem, encoders: Encoders) -> Claim | None:
+    _, request = asked
+    cites = [asked]
     if reaction == "correction":
         if len(content_words(said)) < 2:
             return None

@@ -6,9 +6,10 @@ from datetime import datetime
 
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import orders, titles
+from desktop_agent.language import titles
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words, is_question, sentences
-from desktop_agent.memory.learning import episodes, lessons
+from desktop_agent.memory.learning import episodes
 from desktop_agent.memory.learning.consolidation import consolidate
 from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store
@@ -24,10 +25,10 @@ def opening_request(messages: Sequence[Message], taught: Sequence[Memory]) -> tu
     facts = [source.quote for memory in taught if memory.kind in ("fact", "preference") for source in memory.sources]
     replies = {message.reply_to: message for message in messages if message.role == "assistant"}
     asked = [
-        (message, request)
+        (message, reading.request)
         for message in messages
-        if message.id in replies and not orders.parse(message.text) and (request := lessons.request_in(message))
-        if any(is_question(one) or not any(quote in one for quote in facts) for one in sentences(request))
+        if message.id in replies and not (reading := Reading(message.text)).orders
+        if any(is_question(one) or not any(quote in one for quote in facts) for one in sentences(reading.request))
     ]
     eventful = any(memory.kind in ("lesson", "decision") for memory in taught) or any(
         len(content_words(replies[message.id].text)) >= _LEAST_ANSWER for message, _ in asked

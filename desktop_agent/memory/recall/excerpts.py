@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import orders, secrets
+from desktop_agent.language import secrets
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words, fold, is_question, sentences, stems, words
 from desktop_agent.memory.recall import candidates, relevance, search
 from desktop_agent.memory.recall.query import Query
@@ -97,7 +98,7 @@ def _told(hit: Hit, quotes: Sequence[str], *, questions: bool) -> str:
     Words that became a memory are left to it: it may since have been edited or replaced. Questions tell nothing
     outside their own conversation, and an order to forget something would bring it straight back.
     """
-    if hit.role == "user" and orders.parse(hit.text):
+    if hit.role == "user" and Reading(hit.text).orders:
         return ""
     kept = [
         sentence

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from desktop_agent.language import orders, role_play
-from desktop_agent.language.own_words import typed_sentences
+from desktop_agent.language.reading import LOOK_BACK, read
 from desktop_agent.language.words import content_words, sentences
 from desktop_agent.memory.recall import search
 from desktop_agent.records import BLANK, Hit, Memory, Message
@@ -59,10 +58,10 @@ def _retired(store: Store, memory: Memory) -> bool:
 
 def _meant(store: Store, hit: Hit, message: Message, conversation: int | None) -> list[str]:
     """Make-believe and a sentence handed over to be corrected say nothing of the user. A paste can be asked about."""
-    meant = role_play.in_earnest(message, store.messages.before(message, role_play.LOOK_BACK)).text
-    if any(order.tool == "forget" for order in orders.parse(meant)):
+    reading = read(message, store.messages.before(message, LOOK_BACK))
+    if reading.asks_to_forget:
         return []
-    if len(message.text) > PASSAGE_LENGTH or (meant and message.conversation == conversation):
+    if len(message.text) > PASSAGE_LENGTH or (reading.in_earnest and message.conversation == conversation):
         return [hit.text]
-    own = typed_sentences(meant)
+    own = reading.typed_sentences
     return [hit.text] if own == sentences(hit.text) else own

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from desktop_agent.language.own_words import own_sentences
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.statements import statements
 from desktop_agent.memory.learning.grounding import is_faithful
 
@@ -28,7 +28,7 @@ from desktop_agent.memory.learning.grounding import is_faithful
     ],
 )
 def test_only_the_users_own_telling_is_considered(message, own):
-    assert own_sentences(message) == own
+    assert Reading(message).own_sentences == own
 
 
 @pytest.mark.parametrize(
