@@ -4,11 +4,12 @@ import re
 import unicodedata
 from itertools import groupby
 
+from Stemmer import Stemmer
+
 _WORD = re.compile(r"\w+(?:'\w+)*(?:\+\+|#)?")
 _WORD_OR_MARK = re.compile(rf"{_WORD.pattern}|\S")
 _SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\n\s*""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|^\s*\d+)\.$")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ies|ic|es|(?<!s)s|e|y)$")
 
 _GRAMMAR_WORDS = """
 a about after again all also am an and any are as at be because been before being both but by can can't cannot could
@@ -22,6 +23,8 @@ dont cant didnt doesnt u ur pls plz
 GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
 
 _SPELLINGS = dict.fromkeys(("fav", "fave", "favorite"), "favourite")
+_SAME_STEM = dict.fromkeys(("allergy", "allergies"), "allergic")
+"""Snowball keeps these apart, and then forgetting one would miss the other."""
 
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b", re.IGNORECASE)
@@ -43,8 +46,11 @@ def content_words(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    """Rough on purpose: "allergy" should meet "allergic". Anything with a digit is kept whole."""
-    return _ENDING.sub("", word) if word.isalpha() and word.isascii() and len(word) < 40 else word
+    """The Snowball stem, which is for comparing and need not begin the word. Anything with a digit is kept whole."""
+    if not (word.isalpha() and word.isascii()):
+        return word
+    # A stemmer cannot be shared between threads, and its cache would keep forgotten words.
+    return str(Stemmer("english", 0).stemWord(_SAME_STEM.get(word, word)))
 
 
 def stems(text: str) -> set[str]:

@@ -85,7 +85,7 @@ def _spans(text: str, words: Sequence[str], *, all_of_them: bool = True) -> list
         for (start, stop), other in written:
             if (at := other.find(word)) >= 0 and terms.indexable(other) != other:
                 spans.append((start + at, start + at + len(word)))
-            elif other.startswith(word) or (other.startswith(root) and stem(other) == root):
+            elif other.startswith(word) or (other[:1] == word[:1] and stem(other) == root):
                 spans.append((start, stop))
         if not spans and all_of_them:
             return []

@@ -35,7 +35,8 @@ def unsupported(claim: str, record: str) -> set[str]:
 
 def strange_units(claim: str, record: str) -> set[str]:
     """A document is full of numbers, such as those of its clauses. "1.3 kg" needs the "kg" to be there too."""
-    return {unit for unit in stems(" ".join(re.findall(r"\d ?([^\W\d]+)", claim))) if unit not in record.lower()}
+    units = stems(" ".join(re.findall(r"\d ?([^\W\d]+)", claim)))
+    return {unit for unit in units - stems(record) if unit not in record.lower()}
 
 
 def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:

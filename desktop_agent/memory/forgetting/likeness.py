@@ -13,6 +13,7 @@ _EVERYDAY = stems(
     " fixed try start stop run read write play back right left away together alone please anymore"
 )
 """Words that turn up anywhere, and so give nothing away by themselves."""
+_ALLERGY = stem("allergy")
 
 
 class Wording:
@@ -29,6 +30,9 @@ class Wording:
         }
         # The last word is usually the point: "I breed quetzals".
         self._last = {stem(word) for word in content_words(text)[-1:]} - _EVERYDAY
+        conditions = {stem(word) for word in content_words(text) if essential(word) == Essential.SAFETY}
+        # Of an allergy, it is the allergen that gives it away.
+        self._conditions = (conditions - {_ALLERGY}) | (self._last if _ALLERGY in self._stems else set())
         self.runs = set(re.findall(r"(?=([\u3040-\u9fff]{3}))", text))
 
     def _named_in(self, text: str) -> bool:
@@ -39,8 +43,7 @@ class Wording:
         shared = self._stems & stems(text)
         if self._rank == Essential.NAME and self._named_in(text):
             return True
-        allergen = self._last if "allerg" in self._stems else set()
-        if shared & allergen or any(essential(word) == Essential.SAFETY and word != "allerg" for word in shared):
+        if shared & self._conditions:
             return True
         # Chinese and Japanese have no words to compare, so any three characters in a row count.
         return (len(shared) > 1 and 2 * len(shared) > len(self._stems)) or any(run in text for run in self.runs)

@@ -13,6 +13,7 @@ from desktop_agent.language.words import (
     content_words,
     fold,
     is_negative,
+    stem,
     stems,
     without_negation,
     words,
@@ -32,6 +33,7 @@ ONE_VALUED = {
 }
 """Topics that hold one value, and the wording that gives it. "I work nights" is about a job, but does not name one."""
 _ARTICLES = ("a", "an", "the", "now")
+_FAVOURITE = stem("favourite")
 _MANY_VALUED = stems("like love enjoy hate allergic allergy speak play own keep learn study want need visit read")
 _FRAME = stems("live reside home based name called work job like love enjoy stand years old")
 _FEELING = stems("adore fan fond keen big huge prefer favourite favorite own lot")
@@ -133,8 +135,8 @@ def _replaces(new: Claim, old: Claim | Memory, changed: bool) -> bool:
     thing = stems(named["thing"])
     if not thing or not thing <= stems(new.text):
         return False
-    if "favourit" in thing or ((moved := _CHANGED_TO.search(said)) and stems(moved[1]) == thing):
-        return "favourit" not in thing or bool(
+    if _FAVOURITE in thing or ((moved := _CHANGED_TO.search(said)) and stems(moved[1]) == thing):
+        return _FAVOURITE not in thing or bool(
             (given := _THING_IS.match(new.text)) and stems(given["thing"]) - _EMPHASIS == thing
         )
     value = re.split(r"\b(?:is|are|it['’]?s|to)\b", new.text, maxsplit=1)[-1]
