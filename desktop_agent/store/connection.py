@@ -66,6 +66,11 @@ class Database:
         """The first column of the first row, or None."""
         return next(iter(self.column(sql, *values)), None)
 
+    def write(self, sql: str, *values: Any) -> list[Any]:
+        """One statement, as a transaction."""
+        with self.transaction():
+            return self.rows(sql, *values)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. An inner transaction is part of the outer one. Never call a model inside."""

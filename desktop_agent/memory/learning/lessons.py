@@ -108,15 +108,13 @@ def from_reaction(reaction: str, said: str, reply: Message, asked: Problem, enco
         if len(content_words(said)) < 2:
             return None
         return Claim(feedback(request, said, False), said, "me", "feedback", said, request, tuple(cites))
+    if reaction == "chosen" and not offered_options.is_choice(said, reply.text, sounds_like_one=True):
+        return None
+    if not (spans := _advice(reply, said, request, encoders)):
+        return None
     if reaction == "chosen":
-        if not offered_options.is_choice(said, reply.text, sounds_like_one=True):
-            return None
-        if not (spans := _advice(reply, said, request, encoders)):
-            return None
         text, topic = f"When I asked “{request}”, I chose: {_plain(spans)}", "decision"
     else:
-        if not (spans := _advice(reply, said, request, encoders)):
-            return None
         verdict = "What worked" if reaction == "worked" else "What did not work"
         text, topic = f"Problem: {tidy(request)} {verdict}: {_plain(spans)}", "solution"
     cites += [(reply.id, span) for span in spans if not secrets.has_secret(span)]

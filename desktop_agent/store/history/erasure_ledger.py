@@ -86,10 +86,9 @@ class Ledger:
         return bool(self._db.value(f"SELECT 1 {_due(place)} LIMIT 1"))
 
     def settle(self, place: Place, erasures: Iterable[Erasure]) -> None:
-        with self._db.transaction():
-            self._db.rows(
-                f"UPDATE erasures SET due_{place} = 0 WHERE token {IN_LIST}", listed(one.token for one in erasures)
-            )
+        self._db.write(
+            f"UPDATE erasures SET due_{place} = 0 WHERE token {IN_LIST}", listed(one.token for one in erasures)
+        )
 
     def clear(self) -> None:
         self._db.rows("DELETE FROM erasures")

@@ -86,10 +86,9 @@ class ConversationTable:
         return bool(self._db.value("SELECT off_record FROM conversations WHERE id = ?", conversation))
 
     def rename(self, conversation: int, title: str, *, by_user: bool) -> None:
-        with self._db.transaction():
-            self._db.rows(
-                "UPDATE conversations SET title = ?, title_by_user = ? WHERE id = ?", title, by_user, conversation
-            )
+        self._db.write(
+            "UPDATE conversations SET title = ?, title_by_user = ? WHERE id = ?", title, by_user, conversation
+        )
 
     def suggest_title(self, conversation: int, title: str) -> None:
         """Unless the user has chosen one."""

@@ -112,11 +112,10 @@ class DocumentTable:
 
     def found_again(self, document: int, name: str, path: str, now: datetime) -> None:
         """The same contents were added again, perhaps from a new place."""
-        with self._db.transaction():
-            self._db.rows(
-                "UPDATE OR IGNORE documents SET name = ?, path = ?, added_at = ? WHERE id = ?",
-                *(name, path, now.timestamp(), document),
-            )
+        self._db.write(
+            "UPDATE OR IGNORE documents SET name = ?, path = ?, added_at = ? WHERE id = ?",
+            *(name, path, now.timestamp(), document),
+        )
 
     def fingerprints(self, documents: Sequence[int]) -> list[str]:
         """What they are known by in a backup, which may hold another version, name, or adding of the same file."""

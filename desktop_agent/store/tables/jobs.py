@@ -27,12 +27,12 @@ _DIED = "The program ended while it was working on this."
 
 @dataclass(frozen=True)
 class Job:
+    guard: ErasureGuard
+    """Made when the job was claimed. Its result is stored in this guard's transaction."""
     id: int
     kind: str
     message: int
     owner: str
-    guard: ErasureGuard
-    """Made when the job was claimed. Its result is stored in this guard's transaction."""
 
 
 class JobTable:
@@ -63,11 +63,10 @@ class JobTable:
         return -max(float(began or 0), 0.0)
 
     def _insert(self, kind: str, message: int, priority: int, due: float) -> None:
-        with self._db.transaction():
-            self._db.rows(
-                "INSERT OR IGNORE INTO jobs (kind, message_id, priority, due) VALUES (?, ?, ?, ?)",
-                *(kind, message, priority, due),
-            )
+        self._db.write(
+            "INSERT OR IGNORE INTO jobs (kind, message_id, priority, due) VALUES (?, ?, ?, ?)",
+            *(kind, message, priority, due),
+        )
 
     def available(self, *, bulk: bool = True, by: datetime | None = None, only: str | None = None) -> bool:
         """`by` leaves out the jobs that are not due by then, and `only` those of any other kind."""
@@ -94,10 +93,7 @@ class JobTable:
                 "UPDATE jobs SET owner = ?, attempts = attempts + 1 WHERE id = ? RETURNING id, kind, message_id, owner",
                 *(process_owners.this_process(), self._next(bulk, by, only)),
             )
-        if not rows:
-            return None
-        job, kind, message, owner = rows[0]
-        return Job(job, kind, message, owner, ErasureGuard(self._db))
+        return Job(ErasureGuard(self._db), *rows[0]) if rows else None
 
     def finish(self, job: Job) -> bool:
         """Call inside the transaction that stores the result. False if the job is no longer ours to finish."""

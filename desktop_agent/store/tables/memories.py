@@ -199,8 +199,7 @@ class MemoryTable:
             self._log(memory, "confirmed", now)
 
     def pin(self, memory: int, pinned: bool) -> None:
-        with self._db.transaction():
-            self._db.rows("UPDATE memories SET pinned = ? WHERE id = ?", pinned, memory)
+        self._db.write("UPDATE memories SET pinned = ? WHERE id = ?", pinned, memory)
 
     def move(self, memory: Memory, space_id: int, now: datetime) -> None:
         with self._db.transaction():
@@ -229,8 +228,7 @@ class MemoryTable:
         )
 
     def delete(self, memory: int) -> None:
-        with self._db.transaction():
-            self._db.rows("DELETE FROM memories WHERE id = ?", memory)
+        self._db.write("DELETE FROM memories WHERE id = ?", memory)
 
     def _log(self, memory: int, action: str, at: datetime) -> None:
         self._db.rows(

@@ -132,23 +132,19 @@ class MessageTable:
 
     def resume_reply(self, reply: int) -> bool:
         """Take up a reply again, so that it can be extended. False if it is gone, or is being written already."""
-        with self._db.transaction():
-            return bool(
-                self._db.rows(
-                    "UPDATE messages SET status = 'writing', writer = ?"
-                    " WHERE id = ? AND role = 'assistant' AND status != 'writing' RETURNING id",
-                    *(process_owners.this_process(), reply),
-                )
+        return bool(
+            self._db.write(
+                "UPDATE messages SET status = 'writing', writer = ?"
+                " WHERE id = ? AND role = 'assistant' AND status != 'writing' RETURNING id",
+                *(process_owners.this_process(), reply),
             )
+        )
 
     def extend_reply(self, reply: int, text: str) -> bool:
         """Save a reply so far. False if it has been deleted or rewritten meanwhile."""
-        with self._db.transaction():
-            return bool(
-                self._db.rows(
-                    "UPDATE messages SET text = ? WHERE id = ? AND status = 'writing' RETURNING id", text, reply
-                )
-            )
+        return bool(
+            self._db.write("UPDATE messages SET text = ? WHERE id = ? AND status = 'writing' RETURNING id", text, reply)
+        )
 
     def finish_reply(self, reply: int, status: MessageStatus) -> None:
         with self._db.transaction():
@@ -158,8 +154,7 @@ class MessageTable:
             self.reindex(reply)
 
     def rate(self, reply: int, helpful: bool | None) -> None:
-        with self._db.transaction():
-            self._db.rows("UPDATE messages SET helpful = ? WHERE id = ?", helpful, reply)
+        self._db.write("UPDATE messages SET helpful = ? WHERE id = ?", helpful, reply)
 
     def recover_replies(self) -> None:
         """Close the replies whose process died while writing them."""

@@ -50,8 +50,7 @@ class SpaceTable:
         return any(self._db.rows(f"SELECT 1 FROM {table} WHERE space_id = ? LIMIT 1", space_id) for table in tables)
 
     def remove(self, space_id: int) -> None:
-        with self._db.transaction():
-            self._db.rows("DELETE FROM spaces WHERE id = ?", space_id)
+        self._db.write("DELETE FROM spaces WHERE id = ?", space_id)
 
     def mirror(self, space_id: int) -> None:
         """Make room, in a transient store, for a space of the real one."""

@@ -22,11 +22,10 @@ class SummaryTable:
         return [Summary(*row) for row in rows]
 
     def put(self, summary: Summary) -> None:
-        with self._db.transaction():
-            self._db.rows(
-                "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)",
-                *(summary.conversation, summary.through, summary.text, summary.corrected),
-            )
+        self._db.write(
+            "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)",
+            *(summary.conversation, summary.through, summary.text, summary.corrected),
+        )
 
     def reduce_to_own(self, conversation: int, but: Collection[str] = ()) -> None:
         """The model's lines can be written again. The user's own cannot, so they stay, but for these."""
@@ -37,5 +36,4 @@ class SummaryTable:
             self.delete(conversation)
 
     def delete(self, conversation: int) -> None:
-        with self._db.transaction():
-            self._db.rows("DELETE FROM summaries WHERE conversation_id = ?", conversation)
+        self._db.write("DELETE FROM summaries WHERE conversation_id = ?", conversation)
