@@ -2,8 +2,8 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -24,10 +24,12 @@ from desktop_agent.inference.chat.generation import Generation, Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
+from desktop_agent.language.reading import Reading, read
 from desktop_agent.memory.recall import constraints
 from desktop_agent.memory.recall.selection import RecallResult
 from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
+from desktop_agent.store.erasure_guard import ErasureGuard
 from desktop_agent.store.tables.jobs import COMPACT
 
 MOST_REPLY_TOKENS = 1536
@@ -67,7 +69,7 @@ class Chat:
         self._in_cache: int | None = None
 
     def warm_up(self, transcript: Store, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
-        with self._busy:
+        with self._using_model():
             history = transcript.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
             self._in_cache = conversation
             prompt = self._prompts.of(space_id, conversation, answered(history), self._clock(), 0)
@@ -77,13 +79,10 @@ class Chat:
 
     def read_ahead(self, transcript: Store, unsent: Message, stop: threading.Event | None) -> None:
         """Recall for a message that is still being typed, and read the prompt as far as its last word."""
-        erasures = self._store.db.erasures()
-        with self._busy, suppress(MessageTooLongError):
+        with self._using_model(), suppress(MessageTooLongError):
             if self._model.load().rewinds:
                 self._in_cache = unsent.conversation
                 self._model.prepare(self._lane(), self._so_far(transcript, unsent), stop)
-        if self._store.db.erasures() != erasures:
-            self.drop_caches()
 
     def _so_far(self, transcript: Store, unsent: Message) -> list[int]:
         history, now = transcript.messages.before(unsent, MOST_HISTORY), self._clock()
@@ -104,7 +103,7 @@ class Chat:
         return self._busy
 
     def drop_caches(self) -> None:
-        """After an erasure. If a reply is being written, that turn does it on its way out."""
+        """After an erasure. If the model is in use, `_using_model` does it on its way out."""
         if self._busy.acquire(blocking=False):
             try:
                 self._prompts.discard()
@@ -112,13 +111,22 @@ class Chat:
             finally:
                 self._busy.release()
 
+    @contextmanager
+    def _using_model(self) -> Iterator[None]:
+        guard = ErasureGuard(self._store.db)
+        try:
+            with self._busy:
+                yield
+        finally:
+            if guard.tripped():
+                self.drop_caches()
+
     def answer(self, transcript: Store, message: Message, asking: Asking) -> Reply:
         """`transcript` is where the conversation is kept, which for a private one is not the store."""
         if self._answering == threading.get_ident():
             raise InvalidInputError("A message cannot be answered from inside another reply's on_text.")
-        erasures = self._store.db.erasures()
         try:
-            with self._busy:
+            with self._using_model():
                 self._answering = threading.get_ident()
                 try:
                     return self._answer(transcript, message.id, asking)
@@ -126,19 +134,16 @@ class Chat:
                     self._answering = None
         except ModelCrashedError as error:
             raise ModelCrashedError(f"{error} Your message is saved. Try again, and it will restart.") from error
-        finally:
-            if self._store.db.erasures() != erasures:
-                self.drop_caches()
 
     def _answer(self, transcript: Store, message_id: int, asking: Asking) -> Reply:
         self._model.load()
-        erasures = self._store.db.erasures()
+        guard = ErasureGuard(self._store.db)
         if not (message := transcript.messages.get(message_id)):
             raise NotFoundError("That conversation has been deleted.")
         history = transcript.messages.before(message, MOST_HISTORY)
 
         def writing(composed: Composed) -> ReplyInProgress:
-            draft = ReplyDraft(self._store, transcript, message, composed, erasures, self._clock, self._announce)
+            draft = ReplyDraft(self._store, transcript, message, composed, guard, self._clock, self._announce)
             return ReplyInProgress(draft, asking)
 
         later = transcript.messages.several(transcript.messages.ids_from(message))
@@ -146,13 +151,14 @@ class Chat:
         begun = earlier_reply if asking.carry_on else None
         if source := long_texts.source_for(self._store, self._model, message, history):
             return self._digest(message, source, begun, writing)
-        prepared = _UNPREPARED
+        # A reply that is only being continued has had its orders obeyed, and is checked as if in earnest.
+        reading, prepared = Reading(message.text) if begun else read(message, history), _UNPREPARED
         if not begun:
             private = transcript is not self._store
-            prepared = self._preparer.prepare(message, history, self._clock(), asking.stop, private=private)
+            prepared = self._preparer.prepare(message, reading, self._clock(), asking.stop, private=private)
         if prepared.actions:
             self._announce(Change("memories"))
-        if not (begun or prepared.report) and prepared.in_earnest:
+        if not (begun or prepared.report) and reading.in_earnest:
             found = self._answerer.answer(transcript, message, history, self._clock(), asking.stop, asking.on_step)
             if found:
                 return self._give(found, message, writing)
@@ -178,7 +184,7 @@ class Chat:
             out.show(opening + composed.precautions.opening)
             if prepared.needs_model:
                 request = self._request(prompt, asking.max_tokens, again=bool(earlier_reply and not begun))
-                generation = self._generate(request, [*history, message], composed, prepared, out)
+                generation = self._generate(request, [*history, message], composed, reading, out)
                 evaluated, written = generation.evaluated, written + generation.tokens
             else:
                 out.status = "complete"
@@ -199,7 +205,7 @@ class Chat:
         request: Request,
         messages: Sequence[Message],
         composed: Composed,
-        prepared: Prepared,
+        reading: Reading,
         out: ReplyInProgress,
     ) -> Generation:
         meaning, message, now = composed.meaning, messages[-1], self._clock()
@@ -210,7 +216,7 @@ class Chat:
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
-        judge = screen.Judge(self._encoders, record, avoid, meaning=meaning, earnest=prepared.in_earnest)
+        judge = screen.Judge(self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest)
         generation = streaming.stream(self._model, request, judge, out)
         if generation.finish == "end" and out.draft.text:
             drawn_on = [
@@ -221,10 +227,10 @@ class Chat:
         out.status = _STATUS[generation.finish]
         return generation
 
-    def _aside(self, read: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
+    def _aside(self, asked: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
         """For a reply that is written without the chat's own prompt, which takes it in as plain text next time."""
         return Composed(
-            self._prompts.begin(read[0].space_id, None, self._clock()), PromptTurn(said(read), [], told), given
+            self._prompts.begin(asked[0].space_id, None, self._clock()), PromptTurn(said(asked), [], told), given
         )
 
     def _give(self, found: RecordAnswer, message: Message, writing: Callable[[Composed], ReplyInProgress]) -> Reply:
@@ -245,8 +251,8 @@ class Chat:
     ) -> Reply:
         # One passage is enough to record that the reply was given the document.
         given = Given([], list(source.passages[:1]))
-        read: Sequence[Message] = [message, source.message] if source.message else [message]
-        out = writing(self._aside(read, source.passages, given))
+        asked: Sequence[Message] = [message, source.message] if source.message else [message]
+        out = writing(self._aside(asked, source.passages, given))
         if begun:
             out.draft.resume(begun)
         with out.saved():

@@ -11,7 +11,6 @@ from safetensors.numpy import save
 from desktop_agent.models.catalogue import Snapshot
 from setup_output import SetupError
 
-
 _STEPS_A_DEVIATION = 8
 
 

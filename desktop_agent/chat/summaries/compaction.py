@@ -9,6 +9,7 @@ from desktop_agent.chat.exchanges import answered, joined
 from desktop_agent.chat.summaries import summary_lines
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.language import secrets
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import stems
 from desktop_agent.memory.learning.episodes import complete_lines
 from desktop_agent.memory.recall.excerpts import spoken_for
@@ -50,7 +51,7 @@ class Compactor:
 
     def compact(self, job: Job, stop: threading.Event | None) -> bool:
         """Do one step of a claimed job, which goes back in the queue if there are more. No memory changes."""
-        store, erasures = self._store, self._store.db.erasures()
+        store = self._store
         if not (last := store.messages.get(job.message)):
             return False
         before = store.summaries.get(last.conversation)
@@ -58,8 +59,8 @@ class Compactor:
         old = self._to_fold(store.messages.in_conversation(last.conversation), summary.through)
         count = next((n for n in range(1, len(old)) if len(_transcript(old[: n + 1])) > _STEP), len(old))
         folded = self._folded(summary, old[:count], stop) if old else None
-        with store.transaction():
-            if store.db.erasures() != erasures or store.summaries.get(last.conversation) != before:
+        with job.guard.transaction():
+            if store.summaries.get(last.conversation) != before:
                 store.jobs.put_back(job)
                 return False
             if folded:
@@ -95,7 +96,7 @@ class Compactor:
         ]
         lines = summary_lines.merged(
             standing_lines(self._store, summary),
-            [*summary_lines.quotes(messages), *told],
+            [*summary_lines.quotes(Reading(one.text) for one in messages if one.role == "user"), *told],
             summary.corrected.splitlines(),
             int(self._model.load().context_tokens * SUMMARY_SHARE),
             lambda line: len(self._model.tokenize(line)),
