@@ -163,6 +163,13 @@ def test_one_bad_chat_fails_alone(assistant, saved, monkeypatch, bad, reason):
     assert (report.conversations, skipped[:6], reason in skipped) == (2, "Item 2", True)
 
 
+@pytest.mark.parametrize("odd", ["NaN", "1e400", "9" * 30, '"a\traw tab"', r'"\udc1d"', r'"\ud83d\u00e9"'])
+def test_a_value_that_stops_stricter_parsers_costs_no_chat(assistant, saved, odd):
+    first = json.dumps(claude("a", "Hi") | {"extra": None}).replace('"extra": null', f'"extra": {odd}')
+    report = assistant.import_file(saved(f"[{first}, {json.dumps(claude('b', 'Hi'))}]"))
+    assert (report.conversations, report.skipped) == (2, [])
+
+
 def test_a_download_that_broke_off_gives_what_it_has_and_says_so(assistant, saved):
     report = assistant.import_file(saved(json.dumps([claude("a", "Hi"), claude("b", "Hi")])[:-30]))
     assert (report.conversations, "past item 1: it is cut short" in report.skipped[0]) == (1, True)
