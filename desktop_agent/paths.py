@@ -1,5 +1,6 @@
 """Where things live on this computer. Nothing here creates or changes a file."""
 
+import glob
 import os
 import sys
 from pathlib import Path
@@ -30,8 +31,6 @@ def with_wildcards(given: list[Path]) -> list[Path]:
     """Windows' shells leave * and ? to the program. No name there can hold either."""
     if sys.platform != "win32":
         return given
-    import glob
-
     found = []
     for path in given:
         pattern = os.path.expanduser(path).replace("[", "[[]")  # noqa: PTH111

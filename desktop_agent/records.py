@@ -7,10 +7,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
 
-from desktop_agent.first_records import BLANK as BLANK
-from desktop_agent.first_records import Change as Change
-from desktop_agent.first_records import Conversation as Conversation
-
 Role = Literal["user", "assistant"]
 MemoryStatus = Literal["current", "past", "suggested"]
 MessageStatus = Literal["complete", "writing", "stopped", "cut_off", "interrupted"]
@@ -20,6 +16,26 @@ ENGLISH, MULTILINGUAL = EMBEDDERS = ("english", "multilingual")
 
 MEMORY_KINDS = ("fact", "preference", "decision", "note", "episode", "lesson", "document")
 KINDS = (*MEMORY_KINDS, "message")
+
+BLANK = "[forgotten]"
+"""What stands in a message in place of forgotten words."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: int
+    space_id: int
+    title: str
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class Change:
+    """Announced after a write, so that each view can decide whether to refresh."""
+
+    topic: Literal["conversations", "messages", "memories", "backlog", "documents", "spaces", "settings", "backups"]
+    conversation: int | None = None
+    """For messages: where. None means anywhere."""
 
 
 @dataclass(frozen=True)

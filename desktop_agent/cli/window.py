@@ -1,22 +1,18 @@
 """What `desktop-agent` does with no command: open the window, or else the terminal chat."""
 
-import gc
 import os
 import sys
 from pathlib import Path
 from typing import NoReturn
 
 from desktop_agent.paths import has_display
-from desktop_agent.ui import binding
 
 
 def open_window(data_dir: Path | None, model: Path | None, space: str | None) -> int:
     if not has_display():
         _chat_instead("there is no display")
-    # Starting makes many objects and almost no garbage. The window turns this on again.
-    gc.disable()
     try:
-        binding.load()
+        # Not above: the other commands must work where Qt's libraries are missing.
         from desktop_agent.ui.app import run
     except ImportError as error:
         _chat_instead(f"Qt could not start ({error})")

@@ -10,6 +10,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import filelock
+
 from desktop_agent import filesystem, hardware
 from desktop_agent.errors import DownloadError, ModelError, StoppedError
 from desktop_agent.hardware import NoSpaceError, describe_size
@@ -63,8 +65,6 @@ class Installer:
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
         """Wait until no other process is getting models, and keep them waiting in turn."""
-        import filelock
-
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             lock = filelock.FileLock(self._folder / ".lock")

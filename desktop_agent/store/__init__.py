@@ -6,6 +6,21 @@ from pathlib import Path
 from typing import Self
 
 from desktop_agent.local_time import local_now
+from desktop_agent.store.connection import Database
+from desktop_agent.store.search.index import Index
+from desktop_agent.store.search.lookup import Lookup
+from desktop_agent.store.tables.actions import ActionTable
+from desktop_agent.store.tables.conversations import ConversationTable
+from desktop_agent.store.tables.documents import DocumentTable
+from desktop_agent.store.tables.drafts import DraftTable
+from desktop_agent.store.tables.imports import ImportTable
+from desktop_agent.store.tables.jobs import JobTable
+from desktop_agent.store.tables.memories import MemoryTable
+from desktop_agent.store.tables.memory_listings import MemoryListings
+from desktop_agent.store.tables.messages import MessageTable
+from desktop_agent.store.tables.questions import QuestionTable
+from desktop_agent.store.tables.spaces import SpaceTable
+from desktop_agent.store.tables.summaries import SummaryTable
 
 FIRST_TRANSIENT_ID = 2**52
 
@@ -13,23 +28,6 @@ FIRST_TRANSIENT_ID = 2**52
 class Store:
     def __init__(self, path: Path | None, *, shared: bool = True, clock: Callable[[], datetime] = local_now) -> None:
         """`clock` dates the backup that is made before an upgrade."""
-        # Not above, or the window would wait for them all in order to read `glimpse`.
-        from desktop_agent.store.connection import Database
-        from desktop_agent.store.search.index import Index
-        from desktop_agent.store.search.lookup import Lookup
-        from desktop_agent.store.tables.actions import ActionTable
-        from desktop_agent.store.tables.conversations import ConversationTable
-        from desktop_agent.store.tables.documents import DocumentTable
-        from desktop_agent.store.tables.drafts import DraftTable
-        from desktop_agent.store.tables.imports import ImportTable
-        from desktop_agent.store.tables.jobs import JobTable
-        from desktop_agent.store.tables.memories import MemoryTable
-        from desktop_agent.store.tables.memory_listings import MemoryListings
-        from desktop_agent.store.tables.messages import MessageTable
-        from desktop_agent.store.tables.questions import QuestionTable
-        from desktop_agent.store.tables.spaces import SpaceTable
-        from desktop_agent.store.tables.summaries import SummaryTable
-
         self.db = Database(path, shared=shared, clock=clock)
         self.transaction = self.db.transaction
         self.index = Index(self.db)

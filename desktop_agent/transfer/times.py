@@ -4,6 +4,8 @@ import re
 from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from typing import Any
 
+from dateutil import parser
+
 from desktop_agent.local_time import in_local_zone
 from desktop_agent.text import storable
 
@@ -42,8 +44,6 @@ class _AmbiguousError(ValueError):
 
 
 def _spelled_time(text: str) -> datetime:
-    from dateutil import parser
-
     if len(text) > 64:
         raise ValueError(text)
     year_first = bool(re.match(r"\d{4}\D", text))

@@ -1,27 +1,23 @@
 """Start Qt, show the window, and close the assistant once the window has gone."""
 
-from __future__ import annotations
-
 import gc
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.ui.help import explain_failed_start
 from desktop_agent.ui.widgets import icons, theme
 from desktop_agent.ui.widgets.phrases import TITLE
 from desktop_agent.ui.window_host import WindowHost
 
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-
-_ARGUMENTS = [paths.APP_NAME, "-style", theme.STYLE]
+_ARGUMENTS = [paths.APP_NAME]
 _TURN_SECONDS = 0.0002
 
 
@@ -31,7 +27,6 @@ def keep_responsive() -> None:
     sys.setswitchinterval(_TURN_SECONDS)
     # What exists by now lasts as long as the program, so no collection need look through it.
     gc.freeze()
-    gc.enable()
 
 
 def _start_qt(on_failure: Callable[[str], object]) -> QApplication:
@@ -49,13 +44,6 @@ def _start_qt(on_failure: Callable[[str], object]) -> QApplication:
     return application
 
 
-def _open(folder: Path, model: Path | None) -> Assistant:
-    """On the bridge's thread, once the window is up."""
-    from desktop_agent.assistant import Assistant
-
-    return Assistant.open(folder, model)
-
-
 def run(
     data_dir: Path | None, model: Path | None, space: str | None, on_failure: Callable[[str], object] = print
 ) -> int:
@@ -63,8 +51,8 @@ def run(
     application = _start_qt(on_failure) if sys.platform == "linux" else QApplication(_ARGUMENTS)
     application.setApplicationName(TITLE)
     application.setWindowIcon(icons.application())
-    theme.begin(application)
-    desk = WindowHost(lambda folder: _open(folder, model), data_dir)
+    theme.follow_system(application)
+    desk = WindowHost(lambda folder: Assistant.open(folder, model), data_dir)
     # Python runs these between Qt's events, which the bridge's poll keeps coming.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
@@ -72,16 +60,9 @@ def run(
         if not desk.start(space):
             print(f"{TITLE} is already open on this data folder.", file=sys.stderr)
             return 0
-        assert desk.window
-        sys.setswitchinterval(_TURN_SECONDS)
-        # Until then the program is still being loaded, which makes no garbage.
-        for outcome in (desk.window.bridge.opened, desk.window.bridge.refused):
-            outcome.connect(keep_responsive, Qt.ConnectionType.SingleShotConnection)
+        keep_responsive()
         return application.exec()
     except DesktopAgentError as error:
-        from desktop_agent.ui.help import explain_failed_start
-
-        theme.dress()
         explain_failed_start(error)
         raise
     finally:

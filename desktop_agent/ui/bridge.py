@@ -4,27 +4,21 @@ Reads and writes take turns on one thread, in the order they were asked for; rep
 Every result and event comes back on the UI thread, in the order it happened.
 """
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
-from functools import cached_property, partial
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_agent import paths
+from desktop_agent.assistant import Assistant
+from desktop_agent.background.runner import IDLE_SECONDS, Runner, explained
 from desktop_agent.errors import DesktopAgentError, NotFoundError, StoppedError
-from desktop_agent.first_records import Change
+from desktop_agent.records import Change, Message
 from desktop_agent.ui.action_queue import ActionQueue
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
-
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.background.runner import Runner
-    from desktop_agent.records import Message
 
 POLL_MILLISECONDS = 1500
 _EVERYTHING = (
@@ -33,12 +27,6 @@ _EVERYTHING = (
 )
 T = TypeVar("T")
 OnError = Callable[[DesktopAgentError], object]
-
-
-def _explained(error: Exception) -> DesktopAgentError:
-    from desktop_agent.background.runner import explained
-
-    return explained(error)
 
 
 class Bridge(QObject):
@@ -76,7 +64,7 @@ class Bridge(QObject):
         self._idle_seconds = idle_seconds
         self._assistant: Assistant | None = None
         self._runner: Runner | None = None
-        self._held: list[Callable[[], object]] | None = None
+        self._serial = ThreadPoolExecutor(1, "window")
         self._errands: list[threading.Thread] = []
         self._waiting: list[OnError] = []
         """Who to tell if what waits for a reply to end never gets its turn."""
@@ -96,18 +84,9 @@ class Bridge(QObject):
         assistant = self._assistant
         return assistant.data_dir if assistant else self._locate()
 
-    def hold(self) -> None:
-        """Calls wait, in order, until `release` or `close`."""
-        self._held = []
-
-    def release(self) -> None:
-        held, self._held = self._held or [], None
-        for task in held:
-            self._submit(task)
-
     def open(self) -> None:
         self._poll.start()
-        self._submit(partial(self._attempt, self._open, self._announce_opening, self.refused.emit))
+        self._serial.submit(partial(self._attempt, self._open, self._announce_opening, self.refused.emit))
 
     def reopen(
         self,
@@ -124,7 +103,7 @@ class Bridge(QObject):
         self.closed.emit()
         self._reopenings += 1
         self.left.emit()
-        self._submit(partial(self._reopen, between, then, otherwise or self.failed.emit))
+        self._serial.submit(partial(self._reopen, between, then, otherwise or self.failed.emit))
 
     def close(self) -> None:
         """Finish the writes already asked for, then close the assistant."""
@@ -133,7 +112,6 @@ class Bridge(QObject):
         self.quitting.emit()
         self.closing.set()
         self._poll.stop()
-        self.release()
         self._serial.shutdown()
         if self._runner:
             self._runner.close()
@@ -154,7 +132,7 @@ class Bridge(QObject):
     ) -> None:
         """Queue something that needs no assistant, and so can be done while the memory file is refused."""
         if not self.closing.is_set():
-            self._submit(partial(self._attempt, work, then, otherwise or self.failed.emit))
+            self._serial.submit(partial(self._attempt, work, then, otherwise or self.failed.emit))
 
     def call_between_replies(
         self, work: Callable[[Assistant], T], then: Callable[[T], object], otherwise: OnError
@@ -206,21 +184,7 @@ class Bridge(QObject):
             runner.resume()
             self.resumed.emit()
 
-    @cached_property
-    def _serial(self) -> ThreadPoolExecutor:
-        from concurrent.futures import ThreadPoolExecutor
-
-        return ThreadPoolExecutor(1, "window")
-
-    def _submit(self, task: Callable[[], object]) -> None:
-        if self._held is None:
-            self._serial.submit(task)
-        else:
-            self._held.append(task)
-
     def _open(self) -> None:
-        from desktop_agent.background.runner import IDLE_SECONDS, Runner
-
         if self._assistant:
             return
         self._assistant = assistant = self._open_assistant()
@@ -243,7 +207,7 @@ class Bridge(QObject):
                 result = between()
                 outcome = partial(then, result) if then else None
         except Exception as error:  # noqa: BLE001 - shown to the user, and logged if it is a bug
-            outcome = partial(otherwise, _explained(error))
+            outcome = partial(otherwise, explained(error))
         self.post(self._note_reopened)
         self._attempt(self._open, self._announce_opening, self.refused.emit)
         if outcome:
@@ -274,7 +238,7 @@ class Bridge(QObject):
         try:
             result = work()
         except Exception as error:  # noqa: BLE001 - shown to the user, and logged if it is a bug
-            self.post(partial(otherwise, _explained(error)))
+            self.post(partial(otherwise, explained(error)))
         else:
             if then:
                 self.post(partial(then, result))

@@ -7,7 +7,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.flows import add_documents, import_files
+from desktop_agent.ui.documents.adding import add_documents
+from desktop_agent.ui.transfer.importing import import_files
 
 
 class Drops(QObject):

@@ -1,6 +1,7 @@
 """What the Help menu shows."""
 
 from collections.abc import Iterator
+from importlib import metadata
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -34,8 +35,6 @@ class _Sheet(QDialog):
 
 
 def show_about(window: QWidget) -> None:
-    from importlib import metadata
-
     _Sheet(
         window,
         f"About {TITLE}",

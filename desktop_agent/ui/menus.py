@@ -1,7 +1,7 @@
 """The menu bar, and every shortcut."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,20 +11,15 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from desktop_agent.paths import MissingFolderError
 from desktop_agent.records import Change
+from desktop_agent.ui.backups.flow import restore_backup
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.flows import (
-    add_documents,
-    export_conversation,
-    export_everything,
-    export_memory,
-    import_files,
-    paste_memories,
-    restore_backup,
-    show_imports,
-)
+from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.forgetting.flow import erase_everything
 from desktop_agent.ui.help import show_about, show_shortcuts
 from desktop_agent.ui.preferences.appearance import step_text_size
+from desktop_agent.ui.transfer.exporting import export_conversation, export_everything, export_memory
+from desktop_agent.ui.transfer.history import show_imports
+from desktop_agent.ui.transfer.importing import import_files, paste_memories
 from desktop_agent.ui.widgets.phrases import TITLE
 
 if TYPE_CHECKING:
@@ -52,17 +47,17 @@ _MEMORY_KEYS = "Ctrl+Alt+M" if sys.platform == "darwin" else "Ctrl+M"
 
 
 class Menus:
-    def __init__(self, window: "Window", menus: Mapping[str, QMenu]) -> None:
-        """Fill the menus, which the window has made so that its bar looks whole from the start."""
+    def __init__(self, window: "Window") -> None:
         self._window = window
         self._bridge = window.bridge
         self._for_chat: list[QAction] = []
-        self._fill_file(menus["File"])
-        self._fill_edit(menus["Edit"])
-        self._fill_conversation(menus["Conversation"])
-        self._fill_memory(menus["Memory"])
-        self._fill_view(menus["View"])
-        self._fill_help(menus["Help"])
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_conversation(bar.addMenu("&Conversation"))
+        self._fill_memory(bar.addMenu("&Memory"))
+        self._fill_view(bar.addMenu("&View"))
+        self._fill_help(bar.addMenu("&Help"))
         window.screen_changed.connect(lambda: self.allow_chat(window.shows_chat))
         self.allow_chat(window.shows_chat)
 

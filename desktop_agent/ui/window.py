@@ -1,49 +1,36 @@
-"""The main window: where each part sits, and how the parts are joined.
-
-Only what is on the screen at the start is loaded and built before the first paint. Each other part is a cached
-property: `afterwards` builds those that listen to the bridge, and the rest wait until they are first wanted.
-"""
-
-from __future__ import annotations
+"""The main window: where each part sits, and how the parts are joined."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.ui.afterwards import Afterwards
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.pane import ChatPane
+from desktop_agent.ui.drops import Drops
+from desktop_agent.ui.folders.data_folder import Home
 from desktop_agent.ui.inspector.panel import Inspector
+from desktop_agent.ui.memory_window.window import MemoryWindow
+from desktop_agent.ui.menus import Menus
 from desktop_agent.ui.preferences import saved_layout
 from desktop_agent.ui.preferences.appearance import follow_settings
+from desktop_agent.ui.settings.dialog import SettingsDialog
+from desktop_agent.ui.setup.refusal import Refusal
+from desktop_agent.ui.setup.screen import SetupScreen
 from desktop_agent.ui.sidebar.panel import Sidebar
 from desktop_agent.ui.switchers.button import Switcher
+from desktop_agent.ui.switchers.people import PeopleMenu
+from desktop_agent.ui.switchers.spaces import SpaceMenu
 from desktop_agent.ui.widgets.controls import Button, Emblem
 from desktop_agent.ui.widgets.layouts import column, holding
 from desktop_agent.ui.widgets.phrases import TITLE
-
-if TYPE_CHECKING:
-    from desktop_agent.ui.folders.data_folder import Home
-    from desktop_agent.ui.memory_window.window import MemoryWindow
-    from desktop_agent.ui.menus import Menus
-    from desktop_agent.ui.settings.dialog import SettingsDialog
-    from desktop_agent.ui.setup.refusal import Refusal
-    from desktop_agent.ui.setup.screen import SetupScreen
-    from desktop_agent.ui.switchers.people import PeopleMenu
-    from desktop_agent.ui.switchers.spaces import SpaceMenu
-
-_MENUS = ("File", "Edit", "Conversation", "Memory", "View", "Help")
 
 
 class Window(QMainWindow):
     person_wanted = Signal(object)
     """The data folder of another person, who gets a window of their own."""
-    completed = Signal()
-    """Every part that listens to the bridge exists."""
     screen_changed = Signal()
     _closing = Signal()
 
@@ -56,60 +43,27 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(bridge)
         self.chat = ChatPane(bridge)
         self.inspector = Inspector(bridge)
-        self._person = Switcher("Person", "whose", lambda: self.people)
-        self._space = Switcher("Space", "space", lambda: self.spaces)
-        self._bar = {name: self.menuBar().addMenu(f"&{name}") for name in _MENUS}
+        self.people = PeopleMenu(self, bridge)
+        self.spaces = SpaceMenu(self, bridge)
+        self.refusal = Refusal(bridge, home)
+        self._person = Switcher("Person", "whose", self.people)
+        self._space = Switcher("Space", "space", self.spaces)
         self._least_widths = {panel: panel.minimumWidth() for panel in (self.sidebar, self.inspector)}
         self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._screens = QStackedWidget()
-        self._standby: QWidget | None = None
-        self._afterwards = Afterwards(self)
+        self._standby = Emblem(60)
+        self.menus = Menus(self)
         self._lay_out()
         self._connect()
-        self._show_first()
+        # Setting up or a refusal may come next, and the chat must not flash up before them.
+        self._show(self._standby)
 
     @property
     def shows_chat(self) -> bool:
         return self._screens.currentWidget() is self.panes
 
     @cached_property
-    def menus(self) -> Menus:
-        from desktop_agent.ui.menus import Menus
-
-        menus = Menus(self, self._bar)
-        menus.pause.toggled.connect(self._name_window)
-        return menus
-
-    @cached_property
-    def spaces(self) -> SpaceMenu:
-        from desktop_agent.ui.switchers.spaces import SpaceMenu
-
-        menu = SpaceMenu(self, self.bridge)
-        menu.switched.connect(self._space.show_name)
-        menu.switched.connect(self._name_window)
-        return menu
-
-    @cached_property
-    def people(self) -> PeopleMenu:
-        from desktop_agent.ui.switchers.people import PeopleMenu
-
-        menu = PeopleMenu(self, self.bridge)
-        menu.wanted.connect(self.person_wanted)
-        menu.switched.connect(self._show_person)
-        menu.switched.connect(self._name_window)
-        return menu
-
-    @cached_property
-    def refusal(self) -> Refusal:
-        from desktop_agent.ui.setup.refusal import Refusal
-
-        self._screens.addWidget(screen := Refusal(self.bridge, self.home))
-        return screen
-
-    @cached_property
     def setup(self) -> SetupScreen:
-        from desktop_agent.ui.setup.screen import SetupScreen
-
         screen = SetupScreen(self.bridge)
         screen.finished.connect(self._begin_chat)
         screen.left.connect(lambda: self._show(self.panes))
@@ -119,8 +73,6 @@ class Window(QMainWindow):
 
     @cached_property
     def settings(self) -> SettingsDialog:
-        from desktop_agent.ui.settings.dialog import SettingsDialog
-
         dialog = SettingsDialog(self, self.bridge)
         dialog.model_wanted.connect(self.choose_model)
         self._closing.connect(dialog.memory.stop)
@@ -128,8 +80,6 @@ class Window(QMainWindow):
 
     @cached_property
     def memory(self) -> MemoryWindow:
-        from desktop_agent.ui.memory_window.window import MemoryWindow
-
         # A child window could never go behind this one, so it is only tied to this one's life.
         window = MemoryWindow(self.bridge)
         window.message_wanted.connect(self._show_message)
@@ -169,15 +119,13 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, self._fit_panels)
         super().changeEvent(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._afterwards.note_painting()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         self._closing.emit()
         super().closeEvent(event)
 
     def _lay_out(self) -> None:
         self.sidebar.set_switcher(holding(column(self._person, self._space, spacing=0)))
+        self._person.hide()
         left = Button("Show or hide conversations", lambda: self.toggle(self.sidebar), "icon", "left")
         self.chat.header.insertWidget(0, left)
         self.chat.header.addWidget(Button("Show or hide memory", lambda: self.toggle(self.inspector), "icon", "right"))
@@ -185,24 +133,14 @@ class Window(QMainWindow):
             self.panes.addWidget(pane)
         self.panes.setStretchFactor(1, 1)
         self.panes.setSizes([236, 600, 300])
-        self._screens.addWidget(self.panes)
+        Drops(self.panes, self.bridge)
+        for screen in (self.panes, self.refusal, self._standby):
+            self._screens.addWidget(screen)
         self.setCentralWidget(self._screens)
         self.setWindowTitle(TITLE)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() * 0.94))
         saved_layout.remember(self, self.bridge, "main", self.panes, self.sidebar, self.inspector)
-
-    def _show_first(self) -> None:
-        self._show_person(self.home.person())
-        if glimpse := self.home.glimpse():
-            self._space.show_name(glimpse.space)
-            self.sidebar.show_latest(glimpse.conversations)
-            self._show(self.panes)
-        else:
-            # Setting up or a refusal may come next, and the chat must not flash up before them.
-            self._standby = Emblem(60)
-            self._screens.addWidget(self._standby)
-            self._show(self._standby)
 
     def _fit_panels(self) -> None:
         """Larger text needs wider panels."""
@@ -214,6 +152,11 @@ class Window(QMainWindow):
         self.bridge.refused.connect(self._refuse)
         self.bridge.failed.connect(self._explain)
         self.home.claim.knocked.connect(self._come_forward)
+        self.people.wanted.connect(self.person_wanted)
+        self.people.switched.connect(self._show_person)
+        self.spaces.switched.connect(self._space.show_name)
+        for signal in (self.people.switched, self.spaces.switched, self.menus.pause.toggled):
+            signal.connect(self._name_window)
         self.sidebar.chosen.connect(self.chat.open)
         self.sidebar.message_chosen.connect(self.chat.open_message)
         self.sidebar.private_chosen.connect(self.chat.open_private)
@@ -228,6 +171,7 @@ class Window(QMainWindow):
         self.chat.forget_wanted.connect(self.inspector.forget)
         self.chat.memory_wanted.connect(lambda memory: self.show_memory(memory_id=memory))
         self.chat.model_wanted.connect(self.choose_model)
+        self.chat.backups_wanted.connect(lambda: self.show_settings("Backups"))
         self.inspector.window_wanted.connect(lambda memory: self.show_memory(memory_id=memory))
 
     def _start(self) -> None:
@@ -237,9 +181,7 @@ class Window(QMainWindow):
         )
 
     def _begin_chat(self, news: str = "") -> None:
-        # Someone who has begun elsewhere, such as in the search box, keeps the caret there.
-        if not self.shows_chat:
-            self._show(self.panes)
+        self._show(self.panes)
         self.bridge.resume()
         self.chat.banner.tell(news)
 

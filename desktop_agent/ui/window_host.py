@@ -1,23 +1,17 @@
 """The one open window. Each person gets a new one, so nothing that was on screen can pass to the next."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 
 from desktop_agent import paths
+from desktop_agent.assistant import Assistant
 from desktop_agent.folders import people
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.folders import single_instance
 from desktop_agent.ui.folders.data_folder import Home
-from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.window import Window
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
 
 
 class WindowHost(QObject):
@@ -48,12 +42,8 @@ class WindowHost(QObject):
             return False
         bridge = Bridge(home.open, self._idle_seconds, lambda: home.folder)
         earlier, self.window = self.window, Window(bridge, home)
-        # Opening loads most of the program, which would slow the window's first moments if it ran beside them.
-        bridge.hold()
         bridge.open()
-        self.window.completed.connect(bridge.release)
         self.window.person_wanted.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        theme.dress()
         # The program ends with its last window, so the new one is shown before the old one goes.
         self.window.show()
         if earlier:

@@ -1,93 +1,65 @@
 """A program whose start `speed_window` times. It prints the clock and its processor time at each moment that counts.
 
-With `empty` it is a bare PySide6 window. Otherwise it is `desktop-agent`, which counts as usable once the
-conversations are listed and painted and the message box has the caret. A message is then typed and sent at once. The
-second line comes when that is stored and every conversation is listed, and adds the longest stall on the way there.
+With `empty` it is a bare PySide6 window. Otherwise it is `desktop-agent`. The first line comes when the window has
+appeared, and the second when the conversations are listed and painted and the message box has the caret.
 """
 
 import os
 import sys
 import time
 
-KEY_MILLISECONDS = 100
+TARGET = 5
+"""How many times as long as the empty window ours may take to appear."""
 
 
-def note(*more):
-    print(time.time(), time.process_time(), *more, flush=True)
-
-
-def once_shown(is_usable, then):
+def watch(*conditions):
+    """Note when the window meets each in turn, and then end the process."""
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    awaited = list(conditions)
+
     def look():
         for window in QApplication.topLevelWidgets():
-            if window.isVisible() and window.windowHandle().isExposed() and is_usable(window):
+            if window.isVisible() and window.windowHandle().isExposed() and awaited[0](window):
                 # Any layout and painting that is still due.
                 QApplication.sendPostedEvents()
                 QApplication.sendPostedEvents()
-                note()
-                return then(window)
-        return QTimer.singleShot(1, look)
+                print(time.time(), time.process_time(), flush=True)
+                del awaited[0]
+                if not awaited:
+                    os._exit(0)
+        QTimer.singleShot(1, look)
 
     QTimer.singleShot(0, look)
 
 
-def send_at_once(window):
-    from PySide6.QtCore import QEvent, Qt, QTimer
-    from PySide6.QtGui import QKeyEvent
-    from PySide6.QtWidgets import QApplication
+def start_empty():
+    from PySide6.QtWidgets import QApplication, QMainWindow
 
+    application, window = QApplication([]), QMainWindow()
+    window.show()
+    watch(lambda _: True)
+    application.exec()
+
+
+def start_ours():
+    from desktop_agent import Assistant, cli
+    from desktop_agent.models.choice import Models
     from desktop_agent.ui import app
 
-    def open_without_loading(*arguments, open_assistant=app._open):
-        assistant = open_assistant(*arguments)
-        assistant.models.missing = lambda *_, **__: False
-        assistant.load = lambda: time.sleep(60)
-        return assistant
+    def watch_too(keep_responsive=app.keep_responsive):
+        keep_responsive()
+        watch(lambda _: True, lambda window: window.sidebar.model.entries and window.chat.composer.editor.hasFocus())
 
-    def tick():
-        gaps.append((now := time.perf_counter()) - ticked[0])
-        ticked[0] = now
-        if window.chat.conversation and window.sidebar.model.index_of(window.chat.conversation).isValid():
-            QApplication.sendPostedEvents()
-            note(max(*gaps, time.perf_counter() - now))
-            os._exit(0)
-
-    app._open, gaps, ticked = open_without_loading, [], [time.perf_counter()]
-    keys = ((Qt.Key.Key_W, "Where did I put"), (Qt.Key.Key_M, " my keys?"), (Qt.Key.Key_Return, "\r"))
-    for place, (key, text) in enumerate(keys):
-        press = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, text)
-        QTimer.singleShot(place * KEY_MILLISECONDS, lambda one=press: QApplication.sendEvent(window.focusWidget(), one))
-    timer = QTimer(window, interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(tick)
-    timer.start()
-
-
-class Watcher:
-    """Joins in as the program imports its window, so that nothing is imported sooner than the program would."""
-
-    def find_spec(self, name, *_):
-        if name == "desktop_agent.ui.window":
-            from PySide6.QtWidgets import QApplication
-
-            def watch_and_run(application, run=QApplication.exec):
-                once_shown(lambda it: it.sidebar.model.entries and it.chat.composer.editor.hasFocus(), send_at_once)
-                return run()
-
-            QApplication.exec = watch_and_run
+    Models.missing = lambda *_, **__: False
+    Assistant.load = lambda _: time.sleep(60)
+    app.keep_responsive = watch_too
+    cli.main()
 
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["empty"]:
-        from PySide6.QtWidgets import QApplication, QMainWindow
-
-        application, empty = QApplication([]), QMainWindow()
-        empty.show()
-        once_shown(lambda _: True, lambda _: os._exit(0))
-        application.exec()
+        start_empty()
     else:
-        sys.meta_path.insert(0, Watcher())
-        from desktop_agent.cli import main
-
-        main()
+        start_ours()

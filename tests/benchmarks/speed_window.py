@@ -25,11 +25,12 @@ from desktop_agent import paths, settings
 from desktop_agent.background.runner import ReplyText
 from desktop_agent.store import Store
 from desktop_agent.text import MOST_MESSAGE
-from desktop_agent.ui import app, binding
+from desktop_agent.ui import app
 from desktop_agent.ui.transfer.importing import import_files
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.window_host import WindowHost
 from tests.benchmarks.import_memory import write_export
+from tests.benchmarks.speed_start import TARGET
 from tests.scripted import ScriptedModel, open_scripted
 from tests.ui.conftest import NothingMissing
 
@@ -69,7 +70,7 @@ def fill(data_dir):
 
 
 def starts(folder, processor_time):
-    """Median seconds: to an empty window, to ours, to a message sent at once being stored, and the longest stall.
+    """Median seconds: until an empty window appears, until ours does, and until ours can be used.
 
     A first round fills the caches of both, as installing would.
     """
@@ -81,8 +82,8 @@ def starts(folder, processor_time):
         began = time.time()
         command = [sys.executable, "-m", "tests.benchmarks.speed_start", *arguments]
         done = subprocess.run(command, env=variables, capture_output=True, timeout=PATIENCE_SECONDS, check=True)
-        for clock, processor, *more in (map(float, line.split()) for line in done.stdout.splitlines()):
-            yield from (processor if processor_time else clock - began, *more)
+        for clock, processor in (map(float, line.split()) for line in done.stdout.splitlines()):
+            yield processor if processor_time else clock - began
 
     rounds = [(*start("empty"), *start()) for _ in range(1 + STARTS)][1:]
     return map(statistics.median, zip(*rounds, strict=True))
@@ -174,11 +175,10 @@ def rows(processor_time=False, each=False):
     with tempfile.TemporaryDirectory() as name:
         folder, model = Path(name), ScriptedModel()
         made = fill(folder / "data")
-        empty, ours, stored, stall = starts(folder, processor_time)
-        measure = "Start to a usable window, with 100,000 messages"
-        yield measure, f"{ours:.2f} s ({ours / empty:.1f}×)", f"{empty:.2f} s", "within 2×"
-        yield "  until all is loaded, and a message sent at once is stored", f"{stored:.2f} s", "", ""
-        yield "  longest UI stall meanwhile", f"{stall * 1000:.0f} ms", "", ""
+        empty, shown, usable = starts(folder, processor_time)
+        measure = "Start until the window appears, with 100,000 messages"
+        yield measure, f"{shown:.2f} s ({shown / empty:.1f}×)", f"{empty:.2f} s", f"within {TARGET}×"
+        yield "  until it can be used", f"{usable:.2f} s ({usable / empty:.1f}×)", "", ""
 
         def open_folder(data_dir):
             assistant = open_scripted(data_dir, model, models=NothingMissing(data_dir, folder=folder / "models"))
@@ -187,7 +187,6 @@ def rows(processor_time=False, each=False):
             assistant.seconds_to_next_work = lambda: None
             return assistant
 
-        binding.load()
         theme.follow_system(QApplication.instance() or QApplication([]))
         desk = WindowHost(open_folder, folder / "data")
         try:

@@ -10,6 +10,7 @@ from typing import Protocol
 from desktop_agent.errors import DesktopAgentError, ModelCrashedError, ModelError
 from desktop_agent.inference.chat import model_file
 from desktop_agent.inference.chat.generation import Generation, Lane, Request, Sampling, Vocabulary
+from desktop_agent.inference.chat.template import read_format
 from desktop_agent.inference.process import Worker
 
 BACKGROUND_TOKENS = 3840
@@ -115,9 +116,6 @@ class LlamaModel:
             return loaded
 
     def _start(self, path: Path, context_tokens: int) -> Loaded:
-        # Importing Jinja would delay the window's start.
-        from desktop_agent.inference.chat.template import read_format
-
         facts = model_file.inspect_chat_model(path)
         size = min(context_tokens, facts.trained_context or context_tokens) // 256 * 256
         model_file.check_ram(facts, size + BACKGROUND_TOKENS)

@@ -1,6 +1,6 @@
 """Format 2: documents, summaries, drafts, the ledger of erasures, and what imports and exports keep track of."""
 
-from desktop_agent.first_records import BLANK
+from desktop_agent.records import BLANK
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
 # Documents. Their text is in `memories`, a row of the kind 'document' for each passage.

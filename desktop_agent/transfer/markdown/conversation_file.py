@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+
+from markdown_it import MarkdownIt
 
 from desktop_agent.records import Conversation, Message
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _INLINE = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _OPENS_BLOCK = re.compile(r"^(?:(?=[#>=+-])|\d+(?=[.)](?:\s|$)))")
@@ -38,9 +36,6 @@ def unescaped(text: str) -> str:
 
 
 def conversation(about: Conversation, messages: Iterable[Message]) -> Iterator[str]:
-    # Importing it would slow every start.
-    from markdown_it import MarkdownIt
-
     yield f"# {escaped(about.title)}\n"
     reader = MarkdownIt()
     for message in messages:

@@ -1,17 +1,12 @@
 """A notice that shows itself while an erasure is unfinished, backups fail, or the second place is out of date."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from desktop_agent.assistant.safekeeping import Safety
+from desktop_agent.records import Change
 from desktop_agent.ui.backups.wording import concerns
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.widgets.controls import Button, Notice
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant.safekeeping import Safety
-    from desktop_agent.records import Change
 
 
 class SafetyNotice(Notice):

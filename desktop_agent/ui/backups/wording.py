@@ -1,15 +1,10 @@
 """How backups, and anything amiss with them, are put to the user."""
 
-from __future__ import annotations
-
 from datetime import datetime
-from typing import TYPE_CHECKING
 
+from desktop_agent.assistant.safekeeping import Safety
+from desktop_agent.store.backup import Backup
 from desktop_agent.ui.widgets.phrases import day, today
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant.safekeeping import Safety
-    from desktop_agent.store.backup import Backup
 
 _OCCASIONS = {"": "", "before-upgrade": ", before an update", "before-restore": ", before a restore"}
 

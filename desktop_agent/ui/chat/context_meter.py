@@ -1,21 +1,16 @@
 """How much of a conversation the model has in view: the meter, the marker where its summary ends, and the summary."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QToolTip, QWidget
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import ContextUse, Summary
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Button, Label, plain_tip
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.layouts import column, row
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import ContextUse, Summary
 
 _EXPLANATION = (
     "The assistant can read only so much of a conversation at once.\n"

@@ -10,7 +10,6 @@ from desktop_agent.ui.chat.state.contents import ConversationContents
 from desktop_agent.ui.chat.state.open_conversations import OpenConversations
 from desktop_agent.ui.chat.state.rows import Row, rows, with_footnotes
 from desktop_agent.ui.chat.state.turns import Turns
-from desktop_agent.ui.chat.text import streaming_markdown
 from desktop_agent.ui.chat.transcript import Transcript
 
 REDRAW_MILLISECONDS = 70
@@ -34,7 +33,6 @@ class Dialogue(QObject):
         self.actions = RowActions(bridge, self.turns, self.contents, pane)
         self.transcript = Transcript()
         self._connect()
-        bridge.resumed.connect(lambda: bridge.call_without(streaming_markdown.prepare))
 
     def stop(self) -> None:
         turns = self.turns.in_conversation(self._visits.current.id)

@@ -1,21 +1,16 @@
 """A comment on a reply that has been given a thumb."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Message
 from desktop_agent.text import MOST_COMMENT
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.editor import Editor
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Message
 
 
 class CommentDialog(Dialog):

@@ -1,19 +1,13 @@
 """The lines above and below a conversation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from desktop_agent.records import ContextUse
+from desktop_agent.ui.chat.context_meter import Meter
 from desktop_agent.ui.widgets.controls import Button, ElidedLabel, Label
 from desktop_agent.ui.widgets.layouts import row
-
-if TYPE_CHECKING:
-    from desktop_agent.records import ContextUse
-    from desktop_agent.ui.chat.context_meter import Meter
 
 _USUAL_HINT = "Shift+Enter for a new line"
 
@@ -34,17 +28,11 @@ class Footer(QWidget):
         super().__init__()
         self.hint = ElidedLabel("small")
         self.hint.setText(_USUAL_HINT)
-        self._row = row(self.hint, margins=(18, 0))
-        self._row.setStretchFactor(self.hint, 1)
-        self.setLayout(self._row)
+        self.meter = Meter()
+        layout = row(self.hint, self.meter, margins=(18, 0))
+        layout.setStretchFactor(self.hint, 1)
+        self.setLayout(layout)
         self.setMinimumHeight(28)
-
-    @cached_property
-    def meter(self) -> Meter:
-        from desktop_agent.ui.chat.context_meter import Meter
-
-        self._row.addWidget(meter := Meter())
-        return meter
 
     def show_state(self, use: ContextUse | None, *, loading: bool, unsaved: bool) -> None:
         self.meter.show_use(use)

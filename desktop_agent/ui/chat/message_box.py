@@ -79,8 +79,6 @@ class MessageBox(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("composer")
-        # It starts with the caret, and restyling it then would load QStyle.
-        self.setProperty("focused", True)
         self._pasted = ""
         self._replying = False
         self.editor = _MessageEditor()

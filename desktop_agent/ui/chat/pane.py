@@ -1,17 +1,17 @@
 """The open conversation: reading it, sending to it, and acting on its replies."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import Conversation, Hit, Message
+from desktop_agent.ui.backups.notices import SafetyNotice
 from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.chat.banner import Banner
+from desktop_agent.ui.chat.dialogue import Dialogue
 from desktop_agent.ui.chat.header_and_footer import Footer, PrivateStrip
 from desktop_agent.ui.chat.message_box import MessageBox, MessageDraft
 from desktop_agent.ui.chat.state.open_conversations import OpenConversation, OpenConversations
@@ -19,13 +19,6 @@ from desktop_agent.ui.chat.typing_ahead import TypingAhead
 from desktop_agent.ui.chat.welcome import Welcome
 from desktop_agent.ui.widgets.controls import ElidedLabel
 from desktop_agent.ui.widgets.layouts import READING_WIDTH, centred, column, row
-
-if TYPE_CHECKING:
-    from desktop_agent.records import Conversation, Hit, Message
-    from desktop_agent.ui.chat.banner import Banner
-    from desktop_agent.ui.chat.dialogue import Dialogue
-    from desktop_agent.ui.chat.state.turns import Turns
-    from desktop_agent.ui.chat.transcript import Transcript
 
 
 class ChatPane(QWidget):
@@ -35,6 +28,7 @@ class ChatPane(QWidget):
     """The `Row` of the reply to inspect, or None."""
     inspection_wanted = Signal()
     model_wanted = Signal()
+    backups_wanted = Signal()
     forget_wanted = Signal(object)
     memory_wanted = Signal(object)
     """These two give the id of a memory."""
@@ -48,56 +42,18 @@ class ChatPane(QWidget):
         self._announced: int | None = None
         self.title = ElidedLabel("strong")
         self.header = row(self.title, margins=(12, 10))
+        self.private_strip = PrivateStrip(lambda: self.open(None))
         self.welcome = Welcome()
+        self.dialogue = Dialogue(bridge, self._visits, self)
+        self.transcript = self.dialogue.transcript
+        self.turns = self.dialogue.turns
+        self.banner = Banner(bridge, self.model_wanted.emit)
         self.composer = MessageBox()
         self.footer = Footer()
         self._pages = QStackedWidget()
-        self._foot = column(self.composer, self.footer, spacing=4)
-        self._column = column(self.header, self._pages, centred(self._foot, READING_WIDTH, (24, 0, 24, 4)), spacing=0)
         self._lay_out()
         self._connect()
         self._name()
-
-    @cached_property
-    def dialogue(self) -> Dialogue:
-        from desktop_agent.ui.chat.dialogue import Dialogue
-
-        dialogue = Dialogue(self._bridge, self._visits, self)
-        self._pages.addWidget(dialogue.transcript)
-        dialogue.changed.connect(self._draw)
-        dialogue.reply_selected.connect(self.reply_selected)
-        dialogue.missed.connect(lambda: self.banner.tell("That message is no longer in this conversation."))
-        dialogue.contents.vanished.connect(lambda: self.open(None))
-        dialogue.actions.inspection_wanted.connect(self.inspection_wanted)
-        dialogue.actions.model_wanted.connect(self.model_wanted)
-        dialogue.actions.asked_again.connect(self._begin_turn)
-        dialogue.actions.resent.connect(lambda: self.composer.setFocus())
-        dialogue.transcript.undo_wanted.connect(lambda: self.composer.setFocus())
-        dialogue.transcript.forget_wanted.connect(self.forget_wanted)
-        dialogue.transcript.source_wanted.connect(self._open_source)
-        self.footer.meter.summary_wanted.connect(dialogue.actions.open_summary)
-        return dialogue
-
-    @cached_property
-    def banner(self) -> Banner:
-        from desktop_agent.ui.chat.banner import Banner
-
-        self._foot.insertWidget(0, banner := Banner(self._bridge, self.model_wanted.emit))
-        return banner
-
-    @cached_property
-    def private_strip(self) -> PrivateStrip:
-        strip = PrivateStrip(lambda: self.open(None))
-        self._column.insertWidget(self._column.indexOf(self._pages), strip)
-        return strip
-
-    @property
-    def transcript(self) -> Transcript:
-        return self.dialogue.transcript
-
-    @property
-    def turns(self) -> Turns:
-        return self.dialogue.turns
 
     @property
     def conversation(self) -> int | None:
@@ -162,8 +118,12 @@ class ChatPane(QWidget):
     def _lay_out(self) -> None:
         self.header.setStretchFactor(self.title, 1)
         self._pages.addWidget(self.welcome)
-        self._column.setStretchFactor(self._pages, 1)
-        self.setLayout(self._column)
+        self._pages.addWidget(self.transcript)
+        safety = row(SafetyNotice(self._bridge, self.backups_wanted.emit), margins=(24, 0))
+        foot = centred(column(self.banner, self.composer, self.footer, spacing=4), READING_WIDTH, (24, 0, 24, 4))
+        layout = column(self.header, safety, self.private_strip, self._pages, foot, spacing=0)
+        layout.setStretchFactor(self._pages, 1)
+        self.setLayout(layout)
         self.setMinimumWidth(400)
 
     def _connect(self) -> None:
@@ -176,6 +136,19 @@ class ChatPane(QWidget):
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self.stop)
         self.welcome.started.connect(self._add_to_draft)
+        dialogue = self.dialogue
+        dialogue.changed.connect(self._draw)
+        dialogue.reply_selected.connect(self.reply_selected)
+        dialogue.missed.connect(lambda: self.banner.tell("That message is no longer in this conversation."))
+        dialogue.contents.vanished.connect(lambda: self.open(None))
+        dialogue.actions.inspection_wanted.connect(self.inspection_wanted)
+        dialogue.actions.model_wanted.connect(self.model_wanted)
+        dialogue.actions.asked_again.connect(self._begin_turn)
+        dialogue.actions.resent.connect(lambda: self.composer.setFocus())
+        dialogue.transcript.undo_wanted.connect(lambda: self.composer.setFocus())
+        dialogue.transcript.forget_wanted.connect(self.forget_wanted)
+        dialogue.transcript.source_wanted.connect(self._open_source)
+        self.footer.meter.summary_wanted.connect(dialogue.actions.open_summary)
 
     def _open_source(self, source: Hit) -> None:
         if source.kind == "message" and source.conversation:

@@ -1,21 +1,12 @@
 """Which data folder a window belongs to, and how to open it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from desktop_agent import paths, settings
+from desktop_agent import paths
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.folders import people
-from desktop_agent.store.glimpse import glimpse
 from desktop_agent.ui.folders.single_instance import InstanceLock
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.store.glimpse import Glimpse
 
 
 class Home:
@@ -28,20 +19,6 @@ class Home:
         self._open_folder = open_folder
         self._may_create = may_create
         self._space = space
-
-    def glimpse(self) -> Glimpse | None:
-        """Of the space that `open` will be in. None if that cannot be told cheaply."""
-        with suppress(DesktopAgentError):
-            folder = paths.after_moves(self.folder)
-            return glimpse(paths.database(folder), self._space or settings.load(folder).last_space)
-        return None
-
-    def person(self) -> str:
-        """Whose folder it is, if the computer is shared."""
-        with suppress(DesktopAgentError):
-            if len(everyone := people.everyone(self.folder)) > 1:
-                return next(person.name for person in everyone if person.folder == self.folder)
-        return ""
 
     def open(self) -> Assistant:
         folder = paths.after_moves(self.folder)

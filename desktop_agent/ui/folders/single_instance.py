@@ -3,19 +3,15 @@
 The lock is the operating system's, so a crash releases it. It is kept outside the folder, which may be missing.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 import tempfile
 import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
 
+import filelock
 from PySide6.QtCore import QObject, Qt, Signal
-
-if TYPE_CHECKING:
-    from PySide6.QtNetwork import QLocalServer
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 _PATIENCE_MILLISECONDS = 2000
 
@@ -25,31 +21,8 @@ def _name(folder: Path) -> str:
     return f"desktop-agent-{zlib.crc32(os.fsencode(place)):08x}"
 
 
-def _locked(path: Path) -> BinaryIO:
-    """Until it is closed. `filelock` is slow to load and `QLockFile` waits for the disk: both delay the start."""
-    file = os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o600), "rb", 0)
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            try:
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            except PermissionError as error:
-                raise BlockingIOError from error
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        file.close()
-        raise
-    return file
-
-
 def knock(folder: Path) -> bool:
     """Ask the window that has this folder to come to the front. False if none answers."""
-    from PySide6.QtNetwork import QLocalSocket
-
     if sys.platform == "win32":
         import ctypes
 
@@ -69,51 +42,44 @@ class InstanceLock(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._name = ""
-        self._lock: BinaryIO | None = None
-        self._door: QLocalServer | None = None
+        self._lock: filelock.BaseFileLock | None = None
+        self._door = QLocalServer(self)
+        self._door.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        self._door.newConnection.connect(self._answer)
         self._taken.connect(self._listen, Qt.ConnectionType.QueuedConnection)
 
     def take(self, folder: Path) -> bool:
         """Claim a folder in place of any other; False if another window has it. Any thread may call this."""
         if (name := _name(folder)) == self._name:
             return True
+        lock = filelock.FileLock(Path(tempfile.gettempdir(), f"{name}.lock"), mode=0o600, thread_local=False)
         try:
-            lock = _locked(Path(tempfile.gettempdir(), f"{name}.lock"))
-        except BlockingIOError:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
             return False
         except OSError:
             # With nowhere to keep a lock, two windows are better than none: the memory file is safe with both.
-            lock = None
+            pass
         earlier, self._lock, self._name = self._lock, lock, name
         if earlier:
-            earlier.close()
+            earlier.release()
         self._taken.emit()
         return True
 
-    def open_door(self) -> None:
-        """Hear knocks from now on."""
-        from PySide6.QtNetwork import QLocalServer
-
-        self._door = QLocalServer(self)
-        self._door.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        self._door.newConnection.connect(self._answer)
-        self._listen()
-
     def release(self) -> None:
         if self._lock:
-            self._lock.close()
+            self._lock.release()
         self._lock, self._name = None, ""
         self._listen()
 
     def _listen(self) -> None:
-        if door := self._door:
-            door.close()
-            if self._name:
-                # A crash leaves the socket's file behind.
-                door.removeServer(self._name)
-                door.listen(self._name)
+        self._door.close()
+        if self._name:
+            # A crash leaves the socket's file behind.
+            self._door.removeServer(self._name)
+            self._door.listen(self._name)
 
     def _answer(self) -> None:
-        while self._door and (visitor := self._door.nextPendingConnection()):
+        while visitor := self._door.nextPendingConnection():
             visitor.deleteLater()
         self.knocked.emit()

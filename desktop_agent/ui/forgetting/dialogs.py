@@ -1,14 +1,13 @@
 """What will go, what will stay, and one last question."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, UnfinishedErasureError
+from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Label
@@ -16,10 +15,6 @@ from desktop_agent.ui.widgets.dialog import WIDTH, Dialog
 from desktop_agent.ui.widgets.layouts import Item, Scrolling, column
 from desktop_agent.ui.widgets.message_dialog import MessageDialog
 from desktop_agent.ui.widgets.phrases import count, excerpt
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
 
 _MOST_LISTED = 50
 _TALLEST_CHOICE = 90

@@ -1,17 +1,12 @@
 """Preview, confirm, erase."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.memory.forgetting.preview import SpaceContents
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.dialogs import EraseEverythingDialog, EraseSpaceDialog, ForgetDialog
-
-if TYPE_CHECKING:
-    from desktop_agent.memory.forgetting.preview import SpaceContents
 
 
 def forget_memories(parent: QWidget, bridge: Bridge, ids: Iterable[int]) -> None:

@@ -1,12 +1,12 @@
 """Every current memory, newest first, narrowed as the user types."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Memory
+from desktop_agent.store.tables.memory_listings import Filter
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.memory.cards import PAGE, CardList
@@ -14,14 +14,8 @@ from desktop_agent.ui.memory.page import MemoryViewPage
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column
 
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Memory
-
 
 def _read(assistant: Assistant, words: str, past: bool, limit: int) -> tuple[int, list[Memory]]:
-    from desktop_agent.store.tables.memory_listings import Filter
-
     # Past ones come first, or asking for them would seem to change nothing in a long list.
     ids = (assistant.browse(Filter(words, standing="past")) if past else []) + assistant.browse(Filter(words))
     return len(ids), [entry.memory for entry in assistant.entries(ids[:limit])]

@@ -1,25 +1,20 @@
 """The memory panel: its two tabs, the things to check, and what a card's buttons do."""
 
-from __future__ import annotations
-
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
 
 from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.chat.state.rows import Row
+from desktop_agent.ui.inspector.all_memories import AllMemories
 from desktop_agent.ui.inspector.this_chat import ThisChat
+from desktop_agent.ui.memory import offers
+from desktop_agent.ui.memory.captions import Card
+from desktop_agent.ui.memory.dialogs import MemoryDialog
+from desktop_agent.ui.memory.offers import Offer
+from desktop_agent.ui.memory.review import Review
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import column, holding, row
 from desktop_agent.ui.widgets.phrases import count
-
-if TYPE_CHECKING:
-    from desktop_agent.ui.chat.state.rows import Row
-    from desktop_agent.ui.inspector.all_memories import AllMemories
-    from desktop_agent.ui.memory.captions import Card
-    from desktop_agent.ui.memory.offers import Offer
-    from desktop_agent.ui.memory.review import Review
 
 
 class Inspector(QFrame):
@@ -33,44 +28,29 @@ class Inspector(QFrame):
         self.setMaximumWidth(560)
         self._bridge = bridge
         self.this_chat = ThisChat(bridge)
-        self._second_tab = column()
+        self.all = AllMemories(bridge)
+        self.to_check = Review(bridge, brief=True)
         self._tabs = QTabWidget(usesScrollButtons=False)
         self._tabs.addTab(self.this_chat, "This conversation")
-        self._tabs.addTab(holding(self._second_tab), "All memories")
+        self._tabs.addTab(self.all, "All memories")
+        self._tabs.tabBar().setAccessibleName("Which memories to show")
         add = Button("Add", self.add, "quiet", "add")
         add.setAccessibleName("Add a memory")
         larger = Button("See all", lambda: self.window_wanted.emit(None), "quiet", "details")
         larger.setAccessibleDescription("Opens the memory window")
         heading = row(Label("Memory", "title", wrap=False), None, add, larger, margins=(14, 11, 10, 0), spacing=2)
-        self._first_page = column(self._tabs, spacing=2)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(holding(self._first_page))
-        self.setLayout(column(heading, self._pages, spacing=4))
-        self.this_chat.wanted.connect(self._act)
-
-    @cached_property
-    def all(self) -> AllMemories:
-        from desktop_agent.ui.inspector.all_memories import AllMemories
-
-        self._second_tab.addWidget(page := AllMemories(self._bridge))
-        self._tabs.tabBar().setAccessibleName("Which memories to show")
-        page.cards.wanted.connect(self._act)
-        return page
-
-    @cached_property
-    def to_check(self) -> Review:
-        from desktop_agent.ui.memory.review import Review
-
-        review = Review(self._bridge, brief=True)
         self._check = Button("Things to check", lambda: self._pages.setCurrentIndex(1), "attention")
         self._reminder = holding(row(self._check, margins=(14, 4)))
         self._reminder.hide()
-        self._first_page.insertWidget(0, self._reminder)
         back = Button("Back to memories", lambda: self._pages.setCurrentIndex(0), "quiet", "back")
-        self._pages.addWidget(holding(column(row(back, None, margins=(8, 2)), review, spacing=2)))
-        review.counted.connect(self._show_count)
-        review.memory_wanted.connect(self.window_wanted)
-        return review
+        self._pages = QStackedWidget()
+        self._pages.addWidget(holding(column(self._reminder, self._tabs, spacing=2)))
+        self._pages.addWidget(holding(column(row(back, None, margins=(8, 2)), self.to_check, spacing=2)))
+        self.setLayout(column(heading, self._pages, spacing=4))
+        self.this_chat.wanted.connect(self._act)
+        self.all.cards.wanted.connect(self._act)
+        self.to_check.counted.connect(self._show_count)
+        self.to_check.memory_wanted.connect(self.window_wanted)
 
     def show_conversation(self, conversation: int | None, private: bool = False) -> None:
         self.this_chat.show_conversation(conversation, private)
@@ -88,8 +68,6 @@ class Inspector(QFrame):
         self.all.filter.selectAll()
 
     def add(self) -> None:
-        from desktop_agent.ui.memory.dialogs import MemoryDialog
-
         dialog = MemoryDialog(self, self._bridge, None)
         dialog.accepted.connect(self._show_newest)
         dialog.open()
@@ -101,7 +79,7 @@ class Inspector(QFrame):
     def _turn_to(self, tab: QWidget) -> None:
         self.show()
         self._pages.setCurrentIndex(0)
-        self._tabs.setCurrentIndex(0 if tab is self.this_chat else 1)
+        self._tabs.setCurrentWidget(tab)
 
     def _show_newest(self) -> None:
         self.all.filter.clear()
@@ -118,6 +96,4 @@ class Inspector(QFrame):
         self._take(offer, card.id)
 
     def _take(self, offer: Offer, memory: int) -> None:
-        from desktop_agent.ui.memory import offers
-
         offers.take(self, self._bridge, offer, [memory], self.window_wanted.emit)

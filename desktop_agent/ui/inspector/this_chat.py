@@ -1,27 +1,19 @@
 """What the selected reply was given, and what the open conversation has taught."""
 
-from __future__ import annotations
-
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Change, Hit, Memory
 from desktop_agent.ui.bridge import Bridge, ViewQuery
+from desktop_agent.ui.chat.state.rows import Row
+from desktop_agent.ui.memory.cards import CardList
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column
 from desktop_agent.ui.widgets.phrases import excerpt
 
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Change, Hit, Memory
-    from desktop_agent.ui.chat.state.rows import Row
-    from desktop_agent.ui.memory.cards import CardList
-
 _NO_REPLY = "The memories that go into a reply will be shown here."
 _NOTHING_YET = "When you mention something worth keeping, it appears here soon after."
-_Given = tuple[list["Memory | Hit"], list["Memory | Hit"]]
+_Given = tuple[list[Memory | Hit], list[Memory | Hit]]
 """The profile, and what was recalled."""
 
 
@@ -46,25 +38,16 @@ class ThisChat(Scrolling):
         self._learned_reading: ViewQuery[tuple[int, list[Memory]]] = ViewQuery(bridge, self._show_learned)
         self.about_reply = Label(_NO_REPLY, "muted")
         self._nothing_learned = Label(_NOTHING_YET, "muted")
-        self._recalled, self._profile = column(), column()
-        self._learned = column(Label("Learned in this conversation", "strong"), self._nothing_learned)
-        page.addLayout(column(Label("Given to this reply", "strong"), self.about_reply, self._recalled, self._profile))
+        self.recalled = CardList("Brought to mind by your message", quoted=False)
+        self.profile = CardList("Always kept in mind", quoted=False)
+        self.learned = CardList("", quoted=True)
+        for cards in (self.recalled, self.profile, self.learned):
+            cards.wanted.connect(self.wanted)
+        page.addLayout(column(Label("Given to this reply", "strong"), self.about_reply, self.recalled, self.profile))
         page.addSpacing(14)
-        page.addLayout(self._learned)
+        page.addLayout(column(Label("Learned in this conversation", "strong"), self._nothing_learned, self.learned))
         page.addStretch(1)
         bridge.changed.connect(self._note_change)
-
-    @cached_property
-    def recalled(self) -> CardList:
-        return self._add_cards(self._recalled, "Brought to mind by your message", quoted=False)
-
-    @cached_property
-    def profile(self) -> CardList:
-        return self._add_cards(self._profile, "Always kept in mind", quoted=False)
-
-    @cached_property
-    def learned(self) -> CardList:
-        return self._add_cards(self._learned, "", quoted=True)
 
     def show_conversation(self, conversation: int | None, private: bool) -> None:
         self._conversation = conversation
@@ -80,13 +63,6 @@ class ThisChat(Scrolling):
             self.about_reply.setText(_NO_REPLY)
             self.recalled.show_items([])
             self.profile.show_items([])
-
-    def _add_cards(self, place: QBoxLayout, caption: str, *, quoted: bool) -> CardList:
-        from desktop_agent.ui.memory.cards import CardList
-
-        place.addWidget(cards := CardList(caption, quoted=quoted))
-        cards.wanted.connect(self.wanted)
-        return cards
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "memories":

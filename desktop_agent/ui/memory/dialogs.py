@@ -1,22 +1,17 @@
 """Add or edit a memory."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Memory
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.editor import Editor
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Memory
 
 
 class MemoryDialog(Dialog):

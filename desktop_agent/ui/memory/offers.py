@@ -1,19 +1,15 @@
 """Do what a button or a menu offers, to one memory or to many."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.flow import forget_memories
 from desktop_agent.ui.memory.dialogs import MemoryDialog
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
 
 Offer = Literal["pin", "unpin", "edit", "forget", "confirm", "retire", "restore", "accept", "decline", "details"]
 T = TypeVar("T")

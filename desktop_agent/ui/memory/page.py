@@ -1,20 +1,16 @@
 """What every view of memories does: read while it shows, and hold nothing outdated while it does not."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import Change
 from desktop_agent.ui.bridge import Bridge, OnError
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Change
 
 T = TypeVar("T")
 

@@ -1,26 +1,21 @@
 """What only the user can decide: memories that disagree, suggestions, old facts, and what no longer fits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.records import Memory, Question
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.memory import offers
 from desktop_agent.ui.memory.cards import CardList, Tickable
+from desktop_agent.ui.memory.offers import Offer
 from desktop_agent.ui.memory.page import LongViewQuery, MemoryViewPage
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import Scrolling, arrange, centred, column, holding, row
 from desktop_agent.ui.widgets.phrases import day, excerpt, today
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.ui.memory.offers import Offer
 
 _MOST_QUESTIONS = 25
 """The rest take their turn as these are settled."""

@@ -1,16 +1,11 @@
 """How the memory window words kinds, dates, histories and changes. Nothing here draws."""
 
-from __future__ import annotations
-
 from datetime import date, datetime
-from typing import TYPE_CHECKING
 
 from desktop_agent.local_time import in_local_zone
+from desktop_agent.memory.editing.undo import Step
+from desktop_agent.store.tables.memory_listings import Happening, ListedMemory
 from desktop_agent.ui.widgets.phrases import count, day, excerpt, moment
-
-if TYPE_CHECKING:
-    from desktop_agent.memory.editing.undo import Step
-    from desktop_agent.store.tables.memory_listings import Happening, ListedMemory
 
 KINDS = {
     "fact": "Fact",

@@ -1,17 +1,11 @@
 """Keep the theme and the size of text as the settings say."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from desktop_agent import settings
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import Change
 from desktop_agent.settings import Settings
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets import theme
-
-if TYPE_CHECKING:
-    from desktop_agent.records import Change
 
 SIZES = {"Small": 85, "Usual": 100, "Large": 115, "Larger": 130, "Largest": 150}
 

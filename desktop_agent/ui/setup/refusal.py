@@ -10,8 +10,8 @@ from desktop_agent.background.runner import Event, Trouble, TurnEnded
 from desktop_agent.errors import DamagedStoreError, DesktopAgentError
 from desktop_agent.folders import people
 from desktop_agent.paths import MissingFolderError
+from desktop_agent.ui.backups.flow import offer_recovery, restore_backup
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.flows import offer_recovery, restore_backup
 from desktop_agent.ui.folders.data_folder import Home
 from desktop_agent.ui.widgets.controls import Button, Emblem, Label, Notice
 from desktop_agent.ui.widgets.dialog import FolderDialog

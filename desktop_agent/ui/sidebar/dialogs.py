@@ -1,22 +1,17 @@
 """Rename or delete a conversation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Conversation
 from desktop_agent.text import MOST_NAME
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.phrases import excerpt
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Conversation
 
 
 class RenameConversationDialog(Dialog):

@@ -1,18 +1,12 @@
 """The model in use, and the way to the settings."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Button, NameButton
 from desktop_agent.ui.widgets.layouts import row
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
 
 
 def model_name(assistant: Assistant) -> str:

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_agent.first_records import Conversation
 from desktop_agent.local_time import in_local_zone
+from desktop_agent.records import Conversation
 from desktop_agent.ui.widgets import icons, theme
 from desktop_agent.ui.widgets.controls import plain_tip
 
@@ -70,8 +70,6 @@ class ConversationModel(QStringListModel):
 
 def paint_backdrop(painter: QPainter, option: QStyleOptionViewItem) -> None:
     """For a row that is chosen, or under the pointer."""
-    from PySide6.QtWidgets import QStyle
-
     colours, state = theme.colours(), QStyle.StateFlag
     by_keys = option.state & state.State_HasFocus and option.state & state.State_KeyboardFocusChange
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -80,20 +78,7 @@ def paint_backdrop(painter: QPainter, option: QStyleOptionViewItem) -> None:
     painter.drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 8, 8)
 
 
-def _stands_out(view: QListView, option: QStyleOptionViewItem, index: Index) -> bool:
-    # Loading QStyle is a good part of the start, when no row stands out as a rule.
-    if not view.underMouse():
-        return view.selectionModel().isSelected(index)
-    from PySide6.QtWidgets import QStyle
-
-    return bool(option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver))
-
-
 class ConversationDelegate(QStyledItemDelegate):
-    def __init__(self, view: QListView) -> None:
-        super().__init__(view)
-        self._view = view
-
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + 18)
 
@@ -110,7 +95,7 @@ class ConversationDelegate(QStyledItemDelegate):
             painter.setPen(QColor(colours.muted))
             painter.drawText(words.adjusted(0, 0, 0, -3), Qt.AlignmentFlag.AlignBottom, index.data())
         else:
-            if _stands_out(self._view, option, index):
+            if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
                 paint_backdrop(painter, option)
                 dots = QRect(box.right() - MENU_WIDTH + 6, box.center().y() - 7, 16, 16)
                 icons.tinted("more", colours.muted).paint(painter, dots)

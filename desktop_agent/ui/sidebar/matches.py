@@ -1,21 +1,14 @@
 """Search results as a list: the conversation, the day, and the words around those that were found."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_agent.ui.sidebar.listing import paint_backdrop
+from desktop_agent.assistant.conversations import Match
+from desktop_agent.ui.sidebar.listing import Index, paint_backdrop
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import plain_tip
 from desktop_agent.ui.widgets.phrases import day, qt_length, today
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant.conversations import Match
-    from desktop_agent.ui.sidebar.listing import Index
 
 _TOP = QModelIndex()
 _SNIPPET_LINES = 2

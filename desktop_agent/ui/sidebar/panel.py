@@ -1,31 +1,21 @@
 """The sidebar: start, find, open, rename and delete conversations."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QListView, QMenu, QWidget
 
-from desktop_agent.first_records import Conversation
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Change, Conversation
 from desktop_agent.ui.bridge import Bridge, ViewQuery
-from desktop_agent.ui.flows import export_conversation
+from desktop_agent.ui.sidebar.dialogs import DeleteDialog, RenameConversationDialog
 from desktop_agent.ui.sidebar.footer import SidebarFooter
-from desktop_agent.ui.sidebar.listing import MENU_WIDTH, ConversationDelegate, ConversationModel, under_headings
-from desktop_agent.ui.sidebar.search_field import SearchField
+from desktop_agent.ui.sidebar.listing import MENU_WIDTH, ConversationDelegate, ConversationModel, Entry, under_headings
+from desktop_agent.ui.sidebar.search import Search
+from desktop_agent.ui.sidebar.status import Status
+from desktop_agent.ui.transfer.exporting import export_conversation
 from desktop_agent.ui.widgets.controls import Button, Emblem, Label
 from desktop_agent.ui.widgets.layouts import column, holding, row
 from desktop_agent.ui.widgets.phrases import today
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.first_records import Change
-    from desktop_agent.ui.sidebar.listing import Entry
-    from desktop_agent.ui.sidebar.search import Search
-    from desktop_agent.ui.sidebar.status import Status
 
 
 def _read(assistant: Assistant) -> list[Entry]:
@@ -96,13 +86,14 @@ class Sidebar(QFrame):
         new = Button("New conversation", lambda: self.chosen.emit(None), icon="add")
         start = row(new, Button("Private chat", self.private_chosen.emit, "icon", "private"), spacing=4)
         start.setStretchFactor(new, 1)
-        self._field = SearchField()
+        self.search = Search(bridge)
+        self.status = Status(bridge)
         self._all = holding(column(self._empty, self.list, spacing=6))
         self._switcher = column()
-        self._column = column(
-            brand, self._switcher, start, self._field, self._all, self.foot, margins=(10, 10), spacing=6
-        )
-        self.setLayout(self._column)
+        parts = (brand, self._switcher, start, self.search.field, self.search, self._all, self.status, self.foot)
+        self.setLayout(column(*parts, margins=(10, 10), spacing=6))
+        self.search.active.connect(self._all.setHidden)
+        self.search.chosen.connect(self.message_chosen)
         bridge.changed.connect(self._note_change)
         bridge.closed.connect(lambda: self._show([]))
         bridge.refused.connect(lambda: self._show([]))
@@ -110,37 +101,14 @@ class Sidebar(QFrame):
         self.list.menu_wanted.connect(self._offer_menu)
         self.list.delete_wanted.connect(self.delete_open)
 
-    @cached_property
-    def search(self) -> Search:
-        from desktop_agent.ui.sidebar.search import Search
-
-        search = Search(self._bridge, self._field)
-        self._column.insertWidget(self._column.indexOf(self._all), search)
-        search.active.connect(self._all.setHidden)
-        search.chosen.connect(self.message_chosen)
-        search.note_typing(self._field.text())
-        return search
-
-    @cached_property
-    def status(self) -> Status:
-        from desktop_agent.ui.sidebar.status import Status
-
-        status = Status(self._bridge)
-        self._column.insertWidget(self._column.indexOf(self.foot), status)
-        return status
-
-    def show_latest(self, conversations: Sequence[Conversation]) -> None:
-        """Until they have all been read."""
-        self._show(under_headings(conversations, today()))
-
     def set_switcher(self, switcher: QWidget) -> None:
         """Put the control that chooses a space at the top."""
         self._switcher.addWidget(switcher)
 
     def find_conversation(self) -> None:
         self.show()
-        self._field.setFocus()
-        self._field.selectAll()
+        self.search.field.setFocus()
+        self.search.field.selectAll()
 
     def mark_open(self, conversation: int | None) -> None:
         self._open = conversation
@@ -155,13 +123,9 @@ class Sidebar(QFrame):
             self._delete(conversation)
 
     def _rename(self, conversation: Conversation) -> None:
-        from desktop_agent.ui.sidebar.dialogs import RenameConversationDialog
-
         RenameConversationDialog(self, self._bridge, conversation).open()
 
     def _delete(self, conversation: Conversation) -> None:
-        from desktop_agent.ui.sidebar.dialogs import DeleteDialog
-
         DeleteDialog(self, self._bridge, conversation).open()
 
     def _note_change(self, change: Change) -> None:

@@ -1,22 +1,16 @@
 """Search every conversation of the space, as the words are typed."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListView, QWidget
 
+from desktop_agent.assistant.conversations import Match
+from desktop_agent.records import Change
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.sidebar.matches import MatchDelegate, MatchModel
+from desktop_agent.ui.sidebar.search_field import SearchField
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.layouts import column
 from desktop_agent.ui.widgets.phrases import count, excerpt
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant.conversations import Match
-    from desktop_agent.records import Change
-    from desktop_agent.ui.sidebar.search_field import SearchField
 
 MOST_MATCHES = 100
 _PAUSE_MILLISECONDS = 80
@@ -28,12 +22,11 @@ class Search(QWidget):
     active = Signal(bool)
     chosen = Signal(object, object, int)
 
-    def __init__(self, bridge: Bridge, field: SearchField) -> None:
+    def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._reading: ViewQuery[tuple[str, list[Match]]] = ViewQuery(bridge, self._show)
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
-        self.field = field
-        field.setClearButtonEnabled(True)
+        self.field = SearchField()
         self.model = MatchModel(self)
         self.list = QListView(uniformItemSizes=True)
         self.list.setMouseTracking(True)
@@ -47,7 +40,7 @@ class Search(QWidget):
         self.setLayout(column(self._outcome, self.list, spacing=4))
         self.hide()
         self._pause.timeout.connect(self._read)
-        self.field.textChanged.connect(self.note_typing)
+        self.field.textChanged.connect(self._note_typing)
         self.field.returnPressed.connect(self._enter_results)
         self.field.down_pressed.connect(self._enter_results)
         self.list.selectionModel().selectionChanged.connect(self._note_selection)
@@ -56,7 +49,7 @@ class Search(QWidget):
         # After `clear`, Undo would bring the words back.
         bridge.left.connect(lambda: self.field.setText(""))
 
-    def note_typing(self, text: str) -> None:
+    def _note_typing(self, text: str) -> None:
         searching = bool(text.strip())
         self.active.emit(searching)
         self.setVisible(searching)

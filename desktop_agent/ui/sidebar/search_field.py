@@ -11,9 +11,8 @@ class SearchField(QLineEdit):
     down_pressed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(placeholderText="Search conversations", maxLength=MOST_NAME)
+        super().__init__(placeholderText="Search conversations", maxLength=MOST_NAME, clearButtonEnabled=True)
         self.setAccessibleName("Search conversations")
-        self.setAcceptDrops(False)
 
     def event(self, event: QEvent) -> bool:
         # While there is a search, Esc ends that and not the reply.

@@ -1,24 +1,17 @@
 """A quiet account of background work, and whether learning is paused."""
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.background.runner import Activity, Trouble
-from desktop_agent.records import Backlog
+from desktop_agent.assistant import Assistant
+from desktop_agent.background.runner import Activity, Event, Trouble
+from desktop_agent.records import Backlog, Change
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.sidebar.time_left import TimeLeftEstimator, time_left
 from desktop_agent.ui.widgets.controls import Button, Label, Notice, Pulse, plain_tip
 from desktop_agent.ui.widgets.layouts import column, holding, row
 from desktop_agent.ui.widgets.phrases import count
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.background.runner import Event
-    from desktop_agent.records import Change
 
 
 def _read(assistant: Assistant) -> tuple[Backlog, bool]:

@@ -1,7 +1,5 @@
 """The button that shows which space or person is chosen, and opens their menu."""
 
-from collections.abc import Callable
-
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu
 
@@ -10,9 +8,9 @@ from desktop_agent.ui.widgets.controls import NameButton
 
 
 class Switcher(NameButton):
-    def __init__(self, what: str, icon: str, menu: Callable[[], QMenu]) -> None:
+    def __init__(self, what: str, icon: str, menu: QMenu) -> None:
         # With `setMenu`, Qt would ignore the style sheet's padding.
-        super().__init__(what, lambda: menu().popup(self.mapToGlobal(self.rect().bottomLeft())), "switcher", icon)
+        super().__init__(what, lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())), "switcher", icon)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -1,22 +1,17 @@
 """Switch, make and rename spaces."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.records import Change
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.forgetting.flow import erase_space
 from desktop_agent.ui.switchers.menu import SwitchMenu, name_field
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.dialog import Dialog
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Change
 
 _APART = (
     "A space has its own conversations, memories and documents, such as for work or one project."

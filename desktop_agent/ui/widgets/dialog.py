@@ -1,21 +1,16 @@
 """A question whose answer is a write. It stays open until the write succeeds, so nothing typed is lost."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import Item, column, row
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
 
 WIDTH = 470
 

@@ -1,7 +1,6 @@
 """Rows, columns and scrolling pages. Among their items, None is a stretch and a number is a gap."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -52,23 +51,6 @@ def arrange(box: QBoxLayout, widgets: Sequence[QWidget]) -> None:
             box.removeWidget(widget)
             box.insertWidget(place, widget)
             widget.show()
-
-
-def order_tabs(*parts: QWidget) -> None:
-    """Make Tab follow the layouts. Qt would put whatever was added late last in the whole window."""
-    for first, second in pairwise(stop for part in parts for stop in _tab_stops(part)):
-        QWidget.setTabOrder(first, second)
-
-
-def _tab_stops(within: QWidget | QLayout) -> Iterator[QWidget]:
-    if isinstance(within, QLayout):
-        for item in filter(None, map(within.itemAt, range(within.count()))):
-            if inner := item.widget() or item.layout():
-                yield from _tab_stops(inner)
-    elif within.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        yield within
-    elif layout := within.layout():
-        yield from _tab_stops(layout)
 
 
 class Scrolling(QScrollArea):

@@ -6,13 +6,12 @@ from string import Template
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
 from desktop_agent.ui.widgets import icons
 
-STYLE = "Fusion"
 _LEAST_POINTS = 10.0
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _IMAGES = {"tick": "ticked", "arrow": "arrow"}
@@ -118,8 +117,6 @@ def growth() -> float:
 
 
 def code_font() -> QFont:
-    from PySide6.QtGui import QFontDatabase
-
     family = next((family for family in _CODE_FAMILIES if QFontDatabase.hasFamily(family)), None)
     font = QFont(family) if family else QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setPointSizeF(QApplication.font().pointSizeF())
@@ -127,37 +124,19 @@ def code_font() -> QFont:
 
 
 def follow_system(application: QApplication) -> None:
-    application.setStyle(STYLE)
-    begin(application)
-    dress()
-
-
-def begin(application: QApplication) -> None:
-    """For one that was started in `STYLE`. The style sheet waits for `dress`: widgets join much faster without one."""
-    application.setProperty("look", _Look(application))
-
-
-def dress() -> None:
-    if look := _look():
-        look.dress()
+    application.setStyle("Fusion")
+    _Look(application)
 
 
 def choose(theme: str, text_size: int) -> None:
     """A theme of `settings.THEMES`, and the text's size as a percentage."""
-    if look := _look():
+    if (application := QApplication.instance()) and (look := application.findChild(_Look)):
         look.choose(theme, text_size)
-
-
-def _look() -> "_Look | None":
-    application = QApplication.instance()
-    # Searching its children would load QStyle, which the start can do without.
-    return application.property("look") if application else None
 
 
 class _Look(QObject):
     def __init__(self, application: QApplication) -> None:
         super().__init__(application)
-        self._dressed = False
         self._application = application
         self._font = _interface_font(application.font())
         # Some desktops name no scheme, and only hand over a palette.
@@ -175,11 +154,6 @@ class _Look(QObject):
             hints.setColorScheme(_SCHEMES.get(theme, Qt.ColorScheme.Unknown))
             self._show(hints.colorScheme())
 
-    def dress(self) -> None:
-        if not self._dressed:
-            self._dressed = True
-            _set_style_sheet(self._application, colours())
-
     def _show(self, system: Qt.ColorScheme) -> None:
         chosen = self._schemes[_SCHEMES.get(self._theme, system)]
         if (chosen, self._text_size) != self._shown:
@@ -188,8 +162,7 @@ class _Look(QObject):
             font.setPointSizeF(font.pointSizeF() * self._text_size / 100)
             self._application.setFont(font)
             _set_palette(self._application, chosen)
-            if self._dressed:
-                _set_style_sheet(self._application, chosen)
+            _set_style_sheet(self._application, chosen)
             for widget in self._application.allWidgets():
                 if isinstance(widget, Tinted):
                     widget.tint()

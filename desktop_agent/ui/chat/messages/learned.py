@@ -1,20 +1,15 @@
 """What a message taught, each thing with the button that takes it back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from desktop_agent.assistant.conversations import Learned
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import arrange, column, holding, row
 from desktop_agent.ui.widgets.phrases import excerpt
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant.conversations import Learned
 
 
 class LearnedView(QWidget):

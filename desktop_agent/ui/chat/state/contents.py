@@ -1,21 +1,15 @@
 """What the open conversation holds, as it was last read, and which stretch of it is drawn."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, Signal
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import NotFoundError
+from desktop_agent.records import Change, ContextUse, Message
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.chat.state import paging
+from desktop_agent.ui.chat.state.open_conversations import OpenConversation
 from desktop_agent.ui.chat.state.paging import MOST_DRAWN, PAGE_MESSAGES, Stretch
 from desktop_agent.ui.chat.state.rows import Footnotes
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Change, ContextUse, Message
-    from desktop_agent.ui.chat.state.open_conversations import OpenConversation
 
 
 def _messages(assistant: Assistant, conversation: int) -> list[Message] | None:

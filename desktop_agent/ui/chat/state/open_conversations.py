@@ -1,23 +1,17 @@
 """The conversations that have been open, and their unsent drafts, which are kept in step with the file."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.first_records import Change
+from desktop_agent.records import Change, Message
 from desktop_agent.ui.bridge import Bridge, OnError, ViewQuery
 from desktop_agent.ui.chat.message_box import MessageDraft
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant import Assistant
-    from desktop_agent.records import Message
 
 SAVE_MILLISECONDS = 1000
 

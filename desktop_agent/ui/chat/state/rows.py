@@ -1,20 +1,14 @@
 """Decide what a conversation shows, from its stored messages and the turns under way. Nothing here draws."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
+from desktop_agent.assistant.conversations import Learned
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import MessageStatus
-from desktop_agent.ui.chat.state.turns import Phase
-
-if TYPE_CHECKING:
-    from desktop_agent.assistant.conversations import Learned
-    from desktop_agent.records import Action, Hit, Message, Role
-    from desktop_agent.ui.chat.state.turns import PendingTurn
+from desktop_agent.records import Action, Hit, Message, MessageStatus, Role
+from desktop_agent.ui.chat.state.turns import PendingTurn, Phase
 
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
 Key = tuple[Literal["message", "reply to", "outgoing"], int]

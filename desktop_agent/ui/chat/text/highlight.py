@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
 
+from pygments.lexers import get_all_lexers, get_lexer_by_name
+from pygments.token import Token
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QColor, QTextCharFormat, QTextDocument, QTextLayout
 
@@ -28,17 +30,12 @@ Span = tuple[int, int, str]
 
 @cache
 def _languages() -> frozenset[str]:
-    from pygments.lexers import get_all_lexers
-
     # Asking Pygments for a name it does not know makes it search every installed package.
     return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 
 def coloured(code: str, language: str, colours: Colours) -> Iterator[tuple[str, str]]:
     """The code in pieces, each with its colour."""
-    from pygments.lexers import get_lexer_by_name
-    from pygments.token import Token
-
     if language.lower() not in _languages():
         yield code, colours.text
         return

@@ -3,12 +3,11 @@
 The document is built through a cursor, never from HTML, so no text can become markup or make Qt read a file.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from markdown_it.tree import SyntaxTreeNode
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
@@ -25,9 +24,6 @@ from PySide6.QtGui import (
 )
 
 from desktop_agent.ui.widgets import theme
-
-if TYPE_CHECKING:
-    from markdown_it.tree import SyntaxTreeNode
 
 CODE_HEADER = 42
 CODE_PADDING = 14

@@ -2,39 +2,22 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 from PySide6.QtGui import QTextDocument
 
 from desktop_agent.ui.chat.text.markdown import BlockBoundary, Decorations, Writer
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.tree import SyntaxTreeNode
-
 STEP = 1500
 """Characters written at a time. Many more would hold the window up."""
 _LINK_DEFINITION = re.compile(r"^[ >]*\[[^\]\n]+\]:", re.MULTILINE)
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-
-
-def prepare() -> None:
-    """Load the parser ahead of the first reply. Any thread may call this."""
-    _blocks("A *first* [reply](https://example.org)")
-
-
-def _blocks(markdown: str) -> list["SyntaxTreeNode"]:
-    from markdown_it.tree import SyntaxTreeNode
-
-    return SyntaxTreeNode(_parser().parse(markdown)).children
+def _blocks(markdown: str) -> list[SyntaxTreeNode]:
+    return SyntaxTreeNode(_PARSER.parse(markdown)).children
 
 
 @dataclass(frozen=True)
