@@ -143,8 +143,8 @@ def test_no_page_is_given_when_some_breaks_were_not_recorded(tmp_path):
 @pytest.mark.parametrize(
     ("text", "encodings"),
     [
-        ("Café at 9, £4.", "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32"),
-        pytest.param("Café at 9, £4.", "cp1252", marks=pytest.mark.xfail(reason="Too short for chardet", strict=True)),
+        ("Café at 9, £4.", "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252"),
+        ("Take ½ tablet at 20°C", "cp1252"),
         ("Meet José at the café. It’s £4 – “cheap”.", "cp1252"),
         ("Yarın saat onda toplantı var, lütfen geç kalmayın.", "cp1254"),
         ("שלום, הפגישה מחר בשעה עשר.", "cp1255"),

@@ -14,6 +14,8 @@ from desktop_agent.inference.encoders.meaning import Marks
 Case = tuple[str, Sequence[str]]
 """A question, and a few notes, oldest first."""
 _MOST_TOKENS = 384
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+"""Such a processor multiplies four times as fast in 16 bits, and any other far more slowly."""
 _TO_ME = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "yours": "mine", "you": "I"}
 _YOU = re.compile(rf"\b(?:{'|'.join(_TO_ME)})\b", re.IGNORECASE)
 
@@ -41,7 +43,7 @@ class Checker:
         return float(logits.softmax(0)[self._model.config.label2id["entailment"]])
 
     def marks(self, adapter: Adapter, cases: Sequence[Case]) -> list[list[Marks]]:
-        with torch.inference_mode():
+        with torch.inference_mode(), torch.autocast("cpu", enabled=_HAS_BFLOAT16):
             read = self.logits(adapter, cases)
         return [list(map(_marks, notes, logits)) for (_, notes), logits in zip(cases, read, strict=True)]
 
