@@ -1,8 +1,8 @@
 """An offline desktop assistant that remembers. The names exported here are the public API."""
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.assistant.safekeeping import Safety, restore_backup
-from desktop_agent.backups.restore import Restored
+from desktop_agent.backups.keeper import Safety
+from desktop_agent.backups.restore import Restored, restore_backup
 from desktop_agent.documents.adding import DocumentReport
 from desktop_agent.errors import DamagedStoreError, DesktopAgentError, UnfinishedErasureError
 from desktop_agent.records import ContextUse, Hit, ImportReport, Memory, Progress, Reason, Reply, Summary, Trial

@@ -237,21 +237,6 @@ class ImportReport:
 
 
 @dataclass(frozen=True)
-class ForgetPreview:
-    """What goes with a memory when it is forgotten."""
-
-    memory: Memory
-    passages: list[tuple[Role, str]]
-    """The words that will be blanked out of conversations, and who wrote them."""
-    derived: list[Memory]
-    """Episodes, lessons and suggestions that contain it."""
-    titles: list[str]
-    backups: int
-    unreadable_backups: list[str]
-    """Files in the backups folder that cannot be cleaned, and so will be deleted."""
-
-
-@dataclass(frozen=True)
 class Backlog:
     """Background work that is still to do."""
 

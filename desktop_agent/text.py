@@ -1,6 +1,8 @@
-"""The limits on text that comes in, and the one change made to it."""
+"""The limits on the text and other arguments that come in, and the one change made to text."""
 
 import re
+from collections.abc import Callable, Iterable
+from datetime import datetime
 
 from desktop_agent.errors import InvalidInputError, NotFoundError
 
@@ -40,3 +42,31 @@ def checked_id(value: int | str, what: str) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", str(value)):
         raise NotFoundError(f"There is no {what} {value!r}: an id is a whole number.")
     return int(value)
+
+
+def checked_ids(values: Iterable[int], what: str) -> list[int]:
+    """In their order, and each only once."""
+    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
+        raise InvalidInputError(f"Give a list of ids, not {type(values).__name__}.")
+    return list(dict.fromkeys(checked_id(one, what) for one in values))
+
+
+def check_count(value: int | None, name: str, *, least: int) -> None:
+    if value is not None and (not isinstance(value, int) or value < least):
+        raise InvalidInputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+def checked_clock(now: Callable[[], datetime]) -> Callable[[], datetime]:
+    """The caller's clock, which is tried at once and then held to aware times."""
+    if not callable(now):
+        raise InvalidInputError(f"now must be a function that returns the present as a datetime, not {now!r}.")
+
+    def clock() -> datetime:
+        if not isinstance(moment := now(), datetime) or moment.utcoffset() is None:
+            raise InvalidInputError(
+                f"now must return a datetime with a time zone, such as datetime.now().astimezone(), not {moment!r}."
+            )
+        return moment
+
+    clock()
+    return clock

@@ -1,5 +1,6 @@
 """Run the examples in the manual as they are written, on the scripted models."""
 
+import inspect
 import json
 import os
 import re
@@ -62,6 +63,17 @@ def test_the_mcp_client_example_runs(tmp_path, data_dir, monkeypatch, capfd):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     run(*examples("reference/mcp.md", "python"))
     assert capfd.readouterr().out == "We chose Postgres for billing.\n"
+
+
+@pytest.mark.parametrize("page", ["python.md", "documents.md"])
+def test_each_method_in_the_manual_is_the_assistants_and_takes_the_arguments_shown(assistant, page):
+    text = (ROOT / "docs" / "reference" / page).read_text(encoding="utf-8")
+    shown = re.findall(r"`(\w+)\(([^`]*)\)`", " ".join(re.findall(r"^\| (`.*?) \|", text, re.MULTILINE)))
+    assert shown
+    for name, arguments in shown:
+        parameters = inspect.signature(getattr(assistant, name)).parameters
+        assert set(re.findall(r"(\w+)=", arguments)) <= set(parameters), name
+        assert name == "move" or "space" not in parameters, name
 
 
 def test_every_public_name_loads():

@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from desktop_agent.changes import Changes
 from desktop_agent.errors import DesktopAgentError, ModelError, StoppedError
-from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.loading import ModelLoader
 from desktop_agent.memory.indexing import embed_batch, embed_messages
-from desktop_agent.memory.learning.learner import Learner
-from desktop_agent.memory.learning.reflection import Reflector
 from desktop_agent.records import Backlog, Change
 from desktop_agent.store import Store
 from desktop_agent.store.search.index import SHELVES
@@ -20,28 +20,18 @@ Work = Callable[[Job, threading.Event | None], bool]
 _ONLY_IMMEDIATE = datetime.fromtimestamp(0, UTC)
 
 
+@dataclass
 class QueuedWork:
-    def __init__(
-        self,
-        store: Store,
-        model: ChatModel,
-        encoders: Encoders,
-        clock: Callable[[], datetime],
-        announce: Callable[[Change], None],
-        learning: Callable[[], bool],
-    ) -> None:
-        self._learning = learning
-        self._store = store
-        self._model = model
-        self._encoders = encoders
-        self._clock = clock
-        self._announce = announce
-        self._work: dict[str, Work] = {
-            LEARN: Learner(store, model, encoders, clock).learn,
-            REFLECT: Reflector(store, model, encoders, clock).reflect,
-        }
+    _store: Store
+    _loader: ModelLoader
+    _encoders: Encoders
+    _clock: Callable[[], datetime]
+    _changes: Changes
+    _learning: Callable[[], bool]
+    _work: dict[str, Work] = field(default_factory=dict)
 
     def assign(self, kind: str, work: Work) -> None:
+        """Say who does each job of this kind."""
         self._work[kind] = work
 
     def _only(self) -> str | None:
@@ -49,6 +39,7 @@ class QueuedWork:
         return None if self._learning() else COMPACT
 
     def backlog(self) -> Backlog:
+        """Across all spaces."""
         jobs = self._store.jobs
         return Backlog(
             self._store.index.count_unembedded(),
@@ -57,7 +48,11 @@ class QueuedWork:
             jobs.count_waiting(REFLECT),
         )
 
-    def has_work(self, *, imported: bool) -> bool:
+    def retry_set_aside(self) -> None:
+        self._store.jobs.retry_set_aside()
+        self._changes.announce(Change("backlog"))
+
+    def is_waiting(self, *, imported: bool = True) -> bool:
         unembedded = (self._store.index.unembedded(shelf, 1, imported=imported) for shelf in SHELVES)
         return self._store.jobs.available(bulk=imported, by=self._clock(), only=self._only()) or any(unembedded)
 
@@ -68,14 +63,16 @@ class QueuedWork:
         ]
         return max(0.0, min(times) - self._clock().timestamp()) if times else None
 
-    def step(self, stop: threading.Event | None, *, learn: bool, imported: bool, early: bool) -> bool:
+    def step(
+        self, stop: threading.Event | None = None, *, learn: bool = True, imported: bool = True, early: bool = False
+    ) -> bool:
         """Do one piece of work, what was said here before what was imported. False if there was none.
 
         `early` does not wait for conversations to go quiet.
         """
         self._store.db.scrub(wait=False)
         if self._store.memories.lapse(self._clock()):
-            self._announce(Change("memories"))
+            self._changes.announce(Change("memories"))
         by = None if early else self._clock()
         worked = (
             (learn and self._do_job(stop, bulk=False, by=by))
@@ -85,7 +82,7 @@ class QueuedWork:
             or (learn and imported and self._do_job(stop, bulk=True, by=by))
         )
         if worked:
-            self._announce(Change("backlog"))
+            self._changes.announce(Change("backlog"))
         return worked
 
     def learn_what_was_said(self, stop: threading.Event) -> None:
@@ -98,9 +95,7 @@ class QueuedWork:
         if not jobs.available(bulk=bulk, by=by, only=self._only()):
             return False
         # A model that cannot load is not the fault of any job, so it must not use up their attempts.
-        self._encoders.start()
-        self._model.load()
-        self._encoders.load()
+        self._loader.load()
         if stop and self._learning():
             self._encoders.study(stop)
             if stop.is_set():
@@ -121,7 +116,7 @@ class QueuedWork:
             raise
         else:
             if changed:
-                self._announce(Change("memories"))
+                self._changes.announce(Change("memories"))
             if changed and job.kind == REFLECT:
-                self._announce(Change("conversations"))
+                self._changes.announce(Change("conversations"))
         return True

@@ -11,7 +11,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 from desktop_agent.background.events import (
     Activity,
@@ -23,22 +22,15 @@ from desktop_agent.background.events import (
     TurnEnded,
     explained,
 )
+from desktop_agent.background.queued_work import QueuedWork
+from desktop_agent.backups.keeper import BackupKeeper
+from desktop_agent.changes import Changes
+from desktop_agent.chat.messaging import Messaging
 from desktop_agent.errors import ModelCrashedError, NotFoundError, StoppedError
 from desktop_agent.hardware import on_battery
-from desktop_agent.records import Change, Message, Reply
-
-__all__ = [
-    "IDLE_SECONDS",
-    "Activity",
-    "Event",
-    "ReplyProgress",
-    "ReplyStep",
-    "ReplyText",
-    "Runner",
-    "Trouble",
-    "TurnEnded",
-    "explained",
-]
+from desktop_agent.inference.loading import ModelLoader
+from desktop_agent.records import Change, Message
+from desktop_agent.store.tables.spaces import Space
 
 IDLE_SECONDS = 1.0
 UNLOAD_SECONDS = 30 * 60.0
@@ -46,44 +38,26 @@ _TYPING_PAUSE = 3.0
 _LONGEST_WAIT = 60.0
 
 
-class RunnableAssistant(Protocol):
-    """What the runner needs of the assistant."""
-
-    @property
-    def ready(self) -> bool: ...
-    def load(self) -> None: ...
-    def unload(self) -> None: ...
-    def close(self) -> None: ...
-    def subscribe(self, listener: Callable[[Change], None]) -> None: ...
-    def answer(
-        self,
-        message_id: int,
-        *,
-        on_text: Callable[[str], None],
-        stop: threading.Event,
-        carry_on: bool,
-        on_progress: Callable[[int, int], None],
-        on_step: Callable[[str], None],
-    ) -> Reply: ...
-    def warm_up(self, conversation: int | None, stop: threading.Event) -> None: ...
-    def read_ahead(self, text: str, conversation: int | None, stop: threading.Event) -> None: ...
-    def keep_safe(self, stop: threading.Event) -> bool: ...
-    def has_work(self, *, imported: bool) -> bool: ...
-    def work(self, *, imported: bool, stop: threading.Event) -> bool: ...
-    def seconds_to_next_work(self) -> float | None: ...
-
-
 class Runner:
     def __init__(
         self,
-        assistant: RunnableAssistant,
+        loader: ModelLoader,
+        messaging: Messaging,
+        work: QueuedWork,
+        backups: BackupKeeper,
+        changes: Changes,
+        open_space: Callable[[], Space],
         listener: Callable[[Event], None],
         idle_seconds: float = IDLE_SECONDS,
         unload_seconds: float = UNLOAD_SECONDS,
         on_battery: Callable[[], bool] = on_battery,
     ) -> None:
         """The listener is called on the runner's thread, or on the caller's when a waiting message is stopped."""
-        self._assistant = assistant
+        self._loader = loader
+        self._messaging = messaging
+        self._queued = work
+        self._backups = backups
+        self._open_space = open_space
         self._listener = listener
         self._idle_seconds = idle_seconds
         self._unload_seconds = unload_seconds
@@ -103,7 +77,7 @@ class Runner:
         self._resting = False
         self._closed = False
         self._activity = Activity("idle")
-        assistant.subscribe(self._notice)
+        changes.subscribe(self._notice)
         self._thread = threading.Thread(target=self._run, name="runner", daemon=True)
         self._thread.start()
 
@@ -157,11 +131,6 @@ class Runner:
             self._wake.notify()
 
     def close(self) -> None:
-        """Stop, and close the assistant."""
-        self.stop_thread()
-        self._assistant.close()
-
-    def stop_thread(self) -> None:
         """A reply in progress keeps what it has, and queued work stays queued."""
         with self._wake:
             self._closed = True
@@ -170,7 +139,7 @@ class Runner:
         self._thread.join(2)
         if self._thread.is_alive():
             # Loading a model cannot be cancelled, only ended.
-            self._assistant.unload()
+            self._loader.unload()
             self._thread.join(10)
 
     def _preempt(self) -> None:
@@ -226,12 +195,12 @@ class Runner:
     def _answer(self, message: Message, carry_on: bool) -> None:
         ended = TurnEnded(message)
         try:
-            if not self._assistant.ready:
+            if not self._loader.ready:
                 self._report(Activity("loading", message))
-                self._assistant.load()
+                self._loader.load()
             self._report(Activity("replying", message))
             with contextlib.suppress(StoppedError):
-                reply = self._assistant.answer(
+                reply = self._messaging.answer(
                     message.id,
                     on_text=lambda piece: self._listener(ReplyText(message, piece)),
                     stop=self._stop,
@@ -249,36 +218,36 @@ class Runner:
                 self._typed = (message.conversation, "")
             # If the models cannot load, queued work would only report the same again.
             self._resting = (
-                bool(ended.error) and not self._assistant.ready and not isinstance(ended.error, ModelCrashedError)
+                bool(ended.error) and not self._loader.ready and not isinstance(ended.error, ModelCrashedError)
             )
         self._listener(ended)
 
     def _warm_up(self, conversation: int | None, typed: str | None) -> None:
-        if not self._assistant.ready:
+        if not self._loader.ready:
             self._report(Activity("loading"))
-            self._assistant.load()
+            self._loader.load()
         self._report(Activity("idle"))
         if typed is None:
-            self._assistant.warm_up(conversation, self._stop)
+            self._messaging.warm_up(self._open_space(), conversation, self._stop)
             return
         with contextlib.suppress(NotFoundError):
-            self._assistant.read_ahead(typed, conversation, self._stop)
+            self._messaging.read_ahead(self._open_space(), typed, conversation, self._stop)
 
     def _look_around(self) -> None:
         """On a timer, because midnight, a disk being plugged in and another program letting go announce nothing."""
-        self._assistant.keep_safe(self._stop)
+        self._backups.keep_safe(self._stop)
         if time.monotonic() - self._used_at >= self._unload_seconds:
-            self._assistant.unload()
+            self._loader.unload()
 
     def _work(self) -> None:
         bulk = not self._on_battery()
-        if self._assistant.has_work(imported=bulk):
+        if self._queued.is_waiting(imported=bulk):
             self._report(Activity("learning"))
         wait: float | None = 0.0
-        if self._assistant.work(imported=bulk, stop=self._stop):
+        if self._queued.step(self._stop, imported=bulk):
             self._used_at = time.monotonic()
         elif bulk:
-            wait = self._assistant.seconds_to_next_work()
+            wait = self._queued.seconds_to_next()
         else:
             # Being plugged in announces nothing.
             wait = _LONGEST_WAIT

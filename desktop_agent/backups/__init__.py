@@ -1,1 +1,1 @@
-"""Clean what was erased out of the backups, and restore one. `store.backup` makes the files."""
+"""Make backups when due, clean what was erased out of them, and restore one. `store.backup` writes the files."""

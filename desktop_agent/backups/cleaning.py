@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from desktop_agent.errors import RefusedStoreError, StoreError
+from desktop_agent.errors import RefusedStoreError, StoreError, UnfinishedErasureError
 from desktop_agent.memory.forgetting import forget
 from desktop_agent.memory.forgetting.targets import Target
 from desktop_agent.store import Store, backup, files
@@ -16,15 +16,33 @@ Known = Mapping[str, Sequence[Target]]
 """The words of the erasure that has just been made, by its token. They are never kept for a later try."""
 
 
-def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bool) -> bool:
-    """Clean whatever is due and can be reached. False if there was nothing; an error if a copy is left to do."""
+def remove_old_copies(store: Store, data_dir: Path, known: Known | None) -> None:
+    """Straight after an erasure, clean the backups and SQLite's log. Neither keeps the other waiting."""
+    cause = ""
+    try:
+        finish(store, data_dir, known, wait=True)
+    except StoreError as error:
+        cause = str(error)
+    try:
+        cause = cause if store.db.scrub() else "That is because another program is reading the memory file."
+    except StoreError as error:
+        cause = str(error)
+    if cause:
+        raise UnfinishedErasureError(
+            f"It is gone from your memory, but an old copy is still on the disk. {cause}"
+            " Desktop Agent will keep trying, and erase that copy as soon as it can."
+        )
+
+
+def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bool) -> None:
+    """Clean whatever is due and can be reached. It is an error if a copy is left to do."""
     ledger = Ledger(store.db)
     if not (ledger.is_due("here") or ledger.is_due("there")):
-        return False
+        return
     if not second_place(data_dir) and ledger.is_due("there"):
         ledger.settle("there", ledger.due("there"))
     if not (due := {at: folder for at, folder in places(data_dir).items() if ledger.is_due(at)}):
-        return False
+        return
     failures = []
     with backup.turn(data_dir, wait=wait):
         with files.plain_os_errors(f"What an interrupted restore left in {data_dir} cannot be deleted"):
@@ -36,7 +54,6 @@ def finish(store: Store, data_dir: Path, known: Known | None = None, *, wait: bo
             failures += failed
     if failures:
         raise failures[0]
-    return True
 
 
 def resume(store: Store, data_dir: Path) -> None:

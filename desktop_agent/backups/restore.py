@@ -13,14 +13,15 @@ from typing import Any
 
 from desktop_agent import paths, settings
 from desktop_agent.errors import DamagedStoreError, InvalidInputError, NotFoundError, RefusedStoreError, StoreError
+from desktop_agent.local_time import local_now
 from desktop_agent.memory.forgetting import forget
+from desktop_agent.paths import PathLike
 from desktop_agent.store import Store, backup, files
 from desktop_agent.store.backup import Backup
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
 from desktop_agent.store.maintenance import backup_places, restoring
 
-DRAFT_NAME = restoring.DRAFT_NAME
 TRAVELLING = tuple(one.name for one in fields(settings.Settings) if one.name not in ("model", "backup_folder"))
 """The settings that mean the same on another computer."""
 
@@ -60,6 +61,14 @@ def require_latest_good(data_dir: Path) -> Backup:
     if not (latest := latest_good(data_dir)):
         raise NotFoundError(f"There is no good backup in {paths.backups(data_dir)}. Name a backup file to use.")
     return latest
+
+
+def restore_backup(data_dir: PathLike | None = None, file: PathLike | None = None) -> Restored:
+    """Return a data folder to a backup: with no file, the latest good one. No program may have the folder open."""
+    if not (folder := paths.data_dir(data_dir)).is_dir():
+        # A chosen folder whose disk is not connected must not be made anew where that disk belongs.
+        folder = paths.present_data_dir(data_dir)
+    return restore(folder, None if file is None else paths.checked(file), local_now())
 
 
 def restore(data_dir: Path, source: Path | None, now: datetime) -> Restored:
@@ -105,7 +114,7 @@ def _alone(data_dir: Path) -> Iterator[Path]:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         files.refuse_if_open(paths.database(data_dir))
         with backup.turn(data_dir):
-            yield data_dir / DRAFT_NAME
+            yield data_dir / restoring.DRAFT_NAME
 
 
 def _replace(data_dir: Path, draft: Path, source: Path | None, now: datetime, *, as_saved: bool) -> Restored:

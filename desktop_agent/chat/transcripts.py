@@ -8,6 +8,7 @@ from desktop_agent.language.titles import title_from
 from desktop_agent.records import Conversation, Message
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store
 from desktop_agent.store.tables.jobs import LEARN, REFLECT
+from desktop_agent.text import checked_id
 
 QUIET_AFTER = timedelta(minutes=10)
 
@@ -16,17 +17,18 @@ class Transcripts:
     def __init__(self, store: Store, learning: Callable[[], bool]) -> None:
         self._store = store
         self._learning = learning
-        self._private: Store | None = None
+        self.private: Store | None = None
 
     def close(self) -> None:
-        if self._private:
-            self._private.close()
+        if self.private:
+            self.private.close()
 
     def holding(self, item: int) -> Store:
         """The store that a conversation or a message is in."""
-        return self._private if self._private and item > FIRST_TRANSIENT_ID else self._store
+        return self.private if self.private and item > FIRST_TRANSIENT_ID else self._store
 
     def conversation(self, space_id: int, conversation: int) -> Conversation:
+        conversation = checked_id(conversation, "conversation")
         found = self.holding(conversation).conversations.get(conversation)
         if not found or found.space_id != space_id:
             raise NotFoundError(f"There is no conversation {conversation} in this space. It may have been deleted.")
@@ -51,7 +53,7 @@ class Transcripts:
         earlier = (
             self._store.messages.in_conversation(self.conversation(space_id, conversation).id) if conversation else []
         )
-        self._private = private = self._private or Store.transient()
+        self.private = private = self.private or Store.transient()
         private.spaces.mirror(space_id)
         copy = private.conversations.create(space_id, "Private", now)
         for message in earlier:

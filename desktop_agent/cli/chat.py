@@ -3,22 +3,15 @@
 import queue
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.background.runner import (
-    Activity,
-    Event,
-    ReplyProgress,
-    ReplyStep,
-    ReplyText,
-    Runner,
-    Trouble,
-    TurnEnded,
-)
+from desktop_agent.background.events import Activity, Event, ReplyProgress, ReplyStep, ReplyText, Trouble, TurnEnded
+from desktop_agent.background.runner import Runner
 from desktop_agent.cli import models
 from desktop_agent.cli.learn import report_set_aside
 from desktop_agent.cli.memory import offer_to_forget, show_memories
@@ -45,7 +38,7 @@ def ask(
     with context.obj.open() as assistant:
         message = assistant.send(sys.stdin.read(MOST_MESSAGE + 1) if text == "-" else text, conversation, private)
         models.ensure(assistant.models, chat=True)
-        assistant.load()
+        assistant.loader.load()
         on_text = None if as_json else partial(say, end="")
         reply = assistant.answer(message.id, max_tokens, on_text, on_progress=_show_progress, on_step=_step_shower())
         if as_json:
@@ -59,25 +52,18 @@ def ask(
 
 def chat(context: typer.Context, conversation: ConversationOption = None, private: PrivateFlag = False) -> None:
     """Chat in the terminal."""
-    assistant: Assistant = context.obj.open()
-    try:
+    with context.obj.open() as assistant:
         if conversation is not None:
             assistant.messages(conversation)
         models.ensure(assistant.models, chat=True)
-    except BaseException:
-        assistant.close()
-        raise
-    events: queue.SimpleQueue[Event] = queue.SimpleQueue()
-    runner = Runner(assistant, events.put)
-    try:
-        runner.warm_up(conversation)
-        say(f"Desktop Agent, in the space {assistant.space}{', privately' if private else ''}. {_HELP}", aside=True)
-        answered = _converse(assistant, runner, events, conversation, private)
-        runner.stop_thread()
+        events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        with closing(assistant.start_runner(events.put)) as runner:
+            runner.warm_up(conversation)
+            privately = ", privately" if private else ""
+            say(f"Desktop Agent, in the space {assistant.space}{privately}. {_HELP}", aside=True)
+            answered = _converse(assistant, runner, events, conversation, private)
         if answered and not private:
             _learn_what_was_said(assistant)
-    finally:
-        runner.close()
     if answered is False:
         raise typer.Exit(1)
 
@@ -175,11 +161,11 @@ def _end_reply(reply: Reply | None) -> None:
 def _learn_what_was_said(assistant: Assistant) -> None:
     """Imported history can take hours, and is left to `learn` and to idle time."""
     known = {memory.id for memory in assistant.memories(past=True)}
-    set_aside = len(assistant.backlog().set_aside)
-    while assistant.work(imported=False):
+    set_aside = len(assistant.work.backlog().set_aside)
+    while assistant.work.step(imported=False):
         pass
     for memory in assistant.memories():
         if memory.id not in known and memory.kind != "episode":
             say(f"Remembered: {memory.text}", aside=True)
-    if len((backlog := assistant.backlog()).set_aside) > set_aside:
+    if len((backlog := assistant.work.backlog()).set_aside) > set_aside:
         say(report_set_aside(backlog), aside=True)

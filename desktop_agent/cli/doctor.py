@@ -11,8 +11,8 @@ from typing import Literal
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant import Assistant
-from desktop_agent.assistant.safekeeping import OLD_AFTER
 from desktop_agent.backups import restore
+from desktop_agent.backups.keeper import OLD_AFTER
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import LlamaModel

@@ -28,18 +28,18 @@ def learn(
     """Finish the queued learning now. Ctrl-C stops it, and it carries on next time."""
     with context.obj.open() as assistant:
         if retry:
-            assistant.retry_set_aside()
-        before, known = assistant.backlog(), {memory.id for memory in assistant.memories(past=True)}
+            assistant.work.retry_set_aside()
+        before, known = assistant.work.backlog(), {memory.id for memory in assistant.memories(past=True)}
         needs_chat = bool(before.to_learn or before.to_reflect) and not index_only
         if needs_chat or before.to_index:
             models.ensure(assistant.models, chat=needs_chat)
         with Console(stderr=True).status("Loading the models…") as status:
-            while assistant.work(learn=not index_only, early=True):
-                left = assistant.backlog()
+            while assistant.work.step(learn=not index_only, early=True):
+                left = assistant.work.backlog()
                 status.update(
                     f"Left to index: {left.to_index:,}. Left to learn from: {left.to_learn + left.to_reflect:,}."
                 )
-        after = assistant.backlog()
+        after = assistant.work.backlog()
         learned = [memory for memory in assistant.memories() if memory.id not in known]
     if as_json:
         print_json({"learned": learned} | dataclasses.asdict(after))

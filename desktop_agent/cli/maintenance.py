@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from desktop_agent import paths
-from desktop_agent.assistant.safekeeping import restore_backup
-from desktop_agent.backups.restore import backups, require_latest_good
+from desktop_agent.backups.restore import backups, require_latest_good, restore_backup
 from desktop_agent.cli import doctor as checks
 from desktop_agent.cli.options import JsonFlag, counted, print_json, say
 from desktop_agent.errors import DesktopAgentError, InvalidInputError

@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.background.runner import explained
+from desktop_agent.background.events import explained
 from desktop_agent.errors import NotFoundError
 from desktop_agent.mcp_server.tools import ReadTools, WriteTools
 

@@ -9,10 +9,10 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.assistant.remembering import TYPED_KINDS
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.language.secrets import MASK
 from desktop_agent.mcp_server.results import Memories, Note, Recalled, Remembered, Results, found, remembered
+from desktop_agent.memory.editing.editor import TYPED_KINDS
 from desktop_agent.records import Memory
 
 TypedKind = Literal["fact", "preference", "decision", "lesson"]

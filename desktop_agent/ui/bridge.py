@@ -15,7 +15,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
-from desktop_agent.background.runner import IDLE_SECONDS, Runner, explained
+from desktop_agent.background.events import explained
+from desktop_agent.background.runner import IDLE_SECONDS, Runner
 from desktop_agent.errors import DesktopAgentError, NotFoundError, StoppedError
 from desktop_agent.records import Change, Message
 from desktop_agent.ui.action_queue import ActionQueue
@@ -113,8 +114,9 @@ class Bridge(QObject):
         self.closing.set()
         self._poll.stop()
         self._serial.shutdown()
-        if self._runner:
+        if self._runner and self._assistant:
             self._runner.close()
+            self._assistant.close()
         for errand in self._errands:
             errand.join(2)
 
@@ -189,9 +191,11 @@ class Bridge(QObject):
             return
         self._assistant = assistant = self._open_assistant()
         self._space_id = assistant.space_id
-        assistant.subscribe(partial(self._pass_on, assistant))
+        assistant.changes.subscribe(partial(self._pass_on, assistant))
         idle_seconds = IDLE_SECONDS if self._idle_seconds is None else self._idle_seconds
-        self._runner = Runner(assistant, lambda event: self.post(partial(self.heard.emit, event)), idle_seconds)
+        self._runner = assistant.start_runner(
+            lambda event: self.post(partial(self.heard.emit, event)), idle_seconds=idle_seconds
+        )
 
     def _pass_on(self, assistant: Assistant, change: Change) -> None:
         if change.topic == "spaces" and assistant.space_id != self._space_id:
@@ -215,9 +219,10 @@ class Bridge(QObject):
             self.post(partial(self.call_without, lambda: None, lambda _: outcome()))
 
     def _shut(self) -> None:
-        runner, self._runner, self._assistant = self._runner, None, None
-        if runner:
+        runner, assistant, self._runner, self._assistant = self._runner, self._assistant, None, None
+        if runner and assistant:
             runner.close()
+            assistant.close()
         while self._waiting:
             self.post(partial(self._waiting.pop(), StoppedError("The change was not made. Try it again.")))
 
@@ -250,7 +255,7 @@ class Bridge(QObject):
     def _look_outside(self) -> None:
         # A file that has gone bad is reported by the next thing the user does, not every other second.
         self.call(
-            lambda assistant: assistant.notice_outside_changes(),
+            lambda assistant: assistant.changes.notice_outside(),
             lambda _: self._poll.start(),
             lambda _: self._poll.start(),
         )

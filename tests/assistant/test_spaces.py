@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from desktop_agent.errors import InvalidInputError, NotFoundError
@@ -49,6 +51,45 @@ def test_what_is_learned_after_a_switch_goes_to_the_space_it_was_said_in_and_rep
     for space, known in (("Empty", []), ("Work", ["I live in Porto."]), ("Personal", ["I live in Ghent."])):
         assistant.switch_space(space)
         assert [memory.text for memory in assistant.memories() if memory.kind == "fact"] == known
+
+
+@pytest.fixture
+def switching_midway(data_dir, clock):
+    """Runs an operation during which, as soon as it reads the clock, another thread switches to the space Work."""
+    waiting = []
+
+    def now():
+        if waiting:
+            (switch := waiting.pop()).start()
+            switch.join(10)
+        return clock()
+
+    with open_scripted(data_dir, clock=now) as assistant:
+
+        def run(operation):
+            waiting.append(threading.Thread(target=assistant.switch_space, args=["Work"]))
+            result = operation()
+            assert assistant.space == "Work"
+            return result
+
+        yield assistant, run
+
+
+def test_a_write_ends_in_the_space_it_began_in_though_another_thread_switches(switching_midway):
+    assistant, interrupted = switching_midway
+    interrupted(lambda: assistant.write_note("parking", "level 3"))
+    assert assistant.memories() == []
+    assistant.switch_space("Personal")
+    assert assistant.read_note("parking").text == "parking: level 3"
+
+
+def test_a_reading_never_mixes_two_spaces_though_another_thread_switches(switching_midway):
+    assistant, interrupted = switching_midway
+    for space, name in (("Work", "Dr Okafor"), ("Personal", "Ada")):
+        assistant.switch_space(space)
+        assistant.remember(f"Call me {name}.")
+    trial = interrupted(lambda: assistant.try_message("What should you call me?"))
+    assert [hit.text for hit in trial.profile + trial.given + trial.left_out] == ["Call me Ada."]
 
 
 def test_only_an_empty_space_that_is_not_the_default_is_removed(assistant):

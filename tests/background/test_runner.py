@@ -2,7 +2,7 @@ import queue
 
 import pytest
 
-from desktop_agent.background.runner import Activity, ReplyText, Runner, Trouble, TurnEnded
+from desktop_agent.background.events import Activity, ReplyText, Trouble, TurnEnded
 from desktop_agent.chat.prompt.wording import BEFORE
 from desktop_agent.errors import ModelCrashedError, ModelError
 from tests.scripted import spelled
@@ -15,7 +15,7 @@ def events():
 
 @pytest.fixture
 def runner(assistant, events):
-    runner = Runner(assistant, events.put, idle_seconds=0)
+    runner = assistant.start_runner(events.put, idle_seconds=0)
     yield runner
     runner.close()
 
@@ -68,7 +68,7 @@ def test_learning_runs_when_idle_and_rests_after_trouble(assistant, model, runne
     assert assistant.memories() == []
     model.load_error = None
     runner.resume()
-    while assistant.has_work() or not assistant.memories():
+    while assistant.work.is_waiting() or not assistant.memories():
         await_event(events, Activity)
     assert [memory.text for memory in assistant.memories()] == ["I keep bees."]
 
@@ -101,7 +101,7 @@ def test_a_warming_up_that_a_message_has_overtaken_does_not_evict_its_conversati
 
 
 def test_the_models_are_unloaded_after_a_long_idle_and_come_back(assistant, model, events, qtbot):
-    runner = Runner(assistant, events.put, idle_seconds=0, unload_seconds=0.05)
+    runner = assistant.start_runner(events.put, idle_seconds=0, unload_seconds=0.05)
     for _ in range(2):
         runner.reply_to(assistant.send("Hello"))
         assert await_event(events, TurnEnded).reply.text == "Noted."
@@ -115,8 +115,8 @@ def test_on_battery_imported_chats_wait_and_new_ones_do_not(assistant, model, ev
     assistant.import_file(file)
     assistant.send("I keep bees.")
     unplugged = [True]
-    runner = Runner(assistant, events.put, idle_seconds=0, on_battery=lambda: unplugged[0])
-    while await_event(events, Activity).doing != "idle" or assistant.has_work(imported=False):
+    runner = assistant.start_runner(events.put, idle_seconds=0, on_battery=lambda: unplugged[0])
+    while await_event(events, Activity).doing != "idle" or assistant.work.is_waiting(imported=False):
         pass
     assert [memory.text for memory in assistant.memories()] == ["I keep bees."]
     unplugged[0] = False

@@ -25,7 +25,7 @@ def teach(model):
         model.replies = ["Hello Odile. Quetzals are lovely birds!"]
         assistant.ask(SAID)
         before_learning()
-        while assistant.work(early=True):
+        while assistant.work.step(early=True):
             pass
         return next(memory for memory in assistant.memories() if memory.text == "I breed quetzals.")
 

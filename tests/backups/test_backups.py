@@ -7,9 +7,9 @@ import apsw
 import pytest
 
 from desktop_agent import settings
-from desktop_agent.assistant.safekeeping import restore_backup
-from desktop_agent.background.runner import explained
+from desktop_agent.background.events import explained
 from desktop_agent.backups import restore
+from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import (
     BusyStoreError,
     DamagedStoreError,

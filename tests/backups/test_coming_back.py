@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from desktop_agent.assistant.safekeeping import restore_backup
+from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import NotFoundError, StoppedError
 from desktop_agent.records import Summary
 from desktop_agent.store import Store

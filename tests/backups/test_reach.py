@@ -8,8 +8,8 @@ import apsw
 import pytest
 
 from desktop_agent import settings
-from desktop_agent.assistant.safekeeping import restore_backup
 from desktop_agent.backups import cleaning
+from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import InvalidInputError, NotFoundError, UnfinishedErasureError
 from desktop_agent.memory.forgetting import forget
 from desktop_agent.records import Summary

@@ -5,7 +5,7 @@ import json
 import resource
 import signal
 
-from desktop_agent.assistant.safekeeping import restore_backup
+from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import StoreError
 from tests.disk import write_format_1
 from tests.scripted import Clock, ScriptedModel, open_scripted

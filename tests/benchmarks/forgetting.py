@@ -10,7 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from desktop_agent.assistant.safekeeping import restore_backup
+from desktop_agent.backups.restore import restore_backup
 from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memories import NewMemory

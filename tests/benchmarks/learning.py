@@ -58,8 +58,8 @@ def user_messages(case):
 def learn(assistant, says, file):
     file.write_text("\n".join(map(json.dumps, transcript_of(says))))
     assistant.import_file(file)
-    while assistant.backlog().to_learn:
-        assistant.work()
+    while assistant.work.backlog().to_learn:
+        assistant.work.step()
 
 
 def score_ours(assistant, path, cases, options, file):
@@ -126,7 +126,7 @@ def main():
             seconds = score_ours(assistant, path, cases, options, file)
             if not options.no_baseline:
                 score_baseline(plain_model, cases, seconds)
-        print(f"Jobs set aside: {len(assistant.backlog().set_aside)}")
+        print(f"Jobs set aside: {len(assistant.work.backlog().set_aside)}")
 
 
 if __name__ == "__main__":

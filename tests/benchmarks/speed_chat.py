@@ -16,7 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import Assistant
-from desktop_agent.background.runner import Activity, ReplyText, TurnEnded
+from desktop_agent.background.events import Activity, ReplyText, TurnEnded
 from desktop_agent.chat import turn
 from desktop_agent.chat.prompt import wording
 from desktop_agent.ui.widgets import theme
@@ -63,7 +63,9 @@ class User:
         self.chat.open(conversation)
         for _ in range(2):
             pause(0.2)
-            self.bridge.call(lambda assistant: assistant.warm_up(conversation), done.append)
+            self.bridge.call(
+                lambda assistant: assistant.messaging.warm_up(assistant.switcher.current, conversation), done.append
+            )
         self.until(lambda: len(done) == 2)
         return time.perf_counter() - start
 

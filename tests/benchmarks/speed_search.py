@@ -105,7 +105,7 @@ def real_rows(histories):
         encoders.embed_many(["Warm up."], ENGLISH, None)
         recall.take_in(assistant, replace(all_in_one, lines=lines[:TIMED]), index=False)
         store, start = assistant._store, time.perf_counter()
-        while assistant.work(learn=False):
+        while assistant.work.step(learn=False):
             pass
         quick, start = TIMED / (time.perf_counter() - start), time.perf_counter()
         plain.encode([line["text"] for line in lines[:TIMED]])

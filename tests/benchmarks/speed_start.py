@@ -44,7 +44,8 @@ def start_empty():
 
 
 def start_ours():
-    from desktop_agent import Assistant, cli
+    from desktop_agent import cli
+    from desktop_agent.inference.loading import ModelLoader
     from desktop_agent.models.choice import Models
     from desktop_agent.ui import app
 
@@ -53,7 +54,7 @@ def start_ours():
         watch(lambda _: True, lambda window: window.sidebar.model.entries and window.chat.composer.editor.hasFocus())
 
     Models.missing = lambda *_, **__: False
-    Assistant.load = lambda _: time.sleep(60)
+    ModelLoader.load = lambda _: time.sleep(60)
     app.keep_responsive = watch_too
     cli.main()
 

@@ -22,7 +22,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from desktop_agent import paths, settings
-from desktop_agent.background.runner import ReplyText
+from desktop_agent.background.events import ReplyText
 from desktop_agent.store import Store
 from desktop_agent.text import MOST_MESSAGE
 from desktop_agent.ui import app
@@ -183,8 +183,8 @@ def rows(processor_time=False, each=False):
         def open_folder(data_dir):
             assistant = open_scripted(data_dir, model, models=NothingMissing(data_dir, folder=folder / "models"))
             # The scripted models would index in this process, which the real ones do not.
-            assistant.work = assistant.has_work = lambda **_: False
-            assistant.seconds_to_next_work = lambda: None
+            assistant.work.step = assistant.work.is_waiting = lambda *_, **__: False
+            assistant.work.seconds_to_next = lambda: None
             return assistant
 
         theme.follow_system(QApplication.instance() or QApplication([]))

@@ -80,7 +80,7 @@ def test_forget_only_asks_and_confirming_erases_the_order_too(assistant, model, 
     assistant.catch_up()
     assert assistant.memories() == [memory]
     assistant.forget(memory.id)
-    assert assistant.actions_in(conversation)[0].memories == []
+    assert assistant.history.actions_in(assistant.switcher.current, conversation)[0].memories == []
     assert b"quetzal" not in b"".join(path.read_bytes() for path in data_dir.rglob("*") if path.is_file())
 
 

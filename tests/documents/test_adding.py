@@ -52,7 +52,7 @@ def names(found):
 
 def test_a_document_is_found_with_its_file_and_page_and_is_not_a_memory(assistant, lease):
     changes = []
-    assistant.subscribe(lambda change: changes.append(change.topic))
+    assistant.changes.subscribe(lambda change: changes.append(change.topic))
     (added,) = assistant.add_documents([lease]).added
     assert (added.pages, added.passages, added.to_index) == (3, 3, 3)
     assert {"documents", "backlog"} <= set(changes)

@@ -10,9 +10,8 @@ import psutil
 import pytest
 
 from desktop_agent import Assistant, paths, settings
-from desktop_agent.assistant import people
 from desktop_agent.errors import InvalidInputError, StoreError
-from desktop_agent.folders import relocation, risks
+from desktop_agent.folders import people, relocation, risks
 from desktop_agent.paths import MissingFolderError
 
 SECRET = "The key is under the quince."

@@ -138,7 +138,7 @@ def test_the_multilingual_embedder_finds_across_languages(real_model, data_dir):
             assistant.remember(text)
         assistant.catch_up(learn=False)
         assistant.set_embedder("multilingual")
-        assert assistant.backlog().to_index == 3
+        assert assistant.work.backlog().to_index == 3
         assert [hit.text for hit in assistant.recall("What does my dog eat?")] == ["Mein Hund frisst nur Fisch."]
         assert assistant.search("How do I get to work?")[0].text == "我每天早上骑自行车上班。"
         assert assistant.recall("What is the capital of Peru?") == []
@@ -190,7 +190,7 @@ def test_ten_compactions_keep_the_early_limits_and_invent_nothing(with_context):
         conversation, summaries = converse(assistant, OPENING), {}
         for text in small_talk(75):
             converse(assistant, [f"{text}\n\n> {PADDING}"], conversation, max_tokens=8)
-            while assistant.work():
+            while assistant.work.step():
                 pass
             if summary := assistant.context_use(conversation).summary:
                 summaries[summary.through] = summary.text

@@ -6,7 +6,7 @@ import inspect
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QPushButton
 
-from desktop_agent.background.runner import Activity
+from desktop_agent.background.events import Activity
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.window_host import WindowHost
 
@@ -115,7 +115,7 @@ class Driver:
         return self.texts()[-1]
 
     def learn(self):
-        self.until(lambda: not self.read(lambda assistant: assistant.backlog().to_learn))
+        self.until(lambda: not self.read(lambda assistant: assistant.work.backlog().to_learn))
         # A job leaves the backlog before its result is announced, so the runner must have come to rest as well.
         self.until(lambda: not self._learning)
         self.settle()

@@ -8,7 +8,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from desktop_agent import Assistant, paths
-from desktop_agent.background.runner import Activity
+from desktop_agent.background.events import Activity
+from desktop_agent.background.queued_work import QueuedWork
 from desktop_agent.errors import StoreError
 from desktop_agent.records import Backlog, Change
 from desktop_agent.ui.folders import single_instance
@@ -108,7 +109,7 @@ def test_background_work_is_counted_with_the_time_left(start, monkeypatch):
     ui = start(idle_seconds=600)
     ui.learn()
     status, seconds = ui.sidebar.status, itertools.count(step=4)
-    monkeypatch.setattr(Assistant, "backlog", lambda _: backlog)
+    monkeypatch.setattr(QueuedWork, "backlog", lambda _: backlog)
     monkeypatch.setattr("desktop_agent.ui.sidebar.status.time", SimpleNamespace(monotonic=seconds.__next__))
     backlog = Backlog(1200, 304, [])
     ui.bridge.heard.emit(Activity("learning"))

@@ -1,13 +1,11 @@
-"""Memories that the user types, edits, restores or moves. They are stored as given, and no model is involved."""
+"""Memories that the user types or edits. They are stored as given, and no model is involved."""
 
 import re
-from collections.abc import Mapping
 from datetime import datetime
 
 from desktop_agent.language import dates, secrets
 from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import words
-from desktop_agent.memory import notes
 from desktop_agent.memory.learning import lessons
 from desktop_agent.memory.profile import Essential, essential
 from desktop_agent.records import Memory, Message
@@ -42,40 +40,6 @@ def edit(store: Store, memory: Memory, text: str, now: datetime) -> None:
     store.memories.rewrite(
         memory.id, NewMemory(memory.kind, text, now, subject, attribute, rank, day, by_user=True, cue=cue)
     )
-
-
-def restore(store: Store, memory: Memory, now: datetime) -> None:
-    """Make a memory current as of now. If another had replaced it, the user is asked about the two."""
-    with store.transaction():
-        successor = store.memories.successor(memory.id)
-        is_note = memory.kind == "note"
-        if is_note and (rival := notes.read(store, memory.space_id, memory.attribute)) and rival.id != memory.id:
-            store.memories.close(rival.id, now, memory.id, now)
-        elif successor and not is_note:
-            store.questions.add(memory.id, successor)
-        store.memories.restore(memory.id, now, max(now + notes.LIFETIME, memory.expires_at or now) if is_note else None)
-
-
-def move(store: Store, memory: Memory, space_id: int, now: datetime) -> None:
-    """A note's key holds one value in a space, so of two notes with one key the earlier becomes past."""
-    with store.transaction():
-        is_note = memory.kind == "note" and memory.status == "current"
-        rival = notes.read(store, space_id, memory.attribute) if is_note else None
-        store.memories.move(memory, space_id, now)
-        if rival:
-            earlier, later = sorted((rival, memory), key=lambda note: note.said_at)
-            store.memories.close(earlier.id, now, later.id, now)
-
-
-def settle(store: Store, answers: Mapping[int, tuple[tuple[int, int], int | None]], now: datetime) -> None:
-    """Each question comes with its two memories and the one to keep. An earlier answer may have made it moot."""
-    retired: set[int] = set()
-    with store.transaction():
-        for question, ((older, newer), keep) in answers.items():
-            if keep is not None and retired.isdisjoint((older, newer)):
-                retired.add(other := newer if keep == older else older)
-                store.memories.retire(other, now, replaced_by=keep)
-            store.questions.delete(question)
 
 
 def give_feedback(store: Store, reply: Message, helpful: bool | None, comment: str, now: datetime) -> int | None:

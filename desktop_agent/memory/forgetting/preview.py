@@ -9,7 +9,7 @@ from desktop_agent import settings
 from desktop_agent.errors import BusyStoreError, StoreError
 from desktop_agent.memory.forgetting import forget, traces
 from desktop_agent.memory.forgetting.targets import targets
-from desktop_agent.records import ForgetPreview, Memory
+from desktop_agent.records import Memory, Role
 from desktop_agent.store import Store, backup, files
 from desktop_agent.store.history import erasing
 from desktop_agent.store.maintenance import backup_places
@@ -27,7 +27,18 @@ class Copies:
 
 
 @dataclass(frozen=True)
-class Preview(ForgetPreview):
+class Preview:
+    """What goes with a memory when it is forgotten."""
+
+    memory: Memory
+    passages: list[tuple[Role, str]]
+    """The words that will be blanked out of conversations, and who wrote them."""
+    derived: list[Memory]
+    """Episodes, lessons and suggestions that contain it."""
+    titles: list[str]
+    backups: int
+    unreadable_backups: list[str]
+    """Files in the backups folder that cannot be cleaned, and so will be deleted."""
     memories: list[Memory]
     """All that were asked for; `memory` is the first."""
     other_words: list[tuple[str, str]]

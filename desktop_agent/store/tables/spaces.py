@@ -5,8 +5,16 @@ once it has been renamed, so that a program that names no space still reaches it
 """
 
 import unicodedata
+from typing import NamedTuple
 
 from desktop_agent.store.connection import Database
+
+DEFAULT_SPACE = "Personal"
+
+
+class Space(NamedTuple):
+    id: int
+    name: str
 
 
 def _folded(name: str) -> str:
@@ -24,12 +32,12 @@ class SpaceTable:
     def named(self, name: str) -> int | None:
         return next((space for space, known in self.names().items() if _folded(known) == _folded(name)), None)
 
-    def open(self, name: str) -> tuple[int, str]:
-        """The id and stored name of a space, which is created if it is new."""
+    def open(self, name: str) -> Space:
+        """The space is created if it is new."""
         if not (space := self.find(name)):
             with self._db.transaction():
                 space = self.find(name) or self.create(name)
-        return space, self.names()[space]
+        return Space(space, self.names()[space])
 
     def create(self, name: str) -> int:
         """An id is never given out twice: another program, or a backup, may still know an earlier space by it."""
@@ -38,12 +46,15 @@ class SpaceTable:
             query = "INSERT INTO spaces (name, folded_name) VALUES (?, ?) RETURNING id"
             return int(self._db.value(query, name, _folded(name)))
 
-    def rename(self, space_id: int, name: str, default: str) -> None:
+    def rename(self, space_id: int, name: str) -> None:
         with self._db.transaction():
             self._db.rows("UPDATE spaces SET name = ? WHERE id = ?", name, space_id)
-            if self._keyed(default) != space_id:
+            if self._keyed(DEFAULT_SPACE) != space_id:
                 self._free(name)
                 self._db.rows("UPDATE spaces SET folded_name = ? WHERE id = ?", _folded(name), space_id)
+
+    def is_default(self, space_id: int) -> bool:
+        return self.find(DEFAULT_SPACE) == space_id
 
     def holds_anything(self, space_id: int) -> bool:
         tables = ("conversations", "memories", "documents")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from desktop_agent.assistant.safekeeping import Safety
+from desktop_agent.backups.keeper import Safety
 from desktop_agent.records import Change
 from desktop_agent.ui.backups.wording import concerns
 from desktop_agent.ui.bridge import Bridge, ViewQuery

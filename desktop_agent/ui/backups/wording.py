@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from desktop_agent.assistant.safekeeping import Safety
+from desktop_agent.backups.keeper import Safety
 from desktop_agent.store.backup import Backup
 from desktop_agent.ui.widgets.phrases import day, today
 

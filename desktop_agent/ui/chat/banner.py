@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from desktop_agent.background.runner import Event, Trouble
+from desktop_agent.background.events import Event, Trouble
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.messages.reply_status import another_model_may_help

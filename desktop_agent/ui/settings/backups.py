@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.assistant.safekeeping import Safety
+from desktop_agent.backups.keeper import Safety
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change
 from desktop_agent.ui.backups.flow import restore_backup

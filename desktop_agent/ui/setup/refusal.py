@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.background.runner import Event, Trouble, TurnEnded
+from desktop_agent.background.events import Event, Trouble, TurnEnded
 from desktop_agent.errors import DamagedStoreError, DesktopAgentError
 from desktop_agent.folders import people
 from desktop_agent.paths import MissingFolderError

@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPointF, QR
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_agent.assistant.conversations import Match
+from desktop_agent.memory.conversation_search import Match
 from desktop_agent.ui.sidebar.listing import Index, paint_backdrop
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import plain_tip

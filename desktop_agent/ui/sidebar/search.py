@@ -3,7 +3,7 @@
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListView, QWidget
 
-from desktop_agent.assistant.conversations import Match
+from desktop_agent.memory.conversation_search import Match
 from desktop_agent.records import Change
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.sidebar.matches import MatchDelegate, MatchModel

@@ -5,7 +5,7 @@ import time
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.background.runner import Activity, Event, Trouble
+from desktop_agent.background.events import Activity, Event, Trouble
 from desktop_agent.records import Backlog, Change
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.sidebar.time_left import TimeLeftEstimator, time_left
@@ -15,7 +15,7 @@ from desktop_agent.ui.widgets.phrases import count
 
 
 def _read(assistant: Assistant) -> tuple[Backlog, bool]:
-    return assistant.backlog(), assistant.learning
+    return assistant.work.backlog(), assistant.learning
 
 
 class Status(QWidget):
@@ -58,7 +58,7 @@ class Status(QWidget):
         self._draw()
 
     def _retry(self) -> None:
-        self._bridge.call(lambda assistant: assistant.retry_set_aside(), lambda _: self._bridge.resume())
+        self._bridge.call(lambda assistant: assistant.work.retry_set_aside(), lambda _: self._bridge.resume())
 
     def _resume(self) -> None:
         self._bridge.call(lambda assistant: assistant.set_learning(True))

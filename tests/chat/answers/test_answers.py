@@ -140,7 +140,7 @@ def test_editing_a_message_takes_its_old_words_out_of_replies_that_quoted_them(a
     told = assistant.send("My sister, that rascal, lives in Lisbon.")
     assert "rascal" in ask(WHERE, LISBON).text
     assistant.edit_message(told.id, SISTER)
-    assistant.work(learn=False)
+    assistant.work.step(learn=False)
     assert not holding(data_dir, "rascal")
 
 

@@ -47,7 +47,7 @@ def test_what_was_read_while_typing_is_not_read_again_and_is_not_stored(assistan
     conversation = begun if place == "begun" else None
     if place == "private":
         conversation = assistant.ask("Hello", private=True).conversation
-    assistant.read_ahead("Which zither suits a red tractor", conversation)
+    assistant.messaging.read_ahead(assistant.switcher.current, "Which zither suits a red tractor", conversation)
     assert b"zither" not in b"".join(file.read_bytes() for file in data_dir.glob("*.db*"))
     reply = assistant.ask("Which zither suits a red tractor?", conversation)
     assert (len(reply.recalled), reply.evaluated_tokens) == (1, 2)
@@ -55,13 +55,13 @@ def test_what_was_read_while_typing_is_not_read_again_and_is_not_stored(assistan
 
 def test_between_messages_it_reads_up_to_where_a_memory_would_go(assistant, begun):
     assistant.remember("I drive a red tractor.")
-    assistant.read_ahead("", begun)
+    assistant.messaging.read_ahead(assistant.switcher.current, "", begun)
     reply = assistant.ask(message := "Which oil suits a red tractor?", begun)
     assert reply.evaluated_tokens == len("You drive a red tractor.") + len(message) + 2
 
 
 def test_a_wrong_guess_at_a_memory_costs_nothing(assistant, begun):
-    assistant.read_ahead("", begun)
+    assistant.messaging.read_ahead(assistant.switcher.current, "", begun)
     assert assistant.ask(MESSAGE, begun).evaluated_tokens == len(MESSAGE) + 1
 
 
@@ -69,4 +69,4 @@ def test_turns_in_view_are_not_indexed_while_the_user_waits(assistant, begun):
     assistant.remember("I drive a red tractor.")
     for _ in range(3):
         assistant.ask(MESSAGE, begun)
-    assert assistant.backlog().to_index == 8
+    assert assistant.work.backlog().to_index == 8

@@ -22,7 +22,7 @@ def chat_on(assistant, conversation, turns, idle=False):
         conversation = assistant.ask(
             f"Tell me about pebble{n}, and how it is that it lies there.", conversation
         ).conversation
-        while idle and assistant.work():
+        while idle and assistant.work.step():
             pass
     return conversation
 
@@ -49,7 +49,7 @@ def test_no_conversation_overflows_the_context(tmp_path):
                 reply = assistant.ask(("elm fir " * asked)[:asked], conversation)
                 conversation = reply.conversation
                 assert reply.prompt_tokens < 1024
-                while idle and assistant.work():
+                while idle and assistant.work.step():
                     pass
 
         check()
@@ -196,7 +196,7 @@ def test_pausing_learning_holds_the_queue_but_not_the_summary(assistant, model):
     assistant.set_learning(False)
     chat_on(assistant, assistant.ask("I own a yak.", conversation).conversation, 24)
     assistant.catch_up()
-    assert (assistant.memories(), assistant.has_work()) == ([], False)
+    assert (assistant.memories(), assistant.work.is_waiting()) == ([], False)
     assert assistant.context_use(conversation).summary
     assistant.set_learning(True)
     assistant.catch_up()
@@ -252,7 +252,7 @@ def test_warming_up_another_spaces_conversation_carries_nothing_across(assistant
     assistant.switch_space("Work")
     assistant.pin(assistant.remember("My client is Acme.").id)
     assistant.change_settings(instructions="Be brief.")
-    assistant.warm_up(conversation)
+    assistant.messaging.warm_up(assistant.switcher.current, conversation)
     assistant.switch_space("Personal")
     assistant.ask("Again", conversation)
     assert "Acme" not in model.prompts[-1]

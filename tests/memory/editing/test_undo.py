@@ -118,7 +118,7 @@ def test_undo_holds_no_forgotten_words(assistant, data_dir, elsewhere):
     if elsewhere:
         with open_scripted(data_dir) as other:
             other.forget(memory)
-        assistant.notice_outside_changes()
+        assistant.changes.notice_outside()
     else:
         assistant.forget(memory)
     assert "Hockney" not in held() and "Vermeer" not in held()

@@ -99,12 +99,12 @@ def test_a_quiet_conversation_gets_a_title_and_an_episode_checked_against_it(ass
     }
     model.replies = [ADVICE]
     assistant.ask(PROBLEM)
-    while assistant.work():
+    while assistant.work.step():
         pass
     assert assistant.memories() == []
-    assert 0 < assistant.seconds_to_next_work() <= 600
+    assert 0 < assistant.work.seconds_to_next() <= 600
     clock.now += timedelta(minutes=11)
-    while assistant.work():
+    while assistant.work.step():
         pass
     assert assistant.conversations()[0].title == "Greenhouse heater fuse"
     assert [memory.text for memory in assistant.memories()] == [

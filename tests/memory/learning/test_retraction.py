@@ -111,7 +111,7 @@ def test_an_episode_and_a_summary_go_with_a_reply_that_they_cover(assistant, mod
     assert episodes(assistant)
     assistant.edit_message(asked.id, "Hello") if how == "edit" else assistant.answer(asked.id)
     assert not episodes(assistant) and not assistant._store.summaries.get(asked.conversation)
-    assert "rye" not in found(assistant, "rye flour") and assistant.backlog().to_reflect == 1
+    assert "rye" not in found(assistant, "rye flour") and assistant.work.backlog().to_reflect == 1
 
 
 def test_an_episode_and_a_summary_of_earlier_turns_stay(assistant, model):

@@ -111,7 +111,7 @@ def test_vectors_of_two_embedders_never_mix(assistant, data_dir, monkeypatch):
         return assistant.search("The tractor shed leaks.")[0].why[0].points
 
     assistant.set_embedder("multilingual")
-    assert (assistant.embedder, assistant.backlog().to_index) == ("multilingual", 1)
+    assert (assistant.embedder, assistant.work.backlog().to_index) == ("multilingual", 1)
     assert meaning() < 0.6
     pending = assistant._store.index.unembedded("message", 1)
     assistant._store.index.put_vectors([(pending[0][0], b"late")], "english")
@@ -119,7 +119,7 @@ def test_vectors_of_two_embedders_never_mix(assistant, data_dir, monkeypatch):
     assert meaning() > 0.8
     settings.change(data_dir, embedder="english")
     with open_scripted(data_dir) as reopened:
-        assert (reopened.embedder, reopened.backlog().to_index) == ("english", 1)
+        assert (reopened.embedder, reopened.work.backlog().to_index) == ("english", 1)
 
 
 def test_imported_chats_are_learned_newest_first_and_each_in_order(assistant, model, take_in):

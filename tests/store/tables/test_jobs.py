@@ -40,7 +40,7 @@ def test_a_job_that_keeps_ending_the_program_is_set_aside(assistant, data_dir):
     assistant.send("I keep bees.")
     for _ in range(MOST_ATTEMPTS):
         program(data_dir, "assert store.jobs.claim()\nos._exit(0)").communicate()
-    backlog = assistant.backlog()
+    backlog = assistant.work.backlog()
     assert (backlog.to_learn, len(backlog.set_aside)) == (0, 1)
 
 
@@ -53,7 +53,7 @@ def test_a_job_that_keeps_failing_is_set_aside_and_the_rest_go_on(assistant, mod
     assert [memory.text for memory in assistant.memories()] == ["I keep bees."]
 
     model.facts["I keep wasps."] = "other: I keep wasps."
-    assistant.retry_set_aside()
+    assistant.work.retry_set_aside()
     assert assistant.catch_up().set_aside == []
     assert len(assistant.memories()) == 2
 
@@ -67,6 +67,6 @@ def test_neither_a_missing_model_nor_an_interruption_uses_up_attempts(assistant,
         with pytest.raises(ModelError):
             assistant.catch_up()
         model.load_error = None
-        assistant.work(stop=stop)
+        assistant.work.step(stop=stop)
     assert assistant.catch_up().set_aside == []
     assert len(assistant.memories()) == 1

@@ -1,6 +1,6 @@
 """Long conversations in the window: the meter, the summary, and reading in parts."""
 
-from desktop_agent.background.runner import ReplyProgress
+from desktop_agent.background.events import ReplyProgress
 from desktop_agent.records import Summary
 from desktop_agent.ui.chat.context_meter import Marker
 

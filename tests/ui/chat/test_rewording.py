@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.background.queued_work import QueuedWork
 from desktop_agent.errors import StoreError
 
 GHENT, PORTO = "I live in Ghent.", "I live in Porto."
@@ -35,12 +36,12 @@ def test_what_was_learned_is_shown_and_undo_brings_back_what_it_replaced(ui):
 
 def test_an_order_that_was_undone_is_not_carried_out_by_learning_or_regenerating(start, monkeypatch):
     with monkeypatch.context() as held_up:
-        held_up.setattr(Assistant, "work", lambda *_, **__: False)
+        held_up.setattr(QueuedWork, "step", lambda *_, **__: False)
         ui = start(idle_seconds=600)
         ui.ask("Remember that I keep bees.")
         ui.click("Undo", ui.chat)
         ui.see("no longer remembered")
-    assert ui.read(Assistant.backlog).to_learn == 1
+    assert ui.read(lambda assistant: assistant.work.backlog()).to_learn == 1
     ui.read(Assistant.catch_up)
     ui.click("Regenerate")
     assert "took that back" in ui.answer()

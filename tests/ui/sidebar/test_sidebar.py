@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from desktop_agent.assistant import Assistant
+from desktop_agent.background.queued_work import QueuedWork
 from desktop_agent.errors import ModelCrashedError
 from desktop_agent.records import Conversation
 from desktop_agent.ui.sidebar.listing import under_headings
@@ -112,7 +112,7 @@ def test_learning_that_was_set_aside_is_shown_and_can_be_retried(ui, model):
 
 def test_learning_that_is_still_to_do_is_shown(start, monkeypatch):
     # However long the idle time, the runner looks for work once as the window opens, and could find this message.
-    monkeypatch.setattr(Assistant, "work", lambda *_, **__: False)
+    monkeypatch.setattr(QueuedWork, "step", lambda *_, **__: False)
     ui = start(idle_seconds=600)
     ui.ask("I live in Ghent.")
     ui.see("1 message to learn from")

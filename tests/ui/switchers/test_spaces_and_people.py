@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextBrowser
 
 from desktop_agent import paths
-from desktop_agent.assistant import people
+from desktop_agent.folders import people
 
 
 def everything_shown(ui):

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.assistant.conversations import Learned
+from desktop_agent.store.history.learned import Learned
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import arrange, column, holding, row
 from desktop_agent.ui.widgets.phrases import excerpt

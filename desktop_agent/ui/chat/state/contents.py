@@ -21,7 +21,7 @@ def _messages(assistant: Assistant, conversation: int) -> list[Message] | None:
 
 def _footnotes(assistant: Assistant, conversation: int) -> Footnotes:
     return Footnotes(
-        assistant.actions_in(conversation),
+        assistant.history.actions_in(assistant.switcher.current, conversation),
         assistant.learned_by_message(conversation),
         assistant.sources_in(conversation),
     )

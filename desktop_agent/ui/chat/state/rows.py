@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
-from desktop_agent.assistant.conversations import Learned
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Action, Hit, Message, MessageStatus, Role
+from desktop_agent.store.history.learned import Learned
 from desktop_agent.ui.chat.state.turns import PendingTurn, Phase
 
 State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]

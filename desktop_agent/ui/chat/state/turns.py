@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from desktop_agent.background.runner import Activity, Event, ReplyProgress, ReplyStep, ReplyText, TurnEnded
+from desktop_agent.background.events import Activity, Event, ReplyProgress, ReplyStep, ReplyText, TurnEnded
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message
 from desktop_agent.ui.bridge import Bridge

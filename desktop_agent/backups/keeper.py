@@ -1,19 +1,18 @@
 """Backups: the daily ones, their second place, and one to take to another computer."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.assistant.core import Core
 from desktop_agent.backups import cleaning, restore
-from desktop_agent.backups.restore import Restored
+from desktop_agent.changes import Changes
 from desktop_agent.errors import BusyStoreError, InvalidInputError, StoppedError, StoreError
-from desktop_agent.local_time import local_now
 from desktop_agent.paths import PathLike
 from desktop_agent.records import Change
-from desktop_agent.store import backup, files
+from desktop_agent.store import Store, backup, files
 from desktop_agent.store.backup import Backup
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Ledger
@@ -42,16 +41,13 @@ class Safety:
     """Why the last automatic backup failed, if it did."""
 
 
-def restore_backup(data_dir: PathLike | None = None, file: PathLike | None = None) -> Restored:
-    """Return a data folder to a backup: with no file, the latest good one. No program may have the folder open."""
-    if not (folder := paths.data_dir(data_dir)).is_dir():
-        # A chosen folder whose disk is not connected must not be made anew where that disk belongs.
-        folder = paths.present_data_dir(data_dir)
-    return restore.restore(folder, None if file is None else paths.checked(file), local_now())
-
-
-class Safekeeping(Core):
-    _trouble = ""
+@dataclass
+class BackupKeeper:
+    _store: Store
+    _data_dir: Path
+    _clock: Callable[[], datetime]
+    _changes: Changes
+    _trouble: str = ""
     _failed_at: datetime | None = None
 
     def backup(self, path: PathLike | None = None) -> Path:
@@ -61,7 +57,7 @@ class Safekeeping(Core):
         made = self._back_up(wait=True)
         self._trouble, self._failed_at = "", None
         self.keep_safe()
-        self._announce(Change("backups"))
+        self._changes.announce(Change("backups"))
         return made
 
     def keep_safe(self, stop: threading.Event | None = None) -> bool:
@@ -85,22 +81,22 @@ class Safekeeping(Core):
         except StoreError as error:
             self._trouble, self._failed_at = str(error), now
         if worked or self._trouble != before:
-            self._announce(Change("backups"))
+            self._changes.announce(Change("backups"))
         return worked
 
     def finish_erasing(self) -> bool:
         """Take up an erasure that was interrupted or held up, as far as that can be done now."""
         before = self._unfinished()
-        cleaning.resume(self._store, self.data_dir)
+        cleaning.resume(self._store, self._data_dir)
         if worked := self._unfinished() != before:
-            self._announce(Change("backups"))
+            self._changes.announce(Change("backups"))
         return worked
 
     def safety(self) -> Safety:
-        second = backup_places.second_place(self.data_dir)
-        reached = "there" in backup_places.places(self.data_dir)
+        second = backup_places.second_place(self._data_dir)
+        reached = "there" in backup_places.places(self._data_dir)
         last = restoring.last_copied(self._store) if second else None
-        found = restore.backups(self.data_dir)
+        found = restore.backups(self._data_dir)
         since = last or (found[-1].made_at if found and second and not reached else None)
         old = bool(since and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
         here, there = self._unfinished()
@@ -112,12 +108,12 @@ class Safekeeping(Core):
         They get a folder of their own there, so that people who share a disk never thin each other's.
         """
         place = None if folder is None else self._second_place_in(paths.checked(folder))
-        if place != backup_places.second_place(self.data_dir):
+        if place != backup_places.second_place(self._data_dir):
             self.finish_erasing()
-            settings.change(self.data_dir, backup_folder=str(place or ""))
+            settings.change(self._data_dir, backup_folder=str(place or ""))
             restoring.note_copied(self._store, None)
         self._trouble, self._failed_at = "", None
-        self._announce(Change("settings"), Change("backups"), Change("backlog"))
+        self._changes.announce(Change("settings"), Change("backups"), Change("backlog"))
         return place
 
     def _unfinished(self) -> tuple[bool, bool]:
@@ -125,23 +121,23 @@ class Safekeeping(Core):
         return ledger.is_due("here") or not self._store.db.is_scrubbed(), ledger.is_due("there")
 
     def _is_backup_due(self, now: datetime) -> bool:
-        made = backup.listed(paths.backups(self.data_dir))
+        made = backup.listed(paths.backups(self._data_dir))
         return not any(one.made_at.date() == now.date() for one in made) and erasing.holds_anything(self._store)
 
     def _back_up(self, *, wait: bool, stop: threading.Event | None = None) -> Path:
-        folder, now = paths.backups(self.data_dir), self._clock()
-        with backup.turn(self.data_dir, wait=wait):
-            made = backup.write(paths.database(self.data_dir), folder, now, stop=stop)
+        folder, now = paths.backups(self._data_dir), self._clock()
+        with backup.turn(self._data_dir, wait=wait):
+            made = backup.write(paths.database(self._data_dir), folder, now, stop=stop)
             backup.thin(folder, now)
         return made
 
     def _copy_to_second_place(self, stop: threading.Event | None) -> bool:
-        there = backup_places.places(self.data_dir).get("there")
-        latest = backup.latest(paths.backups(self.data_dir), now := self._clock())
+        there = backup_places.places(self._data_dir).get("there")
+        latest = backup.latest(paths.backups(self._data_dir), now := self._clock())
         if not there or not latest:
             return False
         if missing := not (there / latest.path.name).exists():
-            with backup.turn(self.data_dir, wait=False):
+            with backup.turn(self._data_dir, wait=False):
                 if Ledger(self._store.db).is_due("here"):
                     return False
                 backup.copy(latest.path, there / latest.path.name, stop)
@@ -154,11 +150,15 @@ class Safekeeping(Core):
         with files.plain_os_errors(f"Backups cannot be kept in {folder}"):
             if not folder.is_dir():
                 raise InvalidInputError(f"There is no folder {folder}. Connect its disk, or choose another.")
-            if folder.resolve().is_relative_to(self.data_dir.resolve()):
+            if folder.resolve().is_relative_to(self._data_dir.resolve()):
                 raise InvalidInputError("That is inside the data folder. Choose a folder on another disk, if you can.")
             if folder.name.startswith(SECOND_PLACE_NAME):
                 return folder
-            if (current := backup_places.second_place(self.data_dir)) and current.parent == folder and current.is_dir():
+            if (
+                (current := backup_places.second_place(self._data_dir))
+                and current.parent == folder
+                and current.is_dir()
+            ):
                 return current
             (place := backup.free_name(folder, SECOND_PLACE_NAME, suffix="")).mkdir(mode=0o700)
         return place
@@ -167,14 +167,14 @@ class Safekeeping(Core):
         with files.plain_os_errors(f"{path} could not be written"):
             if path.is_dir():
                 path = backup.free_name(path, f"Desktop Agent {self._clock():%Y-%m-%d}")
-            if path.resolve().is_relative_to(self.data_dir.resolve()):
+            if path.resolve().is_relative_to(self._data_dir.resolve()):
                 raise InvalidInputError("That is inside the data folder. Save the file somewhere else.")
             if not path.parent.is_dir():
                 raise InvalidInputError(f"There is no folder {path.parent}. Connect its disk, or choose another.")
             if path.exists() and path.stat().st_size and not restoring.is_packed(path):
                 raise InvalidInputError(f"{path} exists, and is not a backup saved earlier. Choose another name.")
-            chosen = settings.load(self.data_dir)
-            with files.copied(paths.database(self.data_dir), draft := path.with_name(f"{path.name}.partial")):
+            chosen = settings.load(self._data_dir)
+            with files.copied(paths.database(self._data_dir), draft := path.with_name(f"{path.name}.partial")):
                 restoring.pack_settings(draft, {name: getattr(chosen, name) for name in restore.TRAVELLING})
                 files.publish(draft, path)
         return path

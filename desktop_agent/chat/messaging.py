@@ -2,14 +2,22 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
 
 from desktop_agent import settings
-from desktop_agent.assistant.core import Core, check_count
+from desktop_agent.changes import Changes
+from desktop_agent.chat.prompt.cache import Prompts
 from desktop_agent.chat.summaries import compaction
+from desktop_agent.chat.transcripts import Transcripts
+from desktop_agent.chat.turn import Chat
 from desktop_agent.chat.writing import Asking
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change, ContextUse, Message, Reply, Summary
-from desktop_agent.text import MOST_MESSAGE, checked, checked_id, storable
+from desktop_agent.store import Store
+from desktop_agent.store.tables.spaces import Space
+from desktop_agent.text import MOST_MESSAGE, check_count, checked, checked_id, storable
 
 MOST_READ_AHEAD = 4000
 """A longer text is a paste, which may well be summarised in parts instead."""
@@ -17,9 +25,19 @@ _UNSENT = 2**62
 """An id that comes after every message."""
 
 
-class Chatting(Core):
+@dataclass
+class Messaging:
+    _store: Store
+    _transcripts: Transcripts
+    _chat: Chat
+    _prompts: Prompts
+    _data_dir: Path
+    _clock: Callable[[], datetime]
+    _changes: Changes
+
     def ask(
         self,
+        space: Space,
         text: str,
         conversation: int | None = None,
         private: bool = False,
@@ -28,14 +46,14 @@ class Chatting(Core):
     ) -> Reply:
         """Send a message and wait for the reply. `on_text` is given each new piece of it."""
         check_count(max_tokens, "max_tokens", least=1)
-        return self.answer(self.send(text, conversation, private).id, max_tokens, on_text)
+        return self.answer(self.send(space, text, conversation, private).id, max_tokens, on_text)
 
-    def send(self, text: str, conversation: int | None = None, private: bool = False) -> Message:
+    def send(self, space: Space, text: str, conversation: int | None = None, private: bool = False) -> Message:
         """Store a message, to be answered with `answer`. With no conversation it starts one."""
         text = checked(text, "A message", MOST_MESSAGE)
         conversation = None if conversation is None else checked_id(conversation, "conversation")
-        message = self._transcripts.send(self._space_id, conversation, text, self._clock(), private=private)
-        self._announce(Change("conversations"), Change("messages", message.conversation), Change("backlog"))
+        message = self._transcripts.send(space.id, conversation, text, self._clock(), private=private)
+        self._changes.announce(Change("conversations"), Change("messages", message.conversation), Change("backlog"))
         return message
 
     def answer(
@@ -63,36 +81,38 @@ class Chatting(Core):
         )
         return self._chat.answer(kept_in, message, asking)
 
-    def warm_up(self, conversation: int | None = None, stop: threading.Event | None = None) -> None:
+    def warm_up(self, space: Space, conversation: int | None = None, stop: threading.Event | None = None) -> None:
         """Read a conversation, or the start of a new one, so that the next reply begins sooner."""
-        space_id, kept_in = self._space_id, self._transcripts.holding(conversation or 0)
+        kept_in = self._transcripts.holding(conversation or 0)
         found = kept_in.conversations.get(conversation) if conversation else None
-        self._chat.warm_up(kept_in, space_id, found.id if found and found.space_id == space_id else None, stop)
+        self._chat.warm_up(kept_in, space.id, found.id if found and found.space_id == space.id else None, stop)
 
-    def read_ahead(self, text: str, conversation: int | None = None, stop: threading.Event | None = None) -> None:
+    def read_ahead(
+        self, space: Space, text: str, conversation: int | None = None, stop: threading.Event | None = None
+    ) -> None:
         """Read a message that is still being typed, so that its reply begins sooner. Nothing is stored.
 
         With no text yet, it reads up to where the message will begin.
         """
-        conversation = self._conversation(conversation) if conversation else 0
+        conversation = self._transcripts.conversation(space.id, conversation).id if conversation else 0
         if len(text) <= MOST_READ_AHEAD:
-            unsent = Message(_UNSENT, conversation, self._space_id, "user", storable(text), self._clock())
+            unsent = Message(_UNSENT, conversation, space.id, "user", storable(text), self._clock())
             self._chat.read_ahead(self._transcripts.holding(conversation), unsent, stop)
 
-    def context_use(self, conversation: int) -> ContextUse:
+    def context_use(self, space: Space, conversation: int) -> ContextUse:
         """How full the model's context is. Until the model has read this conversation, it is an estimate."""
-        conversation = self._conversation(conversation)
+        conversation = self._transcripts.conversation(space.id, conversation).id
         return self._prompts.use(conversation, self._transcripts.holding(conversation))
 
-    def correct_summary(self, conversation: int, text: str) -> Summary:
+    def correct_summary(self, space: Space, conversation: int, text: str) -> Summary:
         """Replace a conversation's rolling summary. Lines that are new or changed are kept from then on."""
         # The summary may take a fifth of the context, and a token is about four characters.
-        most = settings.load(self.data_dir).context_tokens * 4 // 5
+        most = settings.load(self._data_dir).context_tokens * 4 // 5
         text = checked(text, "A summary", most) if text != "" else ""
         with self._store.transaction():
-            if not (summary := self._store.summaries.get(self._conversation(conversation))):
+            if not (summary := self._store.summaries.get(self._transcripts.conversation(space.id, conversation).id)):
                 raise NotFoundError("That conversation has no summary: it is still short enough to be read whole.")
             self._store.summaries.put(summary := compaction.corrected(summary, text))
         self._prompts.discard(summary.conversation)
-        self._announce(Change("messages", summary.conversation))
+        self._changes.announce(Change("messages", summary.conversation))
         return summary

@@ -1,0 +1,75 @@
+"""Change the user's settings, and put into effect those that concern a model."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop_agent import paths, settings
+from desktop_agent.changes import Changes
+from desktop_agent.chat.turn import Chat
+from desktop_agent.errors import InvalidInputError, ModelError
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.model_file import inspect_chat_model
+from desktop_agent.models.choice import Models
+from desktop_agent.paths import PathLike
+from desktop_agent.records import EMBEDDERS, Change, Progress
+from desktop_agent.store import Store
+
+_OWN_METHODS = {"model": "change_model", "context_tokens": "change_model", "embedder": "set_embedder"}
+
+
+@dataclass
+class Configuration:
+    _store: Store
+    _models: Models
+    _model: ChatModel
+    _chat: Chat
+    _data_dir: Path
+    _changes: Changes
+
+    def change_settings(self, /, **changes: str | int) -> None:
+        """Save any fields of `Settings` but those that need a model to be loaded."""
+        for name in changes.keys() & _OWN_METHODS:
+            raise InvalidInputError(f'The setting "{name}" is changed with {_OWN_METHODS[name]}().')
+        settings.change(self._data_dir, **changes)
+        self._changes.announce(Change("settings"), Change("backlog"))
+
+    def change_model(self, path: PathLike | None = None, context_tokens: int | None = None) -> int:
+        """Use another chat model, context size or both, once any reply being written is finished.
+
+        They are saved only if they load. The result is the context size, which a model may hold below that asked for.
+        """
+        size = settings.load(self._data_dir).context_tokens if context_tokens is None else context_tokens
+        settings.check({"context_tokens": size})
+        chosen = self._models.require_chat() if path is None else paths.checked(path)
+        inspect_chat_model(chosen)
+        with self._chat.between_replies():
+            try:
+                loaded = self._model.adopt(chosen, size)
+            except ModelError as error:
+                kept = " The model and context size that you had are still in use." if self._models.chat_path() else ""
+                raise ModelError(f"{error}{kept}") from error
+            settings.change(self._data_dir, context_tokens=size)
+            if path is not None:
+                self._models.use(chosen)
+        self._changes.announce(Change("settings"))
+        return loaded.context_tokens
+
+    def set_learning(self, on: bool) -> None:
+        """While it is off, nothing is learned from what is said."""
+        self.change_settings(learning=on)
+
+    def set_embedder(
+        self,
+        embedder: str,
+        on_progress: Callable[[Progress], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Download that embedder if need be, and queue everything to be indexed again. Keywords work meanwhile."""
+        if embedder not in EMBEDDERS:
+            raise InvalidInputError(f'The embedder is "english" or "multilingual", not {embedder!r}.')
+        self._models.fetch(chat=False, on_progress=on_progress or (lambda _: None), stop=stop, embedder=embedder)
+        settings.change(self._data_dir, embedder=embedder)
+        self._store.index.use_embedder(embedder)
+        self._changes.announce(Change("settings"), Change("backlog"))

@@ -1,0 +1,167 @@
+"""Erase memories, conversations, documents, an import, a space, or everything.
+
+Each erasure is one transaction. `_after_erasure` then carries it to the prompts, the backups and SQLite's log.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from desktop_agent import paths, settings
+from desktop_agent.assistant.switcher import SpaceSwitcher
+from desktop_agent.backups import cleaning
+from desktop_agent.changes import ALL_CONTENT, Changes
+from desktop_agent.chat.transcripts import Transcripts
+from desktop_agent.chat.turn import Chat
+from desktop_agent.errors import InvalidInputError, NotFoundError
+from desktop_agent.memory.editing.browser import MemoryBrowser
+from desktop_agent.memory.forgetting import forget, preview
+from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
+from desktop_agent.memory.forgetting.targets import Target, targets
+from desktop_agent.records import Change, Memory
+from desktop_agent.store import Store, backup
+from desktop_agent.store.history import erasing
+from desktop_agent.store.history.erasure_ledger import Erasure, ErasurePlan, Ledger
+from desktop_agent.store.tables.spaces import DEFAULT_SPACE, Space
+from desktop_agent.text import checked_id, checked_ids
+from desktop_agent.transfer import undo
+
+
+@dataclass
+class Eraser:
+    _store: Store
+    _transcripts: Transcripts
+    _chat: Chat
+    _browser: MemoryBrowser
+    _switcher: SpaceSwitcher
+    _data_dir: Path
+    _clock: Callable[[], datetime]
+    _changes: Changes
+
+    def forget_preview(self, space: Space, memory_id: int) -> Preview:
+        return self.forget_many_preview(space, [memory_id])
+
+    def forget_many_preview(self, space: Space, memory_ids: Iterable[int]) -> Preview:
+        return preview.preview(self._store, self._transcripts.private, self._chosen(space, memory_ids), self._data_dir)
+
+    def forget(self, space: Space, memory_id: int) -> None:
+        """Erase a memory, and what `forget_preview` lists. It cannot be undone."""
+        self.forget_many(space, [memory_id])
+
+    def forget_many(self, space: Space, memory_ids: Iterable[int]) -> None:
+        """All or none. Each backup is rewritten once, however many there are."""
+        self._forget(lambda: self._chosen(space, memory_ids))
+
+    def delete_conversation(self, space: Space, conversation: int, forget_learned: bool = False) -> None:
+        """`forget_learned` also forgets the memories that came from it alone, and deletes it from the backups."""
+        conversation = self._transcripts.conversation(space.id, conversation).id
+        kept_in = self._transcripts.holding(conversation)
+        if forget_learned and kept_in is self._store:
+            self._forget(lambda: self._taught_only_by(conversation), conversation)
+        else:
+            forget.delete_conversation(kept_in, conversation)
+            self._after_erasure()
+
+    def remove_document(self, space: Space, document_id: int, from_backups: bool = False) -> None:
+        """Erase a document's text from memory and, if asked, from the automatic backups. The file is not touched."""
+        self.remove_documents(space, [document_id], from_backups)
+
+    def remove_documents(self, space: Space, document_ids: Iterable[int], from_backups: bool = False) -> None:
+        """All or none."""
+        documents = self._store.documents
+        with self._store.transaction():
+            chosen = checked_ids(document_ids, "document")
+            if missing := [one for one in chosen if not documents.get(space.id, one)]:
+                raise NotFoundError(f"There is no document {missing[0]} in the space {space.name}.")
+            if from_backups and chosen:
+                self._enter(ErasurePlan(documents=documents.fingerprints(chosen)))
+            documents.remove(chosen)
+        documents.sweep()
+        self._after_erasure()
+
+    def undo_import(self, space: Space, import_id: int) -> None:
+        """Remove what an import added, taught and suggested, and put back what it replaced."""
+        import_id = checked_id(import_id, "import")
+        with self._store.transaction():
+            if all(past.id != import_id for past in self._store.imports.in_space(space.id)):
+                raise NotFoundError(f"There is no import {import_id} to undo in the space {space.name}.")
+            undo.undo(self._store, space.id, import_id, self._clock())
+        self._after_erasure()
+
+    def erase_preview(self, space: Space, everything: bool = False) -> SpaceContents:
+        """What `erase_space` would take, or `erase_everything`."""
+        spaces = list(self._store.spaces.names().values()) if everything else [space.name]
+        counts = erasing.counts(self._store, None if everything else space.id)
+        return SpaceContents(spaces, *counts, preview.survey(self._data_dir))
+
+    def erase_space(self, space: Space) -> None:
+        """Empty the open space, here and in the automatic backups. The space itself stays."""
+        with self._store.transaction():
+            default = self._store.spaces.is_default(space.id)
+            self._enter(forget.empty_space(self._store, space.id, default=default))
+        if private := self._transcripts.private:
+            with private.transaction():
+                erasing.empty_space(private, space.id)
+        self._after_erasure()
+
+    def erase_everything(self) -> None:
+        """Every space, the assistant's instructions and the automatic backups. Models and other settings stay."""
+        self._set_instructions("")
+        with self._store.transaction():
+            # Another program may have the default space open, so it keeps its id.
+            default = self._store.spaces.open(DEFAULT_SPACE).id
+            erasing.drop_spaces(self._store, but=default)
+            erasing.empty_space(self._store, default)
+            self._store.spaces.rename(default, DEFAULT_SPACE)
+            Ledger(self._store.db).clear()
+            self._enter(ErasurePlan(everything=True))
+        if private := self._transcripts.private:
+            erasing.drop_spaces(private)
+        self._switcher.switch_space(DEFAULT_SPACE)
+        self._after_erasure()
+
+    def _chosen(self, space: Space, memory_ids: Iterable[int]) -> list[Memory]:
+        if not (chosen := self._browser.several(space, memory_ids)):
+            raise InvalidInputError("Choose at least one memory to forget.")
+        return chosen
+
+    def _taught_only_by(self, conversation: int) -> list[Memory]:
+        taught = self._store.memories.learned_in(conversation)
+        return [one for one in taught if all(source.conversation == conversation for source in one.sources)]
+
+    def _forget(self, choose: Callable[[], Sequence[Memory]], conversation: int | None = None) -> None:
+        with self._store.transaction():
+            wanted = targets(self._store, choose())
+            erasure = self._enter(forget.forget(self._store, wanted, conversation))
+            # Before the commit: afterwards, a crash would leave no words to look for.
+            self._set_instructions(self._instructions_without(wanted))
+        if private := self._transcripts.private:
+            forget.forget_in_private(private, wanted)
+        self._after_erasure({erasure.token: wanted})
+
+    def _instructions_without(self, wanted: Sequence[Target]) -> str:
+        instructions = settings.load(self._data_dir).instructions
+        for sentence in forget.in_instructions(instructions, wanted):
+            instructions = instructions.replace(f"{sentence} ", "").replace(sentence, "").strip()
+        return instructions
+
+    def _set_instructions(self, instructions: str) -> None:
+        if instructions != settings.load(self._data_dir).instructions:
+            settings.change(self._data_dir, instructions=instructions)
+            self._changes.announce(Change("settings"))
+
+    def _enter(self, plan: ErasurePlan) -> Erasure:
+        set_aside = [path.name for path in backup.set_aside(paths.backups(self._data_dir))]
+        Ledger(self._store.db).add(erasure := Erasure(replace(plan, set_aside=set_aside)))
+        self._store.db.note_erasure()
+        return erasure
+
+    def _after_erasure(self, known: cleaning.Known | None = None) -> None:
+        """Call once a transaction that noted an erasure has been committed."""
+        self._changes.announce(*ALL_CONTENT)
+        self._chat.drop_caches()
+        try:
+            cleaning.remove_old_copies(self._store, self._data_dir, known)
+        finally:
+            self._changes.announce(Change("backups"))
