@@ -21,7 +21,7 @@ from pathlib import Path
 from desktop_agent.inference.encoders.meaning import ADVICE, FOLLOWS
 from desktop_agent.language.words import stems
 
-_SIZES = (1, 2, 3, 3, 4)
+_SIZES = (2, 3, 3, 4, 4)
 _DATED = ("changes", "varied")
 """The files in which the order of any two notes may matter."""
 
@@ -32,6 +32,10 @@ class Question:
     answers: dict[int, list[str]]
     versions: set[int]
     bridges: set[int]
+
+    @property
+    def cited(self) -> set[int]:
+        return {*self.answers, *self.versions, *self.bridges}
 
 
 @dataclass(frozen=True)
@@ -81,8 +85,20 @@ def scenarios() -> list[Scenario]:
 
 
 def groups(among: Sequence[Scenario]) -> list[Group]:
-    """One for each question, chosen at random."""
-    return [(_asked(one, question), _notes(one, question, among)) for one in among for question in one.questions]
+    """One for each question, chosen at random, and for some a second in which every note is beside the point."""
+    asked = [(one, question) for one in among for question in one.questions]
+    found = [(_asked(one, question), _notes(one, question, among)) for one, question in asked]
+    for scenario, question in asked:
+        if random.random() < (0.25 if scenario.is_document else 0.1) and not question.text.startswith(ADVICE):
+            uncited = [note for n, note in enumerate(scenario.notes) if n not in question.cited]
+            notes = [*random.sample(uncited, min(2, len(uncited))), *(_strangers_note(scenario, among) for _ in "ab")]
+            found.append((question.text, [LabelledNote(one, False, False) for one in random.sample(notes, len(notes))]))
+    return found
+
+
+def _strangers_note(scenario: Scenario, among: Sequence[Scenario]) -> str:
+    strangers = [one for one in among if one is not scenario and one.is_document == scenario.is_document]
+    return random.choice(random.choice(strangers).notes)
 
 
 def _asked(scenario: Scenario, question: Question) -> str:
@@ -95,7 +111,7 @@ def _asked(scenario: Scenario, question: Question) -> str:
 
 
 def _notes(scenario: Scenario, question: Question, among: Sequence[Scenario]) -> list[LabelledNote]:
-    cited = {*question.answers, *question.versions, *question.bridges}
+    cited = question.cited
     kept = set(cited)
     if cited and random.random() < (0.25 if len(cited) > 1 else 0.1):
         kept.remove(random.choice(sorted(cited)))
@@ -116,11 +132,9 @@ def _notes(scenario: Scenario, question: Question, among: Sequence[Scenario]) ->
         )
         for n in sorted(kept)
     ]
-    if not (question.versions or scenario.is_document or scenario.file in _DATED):
+    if not (question.versions or scenario.is_document or scenario.file.startswith(_DATED)):
         random.shuffle(notes)
-    stranger = random.choice(among)
-    fits = stranger is not scenario and stranger.is_document == scenario.is_document
     # A stranger's allergy would limit a request as much as one's own.
-    if fits and not question.text.startswith(ADVICE) and len(notes) < max(_SIZES) and random.random() < 0.25:
-        notes.insert(random.randint(0, len(notes)), LabelledNote(random.choice(stranger.notes), False, False))
+    if not question.text.startswith(ADVICE) and len(notes) < max(_SIZES) and random.random() < 0.3:
+        notes.insert(random.randint(0, len(notes)), LabelledNote(_strangers_note(scenario, among), False, False))
     return notes

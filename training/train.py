@@ -2,7 +2,7 @@
 
 python -m training.train messages|notes
 
-A tenth of the examples is held back, and the figures printed are for those.
+A tenth of the messages is held back, and the figures printed are for those. The answers benchmark measures `notes`.
 """
 
 import argparse
@@ -41,7 +41,7 @@ def _untrained(encoder: Any, layers: str) -> dict[str, Any]:
 
 def _batches(cases: Sequence[Example], size: int, length: Callable[[Example], int]) -> list[list[Example]]:
     """Those of a batch are about equally long, so that little padding is computed."""
-    ordered = sorted(cases, key=lambda case: length(case) * random.uniform(0.8, 1.25))
+    ordered = sorted(cases, key=lambda case: length(case) * random.uniform(0.93, 1.07))
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     return random.sample(batches, len(batches))
 
@@ -106,22 +106,19 @@ def train_notes(models: Models) -> Adapter:
         "bias": torch.tensor([-1.0, -1.0, -2.0]),
     }
     adapter = Adapter(checker.encoder, _untrained(checker.encoder, r"layer\.([4-9]|1\d)\.") | head)
-    taught, held_back = _split(note_examples.scenarios())
-
-    def batches(scenarios: list[note_examples.Scenario]) -> list[list[Group]]:
-        return _batches(
-            note_examples.groups(scenarios), 8, lambda group: len(group[0]) + sum(len(one.text) for one in group[1])
-        )
-
-    def read(batch: list[Group]) -> list[tuple[LabelledNote, NoteLogits]]:
-        logits = checker.logits(adapter, [(question, [one.text for one in notes]) for question, notes in batch])
-        return [pair for (_, notes), some in zip(batch, logits, strict=True) for pair in zip(notes, some, strict=True)]
-
-    _fit(adapter, batches(taught), lambda batch: sum(_note_loss(*pair) for pair in read(batch)) / len(batch), 1.5e-3)
-    with torch.inference_mode():
-        pairs = [pair for batch in batches(held_back) for pair in read(batch) if pair[0].answers is not None]
-    print(f"answers: {sum(note.answers == bool(logits.whole[1] > 0) for note, logits in pairs)} of {len(pairs)}")
+    scenarios = note_examples.scenarios()
+    for rate in (1.5e-3, 1.2e-3):
+        _teach_notes(checker, adapter, note_examples.groups(scenarios), rate)
     return adapter
+
+
+def _teach_notes(checker: Checker, adapter: Adapter, groups: list[Group], rate: float) -> None:
+    def loss(batch: list[Group]) -> Any:
+        logits = checker.logits(adapter, [(question, [one.text for one in notes]) for question, notes in batch])
+        pairs = (pair for (_, notes), some in zip(batch, logits, strict=True) for pair in zip(notes, some, strict=True))
+        return sum(_note_loss(*pair) for pair in pairs) / len(batch)
+
+    _fit(adapter, _batches(groups, 8, lambda group: len(group[0]) + sum(len(one.text) for one in group[1])), loss, rate)
 
 
 def _note_loss(note: LabelledNote, logits: NoteLogits) -> Any:
