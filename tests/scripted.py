@@ -179,7 +179,7 @@ class WordEncoders:
         def marks(note):
             self._model.notes_read.append(note)
             found = tuple(one for one in self._model.key_words if one in note)
-            return Marks(float(bool(found)), float(bool(found)), found)
+            return Marks(*[5.0 if found else -5.0] * 2, found)
 
         return [list(map(marks, notes)) for notes in groups]
 

@@ -27,7 +27,7 @@ _DATED = ("changes", "varied")
 
 
 @dataclass(frozen=True)
-class Question:
+class LabelledQuestion:
     text: str
     answers: dict[int, list[str]]
     versions: set[int]
@@ -42,7 +42,7 @@ class Question:
 class Scenario:
     file: str
     notes: list[str]
-    questions: list[Question]
+    questions: list[LabelledQuestion]
 
     @property
     def is_document(self) -> bool:
@@ -61,7 +61,7 @@ class LabelledNote:
 Group = tuple[str, list[LabelledNote]]
 
 
-def _question(line: str) -> Question:
+def _question(line: str) -> LabelledQuestion:
     mark, _, rest = line.partition(" ")
     text, _, cited = rest.partition(" => ")
     answers, others = defaultdict(list), defaultdict(set)
@@ -71,7 +71,9 @@ def _question(line: str) -> Question:
         else:
             number, words = part.split(":", 1)
             answers[int(number) - 1].append(words)
-    return Question(ADVICE * (mark[0] == "!") + text, dict(answers), *(others[one] - set(answers) for one in "~+"))
+    return LabelledQuestion(
+        ADVICE * (mark[0] == "!") + text, dict(answers), *(others[one] - set(answers) for one in "~+")
+    )
 
 
 def scenarios() -> list[Scenario]:
@@ -101,7 +103,7 @@ def _strangers_note(scenario: Scenario, among: Sequence[Scenario]) -> str:
     return random.choice(random.choice(strangers).notes)
 
 
-def _asked(scenario: Scenario, question: Question) -> str:
+def _asked(scenario: Scenario, question: LabelledQuestion) -> str:
     """In a conversation, a question that stands by itself also comes after another."""
     other = random.choice(scenario.questions)
     alone = not question.text.startswith(ADVICE) and FOLLOWS not in question.text
@@ -110,7 +112,7 @@ def _asked(scenario: Scenario, question: Question) -> str:
     return question.text
 
 
-def _notes(scenario: Scenario, question: Question, among: Sequence[Scenario]) -> list[LabelledNote]:
+def _notes(scenario: Scenario, question: LabelledQuestion, among: Sequence[Scenario]) -> list[LabelledNote]:
     cited = question.cited
     kept = set(cited)
     if cited and random.random() < (0.25 if len(cited) > 1 else 0.1):

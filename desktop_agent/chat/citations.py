@@ -88,3 +88,9 @@ def as_text(words: str) -> str:
     """A reply is Markdown, and a file's name or the user's words must not be taken for it."""
     words = " ".join(words.split())
     return f"`{words.replace('`', '’')}`" if _MARKUP.search(words) else words
+
+
+def stressed(text: str, words: Sequence[str]) -> str:
+    """As `as_text`, with the longest of those words in bold."""
+    shown, longest = as_text(text), max(words, key=len)
+    return shown if shown.startswith("`") else shown.replace(longest, f"**{longest}**", 1)

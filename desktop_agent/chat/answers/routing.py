@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from desktop_agent.chat import citations
-from desktop_agent.chat.prompt.wording import Aside
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
 from desktop_agent.language.words import FIRST_PERSON, content_words, stem, stems, whole_names
@@ -21,6 +19,8 @@ _LOOK_BACK = 6
 
 @dataclass(frozen=True)
 class Route:
+    question: str
+    """In English."""
     kind: str
     """"lookup", "list" or "sum"."""
     sure: bool
@@ -29,10 +29,10 @@ class Route:
     """Whether to look among the user's own words, as well as in documents."""
     files: frozenset[str] = frozenset()
     """The documents that it names, or that the conversation is about."""
-    before: Aside | None = None
-    """The exchange that it follows on from."""
+    only: bool = False
+    """No other document will do, however much nearer it is."""
     subject: str = ""
-    """The last question that stood by itself, if this one does not."""
+    """The last question that stood by itself, if this one may follow on from it."""
     keeps_to_files: bool = False
     """If it is on their subject and they do not answer it, the reply says so."""
 
@@ -49,7 +49,7 @@ def route(
     named = frozenset(one.name for one in excerpts.named_documents(store, message.space_id, text))
     leans = bool(history) and (meaning.kind == "followup" or is_follow_up(text))
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
-    before, subject, was_lookup, in_focus = None, "", False, frozenset[str]()
+    subject, was_lookup, in_focus = "", False, frozenset[str]()
     if reply:
         in_focus = frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file)
     if reply and (leans or in_focus):
@@ -57,33 +57,23 @@ def route(
         judged = zip(earlier, encoders.classify(earlier), strict=True)
         subject, its = next((pair for pair in judged if pair[1].kind != "followup"), ("", Meaning()))
         was_lookup = its.kind in QUESTIONS
-        answered = citations.without_source(reply.text)
-        # Shown one refusal, a small model refuses again.
-        before = (earlier[0], answered[:LONGEST_QUESTION]) if earlier and answered != reply.text else None
     if named:
-        return Route(kind, meaning.kind not in ("chat", "draft"), life=False, files=named)
+        return Route(text, kind, meaning.kind not in ("chat", "draft"), life=False, files=named, only=True)
     if in_focus:
-        return Route(
-            kind,
-            leans or asks >= 0.5,
-            not leans and asks >= 0.5,
-            in_focus,
-            before,
-            subject * leans,
-            keeps_to_files=True,
-        )
+        life = not leans and asks >= 0.5
+        return Route(text, kind, leans or life, life, in_focus, leans, subject, keeps_to_files=True)
     if leans:
         # After an ordinary reply, "what was the second one?" is about that reply.
-        return Route(kind, True, True, before=before, subject=subject) if was_lookup else None
+        return Route(text, kind, sure=True, life=True, subject=subject) if was_lookup else None
     asks += meaning.chance("followup")
     # "What did Walt do for work?" is about whichever Walt the user has spoken of.
     if asks >= _POSSIBLY and any(_has_spoken_of(store, encoders, message, name) for name in whole_names(text)):
-        return Route(kind, sure=True, life=True)
+        return Route(text, kind, sure=True, life=True)
     documents = store.documents.in_space(message.space_id)
     hinted = frozenset(one.name for one in documents if stems(PurePath(one.name).stem.replace("_", " ")) & stems(text))
     # "What's the date?" can pass for such a question, and must not be told that it was never mentioned.
     sure = asks >= 0.5 and bool(FIRST_PERSON.search(text) or whole_names(text))
-    return Route(kind, sure, asks >= _WORTH_A_LOOK, hinted if asks < 0.5 else frozenset(), keeps_to_files=asks >= 0.5)
+    return Route(text, kind, sure, asks >= _WORTH_A_LOOK, hinted, keeps_to_files=asks >= 0.5)
 
 
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:

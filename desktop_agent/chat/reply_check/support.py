@@ -33,6 +33,12 @@ def unsupported(claim: str, record: str) -> set[str]:
     }
 
 
+def strange_units(claim: str, record: str) -> set[str]:
+    """A dose of "75" must not become "75 mg"."""
+    units = stems(" ".join(re.findall(r"\d ?([^\W\d]+)", claim)))
+    return {unit for unit in units - stems(record) if unit not in record.lower()}
+
+
 def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:
     """The places of the texts that hold words of the claim which are not in `besides`, those with most first."""
     own = (stems(claim) - stems(besides)) | (numbers(claim) - numbers(besides))

@@ -82,7 +82,7 @@ def _marks(note: str, logits: NoteLogits) -> Marks:
     least = min(0.0, max(chances, default=0.0) - 1)
     runs = groupby(zip(chances, logits.offsets.tolist(), strict=True), lambda token: token[0] >= least)
     spans = [[offsets for _, offsets in run] for marked, run in runs if marked]
-    evidence, answers = logits.whole.sigmoid().tolist()
+    evidence, answers = logits.whole.tolist()
     words = (_whole_words(note, max(0, span[0][0]), span[-1][1]) for span in spans)
     return Marks(evidence, answers, tuple(dict.fromkeys(filter(None, words))))
 

@@ -47,8 +47,8 @@ class Marks:
     """What a note is to a question, when it is read beside a few others."""
 
     evidence: float
-    """The chance that it bears on the question, if only as an outdated answer or by saying who somebody is."""
+    """The log-odds that it bears on the question, if only as an outdated answer or by saying who somebody is."""
     answers: float
-    """The chance that it holds the answer, or some of it."""
+    """The log-odds that it holds the answer, or some of it."""
     words: tuple[str, ...]
     """The answer if so, word for word. Several are the items of a list."""

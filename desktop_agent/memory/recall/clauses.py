@@ -18,28 +18,34 @@ _PASSAGES = 8
 _POOL_FOR_FILES = 1000
 """The index is of all documents, and the wanted ones must not be crowded out of what it gives."""
 _OF_ITS_PASSAGE = 0.4
+_PREFERRED = 0.2
+_RIVAL = 0.05
 _LONGEST = 200
 """In characters. Sentences of one paragraph stay together up to this, since one often qualifies another."""
 _HEADING = re.compile(r"#{1,6} [\d. ]*(.+)")
 _WRAPPED = re.compile(r"(?<![.:!?|\n])\n(?=[a-z£$€(])")
 
 
-def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Collection[str]) -> list[Hit]:
-    """Best first, from those `files` or else from any. A score is about a cosine, and a lead-in is a heading."""
+def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Collection[str], only: bool) -> list[Hit]:
+    """Best first. Those `files` are preferred, or the `only` ones. A score is about a cosine; a lead-in, a heading."""
     strengths: dict[int, float] = {}
     passages: dict[int, Hit] = {}
     for query in queries:
         for one in candidates.documents(store, query, _POOL_FOR_FILES if files else candidates.POOL):
-            if not files or one.hit.file in files:
+            if not only or one.hit.file in files:
                 passages[one.hit.id] = one.hit
-                strengths[one.hit.id] = strengths.get(one.hit.id, 0) + one.likeness / len(queries)
+                strength = one.likeness + _PREFERRED * (one.hit.file in files)
+                strengths[one.hit.id] = strengths.get(one.hit.id, 0) + strength / len(queries)
     leading = sorted(strengths, key=lambda one: -strengths[one])[:_PASSAGES]
     found = [clause for one in leading for clause in _clauses(passages[one])]
+    texts = [f"{clause.lead_in} {clause.text}" for clause in found]
     scored = [
         replace(clause, score=(own + _OF_ITS_PASSAGE * strengths[clause.id]) / (1 + _OF_ITS_PASSAGE))
-        for clause, own in zip(found, nearness(encoders, queries, [clause.text for clause in found]), strict=True)
+        for clause, own in zip(found, nearness(encoders, queries, texts), strict=True)
     ]
-    return sorted(scored, key=lambda clause: -clause.score)[:MOST]
+    ranked = sorted(scored, key=lambda clause: -clause.score)
+    # "Seven weeks' notice" in one document can pass for the answer to any "how soon" about another.
+    return [one for one in ranked if one.file == ranked[0].file or one.score >= ranked[0].score - _RIVAL][:MOST]
 
 
 def _clauses(passage: Hit) -> Iterator[Hit]:

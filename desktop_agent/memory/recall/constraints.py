@@ -20,7 +20,8 @@ MOST = 4
 _FINALISTS = 8
 _MOST_READ = 12
 _POSSIBLE, _LIKELY = 0.3, 0.8
-_LEAST_BEARING = 0.3
+_LEAST_BEARING = -0.8
+"""In log-odds. It is better to allow for one limit too many than one too few."""
 _LONGEST_REQUEST = 300
 _TAUGHT = 0.3
 _SCORE = 1.5
@@ -67,7 +68,7 @@ def bearing_on(encoders: Encoders, request: str, limits: Sequence[Hit]) -> list[
     """Of some possible limits, those that an answer to the request must allow for."""
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
     reader.skim(limits)
-    return list(found.words)[:MOST] if (found := reader.finding(_LEAST_BEARING, every=True)) else []
+    return [offer.note for offer in sorted(reader.every(_LEAST_BEARING), key=lambda offer: -offer.odds)[:MOST]]
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Find the words that answer a question, or that there are none. The checking model reads, and no chat model does.
+"""Have the checking model find the words that may answer a question.
 
 It reads every note once, to see which bear on the question. Then it reads those together, oldest first, so that a
 later value can outdate an earlier one, and one note can say who another is about.
@@ -9,27 +9,40 @@ from dataclasses import dataclass
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import Marks
+from desktop_agent.language.words import names, stems
 from desktop_agent.records import Hit
 
 _AT_ONCE = 4
-"""As many notes as the adapter was mostly taught on."""
-_MOST_TOGETHER = 5
-_WORTH_REREADING = 0.1
-_SUPPORTING = 0.5
-_AS_GOOD = 0.7
+"""As many notes as the adapter was taught on."""
+_WORTH_REREADING, _WORTH_LISTING = -2.0, -1.0
+_ALIKE = 0.4
 
 
 @dataclass(frozen=True)
-class FoundWords:
-    chance: float
-    words: dict[Hit, tuple[str, ...]]
-    """The answer, by the notes that hold it, oldest first."""
-    beside: Sequence[Hit] = ()
-    """Other notes that bear on it."""
+class Offer:
+    """What one note would answer."""
+
+    note: Hit
+    odds: float
+    """That it is right, as a logarithm."""
+    words: tuple[str, ...]
+    bridge: Hit | None = None
+    """Another note, which says who this one is about."""
 
 
 def _in_order(notes: Sequence[Hit]) -> list[Hit]:
     return sorted(notes, key=lambda note: (note.said_at, note.id))
+
+
+def _dealt(notes: Sequence[Hit]) -> list[list[Hit]]:
+    """Like cards, so that every group has one of the likeliest to measure the others against."""
+    count = -(-len(notes) // _AT_ONCE)
+    return [list(notes[start::count]) for start in range(count)]
+
+
+def _share_a_name(one: Hit, other: Hit) -> bool:
+    shared = names(one.text) & stems(other.text) or names(other.text) & stems(one.text)
+    return bool(shared) and one != other and not one.file
 
 
 class Reader:
@@ -37,44 +50,48 @@ class Reader:
         self._encoders = encoders
         self._question = question
         self._as_read = as_read
-        self._skimmed: dict[Hit, float] = {}
+        self._skimmed: dict[Hit, Marks] = {}
 
     def skim(self, notes: Sequence[Hit]) -> None:
-        """They come likeliest first, and are dealt out so that no group has to choose among the best."""
-        new = [note for note in notes if note not in self._skimmed]
-        count = -(-len(new) // _AT_ONCE)
-        marked = self._marked([new[start::count] for start in range(count)])
-        self._skimmed |= {note: marks.evidence for note, marks in marked.items()}
+        self._skimmed |= self._marked(_dealt(notes))
 
     @property
-    def evidence(self) -> list[Hit]:
-        """Of the notes skimmed so far, those that may bear on the question, likeliest first."""
-        ranked = sorted(self._skimmed, key=lambda note: -self._skimmed[note])
-        return [note for note in ranked if self._skimmed[note] >= _WORTH_REREADING]
+    def likeliest(self) -> list[Hit]:
+        """The notes skimmed so far, in the order of their chance of being evidence."""
+        return sorted(self._skimmed, key=lambda note: -self._skimmed[note].evidence)
 
-    def finding(self, least: float, *, every: bool, earlier: bool = False) -> FoundWords | None:
-        """With `every`, the answer may be spread over any number of notes.
+    def best(self, least: float, *, earlier: bool) -> list[Offer]:
+        """The one answer, if it has those odds. Of equals the latest holds, or the first if `earlier`."""
+        ranked = self.likeliest
+        notes = [
+            one for place, one in enumerate(ranked) if place < 2 or self._skimmed[one].evidence >= _WORTH_REREADING
+        ]
+        # Read apart, neither "my sister Orla" nor "Orla lives in Halifax" need look like evidence.
+        linked = [one for one in ranked if one not in notes[:3] and any(_share_a_name(one, lead) for lead in notes[:2])]
+        marked = self._marked(_dealt(list(dict.fromkeys([*notes[:3], *linked[:1], *notes]))[:_AT_ONCE]))
+        offers = []
+        for note, marks in marked.items():
+            bridge = next((one for one in marked if marked[one].evidence > 0 and _share_a_name(one, note)), None)
+            self.log.append((note.text, self._skimmed[note], marks, bool(bridge), note.score))
+            offers.append(Offer(note, marks.answers, marks.words, bridge))
+        least = max([least, *(offer.odds - _ALIKE for offer in offers)])
+        offers = [offer for offer in offers if offer.odds >= least]
+        return offers[:1] if earlier else offers[-1:]
 
-        Otherwise, of notes that answer about equally well, the latest holds, or the first if `earlier`.
-        """
-        notes = self.evidence if every else self.evidence[:_MOST_TOGETHER]
-        marked = self._marked([notes[start : start + _MOST_TOGETHER] for start in range(0, len(notes), _MOST_TOGETHER)])
-        if (best := max((marks.answers for marks in marked.values() if marks.words), default=0.0)) < least:
-            return None
-        enough = least if every else _AS_GOOD * best
-        holding = [note for note in _in_order(notes) if marked[note].words and marked[note].answers >= enough]
-        if not every:
-            holding = holding[:1] if earlier else holding[-1:]
-        words = {note: marked[note].words for note in holding}
-        return FoundWords(
-            best, words, [one for one in notes if one not in words and marked[one].evidence >= _SUPPORTING]
-        )
+    def every(self, least: float) -> list[Offer]:
+        """All the parts of an answer that have those odds, oldest first. Two readings are steadier than one."""
+        marked = self._marked(_dealt([one for one in self.likeliest if self._skimmed[one].evidence >= _WORTH_LISTING]))
+        self.log += [(n.text, self._skimmed[n], m, False, n.score) for n, m in marked.items()]
+        offers = [
+            Offer(note, (marked[note].answers + self._skimmed[note].answers) / 2, marked[note].words)
+            for note in _in_order(list(marked))
+        ]
+        return [offer for offer in offers if offer.odds >= least]
+
+    log: list = []
 
     def _marked(self, groups: Sequence[Sequence[Hit]]) -> dict[Hit, Marks]:
         groups = [_in_order(notes) for notes in groups]
         read = self._encoders.mark(self._question, [list(map(self._as_read, notes)) for notes in groups])
-        return {
-            note: marks
-            for notes, some in zip(groups, read, strict=True)
-            for note, marks in zip(notes, some, strict=True)
-        }
+        pairs = (zip(notes, some, strict=True) for notes, some in zip(groups, read, strict=True))
+        return {note: marks for some in pairs for note, marks in some}

@@ -1,0 +1,95 @@
+"""Gather the notes for one question, and have the reader go through them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from desktop_agent.chat.answers import guessing
+from desktop_agent.chat.answers.routing import Route
+from desktop_agent.chat.model_tasks import translate
+from desktop_agent.chat.prompt.wording import dated
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, FOLLOWS
+from desktop_agent.language import dates
+from desktop_agent.memory.indexing import embed_all
+from desktop_agent.memory.recall import clauses, evidence
+from desktop_agent.memory.recall.query import Query, prepare
+from desktop_agent.memory.recall.reader import Reader
+from desktop_agent.records import Hit, Message
+from desktop_agent.store import Store
+
+_MOST_NOTES, _MOST_LINKED, _MOST_TRANSLATED = 16, 6, 6
+_IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
+"""How near a document must be to be read: when it is being talked about, and otherwise."""
+
+
+class Notes:
+    def __init__(
+        self,
+        store: Store,
+        model: ChatModel,
+        encoders: Encoders,
+        message: Message,
+        way: Route,
+        now: datetime,
+        stop: threading.Event,
+    ) -> None:
+        self._store = store
+        self._model = model
+        self._encoders = encoders
+        self._message = message
+        self._way = way
+        self._now = now
+        self._stop = stop
+        self._whole = f"{way.subject} {way.question}".strip()
+        self.english: dict[Hit, str] = {}
+        """Each note that has been read, as it was read."""
+
+    def clauses(self) -> list[Hit]:
+        """Those worth reading, best first. There are none for most messages, which are near no document."""
+        store, encoders, way = self._store, self._encoders, self._way
+        if not store.documents.in_space(self._message.space_id):
+            return []
+        embed_all(store, encoders, "document")
+        found = clauses.gather(store, encoders, self._queries(self._whole, self._message.text), way.files, way.only)
+        least = _ON_ITS_SUBJECT if not way.files else 0.0 if way.sure else _IN_FOCUS
+        return found if found and found[0].score >= least else []
+
+    def read(self, notes: Sequence[Hit]) -> Reader:
+        asked = FOLLOWS.join(filter(None, [self._way.subject, dates.anchored(self._way.question, self._now)]))
+        reader = Reader(self._encoders, asked, self.english.__getitem__)
+        reader.skim(self._translated(notes))
+        return reader
+
+    def read_life(self, scope: evidence.Scope) -> Reader:
+        matches = evidence.Matches(self._encoders, scope, self._message.space_id)
+
+        def nearest(most: int, *texts: str) -> list[Hit]:
+            return evidence.gather(self._encoders, matches, self._queries(*texts), most)
+
+        guess = guessing.guess(self._model, self._whole, self._stop)
+        reader = self.read(nearest(_MOST_NOTES, self._whole, self._message.text, guess))
+        # The rest of a list, or the other half of an answer, resembles what has been found more than the question.
+        for lead in reader.likeliest[:2]:
+            reader.skim(self._translated(nearest(_MOST_LINKED, lead.text)))
+        return reader
+
+    def _queries(self, *others: str) -> list[Query]:
+        """The question and those other texts, all about the time that the question names."""
+        texts = filter(None, dict.fromkeys([self._way.question, *others]))
+        found = [prepare(self._store, self._encoders, self._message.space_id, text, self._now) for text in texts]
+        return [replace(query, period=found[0].period) for query in found]
+
+    def _translated(self, notes: Sequence[Hit]) -> list[Hit]:
+        """Add the new ones to `english`. Translating is slow, so only the first few that need it are kept."""
+        new = [note for note in notes if note not in self.english]
+        meanings = self._encoders.classify([note.text for note in new])
+        languages = {note: meaning.language for note, meaning in zip(new, meanings, strict=True)}
+        left_out = [note for note in new if languages[note] != ENGLISH_NAME][_MOST_TRANSLATED:]
+        for note in (kept := [note for note in new if note not in left_out]):
+            label = note.lead_in if note.file else note.name or "Assistant" * (note.role == "assistant")
+            text = f"{label}: " * bool(label) + " ".join(dated(note).split())
+            self.english[note] = translate(self._model, text, languages[note], ENGLISH_NAME, self._stop)
+        return kept
