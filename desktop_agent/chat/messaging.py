@@ -9,10 +9,10 @@ from pathlib import Path
 from desktop_agent import settings
 from desktop_agent.changes import Changes
 from desktop_agent.chat.prompt.cache import Prompts
+from desktop_agent.chat.reply_in_progress import Asking
 from desktop_agent.chat.summaries import compaction
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
-from desktop_agent.chat.writing import Asking
 from desktop_agent.errors import NotFoundError
 from desktop_agent.records import Change, ContextUse, Message, Reply, Summary
 from desktop_agent.store import Store

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from desktop_agent.chat.reply_check import precautions
 from desktop_agent.chat.reply_check.screen import Judge, Screen
-from desktop_agent.chat.writing import ReplyInProgress
+from desktop_agent.chat.reply_in_progress import ReplyInProgress
 from desktop_agent.inference.chat.generation import Generation, Request
 from desktop_agent.inference.chat.model import ChatModel
 

@@ -9,7 +9,6 @@ from datetime import datetime
 
 from desktop_agent.chat import citations, pastes, streaming
 from desktop_agent.chat.answers.answerer import Answerer, RecordAnswer
-from desktop_agent.chat.draft import ReplyDraft
 from desktop_agent.chat.exchanges import answered
 from desktop_agent.chat.preparation import Prepared, Preparer
 from desktop_agent.chat.prompt import wording
@@ -17,8 +16,9 @@ from desktop_agent.chat.prompt.cache import MOST_HISTORY, Prompts
 from desktop_agent.chat.prompt.composer import Composed, PromptComposer
 from desktop_agent.chat.prompt.tokens import PromptTurn, said
 from desktop_agent.chat.reply_check import precautions, screen
+from desktop_agent.chat.reply_draft import ReplyDraft
+from desktop_agent.chat.reply_in_progress import Asking, ReplyInProgress
 from desktop_agent.chat.summaries import long_texts
-from desktop_agent.chat.writing import Asking, ReplyInProgress
 from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, NotFoundError
 from desktop_agent.inference.chat.generation import Generation, Lane, Request
 from desktop_agent.inference.chat.model import ChatModel

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from frozen.product import APP_ID, NAME
 from linux.debian_root import DebianRoot, User
-from linux.screen import Screen
+from linux.screen import VirtualScreen
 from linux.visit import Visit, visit
 from setup_output import SetupError, say
 
@@ -35,7 +35,7 @@ def expect(holds: object, claim: str) -> None:
 
 
 def run(root: DebianRoot, deb: Path, model: Path, screenshots: Path) -> None:
-    screen = Screen(screenshots)
+    screen = VirtualScreen(screenshots)
     _install(root, deb)
     ann = root.add_user("ann", Path("/home", _AWKWARD), "C", screen.display)
     bo = root.add_user("bo", Path("/home", f"{_AWKWARD} b"), "C.UTF-8", screen.display)
@@ -76,7 +76,7 @@ def _place(model: Path, folder: Path) -> None:
     (folder / _MODEL_NAME).chmod(0o644)
 
 
-def _start_from_file(user: User, screen: Screen, model: Path) -> None:
+def _start_from_file(user: User, screen: VirtualScreen, model: Path) -> None:
     folder = user.home / "Téléchargements 下载"
     _place(model, user.root.outside(folder))
     with visit(user, screen) as window:
@@ -86,7 +86,7 @@ def _start_from_file(user: User, screen: Screen, model: Path) -> None:
         _tell(window, screen, "with that model")
 
 
-def _start_from_stick(user: User, screen: Screen, model: Path) -> None:
+def _start_from_stick(user: User, screen: VirtualScreen, model: Path) -> None:
     _place(model, user.root.outside("/srv/stick"))
     stick = Path("/media", user.name, "CLÉ 优盘 #3 %")
     user.root.plug_in(Path("/srv/stick"), stick)
@@ -99,13 +99,13 @@ def _start_from_stick(user: User, screen: Screen, model: Path) -> None:
         expect(reply := window.say("Say hello."), f"with the stick unplugged, it answers: {reply!r}")
 
 
-def _tell(window: Visit, screen: Screen, how: str) -> None:
+def _tell(window: Visit, screen: VirtualScreen, how: str) -> None:
     expect(reply := window.say(f"My dog is called {_DOG}."), f"it answers {how}: {reply!r}")
     say(f"ok  it learns {window.await_fact(_DOG)!r}")
     screen.photograph("first chat")
 
 
-def _remembers(user: User, screen: Screen, when: str) -> None:
+def _remembers(user: User, screen: VirtualScreen, when: str) -> None:
     with visit(user, screen) as window:
         reply = window.say("What is my dog called?")
         screen.photograph(when)

@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 240
 _POLL_SECONDS = 0.5
 
 
-class Screen:
+class VirtualScreen:
     def __init__(self, screenshots: Path) -> None:
         self._screenshots = screenshots
         screenshots.mkdir(exist_ok=True)

@@ -10,14 +10,14 @@ from typing import Any
 
 from frozen.product import NAME, TITLE
 from linux.debian_root import User
-from linux.screen import Screen
+from linux.screen import VirtualScreen
 from setup_output import SetupError
 
 _CLOSING_SECONDS = 60
 
 
 class Visit:
-    def __init__(self, user: User, screen: Screen) -> None:
+    def __init__(self, user: User, screen: VirtualScreen) -> None:
         self._screen = screen
         self._data = user.root.outside(user.home / ".local" / "share" / NAME)
 
@@ -64,7 +64,7 @@ class Visit:
 
 
 @contextlib.contextmanager
-def visit(user: User, screen: Screen) -> Iterator[Visit]:
+def visit(user: User, screen: VirtualScreen) -> Iterator[Visit]:
     program = subprocess.Popen(user.command(NAME), stdin=subprocess.DEVNULL)
     (window := Visit(user, screen)).await_opening()
     yield window

@@ -11,7 +11,7 @@ import pytest
 
 from desktop_agent import Assistant, paths, settings
 from desktop_agent.errors import InvalidInputError, StoreError
-from desktop_agent.folders import people, relocation, risks
+from desktop_agent.folders import people, relocation, unsafe_places
 from desktop_agent.paths import MissingFolderError
 
 SECRET = "The key is under the quince."
@@ -168,7 +168,7 @@ def test_a_damaged_list_of_folders_is_reported_and_a_named_folder_still_opens(so
 )
 def test_synced_folders_are_recognised(tmp_path, folder, service):
     (tmp_path / "marked" / ".stfolder").mkdir(parents=True)
-    warning = risks.warning(tmp_path / folder)
+    warning = unsafe_places.warning(tmp_path / folder)
     assert f"synced by {service}." in warning if service else warning == ""
 
 
@@ -176,5 +176,5 @@ def test_a_network_folder_is_recognised_by_its_nearest_mount(tmp_path, monkeypat
     mounts = {Path(tmp_path.anchor): "ext4", tmp_path / "nas": "cifs", tmp_path / "nas" / "stick": "vfat"}
     disks = [SimpleNamespace(mountpoint=str(place), fstype=kind, opts="rw") for place, kind in mounts.items()]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: disks)
-    warned = ["network" in risks.warning(tmp_path / name) for name in ("nas/x", "nasty", "nas/stick/x")]
+    warned = ["network" in unsafe_places.warning(tmp_path / name) for name in ("nas/x", "nasty", "nas/stick/x")]
     assert warned == [True, False, False]

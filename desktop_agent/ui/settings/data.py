@@ -8,7 +8,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from desktop_agent.folders import relocation, risks
+from desktop_agent.folders import relocation, unsafe_places
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.flow import erase_everything
 from desktop_agent.ui.settings.page import SettingsPage, section
@@ -48,14 +48,14 @@ class DataPage(SettingsPage):
     def draw(self) -> None:
         folder = self._bridge.data_dir
         self._folder.setText(excerpt(str(folder), _MOST_PATH))
-        self._bridge.call_without(partial(risks.warning, folder), self._risk.say, self.fail)
+        self._bridge.call_without(partial(unsafe_places.warning, folder), self._risk.say, self.fail)
 
     def offer_move(self, chosen: Path) -> None:
         source = self._bridge.data_dir
 
         def plan() -> tuple[Path, str]:
             target = relocation.destination(source, chosen)
-            return target, risks.warning(target)
+            return target, unsafe_places.warning(target)
 
         self.problem.hide()
         self._bridge.call_without(plan, lambda planned: MoveDialog(self, self._bridge, *planned).open(), self.fail)

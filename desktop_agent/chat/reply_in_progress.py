@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from desktop_agent.chat.draft import ReplyDraft
+from desktop_agent.chat.reply_draft import ReplyDraft
 from desktop_agent.errors import ModelError, StoppedError
 from desktop_agent.records import Message, MessageStatus
 
