@@ -52,12 +52,12 @@ def run(
     application.setApplicationName(TITLE)
     application.setWindowIcon(icons.application())
     theme.follow_system(application)
-    desk = WindowHost(lambda folder: Assistant.open(folder, model), data_dir)
+    host = WindowHost(lambda folder: Assistant.open(folder, model), data_dir)
     # Python runs these between Qt's events, which the bridge's poll keeps coming.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
     try:
-        if not desk.start(space):
+        if not host.start(space):
             print(f"{TITLE} is already open on this data folder.", file=sys.stderr)
             return 0
         keep_responsive()
@@ -66,4 +66,4 @@ def run(
         explain_failed_start(error)
         raise
     finally:
-        desk.close()
+        host.close()

@@ -161,9 +161,9 @@ def rows(model):
             for text in ("My name is Odile.", "I'm allergic to peanuts.", *(text for text, _ in PAIRS)):
                 assistant.remember(text)
             assistant.catch_up(learn=False)
-        desk = WindowHost(lambda data: Assistant.open(data, model), Path(folder))
-        desk.start()
-        user = User(desk.window)
+        host = WindowHost(lambda data: Assistant.open(data, model), Path(folder))
+        host.start()
+        user = User(host.window)
         user.until(lambda: user.doing != "loading")
         user.open(None)
         pause(READING)
@@ -171,7 +171,7 @@ def rows(model):
         memory.start()
         times = converse(user, Path(folder))
         memory.done.set()
-        desk.close()
+        host.close()
     job = {
         "model": str(model),
         "context": CONTEXT,

@@ -188,13 +188,13 @@ def rows(processor_time=False, each=False):
             return assistant
 
         theme.follow_system(QApplication.instance() or QApplication([]))
-        desk = WindowHost(open_folder, folder / "data")
+        host = WindowHost(open_folder, folder / "data")
         try:
-            desk.start()
-            stalls = Stalls(desk.window, time.thread_time if processor_time else time.perf_counter)
-            stalls.during("starting", lambda: None, lambda: desk.window.bridge.is_open)
+            host.start()
+            stalls = Stalls(host.window, time.thread_time if processor_time else time.perf_counter)
+            stalls.during("starting", lambda: None, lambda: host.window.bridge.is_open)
             app.keep_responsive()
-            use(desk.window, model, stalls, folder, *made)
+            use(host.window, model, stalls, folder, *made)
             for doing in ("streaming", "importing", "searching", "opening"):
                 longest = max(gap for step, gap in stalls.longest.items() if step.startswith(doing))
                 what = "opening a long conversation" if doing == "opening" else doing
@@ -203,7 +203,7 @@ def rows(processor_time=False, each=False):
                 yield f"  {step}", f"{gap * 1000:.0f} ms", "", ""
             yield "Processor use of the idle window", f"{idle_share():.1%} of a core", "", "next to none"
         finally:
-            desk.close()
+            host.close()
 
 
 if __name__ == "__main__":

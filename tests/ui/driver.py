@@ -20,14 +20,14 @@ class Driver:
         self.patience = patience
         self._size = size
         takes_folder = "folder" in inspect.signature(open_assistant).parameters
-        self.desk = WindowHost(
+        self.host = WindowHost(
             open_assistant if takes_folder else lambda _: open_assistant(), idle_seconds=idle_seconds
         )
-        assert self.desk.start()
+        assert self.host.start()
         self.take_window()
 
     def take_window(self):
-        self.window = window = self.desk.window
+        self.window = window = self.host.window
         self.bridge = window.bridge
         self.chat, self.sidebar, self.inspector = window.chat, window.sidebar, window.inspector
         self.editor = self.chat.composer.editor
@@ -37,7 +37,7 @@ class Driver:
             window.resize(*self._size)
 
     def quit(self):
-        self.desk.close()
+        self.host.close()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def until(self, condition):

@@ -22,20 +22,20 @@ class Dialogue(QObject):
     missed = Signal()
     """The message that was sought is not there."""
 
-    def __init__(self, bridge: Bridge, visits: OpenConversations, pane: QWidget) -> None:
+    def __init__(self, bridge: Bridge, chats: OpenConversations, pane: QWidget) -> None:
         super().__init__(pane)
-        self._visits = visits
+        self._chats = chats
         self._picked: int | None = None
         self._inspected: tuple[int, Message | None] | None = None
         self._redraw = QTimer(self, interval=REDRAW_MILLISECONDS, singleShot=True)
-        self.contents = ConversationContents(bridge, visits.current, self)
+        self.contents = ConversationContents(bridge, chats.current, self)
         self.turns = Turns(bridge, self)
         self.actions = RowActions(bridge, self.turns, self.contents, pane)
         self.transcript = Transcript()
         self._connect()
 
     def stop(self) -> None:
-        turns = self.turns.in_conversation(self._visits.current.id)
+        turns = self.turns.in_conversation(self._chats.current.id)
         if turn := next((turn for turn in turns if turn.phase != "stopping"), None):
             self.turns.stop(turn.message.id)
 
@@ -56,12 +56,12 @@ class Dialogue(QObject):
         self._picked = None
 
     def draw(self) -> None:
-        visit, contents, turns = self._visits.current, self.contents, self.turns
+        chat, contents, turns = self._chats.current, self.contents, self.turns
         stretch = contents.stretch
         drawn = contents.messages[stretch.start : stretch.stop]
         shown = rows(drawn, turns.awaited, turns.unanswered, goes_on=bool(stretch.stop))
-        shown = with_footnotes(shown, contents.footnotes, private=visit.private)
-        shown += [Row(("outgoing", ticket), "user", text) for ticket, text in visit.outgoing.items()]
+        shown = with_footnotes(shown, contents.footnotes, private=chat.private)
+        shown += [Row(("outgoing", ticket), "user", text) for ticket, text in chat.outgoing.items()]
         self.transcript.show_rows(shown, self._select_reply(shown), stretch, contents.use)
 
     def _connect(self) -> None:
@@ -91,7 +91,7 @@ class Dialogue(QObject):
         self.changed.emit()
 
     def _draw_soon(self, conversation: int) -> None:
-        if conversation == self._visits.current.id and not self._redraw.isActive():
+        if conversation == self._chats.current.id and not self._redraw.isActive():
             self._redraw.start()
 
     def _select_reply(self, shown: list[Row]) -> int | None:

@@ -36,15 +36,15 @@ class ChatPane(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._visits = OpenConversations(bridge, self)
-        self._ahead = TypingAhead(bridge, self._visits, self)
+        self._chats = OpenConversations(bridge, self)
+        self._ahead = TypingAhead(bridge, self._chats, self)
         self._conversations: Mapping[int, Conversation] = {}
         self._announced: int | None = None
         self.title = ElidedLabel("strong")
         self.header = row(self.title, margins=(12, 10))
         self.private_strip = PrivateStrip(lambda: self.open(None))
         self.welcome = Welcome()
-        self.dialogue = Dialogue(bridge, self._visits, self)
+        self.dialogue = Dialogue(bridge, self._chats, self)
         self.transcript = self.dialogue.transcript
         self.turns = self.dialogue.turns
         self.banner = Banner(bridge, self.model_wanted.emit)
@@ -57,16 +57,16 @@ class ChatPane(QWidget):
 
     @property
     def conversation(self) -> int | None:
-        return self._visits.current.id
+        return self._chats.current.id
 
     @property
     def is_private(self) -> bool:
-        return self._visits.current.private
+        return self._chats.current.private
 
     def open(self, conversation: int | None) -> None:
         """Show a conversation, or a new one. Each keeps its own unsent draft."""
         if conversation is None or conversation != self.conversation:
-            self._turn_to(self._visits.to(conversation))
+            self._turn_to(self._chats.to(conversation))
 
     def open_private(self) -> None:
         """Begin a chat that writes nothing to the disk. It ends when another is opened."""
@@ -84,7 +84,7 @@ class ChatPane(QWidget):
         gone, self._conversations = self._conversations.keys() - conversations.keys(), conversations
         if self.conversation in gone:
             self.open(None)
-        self._visits.drop(gone)
+        self._chats.drop(gone)
         if gone:
             self.turns.stop_if_deleted(gone)
         self._name()
@@ -113,7 +113,7 @@ class ChatPane(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """The window may be closing."""
-        self._visits.save()
+        self._chats.save()
 
     def _lay_out(self) -> None:
         self.header.setStretchFactor(self.title, 1)
@@ -128,10 +128,10 @@ class ChatPane(QWidget):
 
     def _connect(self) -> None:
         self._bridge.resumed.connect(self._warm_up)
-        self._visits.redrafted.connect(lambda: self.composer.show_draft(self._visits.current.draft))
-        self._visits.saving_changed.connect(self._draw)
-        self._visits.displaced.connect(lambda: self.open(None))
-        self.composer.edited.connect(self._visits.note_draft)
+        self._chats.redrafted.connect(lambda: self.composer.show_draft(self._chats.current.draft))
+        self._chats.saving_changed.connect(self._draw)
+        self._chats.displaced.connect(lambda: self.open(None))
+        self.composer.edited.connect(self._chats.note_draft)
         self.composer.edited.connect(self._ahead.note_typing)
         self.composer.submitted.connect(self._send)
         self.composer.stop_wanted.connect(self.stop)
@@ -156,24 +156,24 @@ class ChatPane(QWidget):
         else:
             self.memory_wanted.emit(source.id)
 
-    def _turn_to(self, visit: OpenConversation) -> None:
-        if visit.id is None:
+    def _turn_to(self, chat: OpenConversation) -> None:
+        if chat.id is None:
             self.composer.setFocus()
-        if visit is self._visits.current:
+        if chat is self._chats.current:
             return
         self.composer.editor.finish_composing()
-        self._visits.save()
-        self._end_if_private(self._visits.current)
-        self._visits.current = visit
+        self._chats.save()
+        self._end_if_private(self._chats.current)
+        self._chats.current = chat
         self.dialogue.unpick()
-        self.dialogue.contents.turn_to(visit)
-        self.composer.show_draft(visit.draft)
+        self.dialogue.contents.turn_to(chat)
+        self.composer.show_draft(chat.draft)
         self._announce()
         self.dialogue.show_latest()
         self._warm_up()
 
-    def _end_if_private(self, visit: OpenConversation) -> None:
-        if visit.private and (conversation := visit.id) is not None:
+    def _end_if_private(self, chat: OpenConversation) -> None:
+        if chat.private and (conversation := chat.id) is not None:
             self.turns.stop_from(conversation, 0)
             self._bridge.call(lambda assistant: assistant.end_private_chat(conversation))
 
@@ -185,23 +185,23 @@ class ChatPane(QWidget):
         self._bridge.warm_up(self.conversation)
 
     def _add_to_draft(self, text: str) -> None:
-        self._visits.note_draft(draft := self.composer.draft().followed_by(MessageDraft.of(text)))
+        self._chats.note_draft(draft := self.composer.draft().followed_by(MessageDraft.of(text)))
         self.composer.show_draft(draft)
         self._ahead.note_typing()
         self.composer.setFocus()
 
     def _send(self) -> None:
-        self._visits.send(self._note_sent, self._note_unsent)
+        self._chats.send(self._note_sent, self._note_unsent)
         self._begin_turn()
         self.dialogue.show_latest()
 
-    def _note_sent(self, visit: OpenConversation, message: Message) -> None:
-        if visit is self._visits.current:
+    def _note_sent(self, chat: OpenConversation, message: Message) -> None:
+        if chat is self._chats.current:
             self.dialogue.contents.add(message)
             if self._announced != message.conversation:
                 self._announce()
-        elif visit.private:
-            self._end_if_private(visit)
+        elif chat.private:
+            self._end_if_private(chat)
             return
         self.turns.request(message)
 
@@ -214,15 +214,15 @@ class ChatPane(QWidget):
         self.dialogue.unpick()
 
     def _draw(self) -> None:
-        visit, turns = self._visits.current, self.turns
-        self._pages.setCurrentWidget(self.transcript if visit.id or visit.outgoing else self.welcome)
+        chat, turns = self._chats.current, self.turns
+        self._pages.setCurrentWidget(self.transcript if chat.id or chat.outgoing else self.welcome)
         self.dialogue.draw()
-        self.composer.set_replying(bool(turns.in_conversation(visit.id)))
-        self.composer.set_private(visit.private)
-        self.welcome.set_private(visit.private)
-        self.private_strip.setVisible(visit.private)
+        self.composer.set_replying(bool(turns.in_conversation(chat.id)))
+        self.composer.set_private(chat.private)
+        self.welcome.set_private(chat.private)
+        self.private_strip.setVisible(chat.private)
         self._name()
-        self.footer.show_state(self.dialogue.contents.use, loading=turns.loading, unsaved=self._visits.cannot_save)
+        self.footer.show_state(self.dialogue.contents.use, loading=turns.loading, unsaved=self._chats.cannot_save)
 
     def _name(self) -> None:
         known = self._conversations.get(self.conversation or 0)

@@ -10,10 +10,10 @@ STEADY_MILLISECONDS = 900
 
 
 class TypingAhead(QObject):
-    def __init__(self, bridge: Bridge, visits: OpenConversations, parent: QObject) -> None:
+    def __init__(self, bridge: Bridge, chats: OpenConversations, parent: QObject) -> None:
         super().__init__(parent)
         self._bridge = bridge
-        self._visits = visits
+        self._chats = chats
         self._pause = QTimer(self, interval=PAUSE_MILLISECONDS, singleShot=True)
         self._steady = QTimer(self, interval=STEADY_MILLISECONDS, singleShot=True)
         for timer in (self._pause, self._steady):
@@ -27,7 +27,7 @@ class TypingAhead(QObject):
     def _pass_on(self) -> None:
         self._pause.stop()
         self._steady.stop()
-        visit = self._visits.current
+        chat = self._chats.current
         # A message that is on its way comes before the draft, and may be what gives the conversation its id.
-        if visit.draft.text.strip() and not visit.outgoing:
-            self._bridge.read_ahead(visit.id, visit.draft.text)
+        if chat.draft.text.strip() and not chat.outgoing:
+            self._bridge.read_ahead(chat.id, chat.draft.text)

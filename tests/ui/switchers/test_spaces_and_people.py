@@ -19,7 +19,7 @@ def new_space(ui, name):
 
 def become(ui, act):
     act()
-    ui.until(lambda: ui.desk.window is not ui.window)
+    ui.until(lambda: ui.host.window is not ui.window)
     ui.take_window()
     ui.settle()
 

@@ -34,18 +34,18 @@ class ConversationContents(QObject):
     reached = Signal(object, int)
     """The message that was sought, or None if it is not there, and the place in its text."""
 
-    def __init__(self, bridge: Bridge, visit: OpenConversation, parent: QObject) -> None:
+    def __init__(self, bridge: Bridge, chat: OpenConversation, parent: QObject) -> None:
         super().__init__(parent)
         self._messages_reading: ViewQuery[tuple[OpenConversation, list[Message] | None]] = ViewQuery(
             bridge, self._take_messages
         )
         self._footnotes_reading: ViewQuery[tuple[OpenConversation, Footnotes]] = ViewQuery(bridge, self._take_footnotes)
         self._use_reading: ViewQuery[tuple[OpenConversation, ContextUse]] = ViewQuery(bridge, self._take_use)
-        self.turn_to(visit)
+        self.turn_to(chat)
         bridge.changed.connect(self._note_change)
 
-    def turn_to(self, visit: OpenConversation) -> None:
-        self._visit = visit
+    def turn_to(self, chat: OpenConversation) -> None:
+        self._chat = chat
         self._sought: tuple[int, int] | None = None
         self.messages: list[Message] = []
         self.stretch = Stretch()
@@ -73,16 +73,16 @@ class ConversationContents(QObject):
         self._show(paging.latest(self.messages) if far else self.stretch)
 
     def read_use(self) -> None:
-        visit = self._visit
-        if (conversation := visit.id) is not None:
-            self._use_reading.request(lambda assistant: (visit, assistant.context_use(conversation)))
+        chat = self._chat
+        if (conversation := chat.id) is not None:
+            self._use_reading.request(lambda assistant: (chat, assistant.context_use(conversation)))
 
     def _show(self, stretch: Stretch) -> None:
         self.stretch = stretch
         self.changed.emit()
 
     def _note_change(self, change: Change) -> None:
-        if change.topic == "messages" and change.conversation in (None, self._visit.id):
+        if change.topic == "messages" and change.conversation in (None, self._chat.id):
             self._read_messages()
         elif change.topic in ("memories", "documents"):
             self._read_footnotes()
@@ -90,20 +90,20 @@ class ConversationContents(QObject):
             self.read_use()
 
     def _read_messages(self) -> None:
-        visit = self._visit
-        if (conversation := visit.id) is not None:
-            self._messages_reading.request(lambda assistant: (visit, _messages(assistant, conversation)))
+        chat = self._chat
+        if (conversation := chat.id) is not None:
+            self._messages_reading.request(lambda assistant: (chat, _messages(assistant, conversation)))
         self._read_footnotes()
         self.read_use()
 
     def _read_footnotes(self) -> None:
-        visit = self._visit
-        if (conversation := visit.id) is not None:
-            self._footnotes_reading.request(lambda assistant: (visit, _footnotes(assistant, conversation)))
+        chat = self._chat
+        if (conversation := chat.id) is not None:
+            self._footnotes_reading.request(lambda assistant: (chat, _footnotes(assistant, conversation)))
 
     def _take_messages(self, read: tuple[OpenConversation, list[Message] | None]) -> None:
-        visit, messages = read
-        if visit is not self._visit:
+        chat, messages = read
+        if chat is not self._chat:
             return
         if messages is None:
             self.vanished.emit()
@@ -119,13 +119,13 @@ class ConversationContents(QObject):
             self.reached.emit(None if place is None else messages[place], sought[1])
 
     def _take_footnotes(self, read: tuple[OpenConversation, Footnotes]) -> None:
-        visit, footnotes = read
-        if visit is self._visit and footnotes != self.footnotes:
+        chat, footnotes = read
+        if chat is self._chat and footnotes != self.footnotes:
             self.footnotes = footnotes
             self.changed.emit()
 
     def _take_use(self, read: tuple[OpenConversation, ContextUse]) -> None:
-        visit, use = read
-        if visit is self._visit and use != self.use:
+        chat, use = read
+        if chat is self._chat and use != self.use:
             self.use = use
             self.changed.emit()

@@ -37,14 +37,14 @@ class OpenConversations(QObject):
     """The open conversation's draft was changed by something other than typing."""
     saving_changed = Signal()
     displaced = Signal()
-    """Another space or file is open, so every visit is over."""
+    """Another space or file is open, so none of these conversations is open any longer."""
 
     def __init__(self, bridge: Bridge, parent: QObject) -> None:
         super().__init__(parent)
         self._bridge = bridge
         self.current = OpenConversation(None)
         self.cannot_save = False
-        self._visits: dict[int | None, OpenConversation] = {None: self.current}
+        self._chats: dict[int | None, OpenConversation] = {None: self.current}
         self._space_id: int | None = None
         self._tickets = count()
         self._reading: ViewQuery[tuple[int, Mapping[int | None, str]]] = ViewQuery(bridge, self._take_drafts)
@@ -57,16 +57,16 @@ class OpenConversations(QObject):
         bridge.emptied.connect(self._discard)
 
     def to(self, conversation: int | None) -> OpenConversation:
-        visit = self._visits.get(conversation)
-        if not visit or (conversation is None and visit.outgoing):
-            visit = self._visits[conversation] = OpenConversation(conversation)
-        return visit
+        chat = self._chats.get(conversation)
+        if not chat or (conversation is None and chat.outgoing):
+            chat = self._chats[conversation] = OpenConversation(conversation)
+        return chat
 
     def drop(self, conversations: Iterable[int]) -> None:
         """They are no longer listed. If that is because the space has changed, their drafts are still wanted."""
         self.save()
         for conversation in conversations:
-            self._visits.pop(conversation, None)
+            self._chats.pop(conversation, None)
 
     def note_draft(self, draft: MessageDraft) -> None:
         self.current.draft = draft
@@ -76,69 +76,69 @@ class OpenConversations(QObject):
     def save(self) -> None:
         if self._space_id is not None:
             self._soon.stop()
-            for visit in filter(OpenConversation.is_unsaved, self._visits.values()):
-                self._save(visit, visit.draft.text, self._space_id)
+            for chat in filter(OpenConversation.is_unsaved, self._chats.values()):
+                self._save(chat, chat.draft.text, self._space_id)
 
     def send(self, then: Callable[[OpenConversation, Message], object], otherwise: OnError) -> None:
         """Store the open draft as a message. If that fails, it is a draft again."""
-        visit, ticket = self.current, next(self._tickets)
-        draft, drafts_are_read = visit.draft, self._space_id is not None
-        text = visit.outgoing[ticket] = draft.text
+        chat, ticket = self.current, next(self._tickets)
+        draft, drafts_are_read = chat.draft, self._space_id is not None
+        text = chat.outgoing[ticket] = draft.text
 
         def store(assistant: Assistant) -> Message:
-            message = assistant.send(text, visit.id, visit.private)
-            place, visit.id = visit.id, message.conversation
-            if drafts_are_read and not visit.private:
+            message = assistant.send(text, chat.id, chat.private)
+            place, chat.id = chat.id, message.conversation
+            if drafts_are_read and not chat.private:
                 # The message is safe, so it must not be reported as unsent.
                 with contextlib.suppress(DesktopAgentError):
                     assistant.save_draft("", place)
             return message
 
         def stored(message: Message) -> None:
-            del visit.outgoing[ticket]
-            if not visit.private:
-                if self._visits.get(None) is visit:
-                    del self._visits[None]
-                self._visits[message.conversation] = visit
-                self._note_saved(visit, "")
-            then(visit, message)
+            del chat.outgoing[ticket]
+            if not chat.private:
+                if self._chats.get(None) is chat:
+                    del self._chats[None]
+                self._chats[message.conversation] = chat
+                self._note_saved(chat, "")
+            then(chat, message)
 
         def failed(error: DesktopAgentError) -> None:
-            del visit.outgoing[ticket]
-            owner = visit if visit.private or visit in self._visits.values() else self.current
+            del chat.outgoing[ticket]
+            owner = chat if chat.private or chat in self._chats.values() else self.current
             self._redraft(owner, draft.followed_by(owner.draft))
             self._soon.start()
             otherwise(error)
 
-        self._redraft(visit, MessageDraft())
+        self._redraft(chat, MessageDraft())
         self._bridge.call(store, stored, failed)
 
-    def _redraft(self, visit: OpenConversation, draft: MessageDraft) -> None:
-        visit.draft = draft
-        if visit is self.current:
+    def _redraft(self, chat: OpenConversation, draft: MessageDraft) -> None:
+        chat.draft = draft
+        if chat is self.current:
             self.redrafted.emit()
 
-    def _save(self, visit: OpenConversation, text: str, space_id: int) -> None:
+    def _save(self, chat: OpenConversation, text: str, space_id: int) -> None:
         self._bridge.call(
-            lambda assistant: assistant.save_draft(text, visit.id, space_id),
-            lambda _: self._note_saved(visit, text),
+            lambda assistant: assistant.save_draft(text, chat.id, space_id),
+            lambda _: self._note_saved(chat, text),
             lambda _: self._note_saving(failed=True),
         )
 
     def _save_unread(self) -> None:
         """What was typed before the stored drafts had been read goes after them."""
-        if self._space_id is None and (visit := self.current).is_unsaved():
+        if self._space_id is None and (chat := self.current).is_unsaved():
 
             def append(assistant: Assistant) -> None:
-                stored = MessageDraft.of(assistant.drafts().get(visit.id, ""))
-                assistant.save_draft(stored.followed_by(visit.draft).text, visit.id)
+                stored = MessageDraft.of(assistant.drafts().get(chat.id, ""))
+                assistant.save_draft(stored.followed_by(chat.draft).text, chat.id)
 
             self._bridge.call(append)
 
-    def _note_saved(self, visit: OpenConversation, text: str) -> None:
-        visit.saved = text
+    def _note_saved(self, chat: OpenConversation, text: str) -> None:
+        chat.saved = text
         self._note_saving(failed=False)
-        if visit.is_unsaved() and not self._soon.isActive():
+        if chat.is_unsaved() and not self._soon.isActive():
             self._soon.start()
 
     def _note_saving(self, *, failed: bool) -> None:
@@ -156,21 +156,21 @@ class OpenConversations(QObject):
         if self._space_id not in (None, space_id):
             self._leave_space()
         first, self._space_id = self._space_id is None, space_id
-        for conversation in texts.keys() - self._visits.keys():
-            self._visits[conversation] = OpenConversation(conversation)
-        for conversation, visit in self._visits.items():
-            if (text := texts.get(conversation, "")) != visit.saved:
+        for conversation in texts.keys() - self._chats.keys():
+            self._chats[conversation] = OpenConversation(conversation)
+        for conversation, chat in self._chats.items():
+            if (text := texts.get(conversation, "")) != chat.saved:
                 if first:
-                    self._redraft(visit, MessageDraft.of(text).followed_by(visit.draft))
-                elif visit.draft.text == visit.saved:
-                    self._redraft(visit, MessageDraft.of(text))
-                visit.saved = text
+                    self._redraft(chat, MessageDraft.of(text).followed_by(chat.draft))
+                elif chat.draft.text == chat.saved:
+                    self._redraft(chat, MessageDraft.of(text))
+                chat.saved = text
 
     def _discard(self) -> None:
-        self._visits = {}
+        self._chats = {}
         self.displaced.emit()
 
     def _leave_space(self) -> None:
         self.save()
-        self._visits, self._space_id = {}, None
+        self._chats, self._space_id = {}, None
         self.displaced.emit()
