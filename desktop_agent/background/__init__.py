@@ -1,1 +1,1 @@
-"""Work through the queue of jobs, and give way whenever a reply is wanted."""
+"""The runner, whose thread writes replies and does the queued jobs whenever no reply is wanted."""

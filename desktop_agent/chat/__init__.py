@@ -1,1 +1,1 @@
-"""One turn of a conversation, from the user's message to the stored reply. It begins in `turn`."""
+"""Conversations: sending a message in `messaging`, answering it in `turn`, and reading it later in `history`."""

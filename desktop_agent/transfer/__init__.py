@@ -1,1 +1,1 @@
-"""Files that come in from elsewhere, and files that go out."""
+"""Import chats and memories from other programs, and export conversations, memories or everything."""

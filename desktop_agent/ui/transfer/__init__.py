@@ -1,1 +1,1 @@
-"""Dialogs for bringing things in, and taking them out."""
+"""The dialogs for importing and exporting, and the list of past imports."""
