@@ -108,7 +108,7 @@ class Menus:
 
     def _fill_conversation(self, menu: QMenu) -> None:
         chat, sidebar = self._window.chat, self._window.sidebar
-        self._add(menu, "&Write a message", chat.composer.setFocus, "Ctrl+L")
+        self._add(menu, "&Write a message", chat.message_box.setFocus, "Ctrl+L")
         self._add(menu, "&Find in conversations", sidebar.find_conversation, "Ctrl+K")
         self._add(menu, "&Stop the reply", chat.stop, "Esc")
         self._add(menu, "Re&generate the last reply", chat.regenerate, "Ctrl+R")

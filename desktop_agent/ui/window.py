@@ -111,7 +111,7 @@ class Window(QMainWindow):
         panels = [panel for panel in (self.chat, self.inspector, self.sidebar) if panel.isVisible()]
         at = next((at for at, panel in enumerate(panels) if panel.isAncestorOf(self.focusWidget())), -1)
         panel = panels[(at + 1) % len(panels)]
-        first = {self.chat: self.chat.composer, self.sidebar: self.sidebar.list}.get(panel) or _first_control(panel)
+        first = {self.chat: self.chat.message_box, self.sidebar: self.sidebar.list}.get(panel) or _first_control(panel)
         first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -160,7 +160,7 @@ class Window(QMainWindow):
         self.sidebar.chosen.connect(self.chat.open)
         self.sidebar.message_chosen.connect(self.chat.open_message)
         self.sidebar.private_chosen.connect(self.chat.open_private)
-        self.sidebar.list.clicked.connect(lambda: self.chat.composer.setFocus())
+        self.sidebar.list.clicked.connect(lambda: self.chat.message_box.setFocus())
         self.sidebar.listed.connect(self.chat.note_conversations)
         self.sidebar.foot.model_wanted.connect(self.choose_model)
         self.sidebar.foot.settings_wanted.connect(self.show_settings)
@@ -201,7 +201,7 @@ class Window(QMainWindow):
     def _show(self, screen: QWidget) -> None:
         self._screens.setCurrentWidget(screen)
         self.screen_changed.emit()
-        (self.chat.composer if screen is self.panes else screen).setFocus()
+        (self.chat.message_box if screen is self.panes else screen).setFocus()
 
     def _show_person(self, name: str) -> None:
         self._person.show_name(name)

@@ -40,7 +40,7 @@ def pause(seconds):
 
 class User:
     def __init__(self, window):
-        self.chat, self.bridge, self.editor = window.chat, window.bridge, window.chat.composer.editor
+        self.chat, self.bridge, self.editor = window.chat, window.bridge, window.chat.message_box.editor
         self.unsent, self.turns, self.doing = [text for _, text in PAIRS], [], "loading"
         self._first, self._ended = None, None
         self.bridge.heard.connect(self._hear)

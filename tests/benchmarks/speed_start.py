@@ -51,7 +51,7 @@ def start_ours():
 
     def watch_too(keep_responsive=app.keep_responsive):
         keep_responsive()
-        watch(lambda _: True, lambda window: window.sidebar.model.entries and window.chat.composer.editor.hasFocus())
+        watch(lambda _: True, lambda window: window.sidebar.model.entries and window.chat.message_box.editor.hasFocus())
 
     Models.missing = lambda *_, **__: False
     ModelLoader.load = lambda _: time.sleep(60)

@@ -127,8 +127,8 @@ def stream(window, model, stalls, reply):
     chat, pieces = window.chat, [reply[at : at + 40] for at in range(0, len(reply), 40)]
     model.writing.clear()
     model.replies.append("Well then")
-    chat.composer.editor.insertPlainText("Show me")
-    stalls.during("streaming: send", chat.composer.submitted.emit, lambda: chat.turns.awaited)
+    chat.message_box.editor.insertPlainText("Show me")
+    stalls.during("streaming: send", chat.message_box.submitted.emit, lambda: chat.turns.awaited)
     (turn,) = chat.turns.awaited.values()
     writer = QTimer(interval=20)
     writer.timeout.connect(lambda: pieces and window.bridge.heard.emit(ReplyText(turn.message, pieces.pop(0))))

@@ -30,7 +30,7 @@ class Driver:
         self.window = window = self.host.window
         self.bridge = window.bridge
         self.chat, self.sidebar, self.inspector = window.chat, window.sidebar, window.inspector
-        self.editor = self.chat.composer.editor
+        self.editor = self.chat.message_box.editor
         self._learning = False
         self.bridge.heard.connect(self._hear)
         if self._size:

@@ -78,7 +78,7 @@ class MessageBox(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("composer")
+        self.setObjectName("message_box")
         self._pasted = ""
         self._replying = False
         self.editor = _MessageEditor()

@@ -48,7 +48,7 @@ class ChatPane(QWidget):
         self.transcript = self.dialogue.transcript
         self.turns = self.dialogue.turns
         self.banner = Banner(bridge, self.model_wanted.emit)
-        self.composer = MessageBox()
+        self.message_box = MessageBox()
         self.footer = Footer()
         self._pages = QStackedWidget()
         self._lay_out()
@@ -102,8 +102,8 @@ class ChatPane(QWidget):
         """Typing goes to the message box, even after a click on a reply."""
         command = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
         if event.text() and event.text().isprintable() and not event.modifiers() & command:
-            self.composer.setFocus()
-            self.composer.editor.insertPlainText(event.text())
+            self.message_box.setFocus()
+            self.message_box.editor.insertPlainText(event.text())
         else:
             super().keyPressEvent(event)
 
@@ -120,7 +120,7 @@ class ChatPane(QWidget):
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.transcript)
         safety = row(SafetyNotice(self._bridge, self.backups_wanted.emit), margins=(24, 0))
-        foot = centred(column(self.banner, self.composer, self.footer, spacing=4), READING_WIDTH, (24, 0, 24, 4))
+        foot = centred(column(self.banner, self.message_box, self.footer, spacing=4), READING_WIDTH, (24, 0, 24, 4))
         layout = column(self.header, safety, self.private_strip, self._pages, foot, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
@@ -128,13 +128,13 @@ class ChatPane(QWidget):
 
     def _connect(self) -> None:
         self._bridge.resumed.connect(self._warm_up)
-        self._chats.redrafted.connect(lambda: self.composer.show_draft(self._chats.current.draft))
+        self._chats.redrafted.connect(lambda: self.message_box.show_draft(self._chats.current.draft))
         self._chats.saving_changed.connect(self._draw)
         self._chats.displaced.connect(lambda: self.open(None))
-        self.composer.edited.connect(self._chats.note_draft)
-        self.composer.edited.connect(self._ahead.note_typing)
-        self.composer.submitted.connect(self._send)
-        self.composer.stop_wanted.connect(self.stop)
+        self.message_box.edited.connect(self._chats.note_draft)
+        self.message_box.edited.connect(self._ahead.note_typing)
+        self.message_box.submitted.connect(self._send)
+        self.message_box.stop_wanted.connect(self.stop)
         self.welcome.started.connect(self._add_to_draft)
         dialogue = self.dialogue
         dialogue.changed.connect(self._draw)
@@ -144,8 +144,8 @@ class ChatPane(QWidget):
         dialogue.actions.inspection_wanted.connect(self.inspection_wanted)
         dialogue.actions.model_wanted.connect(self.model_wanted)
         dialogue.actions.asked_again.connect(self._begin_turn)
-        dialogue.actions.resent.connect(lambda: self.composer.setFocus())
-        dialogue.transcript.undo_wanted.connect(lambda: self.composer.setFocus())
+        dialogue.actions.resent.connect(lambda: self.message_box.setFocus())
+        dialogue.transcript.undo_wanted.connect(lambda: self.message_box.setFocus())
         dialogue.transcript.forget_wanted.connect(self.forget_wanted)
         dialogue.transcript.source_wanted.connect(self._open_source)
         self.footer.meter.summary_wanted.connect(dialogue.actions.open_summary)
@@ -158,16 +158,16 @@ class ChatPane(QWidget):
 
     def _turn_to(self, chat: OpenConversation) -> None:
         if chat.id is None:
-            self.composer.setFocus()
+            self.message_box.setFocus()
         if chat is self._chats.current:
             return
-        self.composer.editor.finish_composing()
+        self.message_box.editor.finish_composing()
         self._chats.save()
         self._end_if_private(self._chats.current)
         self._chats.current = chat
         self.dialogue.unpick()
         self.dialogue.contents.turn_to(chat)
-        self.composer.show_draft(chat.draft)
+        self.message_box.show_draft(chat.draft)
         self._announce()
         self.dialogue.show_latest()
         self._warm_up()
@@ -185,10 +185,10 @@ class ChatPane(QWidget):
         self._bridge.warm_up(self.conversation)
 
     def _add_to_draft(self, text: str) -> None:
-        self._chats.note_draft(draft := self.composer.draft().followed_by(MessageDraft.of(text)))
-        self.composer.show_draft(draft)
+        self._chats.note_draft(draft := self.message_box.draft().followed_by(MessageDraft.of(text)))
+        self.message_box.show_draft(draft)
         self._ahead.note_typing()
-        self.composer.setFocus()
+        self.message_box.setFocus()
 
     def _send(self) -> None:
         self._chats.send(self._note_sent, self._note_unsent)
@@ -217,8 +217,8 @@ class ChatPane(QWidget):
         chat, turns = self._chats.current, self.turns
         self._pages.setCurrentWidget(self.transcript if chat.id or chat.outgoing else self.welcome)
         self.dialogue.draw()
-        self.composer.set_replying(bool(turns.in_conversation(chat.id)))
-        self.composer.set_private(chat.private)
+        self.message_box.set_replying(bool(turns.in_conversation(chat.id)))
+        self.message_box.set_private(chat.private)
         self.welcome.set_private(chat.private)
         self.private_strip.setVisible(chat.private)
         self._name()

@@ -238,7 +238,7 @@ def test_a_paste_over_the_limit_is_refused_and_kept(ui):
     paste(ui, "x" * (MOST_MESSAGE + 1))
     ui.send("")
     ui.see("at most 1,000,000 characters")
-    assert len(ui.chat.composer.draft().text) == MOST_MESSAGE + 1
+    assert len(ui.chat.message_box.draft().text) == MOST_MESSAGE + 1
 
 
 def test_code_and_whole_replies_can_be_copied(ui, model):
@@ -308,7 +308,7 @@ def test_messages_and_their_box_follow_a_change_of_text_size(ui):
     sized = (ui.editor, *(view.text for view in ui.views()))
     heights, width = [one.height() for one in sized], sized[1].width()
     larger = 2 * ui.editor.font().pointSize()
-    ui.chat.setStyleSheet(f"QTextBrowser, #composer QPlainTextEdit {{ font-size: {larger}pt; }}")
+    ui.chat.setStyleSheet(f"QTextBrowser, #message_box QPlainTextEdit {{ font-size: {larger}pt; }}")
     ui.until(lambda: all(one.height() > was for one, was in zip(sized, heights, strict=True)))
     ui.until(lambda: sized[1].width() > width)
 

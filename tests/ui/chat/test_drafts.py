@@ -33,7 +33,7 @@ def test_drafts_survive_quitting_straight_after_typing(start):
     ui.editor.pasted_long.emit(pasted := "many words " * 5000)
     ui.quit()
     ui = start()
-    assert ui.chat.composer.draft() == MessageDraft("Read this", pasted)
+    assert ui.chat.message_box.draft() == MessageDraft("Read this", pasted)
     ui.open("Hello")
     assert ui.editor.written() == "Half a thought"
 
