@@ -127,8 +127,8 @@ def stream(window, model, stalls, reply):
     chat, pieces = window.chat, [reply[at : at + 40] for at in range(0, len(reply), 40)]
     model.writing.clear()
     model.replies.append("Well then")
-    chat.composer.editor.insertPlainText("Show me")
-    stalls.during("streaming: send", chat.composer.submitted.emit, lambda: chat.turns.awaited)
+    chat.message_box.editor.insertPlainText("Show me")
+    stalls.during("streaming: send", chat.message_box.submitted.emit, lambda: chat.turns.awaited)
     (turn,) = chat.turns.awaited.values()
     writer = QTimer(interval=20)
     writer.timeout.connect(lambda: pieces and window.bridge.heard.emit(ReplyText(turn.message, pieces.pop(0))))
@@ -188,13 +188,13 @@ def rows(processor_time=False, each=False):
             return assistant
 
         theme.follow_system(QApplication.instance() or QApplication([]))
-        desk = WindowHost(open_folder, folder / "data")
+        host = WindowHost(open_folder, folder / "data")
         try:
-            desk.start()
-            stalls = Stalls(desk.window, time.thread_time if processor_time else time.perf_counter)
-            stalls.during("starting", lambda: None, lambda: desk.window.bridge.is_open)
+            host.start()
+            stalls = Stalls(host.window, time.thread_time if processor_time else time.perf_counter)
+            stalls.during("starting", lambda: None, lambda: host.window.bridge.is_open)
             app.keep_responsive()
-            use(desk.window, model, stalls, folder, *made)
+            use(host.window, model, stalls, folder, *made)
             for doing in ("streaming", "importing", "searching", "opening"):
                 longest = max(gap for step, gap in stalls.longest.items() if step.startswith(doing))
                 what = "opening a long conversation" if doing == "opening" else doing
@@ -203,7 +203,7 @@ def rows(processor_time=False, each=False):
                 yield f"  {step}", f"{gap * 1000:.0f} ms", "", ""
             yield "Processor use of the idle window", f"{idle_share():.1%} of a core", "", "next to none"
         finally:
-            desk.close()
+            host.close()
 
 
 if __name__ == "__main__":
