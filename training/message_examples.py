@@ -1,12 +1,8 @@
 """Read the examples for the message classifier. Each file says at its top what its labels mean."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from desktop_agent.chat.reply_check.support import numbers
-from desktop_agent.inference.encoders.meaning import ADVICE, AREAS, FOLLOWS, KINDS, QUESTIONS, STANCES
-from desktop_agent.language.words import FIRST_PERSON, names
-from training import note_examples
+from desktop_agent.inference.encoders.meaning import AREAS, KINDS, QUESTIONS, STANCES
 
 _HERE = Path(__file__).parent
 Labelled = tuple[str, dict[str, int | list[float]]]
@@ -40,18 +36,4 @@ def messages() -> list[Labelled]:
     for areas, text in _labelled("limits.txt"):
         is_limit = areas != "-"
         found.append((text, {"limit": [1.0], "tells": [1.0], "areas": _areas(areas)} if is_limit else {"limit": [0.0]}))
-    found += [(text, {"kind": KINDS.index(kind), "tells": [0.0]}) for text, kind in _about_lives()]
     return found + [(text, {"stance": STANCES.index(stance)}) for stance, text in _labelled("replies.txt")]
-
-
-def _about_lives() -> Iterator[tuple[str, str]]:
-    """Of the questions written for the checking model: lists, totals, and those that name somebody the user knows."""
-    for scenario in note_examples.scenarios():
-        for question in scenario.questions:
-            text, items = question.text, [one for some in question.answers.values() for one in some]
-            if scenario.is_document or text.startswith(ADVICE) or FOLLOWS in text:
-                continue
-            if len(items) > 1 and scenario.file == "lists":
-                yield text, "sum" if all(map(numbers, items)) or "how many" in text.lower() else "list"
-            elif len(items) == 1 and names(text) and not FIRST_PERSON.search(text):
-                yield text, "lookup"
