@@ -30,7 +30,8 @@ class ScriptedModel:
     `account` gives the fields of an episode, and `reactions` what a sentence means after a reply.
     `summary` is what it makes of any part of a long text.
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
-    A question for the record gets the `guess`. Any of `key_words` in a note answers it, and is put into `sentence`.
+    A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
+    into `sentence`.
     `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
@@ -48,7 +49,7 @@ class ScriptedModel:
         self.account, self.reactions = {}, {}
         self.summary = self.guess = self.sentence = self.precautions = ""
         self.meanings, self.chances, self.translations = {}, {}, {}
-        self.key_words, self.notes_read = [], []
+        self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
         self.caches = {}
@@ -179,7 +180,7 @@ class WordEncoders:
         def marks(note):
             self._model.notes_read.append(note)
             found = tuple(one for one in self._model.key_words if one in note)
-            return Marks(*[5.0 if found else -5.0] * 2, found)
+            return Marks(*[self._model.odds if found else -5.0] * 2, found)
 
         return [list(map(marks, notes)) for notes in groups]
 

@@ -41,6 +41,21 @@ def test_a_list_is_gathered_from_several_messages(real):
     )
 
 
+def test_the_present_value_is_given_and_the_earlier_one_when_asked(real):
+    tell(
+        real,
+        "my astra wont start in the cold, any ideas",
+        "got rid of the old car, i have a kia now. how do i pair my phone",
+    )
+    assert re.search("kia", now := answer(real, "what do i drive").lower()) and "astra" not in now
+    assert "astra" in answer(real, "what did i drive before").lower()
+
+
+def test_two_people_with_one_name_are_both_told_of(real):
+    tell(real, "My brother Chris lives in Leeds.", "My boss Chris lives in York.")
+    assert {"Leeds", "York"} <= set(re.findall(r"\w+", answer(real, "Where does Chris live?")))
+
+
 def test_advice_allows_for_an_allergy_that_it_shares_no_word_with(real):
     tell(real, "my son Theo is allergic to peanuts")
     opening, _, ideas = answer(real, "3 quick lunchbox ideas").partition(",")
@@ -55,7 +70,7 @@ def test_a_conversation_keeps_to_its_document_and_says_when_that_is_silent(real,
     real.add_documents([file])
     first = real.ask("how much is the rent")
     assert "940" in first.text
-    assert re.match(r"No\b.*\n\nSource: tenancy.md", real.ask("can we get a dog", first.conversation).text)
+    assert re.match(r"> .*No pets.*\n\nSource: tenancy.md", real.ask("can we get a dog", first.conversation).text)
     assert "can't find" in answer(real, "is there a charge for parking", first.conversation)
     assert "tenancy.md" in answer(real, "what documents have you got")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from desktop_agent.language.words import NUMBER, plain_number, stem
+from desktop_agent.language.words import NUMBER, content_words, stem
 
 _AMOUNT = re.compile(
     rf"(?P<less>-|minus |less )?(?P<sign>[^\w\s(]?|\b[A-Z]{{1,3}})(?P<number>{NUMBER})(?P<unit> ?[^\W\d]*)"
@@ -19,9 +19,10 @@ def total(items: Sequence[str]) -> str | None:
         return None
     amounts = [some[0] for some in found]
     signs = {amount["sign"] for amount in amounts} - {""}
-    units = {stem(amount["unit"].strip()): amount["unit"] for amount in amounts if amount["unit"].strip()}
+    units = {stem(amount["unit"].strip()): amount["unit"] for amount in amounts if content_words(amount["unit"])}
     # After "£20", the next word is no unit.
     if len(signs) > 1 or (not signs and len(units) > 1):
         return None
-    value = sum(Decimal(plain_number(amount["number"])) * (-1 if amount["less"] else 1) for amount in amounts)
+    # No zeros are dropped, so "420.000" adds up rightly whether its point marks thousands or not.
+    value = sum(Decimal(amount["number"].replace(",", "")) * (-1 if amount["less"] else 1) for amount in amounts)
     return f"{signs.pop()}{value:,}" if signs else f"{value:,}{''.join(units.values())}"

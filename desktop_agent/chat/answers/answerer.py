@@ -1,5 +1,6 @@
 """The stages of an answer, in order: route the question, gather notes, read them, and put what they say into words."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +26,7 @@ from desktop_agent.store import Store
 NOT_SURE = "I'm not sure that you have told me that. This is the nearest thing that I found."
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
 _MOST_NAMED = 20
+_LOOSE_ENDS = re.compile(r"^(?:(?:of|and) )+|(?: (?:of|and|a|the))+$")
 _LEAST, _LEAST_UNASKED = -0.5, 0.5
 """The log-odds that an answer needs: if only the record could give one, and if an ordinary reply would do."""
 
@@ -88,9 +90,13 @@ class Answerer:
         on_step(LOOKING)
         readers = [notes.read(clauses), *([notes.read_life(scope)] if way.life else [])]
         on_step(CHECKING)
-        least, every = _LEAST if way.sure or way.keeps_to_files else _LEAST_UNASKED, way.kind != "lookup"
-        found = [one.every(least) if every else one.best(least, earlier=asks_the_past(question)) for one in readers]
-        Answerer.log = (way, least, asks_the_past(question), [(o.note.text, o.odds, o.words) for s in found for o in s])
+        least = _LEAST if way.sure or way.keeps_to_files else _LEAST_UNASKED
+        found = [
+            reader.best(least, earlier=asks_the_past(question))
+            if way.kind == "lookup"
+            else reader.every(least, of_a_sum=way.kind == "sum")
+            for reader in readers
+        ]
         if offers := max(found, key=lambda some: max((offer.odds for offer in some), default=least - 1)):
             sources = list(dict.fromkeys(note for offer in offers for note in (offer.note, offer.bridge) if note))
             said = [notes.english[note] for note in sources]
@@ -104,10 +110,13 @@ class Answerer:
         if way.sure and near:
             return RecordAnswer(worded(NOT_SURE) + citations.sources(near[:1], question, "", now), near[:1])
         if way.sure or (way.keeps_to_files and clauses):
-            return RecordAnswer(worded(_silence(clauses[:1], way)), clauses[:1])
+            # The conversation stays with its document, though another may have come nearer to this question.
+            searched = sorted(clauses, key=lambda clause: clause.file not in way.files)[:1]
+            return RecordAnswer(worded(_silence(searched, way)), searched)
         return None
 
     def _in_words(self, found: Sequence[str], notes: Sequence[str], way: Route, stop: threading.Event) -> str:
+        found = list(map(_trimmed, found))
         counted = [words for words in found if support.numbers(words)]
         if way.kind == "sum" and (total := amounts.total(counted)):
             return f"That comes to {total}: {citations.as_text(phrasing.listed(counted))}."
@@ -122,6 +131,11 @@ class Answerer:
             return "You haven't added any documents yet."
         more = f", and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
         return f"I have {len(files)} document{'s' * (len(files) > 1)}: {', '.join(files[:_MOST_NAMED])}{more}."
+
+
+def _trimmed(words: str) -> str:
+    """The checking model may mark "3200 a" or "of evening grosbeaks"."""
+    return _LOOSE_ENDS.sub("", words) or words
 
 
 def _silence(notes: Sequence[Hit], way: Route) -> str:

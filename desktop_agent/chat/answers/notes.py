@@ -20,7 +20,8 @@ from desktop_agent.memory.recall.reader import Reader
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
-_MOST_NOTES, _MOST_LINKED, _MOST_TRANSLATED = 16, 6, 6
+_MOST_NOTES = {"lookup": 16, "sum": 16, "list": 24}
+_MOST_LINKED = _MOST_TRANSLATED = 6
 _IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
 """How near a document must be to be read: when it is being talked about, and otherwise."""
 
@@ -70,7 +71,7 @@ class Notes:
             return evidence.gather(self._encoders, matches, self._queries(*texts), most)
 
         guess = guessing.guess(self._model, self._whole, self._stop)
-        reader = self.read(nearest(_MOST_NOTES, self._whole, self._message.text, guess))
+        reader = self.read(nearest(_MOST_NOTES[self._way.kind], self._whole, self._message.text, guess))
         # The rest of a list, or the other half of an answer, resembles what has been found more than the question.
         for lead in reader.likeliest[:2]:
             reader.skim(self._translated(nearest(_MOST_LINKED, lead.text)))

@@ -5,7 +5,7 @@ which of the things found really are limits. Those in the request's own part of 
 written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
@@ -20,8 +20,8 @@ MOST = 4
 _FINALISTS = 8
 _MOST_READ = 12
 _POSSIBLE, _LIKELY = 0.3, 0.8
-_LEAST_BEARING = -0.8
-"""In log-odds. It is better to allow for one limit too many than one too few."""
+_LEAST_IF_CLEAR, _LEAST = 0.0, 1.3
+"""The checking model's log-odds that a limit needs: if the classifier put it in the request's area, and if not."""
 _LONGEST_REQUEST = 300
 _TAUGHT = 0.3
 _SCORE = 1.5
@@ -64,11 +64,12 @@ def possible(encoders: Encoders, scope: Scope, request: Query, areas: Collection
     }
 
 
-def bearing_on(encoders: Encoders, request: str, limits: Sequence[Hit]) -> list[Hit]:
-    """Of some possible limits, those that an answer to the request must allow for."""
+def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, bool]) -> list[Hit]:
+    """Of what `possible` gave, the limits that an answer to the request must allow for, most pressing first."""
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
-    reader.skim(limits)
-    return [offer.note for offer in sorted(reader.every(_LEAST_BEARING), key=lambda offer: -offer.odds)[:MOST]]
+    reader.skim(list(limits))
+    offers = [one for one in reader.offers() if one.odds >= (_LEAST_IF_CLEAR if limits[one.note] else _LEAST)]
+    return [offer.note for offer in sorted(offers, key=lambda offer: -offer.odds)[:MOST]]
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

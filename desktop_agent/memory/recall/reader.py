@@ -5,7 +5,7 @@ later value can outdate an earlier one, and one note can say who another is abou
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import Marks
@@ -15,7 +15,10 @@ from desktop_agent.records import Hit
 _AT_ONCE = 4
 """As many notes as the adapter was taught on."""
 _WORTH_REREADING, _WORTH_LISTING = -2.0, -1.0
-_ALIKE = 0.4
+_ALIKE, _LIKELY, _SURE, _MOST_GAIN = 0.3, 0.8, 1.8, 1.5
+"""These six are log-odds."""
+_SKIMMING, _SKIMMING_IF_DATED = 0.5, 0.25
+"""How much the first reading counts."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,12 @@ def _share_a_name(one: Hit, other: Hit) -> bool:
     return bool(shared) and one != other and not one.file
 
 
+def _bridge(note: Hit, marked: dict[Hit, Marks]) -> Hit | None:
+    """A note that is evidence because it says who this one is about, and not because it is another answer."""
+    beside = (one for one, marks in marked.items() if marks.evidence > 0 and _share_a_name(one, note))
+    return next((one for one in beside if marked[one].answers < 0), None)
+
+
 class Reader:
     def __init__(self, encoders: Encoders, question: str, as_read: Callable[[Hit], str]) -> None:
         self._encoders = encoders
@@ -61,37 +70,61 @@ class Reader:
         return sorted(self._skimmed, key=lambda note: -self._skimmed[note].evidence)
 
     def best(self, least: float, *, earlier: bool) -> list[Offer]:
-        """The one answer, if it has those odds. Of equals the latest holds, or the first if `earlier`."""
-        ranked = self.likeliest
-        notes = [
-            one for place, one in enumerate(ranked) if place < 2 or self._skimmed[one].evidence >= _WORTH_REREADING
-        ]
-        # Read apart, neither "my sister Orla" nor "Orla lives in Halifax" need look like evidence.
-        linked = [one for one in ranked if one not in notes[:3] and any(_share_a_name(one, lead) for lead in notes[:2])]
-        marked = self._marked(_dealt(list(dict.fromkeys([*notes[:3], *linked[:1], *notes]))[:_AT_ONCE]))
+        """The answer, if it has those odds. Of two that are about as likely, the later holds, or else the `earlier`."""
+        marked = self._marked(_dealt(self._finalists()))
         offers = []
         for note, marks in marked.items():
-            bridge = next((one for one in marked if marked[one].evidence > 0 and _share_a_name(one, note)), None)
-            self.log.append((note.text, self._skimmed[note], marks, bool(bridge), note.score))
-            offers.append(Offer(note, marks.answers, marks.words, bridge))
+            # Two readings are steadier than one, but only the second shows which of two values is the later.
+            share = _SKIMMING if note.file else _SKIMMING_IF_DATED
+            odds = share * self._skimmed[note].answers + (1 - share) * marks.answers
+            offers.append(Offer(note, odds, marks.words, _bridge(note, marked)))
+        # "Where have I been?" may not have been taken for a list.
+        if len(sure := [offer for offer in offers if min(offer.odds, marked[offer.note].answers) >= _SURE]) > 1:
+            return sure
         least = max([least, *(offer.odds - _ALIKE for offer in offers)])
+        likely = [offer for offer in offers if offer.odds >= least]
+        if not (chosen := likely[:1] if earlier else likely[-1:]):
+            return []
+        return chosen + self._namesakes([one for one in marked if one != chosen[0].note and marked[one].evidence < 0])
+
+    def every(self, least: float, *, of_a_sum: bool) -> list[Offer]:
+        """All the parts of an answer that have those odds. A list takes a doubtful one only if none is much better."""
+        offers = self.offers()
+        if not of_a_sum:
+            least = max(least, min(_LIKELY, max((offer.odds for offer in offers), default=least) - _LIKELY))
         offers = [offer for offer in offers if offer.odds >= least]
-        return offers[:1] if earlier else offers[-1:]
+        # Among other notes, some of a note's own items get passed over.
+        alone = self._marked([[offer.note] for offer in offers if len(offer.words) > 1])
+        return [replace(one, words=alone[one.note].words) if one.note in alone else one for one in offers]
 
-    def every(self, least: float) -> list[Offer]:
-        """All the parts of an answer that have those odds, oldest first. Two readings are steadier than one."""
-        marked = self._marked(_dealt([one for one in self.likeliest if self._skimmed[one].evidence >= _WORTH_LISTING]))
-        self.log += [(n.text, self._skimmed[n], m, False, n.score) for n, m in marked.items()]
-        offers = [
-            Offer(note, (marked[note].answers + self._skimmed[note].answers) / 2, marked[note].words)
-            for note in _in_order(list(marked))
-        ]
-        return [offer for offer in offers if offer.odds >= least]
+    def offers(self) -> list[Offer]:
+        """Of all that may be evidence, oldest first. They are read both ways, so that none seems to outdate another."""
+        notes = [one for one in self.likeliest if self._skimmed[one].evidence >= _WORTH_LISTING]
+        forwards, backwards = self._marked(_dealt(notes)), self._marked(_dealt(notes), backwards=True)
+        offers = []
+        for note in _in_order(notes):
+            marks = max(forwards[note], backwards[note], key=lambda marks: marks.answers)
+            # The second reading can overrule the first, but the first can add only so much.
+            gain = min((self._skimmed[note].evidence - marks.answers) / 2, _MOST_GAIN)
+            offers.append(Offer(note, marks.answers + gain, marks.words))
+        return offers
 
-    log: list = []
+    def _finalists(self) -> list[Hit]:
+        ranked = self.likeliest
+        notes = [one for n, one in enumerate(ranked) if n < 2 or self._skimmed[one].evidence >= _WORTH_REREADING]
+        # Read apart, neither "my sister Orla" nor "Orla lives in Halifax" need look like evidence.
+        linked = [one for one in ranked if one not in notes[:3] and any(_share_a_name(one, lead) for lead in notes[:2])]
+        return list(dict.fromkeys([*notes[:3], *linked[:1], *notes]))[:_AT_ONCE]
 
-    def _marked(self, groups: Sequence[Sequence[Hit]]) -> dict[Hit, Marks]:
-        groups = [_in_order(notes) for notes in groups]
+    def _namesakes(self, notes: Sequence[Hit]) -> list[Offer]:
+        """Two people can share a name. So a note that has every word of a question about one is read alone too."""
+        asked = stems(self._question)
+        rivals = [[one] for one in notes if names(self._question) and asked <= stems(one.text) and not one.file]
+        marked = self._marked(rivals).items()
+        return [Offer(note, marks.answers, marks.words) for note, marks in marked if marks.answers >= _SURE]
+
+    def _marked(self, groups: Sequence[Sequence[Hit]], *, backwards: bool = False) -> dict[Hit, Marks]:
+        groups = [_in_order(notes)[:: -1 if backwards else 1] for notes in groups]
         read = self._encoders.mark(self._question, [list(map(self._as_read, notes)) for notes in groups])
         pairs = (zip(notes, some, strict=True) for notes, some in zip(groups, read, strict=True))
         return {note: marks for some in pairs for note, marks in some}

@@ -47,8 +47,8 @@ class RecallResult:
     hits: list[Hit]
     roundup: Literal["overview", "recap"] | None = None
     """The message asks what is known, or what was said, so these are the answer rather than background to it."""
-    limits: list[Hit] = field(default_factory=list)
-    """What an answer may have to respect, in the user's own words. `hits` has the clearest, as memories if they are."""
+    limits: dict[Hit, bool] = field(default_factory=dict)
+    """What an answer may have to respect, and whether each clearly is a limit. `hits` has those that clearly are."""
     meaning: Meaning = field(default_factory=Meaning)
     request: str = ""
     """The message, after any that it follows on from."""
@@ -89,7 +89,7 @@ class Recall:
         )
         said = {hit.id for hit in bounds}
         hits = within(memories + [hit for hit in self._passages(query, text, situation) if hit.id not in said], BUDGET)
-        return RecallResult([aged(hit, now) for hit in hits], None, list(limits), meaning, whole)
+        return RecallResult([aged(hit, now) for hit in hits], None, limits, meaning, whole)
 
     def wants_roundup(self, space_id: int, text: str, now: datetime) -> bool:
         """Whether it asks what is known, or what was said, and not about anything in particular."""

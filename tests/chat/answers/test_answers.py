@@ -114,9 +114,28 @@ def test_things_are_counted_by_code(tell, ask):
 
 
 @pytest.mark.parametrize(("question", "town"), [(WHERE, "Oslo"), ("Where did my sister live before?", "Lisbon")])
-def test_of_two_messages_that_answer_alike_the_later_holds_unless_the_past_is_asked_for(tell, ask, question, town):
+def test_of_two_likely_answers_the_later_holds_unless_the_past_is_asked_for(model, tell, ask, question, town):
     tell(SISTER, "My sister lives in Oslo.")
+    model.odds = 1.0
     assert without_source(ask(question, "", key_words=["Lisbon", "Oslo"]).text) == f"From what you told me: {town}."
+
+
+def test_two_sure_answers_are_both_given(tell, ask):
+    tell("My brother Chris lives in Leeds.", "My boss Chris lives in York.")
+    reply = ask("Where does Chris live?", "Chris lives in Leeds.", key_words=["Leeds", "York"]).text
+    assert without_source(reply) == "From what you told me: Leeds and York."
+    assert "brother Chris" in reply and "boss Chris" in reply
+
+
+def test_a_unit_that_the_user_did_not_give_is_not_shown(tell, ask):
+    tell("My tablets went up to 75.")
+    assert "mg" not in ask("What are my tablets?", "Your tablets are 75 mg.", key_words=["75"]).text
+
+
+def test_amounts_with_a_point_for_their_thousands_are_added_up(tell, ask):
+    tell("My shop costs 420.000 a month.", "My store costs 95.000 a month.")
+    reply = ask("What do my shop and store cost?", "", SUM, ["420.000 a", "95.000 a month"])
+    assert without_source(reply.text) == "That comes to 515.000: 420.000 and 95.000 a month."
 
 
 def test_what_the_model_adds_from_its_own_knowledge_is_left_off(tell, ask):
@@ -248,12 +267,9 @@ def test_the_pdf_means_the_pdf_and_not_the_latest_document(assistant, model):
 
 
 @pytest.mark.usefixtures("documents")
-@pytest.mark.parametrize(
-    ("written", "shown"), [("It lasts three years.", True), ("It does not last three years.", False)]
-)
-def test_an_answer_from_a_document_quotes_its_clause_and_gives_its_page(model, ask, written, shown):
-    reply = ask("How long does the warranty last?", written, key_words=["three years"])
-    assert reply.text == f"{written}\n\n" * shown + "> The warranty lasts three years.\n\nSource: kiln.pdf, page 2"
+def test_an_answer_from_a_document_is_its_own_clause_and_gives_its_page(ask):
+    reply = ask("How long does the warranty last?", "It lasts for ever.", key_words=["three years"])
+    assert reply.text == "> The warranty lasts **three years**.\n\nSource: kiln.pdf, page 2"
 
 
 def test_a_clause_is_read_whole_under_its_heading_though_its_lines_were_wrapped(assistant, model, ask, tmp_path):
