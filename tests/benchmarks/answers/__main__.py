@@ -10,10 +10,12 @@ from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean
+from unittest.mock import patch
 
 from rich.console import Console
 from rich.table import Table
 
+from desktop_agent.memory.recall.reader import Reader
 from tests.benchmarks.answers import lives, scoring
 from tests.benchmarks.answers.cached import opened
 
@@ -61,8 +63,10 @@ def play_life(life, unrelated, args):
         if unrelated:
             lives.take_in(assistant, unrelated, learn=False)
         for question in questions:
-            result, reply = asked(assistant, question, said)
-            result.stage = "" if result.right else lives.stage(assistant, question, reply)
+            with patch.object(Reader, "skim", autospec=True, side_effect=Reader.skim) as skim:
+                result, reply = asked(assistant, question, said)
+            read = [note for call in skim.call_args_list for note in call.args[1]]
+            result.stage = "" if result.right else lives.stage(assistant, question, reply, read)
             yield result
 
 

@@ -59,8 +59,8 @@ def plain_replies(model, encoders, lines, questions):
         yield model.generate(Request(Lane("plain", 2048), prompt, most_tokens(question))).text.strip()
 
 
-def stage(assistant, question, reply):
-    """Where a miss is put down to. A memory counts for the messages that it quotes."""
+def stage(assistant, question, reply, read):
+    """Where a miss is put down to, given the notes that were `read`. A memory counts for the messages that it quotes."""
     memories = {memory.id: memory for memory in assistant.memories(past=True)}
 
     def holds_the_evidence(hits):
@@ -73,6 +73,6 @@ def stage(assistant, question, reply):
     # The present value is in the later message, and the earlier value in the first.
     needed = question["evidence"][{"changed": slice(-1, None), "before": slice(1)}.get(question["kind"], slice(None))]
     given = assistant.given_to(reply.id)
-    if holds_the_evidence([*given.profile, *given.recalled]):
+    if holds_the_evidence([*given.profile, *given.recalled, *read]):
         return "misread"
     return "not given" if holds_the_evidence(assistant.search(question["ask"], 50)) else "not found"
