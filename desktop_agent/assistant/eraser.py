@@ -157,11 +157,11 @@ class Eraser:
         self._store.db.note_erasure()
         return erasure
 
-    def _after_erasure(self, known: cleaning.Known | None = None) -> None:
+    def _after_erasure(self, known: cleaning.ErasedWords | None = None) -> None:
         """Call once a transaction that noted an erasure has been committed."""
         self._changes.announce(*ALL_CONTENT)
         self._chat.drop_caches()
         try:
-            cleaning.remove_old_copies(self._store, self._data_dir, known)
+            cleaning.erase_from_backups_and_log(self._store, self._data_dir, known)
         finally:
             self._changes.announce(Change("backups"))

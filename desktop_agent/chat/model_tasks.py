@@ -7,6 +7,7 @@ from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 
+STOPPED = "Stopped before the reply began. Your message is saved."
 _TRANSLATING = Lane("translating", 256)
 
 
@@ -22,7 +23,7 @@ def complete(
 ) -> str:
     request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely), banned=banned)
     if (generation := model.generate(request, stop=stop)).finish == "stopped":
-        raise StoppedError("Stopped before the reply began. Your message is saved.")
+        raise StoppedError(STOPPED)
     return generation.text
 
 

@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 
 from desktop_agent.chat.reply_check import precautions
-from desktop_agent.chat.reply_check.screen import Judge, Screen
+from desktop_agent.chat.reply_check.screen import Screen, SentenceCheck
 from desktop_agent.chat.reply_in_progress import ReplyInProgress
 from desktop_agent.inference.chat.generation import Generation, Request
 from desktop_agent.inference.chat.model import ChatModel
@@ -23,21 +23,21 @@ class _Interruption(threading.Event):
         return super().is_set() or self._stop.is_set()
 
 
-def stream(model: ChatModel, request: Request, judge: Judge, out: ReplyInProgress) -> Generation:
+def stream(model: ChatModel, request: Request, check: SentenceCheck, out: ReplyInProgress) -> Generation:
     """The result's tokens are those of what was shown."""
     start, attempt, evaluated = len(out.draft.text), request, 0
     banned: set[int] = set()
     for left in reversed(range(_ATTEMPTS)):
-        screen = Screen(judge, may_retry=bool(left))
+        screen = Screen(check, may_retry=bool(left))
         generation = _attempt(model, attempt, screen, out)
         evaluated += generation.evaluated
-        if not screen.left_out and attempt is request and (generation.text.strip() or not judge.avoid):
+        if not screen.left_out and attempt is request and (generation.text.strip() or not check.avoid):
             return generation
         shown = model.tokenize(out.draft.text[start:].rstrip())
         if generation.finish == "stopped":
             break
         if screen.ended == "unsafe":
-            banned.update(precautions.first_tokens(model, [*judge.avoid, *judge.caught]))
+            banned.update(precautions.first_tokens(model, [*check.avoid, *check.caught]))
             shown = model.tokenize(out.draft.text[start:].rstrip(" "))
         elif shown or left < _ATTEMPTS - 1:
             break
@@ -48,7 +48,7 @@ def stream(model: ChatModel, request: Request, judge: Judge, out: ReplyInProgres
             break
         attempt = replace(request, prompt=request.prompt + shown, max_tokens=room, banned=tuple(sorted(banned)))
     if not shown and generation.finish != "stopped":
-        out.show(" " * (not out.draft.text[-1:].isspace()) + judge.in_place_of_nothing)
+        out.show(" " * (not out.draft.text[-1:].isspace()) + check.in_place_of_nothing)
     text = out.draft.text[start:]
     return Generation(text, model.tokenize(text), evaluated, generation.finish)
 

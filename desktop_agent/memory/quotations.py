@@ -12,7 +12,7 @@ _QUOTATION = re.compile(r": “`?(.+?)…?`?”$", re.MULTILINE)
 
 
 def of(store: Store, messages: Collection[int]) -> dict[Message, list[str]]:
-    """The other replies that quote any of these messages, each with the words that it quotes."""
+    """The other replies that quote any of these messages, each with the words of it that must go."""
     said = store.messages.several(messages)
     spaces = {message.space_id for message in said}
     citing = {one for space_id in spaces for one in store.index.messages_with(space_id, ["source"])} - set(messages)
@@ -23,7 +23,13 @@ def of(store: Store, messages: Collection[int]) -> dict[Message, list[str]]:
         return all(piece in whole for piece in words.split(secrets.MASK))
 
     quoted = {reply: list(filter(is_theirs, _QUOTATION.findall(reply.text))) for reply in replies}
-    return {reply: spans for reply, spans in quoted.items() if spans}
+    return {reply: [*answer_resting_on(reply.text, spans), *spans] for reply, spans in quoted.items() if spans}
+
+
+def answer_resting_on(reply: str, quotes: Collection[str]) -> list[str]:
+    """An answer from the record is one line above its sources. It says what they do, though perhaps in other words."""
+    answer, _, sources = reply.partition("\n\nSource: ")
+    return [answer] if "\n" not in answer and any(one in f"Source: {sources}" for one in quotes) and sources else []
 
 
 def remove(store: Store, messages: Collection[int]) -> None:

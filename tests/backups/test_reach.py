@@ -27,7 +27,7 @@ def texts(path):
 
 @contextmanager
 def dying_before_the_backups():
-    with patch.object(cleaning, "finish", side_effect=SystemExit), pytest.raises(SystemExit):
+    with patch.object(cleaning, "clean_due", side_effect=SystemExit), pytest.raises(SystemExit):
         yield
 
 

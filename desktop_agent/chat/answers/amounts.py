@@ -7,22 +7,34 @@ from decimal import Decimal
 from desktop_agent.language.words import NUMBER, content_words, stem
 
 _AMOUNT = re.compile(
-    rf"(?P<less>-|minus |less )?(?P<sign>[^\w\s(]?|\b[A-Z]{{1,3}})(?P<number>{NUMBER})(?P<unit> ?[^\W\d]*)"
+    rf"(?:[a-z]+ )*?(?P<less>-|minus |less )?(?P<sign>[^\w\s(]?|[A-Z]{{1,3}})(?P<number>{NUMBER})"
+    r"(?P<suffix>[^\s\d]*)(?: (?P<word>[^\W\d]+)\D*)?"
 )
+_MAGNITUDES = ("hundred", "thousand", "grand", "lakh", "crore", "million", "billion")
 
 
 def total(items: Sequence[str]) -> str | None:
-    """None unless each item has one amount, and all are in one unit. One with no unit is taken to share it."""
-    found = [list(_AMOUNT.finditer(item)) for item in items]
-    # "2 tickets at £30" may be £30 or £60.
-    if len(items) < 2 or any(len(some) != 1 for some in found):
+    """None unless each item is one amount, and all are plainly in one unit. A bare number is taken to share it.
+
+    So there is no total of "£20" and "50p", of "Fiat 500" and "Peugeot 208", or of "2 tickets at £30".
+    """
+    amounts = [amount for item in items if (amount := _AMOUNT.fullmatch(item))]
+    if len(amounts) < max(2, len(items)) or any(amount["word"] in _MAGNITUDES for amount in amounts):
         return None
-    amounts = [some[0] for some in found]
-    signs = {amount["sign"] for amount in amounts} - {""}
-    units = {stem(amount["unit"].strip()): amount["unit"] for amount in amounts if content_words(amount["unit"])}
-    # After "£20", the next word is no unit.
-    if len(signs) > 1 or (not signs and len(units) > 1):
+    # After "£20" or "5km", the next word is no unit.
+    units = [
+        (
+            one["sign"],
+            one["suffix"] or (f" {one['word']}" if not one["sign"] and content_words(one["word"] or "") else ""),
+        )
+        for one in amounts
+    ]
+    sign, unit = max(units, key=lambda pair: len("".join(pair)))
+    if any(other != ("", "") and (other[0], stem(other[1].strip())) != (sign, stem(unit.strip())) for other in units):
+        return None
+    # The bare number beside "2k" may well be 500.
+    if unit.lower() in ("k", "m", "bn") and ("", "") in units:
         return None
     # No zeros are dropped, so "420.000" adds up rightly whether its point marks thousands or not.
     value = sum(Decimal(amount["number"].replace(",", "")) * (-1 if amount["less"] else 1) for amount in amounts)
-    return f"{signs.pop()}{value:,}" if signs else f"{value:,}{''.join(units.values())}"
+    return f"{sign}{value:,}{unit}"

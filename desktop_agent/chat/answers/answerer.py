@@ -10,15 +10,17 @@ from desktop_agent.chat import citations
 from desktop_agent.chat.answers import amounts, guessing, phrasing
 from desktop_agent.chat.answers.notes import Notes
 from desktop_agent.chat.answers.routing import LONGEST_QUESTION, Route, route
-from desktop_agent.chat.model_tasks import translate
+from desktop_agent.chat.model_tasks import STOPPED, translate
 from desktop_agent.chat.reply_check import support
 from desktop_agent.chat.reply_check.support import NOT_TOLD
+from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.words import stems
 from desktop_agent.memory.recall.evidence import Scope
 from desktop_agent.memory.recall.query import asks_the_past
+from desktop_agent.memory.recall.reader import Offer
 from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
@@ -29,6 +31,8 @@ _MOST_NAMED = 20
 _LOOSE_ENDS = re.compile(r"^(?:(?:of|and) )+|(?: (?:of|and|a|the))+$")
 _LEAST, _LEAST_UNASKED = -0.5, 0.5
 """The log-odds that an answer needs: if only the record could give one, and if an ordinary reply would do."""
+_LEAST_SUPPORT = 0.1
+"""Low, because the checking model doubts many a true paraphrase."""
 
 
 @dataclass(frozen=True)
@@ -97,14 +101,16 @@ class Answerer:
             else reader.every(least, of_a_sum=way.kind == "sum")
             for reader in readers
         ]
+        if stop.is_set():
+            raise StoppedError(STOPPED)
         if offers := max(found, key=lambda some: max((offer.odds for offer in some), default=least - 1)):
             sources = list(dict.fromkeys(note for offer in offers for note in (offer.note, offer.bridge) if note))
             said = [notes.english[note] for note in sources]
             if sources[0].file:
-                quotes = "\n\n".join(f"> {citations.stressed(offer.note.text, offer.words)}" for offer in offers)
-                text = f"{worded(' '.join(said))}\n\n" * (language != ENGLISH_NAME) + quotes
+                text = f"{worded(' '.join(said))}\n\n" * (language != ENGLISH_NAME) + "\n\n".join(map(_quoted, offers))
             else:
-                text = worded(self._in_words([one for offer in offers for one in offer.words], said, way, stop))
+                text = self._in_words([one for offer in offers for one in offer.words], said, way, stop)
+                text = worded(text + " That has since changed." * all(offer.note.past for offer in offers))
             return RecordAnswer(text + citations.sources(sources, question, text, now), sources)
         near = [one for one in notes.english if not one.file and set() < stems(question) <= stems(one.text)]
         if way.sure and near:
@@ -117,13 +123,15 @@ class Answerer:
 
     def _in_words(self, found: Sequence[str], notes: Sequence[str], way: Route, stop: threading.Event) -> str:
         found = list(map(_trimmed, found))
-        counted = [words for words in found if support.numbers(words)]
-        if way.kind == "sum" and (total := amounts.total(counted)):
-            return f"That comes to {total}: {citations.as_text(phrasing.listed(counted))}."
+        if way.kind == "sum" and (total := amounts.total(found)):
+            return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}."
         items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
         text = phrasing.sentence(self._model, notes, way.question, items, stop)
-        text = text or f"From what you told me: {citations.as_text(phrasing.listed(items))}."
-        return text + f" That makes {len(items)}." * (way.kind == "sum" and len(items) > 1 and not counted)
+        # Its words can all be the user's, and yet be said of the wrong person.
+        if not text or self._encoders.support([(" ".join(notes), text)])[0] < _LEAST_SUPPORT:
+            text = f"From what you told me: {phrasing.listed(items)}."
+        counts = way.kind == "sum" and len(items) > 1 and not support.numbers(" ".join(items))
+        return citations.as_text(text) + f" That makes {len(items)}." * counts
 
     def _documents(self, space_id: int) -> str:
         files = [citations.as_text(document.name) for document in self._store.documents.in_space(space_id)]
@@ -131,6 +139,13 @@ class Answerer:
             return "You haven't added any documents yet."
         more = f", and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
         return f"I have {len(files)} document{'s' * (len(files) > 1)}: {', '.join(files[:_MOST_NAMED])}{more}."
+
+
+def _quoted(offer: Offer) -> str:
+    """The clause, after its heading if the answer is in that."""
+    clause = offer.note
+    text = clause.text if all(words in clause.text for words in offer.words) else f"{clause.lead_in}: {clause.text}"
+    return f"> {citations.stressed(text.removeprefix(': '), offer.words)}"
 
 
 def _trimmed(words: str) -> str:

@@ -1,7 +1,9 @@
-"""Check a reply as it streams, so that it invents no memory, claims no action and suggests nothing to avoid.
+"""Check an ordinary reply as it streams, so that it invents no memory, claims no action and suggests nothing to avoid.
 
 Most words pass at once. From a word such as "you" or "I", the rest of the sentence is held back until it has been
 judged. Whatever really was done is reported by code, so any claim of an action by the model is false.
+
+An answer from the record does not come this way: `chat/answers/phrasing.py` checks its sentence.
 """
 
 import re
@@ -18,6 +20,7 @@ from desktop_agent.records import Hit
 NOT_DONE = "I can't do that myself, so nothing has been saved, erased, sent or scheduled."
 
 Verdict = Literal["sound", "invented", "action", "unsafe"]
+"""An invented memory is left out, a claim of an action ends the reply, and an unsafe sentence is written again."""
 _YOU = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 _EITHER_OF_US = re.compile(rf"{_YOU.pattern}|\b(?-i:I)\b", re.IGNORECASE)
 _LEAST_SUPPORT = 0.15
@@ -25,7 +28,9 @@ _LEAST_WARNING = 0.5
 _PLAINLY_GENERAL, _POSSIBLY_GENERAL = 0.8, 0.3
 
 
-class Judge:
+class SentenceCheck:
+    """Says whether one sentence of a reply may be shown."""
+
     def __init__(
         self, encoders: Encoders, record: Sequence[str], avoid: Sequence[str], *, meaning: Meaning, earnest: bool
     ) -> None:
@@ -52,7 +57,7 @@ class Judge:
             return "I can't say what would be safe."
         return "I see." if self._was_told else NOT_TOLD
 
-    def __call__(self, sentence: str) -> Verdict:
+    def verdict_on(self, sentence: str) -> Verdict:
         if things := [one for one in self.avoid if support.mentions(sentence, one) and not self._warns(sentence, one)]:
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
@@ -88,9 +93,11 @@ def record_of(hits: Sequence[Hit], said: Sequence[str]) -> list[str]:
 
 
 class Screen:
-    def __init__(self, judge: Judge, *, may_retry: bool) -> None:
+    """Passes on a reply's pieces, and holds each doubtful sentence back until it has its verdict."""
+
+    def __init__(self, check: SentenceCheck, *, may_retry: bool) -> None:
         """Where the model `may_retry`, an unsafe sentence ends this attempt. Otherwise its line is left out."""
-        self._judge = judge
+        self._check = check
         self._may_retry = may_retry
         self._sentence = ""
         self._shown = 0
@@ -125,7 +132,7 @@ class Screen:
         return self._needs_judging(self._sentence) or (not self._in_code and not content_words(self._sentence))
 
     def _needs_judging(self, text: str) -> bool:
-        doubtful = self._judge.reads_every_sentence or (self._judge.earnest and bool(_EITHER_OF_US.search(text)))
+        doubtful = self._check.reads_every_sentence or (self._check.earnest and bool(_EITHER_OF_US.search(text)))
         return doubtful and not self._in_code
 
     def _close(self, end: int) -> str:
@@ -135,7 +142,9 @@ class Screen:
         if self._line_is_unsafe:
             self._line_is_unsafe = not sentence.endswith("\n")
             return ""
-        verdict = self._judge(sentence) if content_words(sentence) and self._needs_judging(sentence) else "sound"
+        verdict = (
+            self._check.verdict_on(sentence) if content_words(sentence) and self._needs_judging(sentence) else "sound"
+        )
         if verdict == "sound":
             return sentence[shown:]
         self.left_out, self._line_is_unsafe = True, verdict == "unsafe" and not sentence.endswith("\n")

@@ -13,7 +13,9 @@ from desktop_agent.inference.encoders.meaning import Marks
 
 Case = tuple[str, Sequence[str]]
 """A question, and a few notes, oldest first."""
-_MOST_TOKENS = 384
+_MOST_TOKENS = 1024
+"""Enough for four whole passages, since it is the latest note that would be cut."""
+_HOPELESS = -100.0
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 """Such a processor multiplies four times as fast in 16 bits, and any other far more slowly."""
 _TO_ME = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "yours": "mine", "you": "I"}
@@ -84,7 +86,8 @@ def _marks(note: str, logits: NoteLogits) -> Marks:
     spans = [[offsets for _, offsets in run] for marked, run in runs if marked]
     evidence, answers = logits.whole.tolist()
     words = (_whole_words(note, max(0, span[0][0]), span[-1][1]) for span in spans)
-    return Marks(evidence, answers, tuple(dict.fromkeys(filter(None, words))))
+    marked = tuple(dict.fromkeys(filter(None, words)))
+    return Marks(evidence, answers if marked else _HOPELESS, marked)
 
 
 def _whole_words(note: str, start: int, stop: int) -> str:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from desktop_agent.language.statements import statements
 from desktop_agent.language.words import FIRST_PERSON, content_words, sentences, stems
+from desktop_agent.memory import quotations
 from desktop_agent.memory.forgetting.likeness import Wording
 from desktop_agent.memory.forgetting.targets import Target, is_summary
 from desktop_agent.memory.learning.grounding import subject_of
@@ -156,6 +157,8 @@ class _Search:
                 if not any(quote in part or part in quote for quote in exact):
                     anothers = any(quote in part or part in quote for quote in others)
                     spans += [part] if self._user_gives_away(part, message, anothers) else []
+        if message.role == "assistant" and (answer := quotations.answer_resting_on(message.text, spans)):
+            return [*answer, *(span for span in spans if span not in answer[0])]
         return spans
 
     def _reply_gives_away(self, sentence: str, conversation: int) -> bool:

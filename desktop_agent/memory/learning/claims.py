@@ -1,7 +1,8 @@
 """Find what a message says that will last.
 
-The classifier judges each statement. The chat model is asked only when the classifier is unsure, or when a statement
-needs rewording to stand alone. Otherwise the memory is the user's own words, which nothing can get wrong.
+The classifier in `inference/encoders/fact_classifier.py`, which is fitted to `resources/sentences.txt`, judges each
+statement. The chat model is asked only when the classifier is unsure, or when a statement needs rewording to stand
+alone. Otherwise the memory is the user's own words, which nothing can get wrong.
 """
 
 import re
@@ -39,6 +40,7 @@ _BARE_NAME = re.compile(r"(?:I['’]?m|I am) ((?:[A-ZÀ-Þ][^\W\d]+[ -]?){1,3})\
 def claims_in(
     sentences: Sequence[str], model: ChatModel, encoders: Encoders, stop: threading.Event | None
 ) -> list[Claim]:
+    """A statement under `_UNLIKELY` to last is dropped, one over `_SURE` is kept, and the model judges the rest."""
     said = [(part, sentence) for sentence in sentences for part in statements(sentence) if content_words(part)]
     claims = []
     for i, ((quote, sentence), judged) in enumerate(zip(said, encoders.judge([part for part, _ in said]), strict=True)):

@@ -130,7 +130,9 @@ def gather(encoders: Encoders, matches: Matches, queries: Sequence[Query], most:
         # An earlier asking of the question would match best of all, and tell nothing.
         if taught or meaning.tells >= 0.5 or meaning.chance(*QUESTIONS, "followup", "documents") < 0.5:
             notes[hit] = scores[hit.id] + (_TELLS + _TAUGHT if taught else _TELLS * meaning.tells)
-    ranked = list({hit.text: hit for hit in sorted(notes, key=lambda hit: -notes[hit])}.values())
+    # The same words on another day may be another payment.
+    distinct = {(hit.text, hit.said_at.date()): hit for hit in sorted(notes, key=notes.__getitem__)}
+    ranked = sorted(distinct.values(), key=lambda hit: -notes[hit])
     assured = [one for one in ranked if one.id in matches.taught][: most // 2]
     chosen = [*assured, *(one for one in ranked if one not in assured)][:most]
     return _shortened(encoders, queries, [one for one in ranked if one in chosen])

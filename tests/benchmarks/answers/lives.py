@@ -60,7 +60,7 @@ def plain_replies(model, encoders, lines, questions):
 
 
 def stage(assistant, question, reply, read):
-    """Where a miss is put down to, given the notes that were `read`. A memory counts for the messages that it quotes."""
+    """Where a miss is put down to, given the notes `read`. A memory counts for the messages that it quotes."""
     memories = {memory.id: memory for memory in assistant.memories(past=True)}
 
     def holds_the_evidence(hits):

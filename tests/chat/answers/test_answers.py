@@ -1,5 +1,6 @@
 """Questions about the user's life and documents are answered from the record, or not at all."""
 
+import re
 import threading
 from datetime import timedelta
 
@@ -109,8 +110,8 @@ def test_a_sum_is_added_up_by_code(tell, ask):
 
 def test_things_are_counted_by_code(tell, ask):
     tell("My cat is Tig.", "My other cat is Mog.")
-    reply = ask("How many cats have I?", "You have Tig and Mog.", SUM, ["Tig", "Mog"])
-    assert without_source(reply.text) == "You have Tig and Mog. That makes 2."
+    reply = ask("How many cats have I?", "Your cats are Tig and Mog.", SUM, ["Tig", "Mog"])
+    assert without_source(reply.text) == "Your cats are Tig and Mog. That makes 2."
 
 
 @pytest.mark.parametrize(("question", "town"), [(WHERE, "Oslo"), ("Where did my sister live before?", "Lisbon")])
@@ -125,6 +126,27 @@ def test_two_sure_answers_are_both_given(tell, ask):
     reply = ask("Where does Chris live?", "Chris lives in Leeds.", key_words=["Leeds", "York"]).text
     assert without_source(reply) == "From what you told me: Leeds and York."
     assert "brother Chris" in reply and "boss Chris" in reply
+
+
+def test_a_sentence_that_the_notes_do_not_bear_out_is_not_shown(model, tell, ask):
+    tell(SISTER)
+    model.chances["You live in Lisbon."] = 0.0
+    assert without_source(ask(WHERE, "You live in Lisbon.").text) == "From what you told me: Lisbon."
+
+
+def test_the_same_payment_on_two_days_counts_twice(clock, tell, ask):
+    tell("I paid the vet £60.")
+    clock.now += timedelta(days=7)
+    tell("I paid the vet £60.")
+    assert "£120" in ask("What have I paid the vet?", "", SUM, ["£60"]).text
+
+
+def test_forgetting_takes_out_an_answer_that_put_the_fact_in_other_words(assistant, model, sister, ask):
+    model.translations = {WHERE: WHERE, LISBON: "Deine Schwester wohnt in Lissabon."}
+    reply = ask(WHERE, LISBON, Meaning({"lookup": 1.0}, language="German"))
+    assert "Lissabon" in reply.text
+    assistant.forget(sister.id)
+    assert "Lissabon" not in assistant.messages(reply.conversation)[-1].text
 
 
 def test_a_unit_that_the_user_did_not_give_is_not_shown(tell, ask):
@@ -151,7 +173,7 @@ def test_deleting_a_conversation_takes_its_words_out_of_replies_that_quoted_them
     reply = ask(WHERE, LISBON)
     assert "rascal" in reply.text
     assistant.delete_conversation(told.conversation, forget_learned)
-    assert "rascal" not in assistant.messages(reply.conversation)[-1].text
+    assert not {"rascal", "Lisbon"} & set(re.findall(r"\w+", assistant.messages(reply.conversation)[-1].text))
     assert not holding(data_dir, "rascal")
 
 
@@ -277,6 +299,12 @@ def test_a_clause_is_read_whole_under_its_heading_though_its_lines_were_wrapped(
     assistant.add_documents([file])
     ask("Does lease.md allow a cat?", "")
     assert {"Pets: One cat may be kept. Dogs may not.", "Pets: No smoking."} <= set(model.notes_read)
+
+
+def test_an_answer_in_a_heading_is_quoted_with_it(assistant, ask, tmp_path):
+    (file := tmp_path / "lease.md").write_text("# Rent £900\n\nIt is due monthly.")
+    assistant.add_documents([file])
+    assert ask("What is the rent in lease.md?", "", key_words=["£900"]).text.startswith("> Rent **£900**: It is due")
 
 
 def test_stop_during_a_lookup_keeps_the_question_for_another_try(assistant, model, tell):
