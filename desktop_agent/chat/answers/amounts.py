@@ -19,7 +19,10 @@ def total(items: Sequence[str]) -> str | None:
     So there is no total of "£20" and "50p", of "Fiat 500" and "Peugeot 208", or of "2 tickets at £30".
     """
     amounts = [amount for item in items if (amount := _AMOUNT.fullmatch(item))]
-    if len(amounts) < max(2, len(items)) or any(amount["word"] in _MAGNITUDES for amount in amounts):
+    if len(amounts) < max(2, len(items)):
+        return None
+    following = {(amount["sign"], amount["word"]) for amount in amounts}
+    if any(word in _MAGNITUDES and (sign or len(following) > 1) for sign, word in following):
         return None
     # After "£20" or "5km", the next word is no unit.
     units = [

@@ -69,7 +69,9 @@ def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, bool]) -> 
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
     reader.skim(list(limits))
     offers = [one for one in reader.offers() if one.odds >= (_LEAST_IF_CLEAR if limits[one.note] else _LEAST)]
-    return [offer.note for offer in sorted(offers, key=lambda offer: -offer.odds)[:MOST]]
+    bearing = [offer.note for offer in sorted(offers, key=lambda offer: -offer.odds)[:MOST]]
+    # Missing a limit costs more than naming one too many, and the checking model does not know every illness.
+    return bearing or [limit for limit, clear in limits.items() if clear][:1]
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

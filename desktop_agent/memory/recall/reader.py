@@ -74,17 +74,19 @@ class Reader:
         marked = self._marked(_dealt(self._finalists()))
         offers = []
         for note, marks in marked.items():
-            # Two readings are steadier than one, but only the second shows which of two values is the later.
+            # Two readings are steadier than one.
             share = _SKIMMING if note.file else _SKIMMING_IF_DATED
             odds = share * self._skimmed[note].answers + (1 - share) * marks.answers
             offers.append(Offer(note, odds, marks.words, _bridge(note, marked)))
         # "Where have I been?" may not have been taken for a list.
         if len(sure := [offer for offer in offers if min(offer.odds, marked[offer.note].answers) >= _SURE]) > 1:
             return sure
-        least = max([least, *(offer.odds - _ALIKE for offer in offers)])
-        likely = [offer for offer in offers if offer.odds >= least]
-        if not (chosen := likely[:1] if earlier else likely[-1:]):
+        if all(offer.odds < least for offer in offers):
             return []
+        # The first reading favours an outdated value, so it has a say in whether there is an answer, but not in which.
+        odds = {offer: offer.odds if offer.note.file else marked[offer.note].answers for offer in offers}
+        likely = [offer for offer in offers if odds[offer] >= max(odds.values()) - _ALIKE]
+        chosen = likely[:1] if earlier else likely[-1:]
         return chosen + self._namesakes([one for one in marked if one != chosen[0].note and marked[one].evidence < 0])
 
     def every(self, least: float, *, of_a_sum: bool) -> list[Offer]:

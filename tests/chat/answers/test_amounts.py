@@ -13,6 +13,8 @@ from desktop_agent.chat.answers.amounts import total
         (["5km", "12 km"], "17 km"),
         (["20€", "15€"], "35€"),
         (["£40", "minus £15"], "£25"),
+        (["140 thousand tenge", "85 thousand"], "225 thousand"),
+        (["2 thousand", "500"], None),
         (["£20", "50p"], None),
         (["$2k", "$500"], None),
         (["2k", "500"], None),

@@ -80,3 +80,8 @@ def test_a_limit_on_food_leaves_other_advice_alone(assistant, model):
 def test_a_limit_is_read_though_the_request_was_put_in_another_part_of_life(assistant, model):
     model.meanings["What shall I take to the cinema?"] = Meaning({"advice": 1.0}, frozenset({"media"}))
     assert assistant.ask("What shall I take to the cinema?").text.startswith("Bearing in mind your child's peanut")
+
+
+def test_a_clear_limit_on_the_same_part_of_life_holds_though_the_checking_model_passes_it_over(assistant, model):
+    model.key_words = []
+    assert assistant.ask(REQUEST).text.startswith("Bearing in mind your child's peanut")
