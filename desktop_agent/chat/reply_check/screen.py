@@ -83,7 +83,7 @@ class SentenceCheck:
             return False
         if not self._personal or 3 * len(stems(claim) & stems(whole)) >= 2 * len(stems(claim)):
             return True
-        nearest = support.by_overlap(claim, "", self._record)[:2]
+        nearest = support.by_overlap(claim, self._record)[:2]
         chances = self._encoders.support([(self._record[n], claim) for n in nearest])
         return max(chances, default=0) >= _LEAST_SUPPORT
 

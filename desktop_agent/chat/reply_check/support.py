@@ -39,9 +39,9 @@ def strange_units(claim: str, record: str) -> set[str]:
     return {unit for unit in units - stems(record) if unit not in record.lower()}
 
 
-def by_overlap(claim: str, besides: str, texts: Sequence[str]) -> list[int]:
-    """The places of the texts that hold words of the claim which are not in `besides`, those with most first."""
-    own = (stems(claim) - stems(besides)) | (numbers(claim) - numbers(besides))
+def by_overlap(claim: str, texts: Sequence[str]) -> list[int]:
+    """The places of the texts that hold words of the claim, those with most first."""
+    own = stems(claim) | numbers(claim)
     held = [own & (stems(text) | numbers(text)) for text in texts]
     # A word that few of them hold says more about where the claim came from.
     uses = Counter(word for some in held for word in some)
