@@ -84,8 +84,8 @@ class Reader:
         if all(offer.odds < least for offer in offers):
             return []
         # The first reading favours an outdated value, so it has a say in whether there is an answer, but not in which.
-        odds = {offer: offer.odds if offer.note.file else marked[offer.note].answers for offer in offers}
-        likely = [offer for offer in offers if odds[offer] >= max(odds.values()) - _ALIKE]
+        ranks = {offer: offer.odds if offer.note.file else marked[offer.note].answers for offer in offers}
+        likely = [offer for offer in offers if ranks[offer] >= max(ranks.values()) - _ALIKE]
         chosen = likely[:1] if earlier else likely[-1:]
         return chosen + self._namesakes([one for one in marked if one != chosen[0].note and marked[one].evidence < 0])
 
