@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.generation import Lane, Request
@@ -9,6 +10,23 @@ from desktop_agent.inference.chat.model import ChatModel
 
 STOPPED = "Stopped before the reply began. Your message is saved."
 _TRANSLATING = Lane("translating", 256)
+
+
+@dataclass(frozen=True)
+class WorkedExamples:
+    """The fixed opening of a task's prompt. It has a lane of its own, so it is read only once."""
+
+    lane: Lane
+    role: str
+    task: str
+    examples: str
+
+    def tokens(self, model: ChatModel) -> list[int]:
+        return model.load().task(model.tokenize(self.role), model.tokenize(self.task)) + model.tokenize(self.examples)
+
+    def warm_up(self, model: ChatModel, stop: threading.Event | None) -> None:
+        prompt = self.tokens(model)
+        model.prepare(self.lane.holding(len(prompt)), prompt, stop)
 
 
 def complete(
@@ -19,9 +37,8 @@ def complete(
     stop: threading.Event | None,
     until: tuple[str, ...],
     likely: Sequence[int] = (),
-    banned: tuple[int, ...] = (),
 ) -> str:
-    request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely), banned=banned)
+    request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely))
     if (generation := model.generate(request, stop=stop)).finish == "stopped":
         raise StoppedError(STOPPED)
     return generation.text

@@ -75,7 +75,7 @@ class Chat:
             prompt = self._prompts.of(space_id, conversation, answered(history), self._clock(), 0)
             self._model.prepare(self._lane(), prompt.expecting(self._model), stop)
             self._answerer.warm_up(stop)
-            precautions.warm_up(self._model, stop)
+            precautions.PROMPT.warm_up(self._model, stop)
 
     def read_ahead(self, transcript: Store, unsent: Message, stop: threading.Event | None) -> None:
         """Recall for a message that is still being typed, and read the prompt as far as its last word."""

@@ -51,8 +51,8 @@ class Answerer:
         self._recall = recall
 
     def warm_up(self, stop: threading.Event | None) -> None:
-        guessing.warm_up(self._model, stop)
-        phrasing.warm_up(self._model, stop)
+        guessing.PROMPT.warm_up(self._model, stop)
+        phrasing.PROMPT.warm_up(self._model, stop)
 
     def answer(
         self,

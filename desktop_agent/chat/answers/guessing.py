@@ -5,7 +5,7 @@ It is never shown, and never given to the model again.
 
 import threading
 
-from desktop_agent.chat.model_tasks import line_after
+from desktop_agent.chat.model_tasks import WorkedExamples, line_after
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 
@@ -24,17 +24,9 @@ Answer: I knitted a scarf and socks.
 Question: how do i earn my crust
 Answer: I work as a nurse.
 Question:"""
-
-
-def _examples(model: ChatModel) -> list[int]:
-    return model.load().task(model.tokenize("You make up examples."), model.tokenize(_TASK)) + model.tokenize(_EXAMPLES)
-
-
-def warm_up(model: ChatModel, stop: threading.Event | None) -> None:
-    prompt = _examples(model)
-    model.prepare(_LANE.holding(len(prompt)), prompt, stop)
+PROMPT = WorkedExamples(_LANE, "You make up examples.", _TASK, _EXAMPLES)
 
 
 def guess(model: ChatModel, question: str, stop: threading.Event) -> str:
-    prompt = _examples(model) + model.tokenize(f" {' '.join(question.split())}\nAnswer:")
+    prompt = PROMPT.tokens(model) + model.tokenize(f" {' '.join(question.split())}\nAnswer:")
     return line_after(model, _LANE, prompt, _MOST_TOKENS, stop, (".",))

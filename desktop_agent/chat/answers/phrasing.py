@@ -7,7 +7,7 @@ import re
 import threading
 from collections.abc import Sequence
 
-from desktop_agent.chat.model_tasks import line_after
+from desktop_agent.chat.model_tasks import WorkedExamples, line_after
 from desktop_agent.chat.reply_check import support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
@@ -43,15 +43,7 @@ Question: is anyone at home off meat
 Key words: my wife is a vegan
 Reply: Your wife is a vegan.
 Note:"""
-
-
-def _examples(model: ChatModel) -> list[int]:
-    return model.load().task(model.tokenize("You are exact."), model.tokenize(_TASK)) + model.tokenize(_EXAMPLES)
-
-
-def warm_up(model: ChatModel, stop: threading.Event | None) -> None:
-    prompt = _examples(model)
-    model.prepare(_LANE.holding(len(prompt)), prompt, stop)
+PROMPT = WorkedExamples(_LANE, "You are exact.", _TASK, _EXAMPLES)
 
 
 def listed(items: Sequence[str]) -> str:
@@ -65,7 +57,7 @@ def sentence(
     record, key = " | ".join(notes), listed(answer)
     case = model.tokenize(f" {record}\nQuestion: {' '.join(question.split())}\nKey words: {key}\nReply:")
     most = _MOST_TOKENS + len(model.tokenize(key))
-    written = next(iter(sentences(line_after(model, _LANE, _examples(model) + case, most, stop, likely=case))), "")
+    written = next(iter(sentences(line_after(model, _LANE, PROMPT.tokens(model) + case, most, stop, likely=case))), "")
     # Nothing checks that the notes settle a yes or a no, and the rest of the sentence says as much.
     written = _YES_OR_NO.sub(lambda opening: opening[1].upper(), written)
     known = f"{record} {question}"

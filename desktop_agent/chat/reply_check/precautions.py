@@ -8,7 +8,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from desktop_agent.chat.model_tasks import complete
+from desktop_agent.chat.model_tasks import WorkedExamples, complete
 from desktop_agent.chat.reply_check import support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
@@ -39,6 +39,7 @@ Request: what can i take for a sprain
 Limit: your lithium
 Avoid: ibuprofen, Advil, naproxen, Aleve, aspirin, NSAIDs
 Note:"""
+PROMPT = WorkedExamples(_LANE, "You are careful.", _TASK, _EXAMPLES)
 
 
 @dataclass(frozen=True)
@@ -64,21 +65,12 @@ def _short(limit: Hit) -> str:
     return " ".join(limit.text.split())
 
 
-def _examples(model: ChatModel) -> list[int]:
-    return model.load().task(model.tokenize("You are careful."), model.tokenize(_TASK)) + model.tokenize(_EXAMPLES)
-
-
-def warm_up(model: ChatModel, stop: threading.Event | None) -> None:
-    prompt = _examples(model)
-    model.prepare(_LANE.holding(len(prompt)), prompt, stop)
-
-
 def against(model: ChatModel, limits: Sequence[Hit], request: str, stop: threading.Event) -> Precautions:
     named: list[str] = []
     avoid: list[str] = []
     for limit in limits:
         case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
-        written = complete(model, _LANE, _examples(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
+        written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
         name, _, things = written.strip().partition("\nAvoid:")
         name = name.partition("\n")[0].rstrip(". ")
         is_its_own = stems(name) & stems(limit.text) and not support.unsupported(f"Mind {name}", limit.text)
