@@ -1,10 +1,12 @@
 """What a reader makes of a file, and the limits that all readers share."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from desktop_agent.documents.blocks import Block, Heading, Table
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.store.search import terms
 
@@ -27,17 +29,22 @@ class UnreadableError(InvalidInputError):
 
 @dataclass(frozen=True)
 class DocumentContents:
-    parts: list[tuple[int | None, str]]
-    """Text in reading order, with its page if that is known."""
+    blocks: list[Block]
     pages: int | None = None
     notes: list[str] = field(default_factory=list)
     """What was left out, worded to follow the file's name and a colon."""
 
     def passages(self) -> Iterator[tuple[int | None, str]]:
-        for page, text in self.parts:
-            for section in _sections(cleaned(text)):
+        for page, blocks in itertools.groupby(self.blocks, lambda block: block.place.page):
+            for section in _sections(cleaned("\n".join(map(_text, blocks)))):
                 for start, length in terms.spans(section):
                     yield page, section[start : start + length].strip()
+
+
+def _text(block: Block) -> str:
+    if isinstance(block, Table):
+        return "\n".join(" | ".join(row) for row in block.rows)
+    return f"{'#' * block.level} {block.text}" if isinstance(block, Heading) else block.text
 
 
 def check_length(characters: int) -> None:

@@ -12,6 +12,7 @@ import pypdf
 from pypdf.errors import DependencyError, LimitReachedError
 
 from desktop_agent.documents import paragraphs
+from desktop_agent.documents.blocks import Paragraph, Place
 from desktop_agent.documents.contents import (
     MOST_PAGES,
     DocumentContents,
@@ -112,9 +113,8 @@ def _contents(pages: Sequence[pypdf.PageObject], on_read: OnRead) -> DocumentCon
         notes.append(f"{_named(scanned)} scanned or only a picture, and words in a picture cannot be read.")
     if unread := sorted(itertools.chain(*left_out.values())):
         notes.append(f"{_named(unread)} damaged or too complex to read.")
-    return DocumentContents(
-        list(zip(texts, paragraphs.paragraphs(list(texts.values())), strict=True)), len(pages), notes
-    )
+    unwrapped = zip(texts, paragraphs.paragraphs(list(texts.values())), strict=True)
+    return DocumentContents([Paragraph(text, Place(page)) for page, text in unwrapped], len(pages), notes)
 
 
 class _Reading:

@@ -2,6 +2,7 @@
 
 import chardet
 
+from desktop_agent.documents.blocks import Paragraph
 from desktop_agent.documents.contents import DocumentContents, UnreadableError, check_length
 
 _MOST_BYTES_A_CHARACTER = 4
@@ -23,4 +24,4 @@ def read(data: bytes) -> DocumentContents:
     if not (encoding := best["encoding"]):
         raise UnreadableError("is not text, or is in an unusual encoding. If it is text, save it again as UTF-8.")
     check_length(len(text := data.decode(encoding, "replace")))
-    return DocumentContents([(None, text)])
+    return DocumentContents([Paragraph(text)])

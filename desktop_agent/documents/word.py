@@ -13,6 +13,7 @@ from typing import Any
 
 from docx.oxml import parse_xml
 
+from desktop_agent.documents.blocks import Paragraph, Place
 from desktop_agent.documents.contents import DocumentContents, OnRead, UnreadableError, check_length
 
 _MOST_XML_BYTES = 64 * 2**20
@@ -86,8 +87,9 @@ class _Document:
         check_length(len(text) + len(margin))
         pages = _BREAK.split(text.lstrip(_AT_TOP + _LAID_OUT))
         if len(pages) > 1 and (_LAID_OUT in text or self._has_no_other_breaks(pages)):
-            return DocumentContents([*enumerate(pages, 1), (None, margin)], len(pages))
-        return DocumentContents([(None, "\n".join([*pages, margin]))])
+            numbered = [Paragraph(words, Place(page)) for page, words in enumerate(pages, 1)]
+            return DocumentContents([*numbered, Paragraph(margin)], len(pages))
+        return DocumentContents([Paragraph("\n".join([*pages, margin]))])
 
     def _has_no_other_breaks(self, pages: list[str]) -> bool:
         """Only Word records where a page filled up. Counting typed breaks alone could cite the wrong page."""
