@@ -101,6 +101,14 @@ class LlamaService:
     def prepare(self, lane: Lane, prompt: list[int]) -> int:
         return self._context(lane, len(prompt)).read(prompt, need_logits=False)
 
+    def logits(self, lane: Lane, prompt: list[int], tokens: list[int]) -> list[float]:
+        context = self._context(lane, len(prompt))
+        context.read(prompt, need_logits=True)
+        if self._caller.cancelled.is_set():
+            return []
+        logits = llama.llama_get_logits_ith(context.handle, -1)
+        return [logits[token] for token in tokens]
+
     def release(self, lane: str) -> None:
         self._contexts.pop(lane).free()
 

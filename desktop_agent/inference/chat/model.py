@@ -56,6 +56,9 @@ class ChatModel(Protocol):
         self, request: Request, on_text: Callable[[str], None] | None = None, stop: threading.Event | None = None
     ) -> Generation: ...
 
+    def logits(self, lane: Lane, prompt: list[int], tokens: list[int], stop: threading.Event | None) -> list[float]:
+        """The score of each of these tokens as the one that comes next. Empty if it was stopped."""
+
     def clear(self) -> None:
         """Empty every cache."""
 
@@ -163,6 +166,10 @@ class LlamaModel:
     ) -> Generation:
         generation: Generation = self._running().call("generate", request, on_event=on_text, stop=stop)
         return generation
+
+    def logits(self, lane: Lane, prompt: list[int], tokens: list[int], stop: threading.Event | None) -> list[float]:
+        logits: list[float] = self._running().call("logits", lane, prompt, tokens, stop=stop)
+        return logits
 
     def clear(self) -> None:
         # A worker that has died holds nothing.
