@@ -5,7 +5,18 @@ from desktop_agent.backups.keeper import Safety
 from desktop_agent.backups.restore import Restored, restore_backup
 from desktop_agent.documents.adding import DocumentReport
 from desktop_agent.errors import DamagedStoreError, DesktopAgentError, UnfinishedErasureError
-from desktop_agent.records import ContextUse, Hit, ImportReport, Memory, Progress, Reason, Reply, Summary, Trial
+from desktop_agent.records import (
+    ContextUse,
+    Hit,
+    ImportReport,
+    Memory,
+    Progress,
+    Reason,
+    Reminder,
+    Reply,
+    Summary,
+    Trial,
+)
 from desktop_agent.store.backup import Backup
 from desktop_agent.store.tables.documents import Document
 from desktop_agent.store.tables.imports import PastImport
@@ -26,6 +37,7 @@ __all__ = [
     "PastImport",
     "Progress",
     "Reason",
+    "Reminder",
     "Reply",
     "Restored",
     "Safety",

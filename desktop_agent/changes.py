@@ -4,7 +4,14 @@ from collections.abc import Callable
 
 from desktop_agent.records import Change
 
-ALL_CONTENT = (Change("conversations"), Change("messages"), Change("memories"), Change("documents"), Change("backlog"))
+ALL_CONTENT = (
+    Change("conversations"),
+    Change("messages"),
+    Change("memories"),
+    Change("documents"),
+    Change("agenda"),
+    Change("backlog"),
+)
 
 
 class Changes:

@@ -34,7 +34,9 @@ class Conversation:
 class Change:
     """Announced after a write, so that each view can decide whether to refresh."""
 
-    topic: Literal["conversations", "messages", "memories", "backlog", "documents", "spaces", "settings", "backups"]
+    topic: Literal[
+        "conversations", "messages", "memories", "backlog", "documents", "agenda", "spaces", "settings", "backups"
+    ]
     conversation: int | None = None
     """For messages: where. None means anywhere."""
 
@@ -209,6 +211,52 @@ class Given:
 
 
 @dataclass(frozen=True)
+class Reminder:
+    id: int
+    text: str
+    due: datetime | None
+    """Its next time, or the one that has passed if no other is left. None while no time is known."""
+    repeats: str | None
+    """An iCalendar RRULE, such as "FREQ=WEEKLY;BYDAY=TH"."""
+    space_id: int
+    message: int | None = None
+    """The one that set it."""
+    rang_at: datetime | None = None
+    done: bool = False
+
+
+@dataclass(frozen=True)
+class ListItem:
+    id: int
+    list_id: int
+    text: str
+    done: bool
+    message: int | None = None
+
+
+@dataclass(frozen=True)
+class NamedList:
+    id: int
+    name: str
+    items: tuple[ListItem, ...]
+
+    @property
+    def open(self) -> list[str]:
+        return [item.text for item in self.items if not item.done]
+
+
+@dataclass(frozen=True)
+class AgendaEntry:
+    """One time of a reminder, or a plan that was learned, which has only a day."""
+
+    day: date
+    text: str
+    at: datetime | None = None
+    reminder: Reminder | None = None
+    memory: Memory | None = None
+
+
+@dataclass(frozen=True)
 class ImportReport:
     """What an import added, or would add."""
 
@@ -229,12 +277,14 @@ class ImportReport:
     stopped: bool = False
     id: int | None = None
     """For `undo_import`. None if there is nothing to undo."""
+    reminders: int = 0
+    list_items: int = 0
 
     @property
     def is_empty(self) -> bool:
         return not any(
             (self.conversations, self.messages, self.memories, self.suggestions, self.documents, self.changed)
-        )
+        ) and not (self.reminders or self.list_items)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ MOST_MESSAGE = 1_000_000
 MOST_MEMORY = 10_000
 MOST_COMMENT = 400
 MOST_NAME = 200
+MOST_LINE = 1000
 
 
 def storable(text: str) -> str:
@@ -30,6 +31,11 @@ def checked(text: str, what: str, limit: int) -> str:
 def checked_name(text: str, what: str) -> str:
     """A title or a name, on one line."""
     return " ".join(checked(text, what, MOST_NAME).split())
+
+
+def checked_line(text: str, what: str) -> str:
+    """A reminder or a list item, on one line."""
+    return " ".join(checked(text, what, MOST_LINE).split())
 
 
 def checked_query(text: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from desktop_agent import paths, settings
+from desktop_agent.agenda.planner import Planner
 from desktop_agent.assistant.configuration import Configuration
 from desktop_agent.assistant.delegation import delegate, in_space
 from desktop_agent.assistant.eraser import Eraser
@@ -43,7 +44,7 @@ from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.models.catalogue import recommended_sampling
 from desktop_agent.models.choice import Models
 from desktop_agent.paths import PathLike
-from desktop_agent.records import Backlog
+from desktop_agent.records import Backlog, Reminder
 from desktop_agent.settings import Settings
 from desktop_agent.store import Store
 from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
@@ -79,6 +80,7 @@ class Assistant:
             store.close()
             raise
 
+        self.planner = Planner(store, clock, changes)
         self.loader = ModelLoader(model, encoders)
         self.work = QueuedWork(store, self.loader, encoders, clock, changes, lambda: chosen().learning)
         self._transcripts = transcripts = Transcripts(store, lambda: chosen().learning)
@@ -142,6 +144,14 @@ class Assistant:
             pass
         self.backups.keep_safe()
         return self.work.backlog()
+
+    def reminders(self) -> list[Reminder]:
+        """This space's pending ones, soonest first."""
+        return self.planner.reminders.pending(self.space_id)
+
+    def lists(self) -> dict[str, list[str]]:
+        """Each list's name, and its open items."""
+        return {one.name: one.open for one in self.planner.lists.all(self.space_id)}
 
     def start_runner(self, listener: Callable[[Event], None], **options: Any) -> Runner:
         """Reply and work on a thread of its own, for an interactive program. Close it before the assistant."""

@@ -10,6 +10,7 @@ from desktop_agent.store.connection import Database
 from desktop_agent.store.search.index import Index
 from desktop_agent.store.search.lookup import Lookup
 from desktop_agent.store.tables.actions import ActionTable
+from desktop_agent.store.tables.agenda import AgendaTable
 from desktop_agent.store.tables.conversations import ConversationTable
 from desktop_agent.store.tables.documents import DocumentTable
 from desktop_agent.store.tables.drafts import DraftTable
@@ -42,6 +43,7 @@ class Store:
         self.documents = DocumentTable(self.db, self.memories)
         self.drafts = DraftTable(self.db)
         self.browsing = MemoryListings(self.db, self.memories)
+        self.agenda = AgendaTable(self.db)
         self.jobs = JobTable(self.db)
         self.imports = ImportTable(self.db)
 

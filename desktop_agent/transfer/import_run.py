@@ -46,4 +46,5 @@ class Run:
             source=self.source,
             stopped=stopped,
             id=self.id,
+            reminders=counts["reminders"],
         )

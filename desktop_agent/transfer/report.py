@@ -7,7 +7,13 @@ DOCUMENT = "a document"
 
 
 def amounts(
-    conversations: int = 0, messages: int = 0, memories: int = 0, suggestions: int = 0, documents: int = 0
+    conversations: int = 0,
+    messages: int = 0,
+    memories: int = 0,
+    suggestions: int = 0,
+    documents: int = 0,
+    reminders: int = 0,
+    list_items: int = 0,
 ) -> str:
     """Such as "2 conversations, 9 messages and 1 memory". Empty if all are 0."""
     parts = [
@@ -18,6 +24,8 @@ def amounts(
             (memories, "memory", "memories"),
             (suggestions, "suggested memory", "suggested memories"),
             (documents, "document", "documents"),
+            (reminders, "reminder", "reminders"),
+            (list_items, "list item", "list items"),
         )
         if number
     ]
@@ -25,7 +33,15 @@ def amounts(
 
 
 def added(report: ImportReport) -> str:
-    return amounts(report.conversations, report.messages, report.memories, report.suggestions, report.documents)
+    return amounts(
+        report.conversations,
+        report.messages,
+        report.memories,
+        report.suggestions,
+        report.documents,
+        report.reminders,
+        report.list_items,
+    )
 
 
 def outcome(report: ImportReport, *, trial: bool) -> str:
@@ -49,4 +65,7 @@ def title(past: PastImport) -> str:
 
 def contents(past: PastImport) -> str:
     changes = f"changes to {amounts(memories=past.changed)}" if past.changed else ""
-    return "; ".join(filter(None, (amounts(past.conversations, past.messages, past.memories), changes)))
+    brought = amounts(
+        past.conversations, past.messages, past.memories, reminders=past.reminders, list_items=past.list_items
+    )
+    return "; ".join(filter(None, (brought, changes)))

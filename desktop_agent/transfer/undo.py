@@ -22,7 +22,9 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
         brought = store.memories.several(imports.memories_of(import_id))
         taken = {one.id for one in quoting if one.space_id == space_id and _taught_only_by(one, dropped)}
         taken |= {one.id for one in brought if _said_nowhere_else(one, dropped)}
-        imports.release(taken | dropped)
+        on_agenda = imports.agenda_of(import_id)
+        imports.release([*taken, *dropped, *on_agenda])
+        store.agenda.erase(on_agenda)
         quotations.remove(store, dropped)
         with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):
             for memory in sorted(taken):

@@ -24,7 +24,7 @@ from desktop_agent.ui.action_queue import ActionQueue
 POLL_MILLISECONDS = 1500
 _EVERYTHING = (
     *(Change("spaces"), Change("settings"), Change("conversations"), Change("messages")),
-    *(Change("memories"), Change("documents"), Change("backups"), Change("backlog")),
+    *(Change("memories"), Change("documents"), Change("agenda"), Change("backups"), Change("backlog")),
 )
 T = TypeVar("T")
 OnError = Callable[[DesktopAgentError], object]

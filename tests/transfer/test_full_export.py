@@ -3,6 +3,7 @@ import json
 import tempfile
 import threading
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from desktop_agent.errors import InvalidInputError, StoppedError
 from desktop_agent.records import Summary
 from desktop_agent.store.transfer.export_tables import LEFT_OUT, TABLES
+from desktop_agent.transfer.full_export.plan import ITEMS
 from tests.scripted import Clock, ScriptedModel, open_scripted
 from tests.transfer.exports import chatgpt, said, texts
 
@@ -46,7 +48,7 @@ def test_every_table_and_column_is_exported_or_listed_as_left_out(assistant):
     found = columns_of(assistant._store.db)
     wanted = {f"{table}.{column}" for table in found.keys() - LEFT_OUT for column in found[table]} - LEFT_OUT
     listed = {f"{name}.{column}" for name, table in TABLES.items() for column in table.columns}
-    assert wanted == listed - {"conversations.uid", "messages.uid", "memories.uid"}
+    assert wanted == listed - {f"{table}.uid" for table in ITEMS}
 
 
 def test_every_table_and_column_is_documented():
@@ -125,6 +127,11 @@ def act(assistant, folder, verb, text, number):
             )
         case "draft":
             assistant.save_draft(text, one([None, *(each.id for each in assistant.conversations())]))
+        case "remind":
+            when = datetime.fromisoformat("2026-03-31T08:00")
+            assistant.planner.reminders.set(assistant.space_id, text, when, one([None, "FREQ=MONTHLY;COUNT=3"]))
+        case "list":
+            assistant.planner.lists.add(assistant.space_id, one(["shopping", "packing"]), [text])
         case "switch":
             assistant.switch_space(one(["Personal", "Work"]))
         case "suggest":
@@ -143,7 +150,7 @@ def act(assistant, folder, verb, text, number):
 
 VERBS = [
     *("go on", "order", "rate", "type", "note", "edit", "retire", "restore", "unlearn", "rename", "summarise", "draft"),
-    *("suggest", "import", "document", "edit the file", "forget", "delete", "switch", "say"),
+    *("suggest", "import", "document", "edit the file", "remind", "list", "forget", "delete", "switch", "say"),
 ]
 WORDS = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1, max_size=20).filter(str.strip)
 EVERY_KIND = [

@@ -160,4 +160,4 @@ def counts(store: Store, space_id: int | None) -> tuple[int, int, int]:
 
 
 def holds_anything(store: Store) -> bool:
-    return bool(store.db.value(HOLDS_ANYTHING))
+    return bool(store.db.value(HOLDS_ANYTHING)) or any(store.agenda.counts(None))

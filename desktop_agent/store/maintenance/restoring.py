@@ -14,6 +14,7 @@ from desktop_agent import filesystem
 from desktop_agent.store import Store, files
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import PLACES, Erasure, ErasurePlan, Ledger, Place
+from desktop_agent.store.tables.agenda import AGENDA_TABLES
 from desktop_agent.store.transfer.export_tables import TABLES
 
 DRAFT_NAME = "restoring.partial"
@@ -84,7 +85,9 @@ class Legacy:
 
 def holds_anything(path: Path) -> bool:
     with files.connected(path) as sql:
-        return bool(sql.execute(erasing.HOLDS_ANYTHING).get)
+        # The file has not been upgraded, so it may lack the later tables.
+        later = [f"SELECT EXISTS (SELECT 1 FROM {table})" for table in AGENDA_TABLES if sql.table_exists(None, table)]
+        return any(sql.execute(query).get for query in (erasing.HOLDS_ANYTHING, *later))
 
 
 def pack_settings(path: Path, chosen: Mapping[str, Any]) -> None:

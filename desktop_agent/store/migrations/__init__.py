@@ -3,7 +3,11 @@
 Times are seconds since 1970 in UTC; `utc_offset` is the speaker's offset in seconds.
 """
 
-from desktop_agent.store.migrations import m001_conversations_and_memories, m002_documents_erasures_and_imports
+from desktop_agent.store.migrations import (
+    m001_conversations_and_memories,
+    m002_documents_erasures_and_imports,
+    m003_reminders_and_lists,
+)
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
 __all__ = ["APPLICATION_ID", "MIGRATIONS", "VECTOR_SIZE"]
@@ -13,5 +17,6 @@ APPLICATION_ID = int.from_bytes(b"DAgt", "big")
 MIGRATIONS: tuple[str, ...] = (
     m001_conversations_and_memories.STEP,
     m002_documents_erasures_and_imports.STEP,
+    m003_reminders_and_lists.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

@@ -30,6 +30,8 @@ class PastImport:
     memories: int
     """Those that it suggested or added, not those learned from its messages."""
     changed: int
+    reminders: int
+    list_items: int
 
 
 class ImportTable:
@@ -53,7 +55,9 @@ class ImportTable:
         ):
             (counts,) = self._db.rows(
                 f"SELECT count(DISTINCT conversation_id), count(*), (SELECT count(*) FROM {_MEMORIES}),"
-                f" (SELECT count(*) FROM import_changes WHERE import_id = ?1) FROM {_MESSAGES}",
+                f" (SELECT count(*) FROM import_changes WHERE import_id = ?1),"
+                f" (SELECT count(*) FROM reminders WHERE id IN ({_COPIED})),"
+                f" (SELECT count(*) FROM list_items WHERE id IN ({_COPIED})) FROM {_MESSAGES}",
                 one,
             )
             if any(counts):
@@ -141,6 +145,15 @@ class ImportTable:
     def documents_of(self, import_id: int) -> list[int]:
         return self._db.column(
             f"SELECT DISTINCT document_id FROM memories WHERE id IN ({_COPIED}) AND document_id IS NOT NULL", import_id
+        )
+
+    def agenda_of(self, import_id: int) -> list[int]:
+        """Its reminders, list items and lists, but for a list that has been added to since."""
+        return self._db.column(
+            f"SELECT id FROM reminders WHERE id IN ({_COPIED}) UNION ALL SELECT id FROM list_items"
+            f" WHERE id IN ({_COPIED}) UNION ALL SELECT id FROM lists WHERE id IN ({_COPIED})"
+            f" AND id NOT IN (SELECT list_id FROM list_items WHERE id NOT IN ({_COPIED}))",
+            import_id,
         )
 
     def release(self, items: Iterable[int]) -> None:

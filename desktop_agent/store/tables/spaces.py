@@ -57,7 +57,7 @@ class SpaceTable:
         return self.find(DEFAULT_SPACE) == space_id
 
     def holds_anything(self, space_id: int) -> bool:
-        tables = ("conversations", "memories", "documents")
+        tables = ("conversations", "memories", "documents", "reminders", "lists")
         return any(self._db.rows(f"SELECT 1 FROM {table} WHERE space_id = ? LIMIT 1", space_id) for table in tables)
 
     def remove(self, space_id: int) -> None:

@@ -6,13 +6,15 @@ Every table and column of the schema is either here or in `LEFT_OUT`. docs/refer
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from typing import Any, get_args
+from zoneinfo import ZoneInfo
 
 from desktop_agent.records import MEMORY_KINDS, MemoryStatus, MessageStatus, Role
+from desktop_agent.store.tables.agenda import AGENDA_TABLES
 from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
 from desktop_agent.store.transfer.import_changes import STATE
-from desktop_agent.text import MOST_NAME
+from desktop_agent.text import MOST_LINE, MOST_NAME
 
 _FIRST_TIME, _LAST_TIME = -62_135_500_000, 253_402_200_000
 """The years 1 to 9999, with a day to spare for any offset."""
@@ -53,6 +55,21 @@ def _is_day(value: Any) -> bool:
         return False
 
 
+def _are_readings(value: Any) -> bool:
+    try:
+        readings = {one: datetime.fromisoformat(one) for one in value.split()}
+    except (AttributeError, ValueError):
+        return False
+    return all(at.isoformat() == one and not at.tzinfo and 1900 <= at.year < 3000 for one, at in readings.items())
+
+
+def _is_zone(value: Any) -> bool:
+    try:
+        return value == "" or bool(ZoneInfo(value))
+    except (TypeError, ValueError, KeyError, OSError):
+        return False
+
+
 def _maybe(column: Column) -> Column:
     return replace(column, optional=True)
 
@@ -72,6 +89,8 @@ _FLAG = _whole(0, 1)
 _TEXT = Column("text", lambda value: isinstance(value, str))
 _NAME = Column("a short name", lambda value: isinstance(value, str) and value.strip() and len(value) <= MOST_NAME)
 _TIME = _number("a time in seconds since 1970", _FIRST_TIME, _LAST_TIME)
+_READING = Column("a time like 2026-03-01T09:00:00", lambda v: _are_readings(v) and v.split() == [v], optional=True)
+_LINE = Column("a line of text", lambda value: isinstance(value, str) and value.strip() and len(value) <= MOST_LINE)
 _NUMBER = _number("a number", -1e18, 1e18)
 _OFFSET = _whole(-86_399, 86_399)
 _ANY_UID = _matching("16 to 32 hexadecimal digits", "[0-9a-f]{16,32}")
@@ -86,6 +105,8 @@ class Table:
     """A row is brought in with any of the things that these columns refer to. With none, it has a rule of its own."""
     key: str = "rowid"
     where: str = "1"
+    optional: bool = False
+    """The exports of earlier releases lack it."""
 
 
 _MEMORIES = {
@@ -196,8 +217,21 @@ TABLES = {
         {"uid": _ANY_UID, "space_id": _SPACE, "redacted": _FLAG},
         where=" AND ".join(
             f"NOT EXISTS (SELECT 1 FROM {table} WHERE id = item_id)"
-            for table in ("messages", "memories", "conversations")
+            for table in ("messages", "memories", "conversations", *AGENDA_TABLES)
         ),
+    ),
+    "reminders": Table(
+        {"id": _ID, "uid": _UID, "space_id": _SPACE, "text": _LINE, "made_at": _TIME}
+        | {"message_id": _loosely_to("messages"), "starts": _READING, "zone": Column("a time zone", _is_zone)}
+        | {"rule": _TEXT, "skipped": Column("times like 2026-03-01T09:00:00", _are_readings)}
+        | {"rung_through": _READING, "rang_at": _maybe(_TIME), "snoozed_until": _maybe(_TIME), "is_event": _FLAG},
+        optional=True,
+    ),
+    "lists": Table({"id": _ID, "uid": _UID, "space_id": _SPACE, "name": _NAME, "made_at": _TIME}, optional=True),
+    "list_items": Table(
+        {"id": _ID, "uid": _UID, "list_id": _to("lists"), "text": _LINE, "made_at": _TIME}
+        | {"message_id": _loosely_to("messages"), "done": _FLAG},
+        optional=True,
     ),
 }
 

@@ -2,9 +2,12 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import partial
 
 from desktop_agent.language.titles import UNTITLED
 from desktop_agent.records import ImportReport
+from desktop_agent.store.tables.agenda import AGENDA_TABLES
 from desktop_agent.store.transfer import import_changes
 from desktop_agent.store.transfer.export_rows import Dumps, Row
 from desktop_agent.store.transfer.export_tables import TABLES
@@ -40,10 +43,13 @@ def _report(run: Run, plan: MergePlan) -> ImportReport:
         memories=len(plan.new["memories"] - plan.passages),
         changed=len(plan.advanced),
         documents=len(plan.new["documents"]),
-        known=len(plan.here["messages"]) + len(plan.here["memories"].keys() - plan.passages),
+        known=sum(len(plan.here[table]) for table in ("messages", "reminders", "list_items"))
+        + len(plan.here["memories"].keys() - plan.passages),
         source=SOURCE,
         spaces=() if only_here else tuple(plan.space_names),
         id=run.id,
+        reminders=len(plan.new["reminders"]),
+        list_items=len(plan.new["list_items"]),
     )
 
 
@@ -67,7 +73,7 @@ class _Merge:
         return self._base + bisect_right(self._old, item) if self._renumbered else item
 
     def take(self, source: SourceFile) -> None:
-        takers = {
+        takers: dict[str, Callable[[Row, Row], object]] = {
             "spaces": self._space,
             "imports": self._import,
             "documents": self._document,
@@ -76,6 +82,7 @@ class _Merge:
             "memories": self._memory,
             "history": self._step,
             "drafts": self._draft,
+            **{table: partial(self._item, table) for table in AGENDA_TABLES},
         }
         for table, row in reading.rows(source, "Adding", self._run.watch):
             if (local := self._translated(table, row)) is None:

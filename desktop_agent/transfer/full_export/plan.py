@@ -7,13 +7,14 @@ Ids here are the file's, but for the values of `here`.
 from collections import defaultdict
 
 from desktop_agent.store import Store
+from desktop_agent.store.tables.agenda import AGENDA_TABLES
 from desktop_agent.store.transfer.export_rows import Dumps, Row, wording
 from desktop_agent.store.transfer.identities import Identities
 from desktop_agent.transfer.full_export import reading
 from desktop_agent.transfer.progress import Watch
 from desktop_agent.transfer.sources import SourceFile
 
-ITEMS = ("conversations", "messages", "memories")
+ITEMS = ("conversations", "messages", "memories", *AGENDA_TABLES)
 
 
 class MergePlan:
@@ -49,6 +50,9 @@ class MergePlan:
             "history": self._step,
             "given": self._given,
             "exposures": self._given,
+            "reminders": self._reminder,
+            "lists": self._list,
+            "list_items": self._list_item,
         }
         for table, row in reading.rows(source, "Checking", watch):
             if table in deciders:
@@ -65,12 +69,12 @@ class MergePlan:
             raise reading.damaged(self._source, f'the uid {row["uid"]} in "{table}" is used twice')
         if table in ITEMS:
             self._uids.add(row["uid"])
-        for parent in ("space", "conversation", "document"):
+        for parent in ("space", "conversation", "document", "list"):
             if (target := row.get(f"{parent}_id")) and not self._has(f"{parent}s", target):
                 raise reading.damaged(self._source, f'id {row["id"]} in "{table}" is in a {parent} that is missing')
 
     def _has(self, table: str, item: int) -> bool:
-        kept_out = table in ("messages", "memories") and item in self.withheld
+        kept_out = table in ITEMS and table != "conversations" and item in self.withheld
         return kept_out or item in self.here[table] or item in self.new[table]
 
     def _place(self, table: str, item: int, local: int | None) -> None:
@@ -183,6 +187,36 @@ class MergePlan:
             self.touched.add(self._conversation_of[reply])
         elif reply in self.new["messages"] and not row.get("in_profile"):
             self._keep_out(reply)
+
+    def _reminder(self, row: Row) -> None:
+        same = {name: row[name] for name in ("text", "starts", "rule")}
+        twin = self._dumps.find("reminders", space_id=self.here["spaces"].get(row["space_id"]), **same)
+        self._on_agenda("reminders", row, twin)
+
+    def _list(self, row: Row) -> None:
+        lists = self._store.agenda.lists(self.here["spaces"].get(row["space_id"], 0))
+        self._on_agenda(
+            "lists", row, next((one.id for one in lists if one.name.casefold() == row["name"].casefold()), None)
+        )
+
+    def _list_item(self, row: Row) -> None:
+        if row["list_id"] in self.withheld:
+            self._withhold("list_items", row["id"])
+        else:
+            twin = self._dumps.find("list_items", list_id=self.here["lists"].get(row["list_id"]), text=row["text"])
+            self._on_agenda("list_items", row, twin)
+
+    def _on_agenda(self, table: str, row: Row, twin: int | None) -> None:
+        """One that was done, cancelled or forgotten here stays out, as does one whose message does."""
+        known, message = self._identities.find(table, row["uid"]), row.get("message_id")
+        local = known.item if known and known.item else twin
+        forgotten = message in self.withheld or not self.still_says(
+            self.here["messages"].get(message or 0), row.get("text", "")
+        )
+        if not local and (known or forgotten):
+            self._withhold(table, row["id"])
+        else:
+            self._place(table, row["id"], local)
 
     def _conclude(self) -> None:
         redacted = set(self.redacted.values())

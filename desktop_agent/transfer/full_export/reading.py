@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Generator, Iterator
+from datetime import datetime
 from typing import Any
 
+from desktop_agent.agenda import repeats
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.store.transfer.export_rows import Row
 from desktop_agent.store.transfer.export_tables import BYTES, TABLES
@@ -34,6 +36,7 @@ def rows(source: SourceFile, step: str, watch: Watch) -> Iterator[tuple[str, Row
             seen = yield from _one_pass(source, due, watch)
         except BrokenJsonError as error:
             raise damaged(source, str(error)) from error
+        due = [name for name in due if name in seen or not TABLES[name].optional]
         if missing := next((name for name in ("version", *due) if name not in seen), None):
             raise damaged(source, f'it has no "{missing}"')
 
@@ -79,4 +82,16 @@ def _checked(source: SourceFile, table: str, number: int, item: Any) -> Row:
         if isinstance(value, str):
             value = bytes.fromhex(value) if column.accepts is BYTES.accepts else storable(value)
         row[name] = value
+    if table == "reminders" and not _repeats_soundly(row):
+        raise damaged(source, f'in row {number} of "{table}", "rule" should be an RRULE that leads on from "starts"')
     return row
+
+
+def _repeats_soundly(reminder: Row) -> bool:
+    if not (rule := reminder["rule"]):
+        return True
+    try:
+        readings = [datetime.fromisoformat(reminder[name]) for name in ("starts", "rung_through") if reminder[name]]
+        return bool(reminder["starts"]) and all(repeats.settled(rule, one) == (rule, one) for one in readings)
+    except InvalidInputError:
+        return False

@@ -1,0 +1,1 @@
+"""Reminders, lists and the agenda of a span of days."""

@@ -1,0 +1,56 @@
+"""Hand out the reminders that must ring, from every space, each only once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from desktop_agent.agenda.schedule import Schedule
+from desktop_agent.changes import Changes
+from desktop_agent.records import Change, Reminder
+from desktop_agent.store import Store
+
+_LATE = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Ring:
+    reminder: Reminder
+    at: datetime
+    """The time that it rings for."""
+    missed: bool
+    """That time came while the computer was asleep or the program was not running."""
+    space: str
+    """Its space's name, or "" if there is only one."""
+
+
+@dataclass
+class Bell:
+    _store: Store
+    _clock: Callable[[], datetime]
+    _changes: Changes
+
+    def take(self) -> list[Ring]:
+        """Oldest first. They count as rung from here on, so the caller must show them."""
+        if not any(one.to_ring() or one.is_over() for one in self._schedules()):
+            return []
+        rings = []
+        with self._store.transaction():
+            spaces = self._store.spaces.names()
+            for one in self._schedules():
+                if at := one.to_ring():
+                    self._store.agenda.put(one.rung())
+                    space = spaces[one.row.space_id] if len(spaces) > 1 else ""
+                    rings.append(Ring(one.reminder(), at, one.now - at > _LATE, space))
+                elif one.is_over():
+                    self._store.agenda.erase([one.row.id])
+        self._changes.announce(Change("agenda"))
+        return sorted(rings, key=lambda ring: ring.at)
+
+    def until_next(self) -> timedelta | None:
+        """None if no reminder has a time still to come."""
+        waits = (due - one.now for one in self._schedules() if (due := one.to_ring() or one.due()))
+        return min((wait for wait in waits if wait >= timedelta()), default=None)
+
+    def _schedules(self) -> list[Schedule]:
+        now = self._clock()
+        return [Schedule(row, now) for row in self._store.agenda.reminders(None)]
