@@ -6,6 +6,7 @@ from desktop_agent.backups.restore import Restored, restore_backup
 from desktop_agent.documents.adding import DocumentReport
 from desktop_agent.errors import DamagedStoreError, DesktopAgentError, UnfinishedErasureError
 from desktop_agent.records import (
+    AgendaEntry,
     ContextUse,
     Hit,
     ImportReport,
@@ -23,6 +24,7 @@ from desktop_agent.store.tables.imports import PastImport
 from desktop_agent.store.tables.memory_listings import Filter
 
 __all__ = [
+    "AgendaEntry",
     "Assistant",
     "Backup",
     "ContextUse",

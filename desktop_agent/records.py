@@ -223,6 +223,8 @@ class Reminder:
     """The one that set it."""
     rang_at: datetime | None = None
     done: bool = False
+    snoozed: bool = False
+    """Its `due` is the end of a snooze."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from desktop_agent.records import AgendaEntry
 from desktop_agent.store import Store
 
 MOST_DAYS = 400
-_YEARS = range(1900, 3000)
+_SPAN = f"An agenda covers from 1 to {MOST_DAYS} days, from a date between the years 1900 and 2999."
 
 
 class Planner:
@@ -30,24 +30,36 @@ class Planner:
         self.undo, self.can_undo, self.undo_states = steps.undo, steps.can_undo, steps.states
         self.touched = steps.touched
 
+    def ahead(self, space_id: int, first: date | None = None, days: int = 7) -> list[AgendaEntry]:
+        first = first or self.now().date()
+        if type(first) is not date or first.year not in repeats.YEARS or days not in range(1, MOST_DAYS + 1):
+            raise InvalidInputError(_SPAN)
+        return self.days(space_id, first, first + timedelta(days=days - 1))
+
     def days(self, space_id: int, first: date, last: date) -> list[AgendaEntry]:
         """What is on, from the first day to the last. Within a day, plans come before reminders."""
-        if not (0 <= (last - first).days < MOST_DAYS and first.year in _YEARS and last.year in _YEARS):
-            raise InvalidInputError(f"An agenda covers from 1 to {MOST_DAYS} days, between the years 1900 and 2999.")
+        if not (0 <= (last - first).days < MOST_DAYS and first.year in repeats.YEARS and last.year in repeats.YEARS):
+            raise InvalidInputError(_SPAN)
         now = self.now()
-        plans = [
-            AgendaEntry(memory.event_date, memory.text, memory=memory)
-            for memory in self._store.agenda.dated_memories(space_id, first, last)
-            # What had already happened when it was said was never a plan.
-            if memory.event_date and memory.event_date >= memory.said_at.date()
-        ]
         start, end = (on_the_clock(datetime.combine(day, time.min), now) for day in (first, last + timedelta(days=1)))
         timed = [
             entry
             for row in self._store.agenda.reminders(space_id)
             for entry in _entries(Schedule(row, now), start, end)
         ]
-        return sorted(plans + timed, key=lambda entry: (entry.day, entry.at is not None, entry.at or now))
+        return sorted(
+            plans(self._store, space_id, first, last) + timed,
+            key=lambda entry: (entry.day, entry.at is not None, entry.at or now),
+        )
+
+
+def plans(store: Store, space_id: int, first: date, last: date) -> list[AgendaEntry]:
+    """What had already happened when it was said was never a plan."""
+    return [
+        AgendaEntry(memory.event_date, memory.text, memory=memory)
+        for memory in store.agenda.dated_memories(space_id, first, last)
+        if memory.event_date and memory.event_date >= memory.said_at.date()
+    ]
 
 
 def _entries(schedule: Schedule, start: datetime, end: datetime) -> Iterator[AgendaEntry]:

@@ -14,6 +14,7 @@ from dateutil.rrule import rrulestr
 from desktop_agent.errors import InvalidInputError
 
 MOST_TIMES = 10_000
+YEARS = range(1900, 3000)
 UNTIL_FORMAT = "%Y%m%dT%H%M%S"
 _ALWAYS = {"FREQ", "INTERVAL", "COUNT", "UNTIL", "WKST", "BYDAY", "BYHOUR", "BYMINUTE"}
 _IN_A_MONTH = {*_ALWAYS, "BYMONTH", "BYMONTHDAY", "BYSETPOS"}

@@ -1,6 +1,6 @@
 """Hand out the reminders that must ring, from every space, each only once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -50,6 +50,18 @@ class Bell:
         """None if no reminder has a time still to come."""
         waits = (due - one.now for one in self._schedules() if (due := one.to_ring() or one.due()))
         return min((wait for wait in waits if wait >= timedelta()), default=None)
+
+    def unanswered(self, rings: Iterable[Ring]) -> list[Ring]:
+        """Those whose reminder has not since been ticked off, snoozed, changed or erased."""
+        schedules = {one.row.id: one for one in self._schedules()}
+        return [
+            ring
+            for ring in rings
+            if (one := schedules.get(ring.reminder.id))
+            and one.row.text == ring.reminder.text
+            and not one.reminder().snoozed
+            and ring.at == max(filter(None, (one.latest(), one.snoozed())), default=None)
+        ]
 
     def _schedules(self) -> list[Schedule]:
         now = self._clock()

@@ -6,8 +6,9 @@ saving, and wherever the user has travelled to. One with a zone, such as "in 20 
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import takewhile
 from zoneinfo import ZoneInfo
 
@@ -17,7 +18,7 @@ from desktop_agent.local_time import as_seen, on_the_clock
 from desktop_agent.records import Reminder
 from desktop_agent.store.tables.agenda import ReminderRow
 
-_FIRST_YEAR, _LAST_YEAR = 1900, 2999
+USUAL_HOUR = time(9)
 _WIDEST_SHIFT = timedelta(hours=3)
 _TICKS_KEPT = timedelta(days=31)
 
@@ -30,10 +31,10 @@ class Schedule:
     now: datetime
 
     def reminder(self, *, done: bool = False) -> Reminder:
-        row = self.row
-        return Reminder(
-            row.id, row.text, self.due(), row.rule or None, row.space_id, row.message_id, self._at(row.rang_at), done
-        )
+        row, due = self.row, self.due()
+        snoozed = bool(due and due > self.now and due == self.snoozed())
+        rang_at = self._at(row.rang_at)
+        return Reminder(row.id, row.text, due, row.rule or None, row.space_id, row.message_id, rang_at, done, snoozed)
 
     def due(self) -> datetime | None:
         """Its next time or, if none is left, the one that has passed."""
@@ -50,7 +51,7 @@ class Schedule:
 
     def latest(self) -> datetime | None:
         """The last of its times that has come, unless that has been ticked off."""
-        passed = self._passed(self.now)
+        passed = self._passed()
         return passed[1] if passed and passed[0].isoformat() not in self._skipped() else None
 
     def between(self, start: datetime, end: datetime) -> Iterator[datetime]:
@@ -67,34 +68,42 @@ class Schedule:
 
     def to_ring(self) -> datetime | None:
         """The time that it should have rung for by now, and has not. Of several, that is the last."""
-        passed, snoozed = self._passed(self.now), self.snoozed()
+        passed, snoozed = self._passed(), self.snoozed()
+        if snoozed and snoozed > self.now:
+            return None
         waiting = []
         if passed and self._unrung(passed[0]) and passed[0].isoformat() not in self._skipped():
             waiting.append(passed[1])
-        if snoozed and (self.row.rang_at or 0) < snoozed.timestamp() <= self.now.timestamp():
+        if snoozed and (self.row.rang_at or 0) < snoozed.timestamp():
             waiting.append(snoozed)
         return max(waiting, default=None)
 
     def rung(self) -> ReminderRow:
-        return replace(self._silent_through(self.now), rang_at=self.now.timestamp())
+        return replace(self.silenced(), rang_at=self.now.timestamp())
+
+    def silenced(self) -> ReminderRow:
+        """So that it does not ring for any time that has passed."""
+        passed = self._passed()
+        return replace(self.row, rung_through=passed[0].isoformat()) if passed and self._unrung(passed[0]) else self.row
 
     def snooze(self, by: timedelta) -> ReminderRow:
         """Snoozing one that has yet to ring puts it off, and never brings it forward."""
         until, due = self.now + by, self.due()
         if due and until < due and not self.latest() and not self.row.rang_at:
             until = due + by
-        return replace(self._silent_through(until), snoozed_until=until.replace(microsecond=0).timestamp())
+        return replace(self.silenced(), snoozed_until=until.replace(microsecond=0).timestamp())
 
     def ticked(self, occurrence: datetime | None) -> ReminderRow:
         """A series without one of its times. Unless told which, it never drops a later day's while one is open."""
         latest, coming = self.latest(), self.coming()
         if not occurrence:
-            soon = coming and coming.date() == self.now.date() and not self.row.snoozed_until
+            snoozed = self.snoozed()
+            soon = coming and coming.date() == self.now.date() and not (snoozed and latest and snoozed > latest)
             nearer = soon and coming and latest and coming - self.now < self.now - latest
             occurrence = coming if nearer or not latest else latest
         readings = (reading for reading, at in self._times(occurrence or self.now) if occurrence and at >= occurrence)
         oldest = (self._reading(self.now) - _TICKS_KEPT).isoformat()
-        passed = self._passed(self.now)
+        passed = self._passed()
         skipped = {one for one in self._skipped() if one >= oldest or (passed and one == passed[0].isoformat())}
         if (reading := next(readings, None)) and self._instant(reading) == occurrence:
             skipped.add(reading.isoformat())
@@ -103,15 +112,12 @@ class Schedule:
             self.row, skipped=" ".join(sorted(skipped)), snoozed_until=self.row.snoozed_until if later else None
         )
 
-    def _silent_through(self, moment: datetime) -> ReminderRow:
-        passed = self._passed(moment)
-        return replace(self.row, rung_through=passed[0].isoformat()) if passed and self._unrung(passed[0]) else self.row
-
-    def _passed(self, moment: datetime) -> tuple[datetime, datetime] | None:
-        """The last of its readings by then, ticked off or not, and the instant of that."""
-        readings = takewhile(lambda one: one <= self._reading(moment) + _WIDEST_SHIFT, self._readings(moment))
+    def _passed(self) -> tuple[datetime, datetime] | None:
+        """The last of its readings that has come, ticked off or not, and the instant of that."""
+        last = self._reading(self.now) + _WIDEST_SHIFT
+        readings = takewhile(lambda one: one <= last, self._readings(self.now))
         recent = deque(readings, maxlen=2 * _WIDEST_SHIFT // timedelta(minutes=1) + 2)
-        return next(((one, at) for one in reversed(recent) if (at := self._instant(one)) <= moment), None)
+        return next(((one, at) for one in reversed(recent) if (at := self._instant(one)) <= self.now), None)
 
     def _times(self, since: datetime) -> Iterator[tuple[datetime, datetime]]:
         """Each open reading and its instant, from a little before `since`."""
@@ -150,6 +156,15 @@ class Schedule:
         return None if seconds is None else as_seen(datetime.fromtimestamp(seconds, UTC), self.now)
 
 
+def typed_time(text: str) -> datetime:
+    """An ISO 8601 time, or a day, which gets the usual hour."""
+    with suppress(ValueError):
+        return datetime.combine(date.fromisoformat(text.strip()), USUAL_HOUR)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text.strip())
+    raise InvalidInputError(f"“{text[:80]}” is not a date and time. Write it like 2026-06-19 14:30.")
+
+
 def timed(row: ReminderRow, when: datetime | None, rule: str | None, now: datetime, zone: str = "") -> ReminderRow:
     """With a new time and rule. A naive `when` is on the clock of `zone`, or else on the user's."""
     fresh = replace(row, starts=None, zone="", rule="", rung_through=None, rang_at=None, snoozed_until=None)
@@ -157,10 +172,12 @@ def timed(row: ReminderRow, when: datetime | None, rule: str | None, now: dateti
         if rule:
             raise InvalidInputError("A reminder that repeats needs a time to start from.")
         return replace(fresh, skipped="")
-    if not isinstance(when, datetime) or not _FIRST_YEAR <= when.year <= _LAST_YEAR:
-        raise InvalidInputError(f"A reminder needs a date and time from {_FIRST_YEAR} to {_LAST_YEAR}, not {when}.")
+    if not isinstance(when, datetime) or when.year not in repeats.YEARS:
+        raise InvalidInputError(f"A reminder needs a date and time from 1900 to 2999, not {when}.")
     if when.utcoffset() is not None:
-        when, zone = when.astimezone(UTC), "UTC"
+        # By the clock of UTC, a daily one would shift by an hour twice a year.
+        daily = rule and not repeats.is_frequent(rule)
+        when, zone = (as_seen(when, now), "") if daily else (when.astimezone(UTC), "UTC")
     start = when.replace(tzinfo=None, microsecond=0, fold=0)
     if not rule:
         return replace(fresh, starts=start.isoformat(), zone=zone, skipped="")

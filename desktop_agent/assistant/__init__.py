@@ -4,7 +4,7 @@ Any thread may call any method. Each write announces what it changed, through `c
 """
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -44,7 +44,7 @@ from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.models.catalogue import recommended_sampling
 from desktop_agent.models.choice import Models
 from desktop_agent.paths import PathLike
-from desktop_agent.records import Backlog, Reminder
+from desktop_agent.records import AgendaEntry, Backlog, Reminder
 from desktop_agent.settings import Settings
 from desktop_agent.store import Store
 from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
@@ -148,6 +148,10 @@ class Assistant:
     def reminders(self) -> list[Reminder]:
         """This space's pending ones, soonest first."""
         return self.planner.reminders.pending(self.space_id)
+
+    def agenda(self, first: date | None = None, days: int = 7) -> list[AgendaEntry]:
+        """What is on in this space, from that day or today: each time of each reminder, and learned plans."""
+        return self.planner.ahead(self.space_id, first, days)
 
     def lists(self) -> dict[str, list[str]]:
         """Each list's name, and its open items."""
@@ -268,6 +272,7 @@ class Assistant:
     imports = in_space("transfers", Transfers.imports)
     export_conversation = in_space("transfers", Transfers.export_conversation)
     export_memory = in_space("transfers", Transfers.export_memory)
+    export_calendar = in_space("transfers", Transfers.export_calendar)
     export_everything = delegate("transfers", Transfers.export_everything)
 
     backup = delegate("backups", BackupKeeper.backup)

@@ -22,7 +22,17 @@ from desktop_agent.transfer.markdown import memory_file
 from desktop_agent.transfer.progress import OnProgress
 from desktop_agent.transfer.report import DOCUMENT, contents, outcome, title
 
-_COUNTS = ("conversations", "messages", "suggestions", "memories", "changed", "documents", "known")
+_COUNTS = (
+    "conversations",
+    "messages",
+    "suggestions",
+    "memories",
+    "changed",
+    "documents",
+    "known",
+    "reminders",
+    "list_items",
+)
 
 
 @contextmanager
@@ -39,7 +49,7 @@ def import_files(
     preview: Annotated[bool, typer.Option("--preview", help="Only say what would be added.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Bring in exports of ChatGPT, Claude, Open WebUI or Desktop Agent, transcripts, memories and documents.
+    """Bring in exports of ChatGPT, Claude, Open WebUI or Desktop Agent, transcripts, memories, calendars and documents.
 
     What is already here is not added again.
     """
@@ -109,18 +119,21 @@ def export(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write everything (PATH.json), this space's memories (PATH.md, or MEMORY.md in a folder), or one conversation."""
+    """Write everything (PATH.json), this space's memories (PATH.md) or agenda (PATH.ics), or one conversation."""
     file = paths.checked(path)
     if conversation is None and os.path.isdir(file):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         file /= memory_file.NAME
     suffix = file.suffix.lower()
-    if suffix not in (".md", ".markdown") and (conversation is not None or suffix != ".json"):
+    if suffix not in (".md", ".markdown") and (conversation is not None or suffix not in (".json", ".ics")):
         raise InvalidInputError(
-            "Name a file that ends in .json for everything, or in .md for your memories or for one --conversation."
+            "Name a file that ends in .json for everything, in .ics for your agenda,"
+            " or in .md for your memories or for one --conversation."
         )
     with context.obj.open() as assistant:
         if conversation is not None:
             assistant.export_conversation(_chosen(assistant.conversations(), conversation), file)
+        elif suffix == ".ics":
+            assistant.export_calendar(file)
         elif suffix == ".json":
             with _bar() as on_progress:
                 assistant.export_everything(file, on_progress)

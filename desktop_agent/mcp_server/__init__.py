@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 from desktop_agent.assistant import Assistant
 from desktop_agent.background.events import explained
 from desktop_agent.errors import NotFoundError
+from desktop_agent.mcp_server.agenda_tools import AgendaTools
 from desktop_agent.mcp_server.tools import ReadTools, WriteTools
 
 _INSTRUCTIONS = (
@@ -36,16 +37,21 @@ def build(assistant: Assistant, *, allow_writes: bool) -> MCPServer[None]:
     )
     # The SDK traces every call for any OpenTelemetry exporter that the environment sets up.
     server.middleware[:] = [step for step in server.middleware if "Telemetry" not in type(step).__name__]
-    read, write = ReadTools(assistant), WriteTools(assistant)
+    read, write, days = ReadTools(assistant), WriteTools(assistant), AgendaTools(assistant)
     tools: list[tuple[Callable[..., Any], ToolAnnotations]] = [
         (tool, _READS) for tool in (read.recall, read.search, read.profile, read.list_facts, read.read_note)
     ]
+    tools += [(tool, _READS) for tool in (days.reminders, days.agenda, days.lists)]
     if allow_writes:
         tools += [
             (write.remember, _ADDS),
             (write.write_note, _CHANGES),
             (write.edit, _CHANGES),
             (write.retire, _CHANGES),
+            (days.set_reminder, _ADDS),
+            (days.move_reminder, _CHANGES),
+            (days.add_to_list, _ADDS),
+            (days.tick_off, _CHANGES),
         ]
     for tool, annotations in tools:
         server.add_tool(_explaining(tool, assistant), description=inspect.getdoc(tool), annotations=annotations)

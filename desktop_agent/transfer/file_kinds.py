@@ -24,6 +24,7 @@ class Kind(Enum):
     EVERYTHING = auto()
     MEMORY_FILE = auto()
     MEMORY_LIST = auto()
+    CALENDAR = auto()
     DOCUMENT = auto()
 
 
@@ -44,6 +45,8 @@ def _of_text(source: SourceFile) -> Kind:
     head, suffix = source.head(), PurePath(source.name).suffix.lower()
     if head.startswith("%PDF"):
         return Kind.DOCUMENT
+    if head.upper().startswith("BEGIN:VCALENDAR") or suffix == ".ics":
+        return Kind.CALENDAR
     if reading.is_dump(head):
         return Kind.EVERYTHING
     if _JSON.match(head) or suffix in (".json", ".jsonl", ".ndjson", ".zip", ".dat"):

@@ -32,6 +32,10 @@ def from_path(run: Run, path: Path) -> ImportReport:
     source = sources.of_file(path)
     if kind is Kind.MEMORY_FILE:
         return _all_or_nothing(lambda: memory_edits.apply(run, _whole(source)))
+    if kind is Kind.CALENDAR:
+        from desktop_agent.transfer import calendar_file
+
+        return _all_or_nothing(lambda: calendar_file.read(run, source))
     if kind is Kind.MEMORY_LIST:
         return from_list(run, _whole(source), memory_lists.ORIGIN)
     sources.check_size(run.name, [source])

@@ -100,6 +100,12 @@ class Transfers:
         """This space's current memories, as a MEMORY.md."""
         self._export(path, memory_file.write(self._store, space.id, space.name, self._clock()))
 
+    def export_calendar(self, space: Space, path: PathLike) -> None:
+        """This space's reminders and plans, as an iCalendar file."""
+        from desktop_agent.transfer import calendar_file
+
+        self._export(path, calendar_file.write(self._store, space.id, self._clock()))
+
     def export_everything(
         self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
     ) -> None:

@@ -36,6 +36,28 @@ def program(tmp_path):
     )
 
 
+def test_reminders_are_set_moved_shown_and_ticked_off(run, tmp_path):
+    made = json.loads(run("reminders", "add", "Bins", "--at", "2026-06-18", "--repeat", "weekly", "--json").stdout)
+    moved = run("reminders", "move", str(made["id"]), "2026-06-19 18:30").stdout
+    assert moved == f"Moved reminder {made['id']}: Bins (every week, next on Friday 19 June 2026 at 18:30)\n"
+    assert run("agenda", "--from", "2026-06-20").stdout == "Friday 26 June 2026\n  18:30  Bins\n"
+    assert "19 June 2026 at 18:40" in run("reminders", "snooze", str(made["id"])).stdout
+    assert "26 June 2026 at 18:30" in run("reminders", "done", str(made["id"])).stdout
+    run("export", str(tmp_path / "mine.ics"))
+    run("reminders", "cancel", str(made["id"]))
+    assert json.loads(run("reminders", "--json").stdout) == []
+    assert run("--space", "Work", "import", str(tmp_path / "mine.ics")).stdout == "Added 1 reminder.\n"
+
+
+def test_lists_are_filled_ticked_and_deleted(run):
+    run("lists", "add", "shopping", "milk", "eggs", "tea")
+    run("lists", "remove", "shopping", "tea")
+    assert run("lists", "tick", "Shopping", "Milk").stdout == "shopping\n  [x] milk\n  [ ] eggs\n"
+    assert json.loads(run("lists", "--json").stdout) == {"shopping": ["eggs"]}
+    run("lists", "delete", "shopping")
+    assert run("lists").stdout == ""
+
+
 def test_a_memory_is_pinned_and_moved(run):
     run("--space", "Work", "memory", "list")
     memory = str(json.loads(run("memory", "add", "I keep bees.", "--json").stdout)["id"])

@@ -17,12 +17,19 @@ READING = {
     "profile": [],
     "list_facts": ["kind", "past", "limit", "offset"],
     "read_note": ["key"],
+    "reminders": [],
+    "agenda": ["first_day", "days"],
+    "lists": [],
 }
 WRITING = {
     "remember": ["text", "kind"],
     "write_note": ["key", "value", "hours"],
     "edit": ["memory_id", "text"],
     "retire": ["memory_id"],
+    "set_reminder": ["text", "when", "repeats"],
+    "move_reminder": ["reminder_id", "when"],
+    "add_to_list": ["name", "items"],
+    "tick_off": ["name", "items"],
 }
 
 
@@ -50,6 +57,19 @@ def test_the_tools_and_their_arguments_are_as_promised(reader, writer):
     assert arguments(reader) == READING
     assert arguments(writer) == READING | WRITING
     assert {name for name, tool in writer.tools().items() if tool.annotations.read_only_hint} == set(READING)
+
+
+def test_a_client_keeps_reminders_and_lists_and_is_shown_no_secret(assistant, writer):
+    made = writer.call("set_reminder", text="Bins", when="2026-03-03", repeats="FREQ=WEEKLY")
+    moved = writer.call("move_reminder", reminder_id=made["id"], when="2026-03-04T18:30")
+    assert writer.call("reminders")["reminders"] == [moved]
+    times = [one["at"] for one in writer.call("agenda", days=10)["entries"]]
+    assert times == ["2026-03-04T18:30:00+01:00", "2026-03-11T18:30:00+01:00"]
+    assert "not a date" in writer.refusal("set_reminder", text="Bins", when="soon")
+    writer.call("add_to_list", name="errands", items=["stamps", "My password is hunter2!x"])
+    assert writer.call("tick_off", name="Errands", items=["Stamps"]) == writer.call("lists")
+    assert assistant.lists() == {"errands": ["My password is hunter2!x"]}
+    assert "hunter2" not in str(writer.call("lists"))
 
 
 def test_reading_finds_memories_and_documents_and_changes_nothing(assistant, reader, model, tmp_path):
