@@ -27,6 +27,9 @@ from desktop_agent.transfer.import_run import Run, digest
 from desktop_agent.transfer.parsed import Cause
 from desktop_agent.transfer.sources import SourceFile
 
+Entry = Any
+"""An event or to-do from a file, whose properties may be of any type."""
+
 SOURCE = "a calendar"
 MOST_CHARACTERS = 20_000_000
 MOST_REMINDERS = 5000
@@ -64,7 +67,7 @@ def read(run: Run, source: SourceFile) -> ImportReport:
     return run.report()
 
 
-def _entries(source: SourceFile) -> list[Component]:
+def _entries(source: SourceFile) -> list[Entry]:
     with source.text() as file:
         text = file.read(MOST_CHARACTERS + 1)
     if len(text) > MOST_CHARACTERS:
@@ -78,12 +81,12 @@ def _entries(source: SourceFile) -> list[Component]:
     return [one for calendar in calendars for one in calendar.subcomponents if one.name in ("VEVENT", "VTODO")]
 
 
-def _title(entry: Component) -> str:
+def _title(entry: Entry) -> str:
     title, place = (" ".join(str(entry.get(name, "")).split()) for name in ("SUMMARY", "LOCATION"))
     return f"{title or 'Untitled'}{f' ({place})' if place else ''}"[:MOST_LINE]
 
 
-def _rows(run: Run, entry: Component, moved: Sequence[Any]) -> Iterator[tuple[str, ReminderRow]]:
+def _rows(run: Run, entry: Entry, moved: Sequence[Any]) -> Iterator[tuple[str, ReminderRow]]:
     """What is still to come of it, each part under a name that is the same in every export of that calendar."""
     if str(entry.get("STATUS", "")).upper() in ("CANCELLED", "COMPLETED") or "COMPLETED" in entry:
         return
@@ -116,7 +119,7 @@ def _rows(run: Run, entry: Component, moved: Sequence[Any]) -> Iterator[tuple[st
             yield key, schedule.silenced()
 
 
-def _dates(entry: Component, name: str) -> list[date]:
+def _dates(entry: Entry, name: str) -> list[date]:
     """Of a period, the start."""
     lines = entry.get(name, [])
     found = [one.dt for line in (lines if isinstance(lines, list) else [lines]) for one in line.dts]
