@@ -6,7 +6,9 @@ from itertools import groupby
 
 from Stemmer import Stemmer
 
-_WORD = re.compile(r"\w+(?:'\w+)*(?:\+\+|#)?")
+from desktop_agent.unspaced import MARKS
+
+_WORD = re.compile(rf"\w[\w{MARKS}]*(?:'\w+)*(?:\+\+|#)?")
 _WORD_OR_MARK = re.compile(rf"{_WORD.pattern}|\S")
 _SENTENCE_END = re.compile(r"""(?<=[.!?…])["”’')\]]*\s+|(?<=[。！？])|\n\s*""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|^\s*\d+)\.$")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from desktop_agent import unspaced
 from desktop_agent.language.words import fold, stem
 from desktop_agent.records import Role
 from desktop_agent.store import Store
-from desktop_agent.store.search import terms
 
 _MOST_WORDS = 12
 _MOST_TITLES = 10
@@ -16,7 +16,7 @@ _PASSAGES_EACH = 4
 """Read for each result that is wanted, since a message has many passages and the index matches loosely."""
 _BEFORE = 24
 _LENGTH = 160
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0e4e])*")
+_WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff{unspaced.MARKS}])*")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _spans(text: str, words: Sequence[str], *, all_of_them: bool = True) -> list
         root = stem(word)
         spans = []
         for (start, stop), other in written:
-            if (at := other.find(word)) >= 0 and terms.indexable(other) != other:
+            if (at := other.find(word)) >= 0 and unspaced.apart(other) != other:
                 spans.append((start + at, start + at + len(word)))
             elif other.startswith(word) or (other[:1] == word[:1] and stem(other) == root):
                 spans.append((start, stop))

@@ -16,7 +16,8 @@ from desktop_agent.memory.learning.episodes import is_supported
 from desktop_agent.memory.recall import excerpts
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
-from desktop_agent.store.search.terms import indexable, spans
+from desktop_agent.store.search.terms import spans
+from desktop_agent.unspaced import apart
 
 MOST_POINTS = 8
 _LANE = Lane("reflecting", 1024)
@@ -46,7 +47,7 @@ _ASKING_WORDS = stems(
     "summarise summarize summary gist overview tl dr tldr sum key main points takeaways give write short brief briefly"
     " quick quickly document doc pdf docx txt md file attachment text article paste pasted added sent whole thanks"
     " following above need want list provide make bullet bullets sentences words plain simple"
-    " two three five report paper"
+    " two three five report paper picture photo image scan say read"
 )
 
 
@@ -73,12 +74,15 @@ def source_for(store: Store, model: ChatModel, message: Message, earlier: Sequen
     if len(message.text) >= _LEAST_PASTE:
         asks = _ASKS.search(pastes.request_around(message.text))
         return _pasted(message) if asks and pastes.tokens_within(model, message.text, room) is None else None
-    vague = _ASKS_VAGUELY.fullmatch(message.text)
+    attached = store.attachments.documents(message.id)
+    vague = _ASKS_VAGUELY.fullmatch(message.text) or (attached and stems(message.text) <= _ASKING_WORDS)
     if not (vague or _ASKS.search(message.text)) or excerpts.PAGE.search(message.text):
         return None
     # Continuing or writing again must not move on to a document that was added since.
     documents = [one for one in store.documents.in_space(message.space_id) if one.id < message.id]
-    named = [one for one in excerpts.named_documents(store, message.space_id, message.text) if one in documents]
+    named = attached or [
+        one for one in excerpts.named_documents(store, message.space_id, message.text) if one in documents
+    ]
     name = named[0].name if named else ""
     subject = stems(_FORM.sub("", message.text)) - _ASKING_WORDS
     # "Summarise what it says about costs" is a question, and "Summarise Hamlet" is about neither.
@@ -88,8 +92,8 @@ def source_for(store: Store, model: ChatModel, message: Message, earlier: Sequen
     paste = next((one for one in lately if one.role == "user" and len(one.text) >= _LEAST_PASTE), None)
     latest = next(iter(named or documents), None)
     # "This" is whichever came last.
-    if latest and (subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at):
-        passages = store.documents.passages(latest.id)
+    if latest and (attached or subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at):
+        passages = [hit for one in attached or [latest] for hit in store.documents.passages(one.id)]
         return LongText([(hit.page, hit.text) for hit in passages], passages)
     if paste and (paste not in earlier[-2:] or pastes.tokens_within(model, paste.text, room) is None):
         return _pasted(paste)
@@ -123,7 +127,7 @@ def _point(model: ChatModel, text: str, stop: threading.Event) -> str:
     if generation.finish == "stopped":
         raise StoppedError("Stopped before the summary was finished. Your message is saved.")
     written = sentences(generation.text)[: -1 if generation.finish == "length" else None]
-    sound = [one for one in written if is_supported(indexable(one), indexable(text), 0.4)]
+    sound = [one for one in written if is_supported(apart(one), apart(text), 0.4)]
     return " ".join(" ".join(sound).split()) or _opening(text)
 
 

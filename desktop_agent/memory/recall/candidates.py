@@ -1,10 +1,11 @@
 """Gather and score what might match a query, on each shelf. Nothing here judges whether it is relevant."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.memory.recall import ranking
+from desktop_agent.memory.recall import file_names, ranking
 from desktop_agent.memory.recall.query import Query
 from desktop_agent.memory.recall.ranking import Candidate
 from desktop_agent.store import Store
@@ -14,6 +15,10 @@ from desktop_agent.store.search.lookup import Passage
 POOL = 100
 _WITH_NEIGHBOURS = 25
 _IN_CONVERSATION = 30
+_NAMED_FILES, _IN_A_NAMED_FILE = 5, 10
+_FOR_THE_NAME = 3
+"""The passages of a file that gain by its name. If all did, one long document would fill the results."""
+_NAME = 1.8
 _OTHER_SCALE = 0.85
 """The multilingual embedder finds everything more alike. This brings it to the English one's scale."""
 
@@ -28,6 +33,7 @@ class _Measured:
 
     def __init__(self, store: Store, query: Query, shelf: Shelf, besides: Collection[int] = ()) -> None:
         self._store, self._query, self._shelf, self._besides = store, query, shelf, besides
+        self._by_words_alone = query.by_words_alone
         self._passages: dict[int, Passage] = {}
         self._by_word: dict[str, dict[int, float]] = {word: {} for word in query.keywords}
 
@@ -45,8 +51,8 @@ class _Measured:
 
     def _found(self, passage: Passage, share: float) -> Candidate:
         matched = frozenset(word for word, scores in self._by_word.items() if passage.id in scores)
-        if passage.similarity is None:
-            # Until it has a vector, it is taken to be about as near as its keywords suggest.
+        if passage.similarity is None or self._by_words_alone:
+            # With no vector to go by, it is taken to be about as near as its keywords suggest.
             similarity = 0.25 * share + 0.25 * len(matched) / max(len(self._by_word), 1)
         else:
             similarity = passage.similarity * (1 if self._query.english else _OTHER_SCALE)
@@ -63,9 +69,23 @@ def memories(store: Store, query: Query, size: int = POOL) -> list[Candidate]:
 
 
 def documents(store: Store, query: Query, size: int = POOL) -> list[Candidate]:
-    measured = _Measured(store, query, "document")
-    found, weights = measured.add(_pool(store, query, "document", size)), measured.weights()
-    return ranking.best_first(ranking.document(one, weights) for one in found)
+    lookup, measured = store.lookup, _Measured(store, query, "document")
+    names = lookup.file_names(query.space_id)
+    alike = file_names.matches(names, query.text)
+    named = query.documents or sorted(alike, key=lambda one: (-alike[one], -one))[:_NAMED_FILES]
+    each = min(size, POOL) if query.documents else _IN_A_NAMED_FILE
+    within = {passage: one for one in named for passage in lookup.best_in(one, query.keywords, query.vector, each)}
+    found = measured.add([*within, *(() if query.documents else _pool(store, query, "document", size))])
+    weights, gained = measured.weights(), Counter[int]()
+
+    def with_name(one: Candidate) -> Candidate:
+        if (document := within.get(one.passage, 0)) not in alike or gained[document] == _FOR_THE_NAME:
+            return one
+        gained[document] += 1
+        one = replace(one, label=file_names.title(names[document]))
+        return one.plus({"Its file's name matches": _NAME * alike[document]})
+
+    return ranking.best_first(map(with_name, ranking.best_first(ranking.document(one, weights) for one in found)))
 
 
 def messages(
@@ -109,6 +129,8 @@ def _stating_the_past(store: Store, found: Sequence[Candidate]) -> set[int]:
 def reranked(encoders: Encoders, query: Query, found: Iterable[Candidate]) -> list[Candidate]:
     """With the cross-encoder's view of each added, best first."""
     found = list(found)
-    texts = [f"{one.hit.name}: {one.hit.text}" if one.hit.name else one.hit.text for one in found]
+    if query.by_words_alone:
+        return ranking.best_first(found)
+    texts = [": ".join(filter(None, (one.hit.name or one.label, one.hit.text))) for one in found]
     odds = encoders.rerank(query.text, texts)
     return ranking.best_first(ranking.answered(query, *pair) for pair in zip(found, odds, strict=True))

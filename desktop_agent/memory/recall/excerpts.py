@@ -9,7 +9,7 @@ from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import secrets
 from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words, fold, is_question, sentences, stems, words
-from desktop_agent.memory.recall import candidates, relevance, search
+from desktop_agent.memory.recall import candidates, file_names, relevance, search
 from desktop_agent.memory.recall.query import Query
 from desktop_agent.memory.recall.ranking import Candidate
 from desktop_agent.records import Hit, Reason
@@ -116,10 +116,10 @@ def _leading(found: Sequence[Candidate]) -> list[Hit]:
 
 def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
     """Those that a message names or, if it only says "the PDF" or names a page, all that fit. Latest first."""
-    documents, said = store.documents.in_space(space_id), set(words(text))
+    documents, said = store.documents.in_space(space_id), {*words(text), *content_words(text)}
 
     def is_named(document: Document) -> bool:
-        own = {word for word in content_words(PurePath(document.name).stem.replace("_", " ")) if not word.isdigit()}
+        own = {word for word in content_words(file_names.title(document.name)) if not word.isdigit()}
         pointed_at = re.search(
             rf"\b(?:the|my|this|that|our) (?:\w+ )?(?:{'|'.join(map(re.escape, own))})\b", fold(text)
         )
@@ -133,14 +133,16 @@ def named_documents(store: Store, space_id: int, text: str) -> list[Document]:
 def of_documents(store: Store, encoders: Encoders, query: Query, message: str) -> list[Hit]:
     """`message` is the user's latest words alone: the page that an earlier one named is no longer the subject."""
     found = candidates.documents(store, query, candidates.POOL // 2)
-    named = named_documents(store, query.space_id, message) if found or PAGE.search(message) else []
+    named = [one for document in query.documents if (one := store.documents.get(query.space_id, document))]
+    if not named and (found or PAGE.search(message)):
+        named = named_documents(store, query.space_id, message)
     if (page := PAGE.search(message)) and (on_it := _on_page(store, named, int(page[1]), found)):
         return on_it
     names = {document.name for document in named}
     worthy = [
         one.plus({"In the document you named": 0.5 * (one.hit.file in names)})
         for one in found
-        if relevance.worth_reranking(query, one, at_hand=False) or one.hit.file in names
+        if relevance.worth_reranking(query, one, at_hand=False) or one.hit.file in names or one.label
     ]
     ranked = candidates.reranked(encoders, query, sorted(worthy, key=lambda one: -one.hit.score)[:_RERANKED])
     fair = [one for one in ranked if relevance.passage_passes(query, one, at_hand=one.hit.file in names)]

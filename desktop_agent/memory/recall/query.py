@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from desktop_agent import unspaced
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.periods import Period, period
 from desktop_agent.language.words import content_words, is_question, sentences, words
@@ -39,10 +40,17 @@ class Query:
     period: Period | None = None
     speakers: frozenset[str] = frozenset()
     """Those it names, of the people whose messages were imported."""
+    documents: Sequence[int] = ()
+    """Those attached to the message. If there are any, no other is searched."""
 
     @property
     def english(self) -> bool:
         return self.embedder == ENGLISH
+
+    @property
+    def by_words_alone(self) -> bool:
+        """The English models know too few of its characters, so to them any two such texts are alike."""
+        return self.english and unspaced.prevails(self.text)
 
     @property
     def asks_when(self) -> bool:
@@ -91,6 +99,7 @@ def prepare(store: Store, encoders: Encoders, space_id: int, text: str, now: dat
     named = {name: first for name in store.lookup.speakers(space_id) if (first := set(words(name)[:1]) & set(said))}
     # A speaker's name is in all they said, and in most of what was said to them.
     keywords = [word for word in said if not any(word in first for first in named.values())] or said
+    keywords = list(dict.fromkeys(piece for word in keywords for piece in unspaced.pieces(word)))
     if len(keywords) > MOST_KEYWORDS:
         keywords = keywords[: MOST_KEYWORDS // 2] + keywords[-MOST_KEYWORDS // 2 :]
     embedder = store.index.embedder()

@@ -38,6 +38,8 @@ class Candidate:
     """The query's keywords that it has."""
     answer: float | None = None
     """The cross-encoder's log-odds that it answers the query, if it was asked."""
+    label: str = ""
+    """The name of its file, as words, if the query shares one of them."""
 
     @property
     def likeness(self) -> float:

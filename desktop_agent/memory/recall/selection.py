@@ -76,11 +76,13 @@ class Recall:
         if not wants_advice and not store.lookup.has_passages(space_id, besides=situation.in_view):
             return RecallResult([], meaning=meaning)
         query = prepare(store, self._encoders, space_id, text, now)
-        if roundup := self._roundup(query, situation):
+        attached = [one.id for one in store.attachments.documents(min(situation.unsent, default=0))]
+        if not attached and (roundup := self._roundup(query, situation)):
             hits = [aged(search.masked(store, hit), now) for hit in roundup.hits]
             return replace(roundup, hits=hits, meaning=meaning)
         if whole != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
+        query = replace(query, documents=attached)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice.areas) if wants_advice else {}
         bounds = [limit for limit, clear in limits.items() if clear][: constraints.MOST]

@@ -7,6 +7,7 @@ record that the work is still to do. New text always gets new passages, so a lat
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from desktop_agent import unspaced
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.connection import Database
 from desktop_agent.store.search import terms
@@ -19,6 +20,7 @@ _VECTOR_TABLES = ("message_bits", *(f"{shelf}_vectors" for shelf in SHELVES))
 
 WITH_TEXT = "passages p LEFT JOIN memories m ON m.id = p.memory_id LEFT JOIN messages g ON g.id = p.message_id"
 TEXT = "substr(coalesce(m.text, g.text), p.start + 1, p.length)"
+IN_DOCUMENTS = f"p.memory_id IN (SELECT id FROM memories WHERE document_id {IN_LIST})"
 _TO_EMBED = f"SELECT p.id, coalesce(g.name || ': ', '') || {TEXT} FROM {WITH_TEXT} WHERE p.embedded = 0"
 
 
@@ -47,7 +49,7 @@ class Index:
                     f" SELECT ?, ?, ?, id, {place} WHERE id = ? RETURNING id",
                     *(space_id, start, length, item),
                 )
-                words = terms.indexable(f"{label} {text[start : start + length]}")
+                words = unspaced.indexable(f"{label} {text[start : start + length]}")
                 self._db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", passage, words)
 
     def clear(self) -> None:
@@ -83,6 +85,9 @@ class Index:
             " LIMIT ?",
             *(conversation, listed(besides), limit),
         )
+
+    def unembedded_of(self, documents: Iterable[int], limit: int) -> list[tuple[int, str]]:
+        return self._db.rows(f"{_TO_EMBED} AND {IN_DOCUMENTS} LIMIT ?", listed(documents), limit)
 
     def count_unembedded(self) -> int:
         return int(self._db.value("SELECT count(*) FROM passages WHERE embedded = 0"))

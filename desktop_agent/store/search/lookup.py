@@ -7,7 +7,7 @@ from desktop_agent.records import Hit
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit
 from desktop_agent.store.connection import Database
 from desktop_agent.store.search import terms
-from desktop_agent.store.search.index import TEXT, WITH_TEXT, Shelf
+from desktop_agent.store.search.index import IN_DOCUMENTS, TEXT, WITH_TEXT, Shelf
 
 MOST_NEAREST = 4096
 """sqlite-vec's limit for one query."""
@@ -113,6 +113,25 @@ class Lookup:
             " ORDER BY (SELECT vec_distance_cosine(embedding, ?) FROM message_vectors WHERE rowid = p.id) LIMIT ?",
             *(conversation, vector, limit),
         )
+
+    def file_names(self, space_id: int) -> dict[int, str]:
+        """Of each document."""
+        return dict(self._db.rows("SELECT id, name FROM documents WHERE space_id = ? AND writer IS NULL", space_id))
+
+    def best_in(self, document: int, words: Sequence[str], vector: bytes, limit: int) -> list[int]:
+        """Its nearest passages, or its first until they have vectors, and the best that have any of the words."""
+        found = self._db.column(
+            f"SELECT id FROM passages p WHERE {IN_DOCUMENTS} ORDER BY"
+            " (SELECT vec_distance_cosine(embedding, ?) FROM document_vectors WHERE rowid = p.id) NULLS LAST, id LIMIT ?",
+            *(listed([document]), vector, limit),
+        )
+        if len(found) == limit and (query := terms.query(words)):
+            found += self._db.column(
+                "SELECT p.id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+                f" WHERE passage_words MATCH ? AND {IN_DOCUMENTS} ORDER BY w.rank LIMIT ?",
+                *(query, listed([document]), limit),
+            )
+        return found
 
     def said_between(self, space_id: int, start: float, stop: float, limit: int) -> list[int]:
         """The latest passages of messages in that time."""

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from desktop_agent.unspaced import indexable
+
 PASSAGE_LENGTH = 700
 """About what the embedder reads of a text."""
 
 _MOST_QUERY_TERMS = 48
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff]")
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*", r"[.!?]\s+|[。！？]", r"\s+")]
 
 
@@ -24,11 +25,6 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
         if not text[start:stop].isspace():
             yield start, stop - start
         start = stop
-
-
-def indexable(text: str) -> str:
-    """Chinese and Japanese have no spaces, so each character is indexed as a word, and searched for in pairs."""
-    return _UNSPACED.sub(r" \g<0> ", text)
 
 
 def _phrases(word: str) -> list[str]:
