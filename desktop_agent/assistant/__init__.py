@@ -15,6 +15,7 @@ from desktop_agent.assistant.configuration import Configuration
 from desktop_agent.assistant.delegation import delegate, in_space
 from desktop_agent.assistant.eraser import Eraser
 from desktop_agent.assistant.switcher import SPACE_NAME, SpaceSwitcher
+from desktop_agent.background.attachments import Attachments
 from desktop_agent.background.events import Event
 from desktop_agent.background.queued_work import QueuedWork
 from desktop_agent.background.runner import Runner
@@ -30,6 +31,7 @@ from desktop_agent.chat.prompt.composer import PromptComposer
 from desktop_agent.chat.summaries.compaction import Compactor
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
+from desktop_agent.documents.watching import FolderWatch
 from desktop_agent.folders import relocation
 from desktop_agent.inference.chat.model import ChatModel, LlamaModel
 from desktop_agent.inference.encoders.client import Encoders, LocalEncoders
@@ -82,8 +84,13 @@ class Assistant:
 
         self.planner = Planner(store, clock, changes)
         self.loader = ModelLoader(model, encoders)
-        self.work = QueuedWork(store, self.loader, encoders, clock, changes, lambda: chosen().learning)
         self._transcripts = transcripts = Transcripts(store, lambda: chosen().learning)
+        self.transfers = Transfers(store, transcripts, data_dir, clock, changes)
+        self.attachments = Attachments(store, self.transfers, changes)
+        self.watch = FolderWatch(store, clock, changes)
+        self.work = QueuedWork(
+            store, self.loader, encoders, clock, changes, lambda: chosen().learning, self.attachments, self.watch
+        )
         recall = Recall(store, encoders)
         prompts = Prompts(store, model, chosen)
         preparer = Preparer(store, encoders, self.work.learn_what_was_said)
@@ -100,7 +107,6 @@ class Assistant:
         self.messaging = Messaging(store, transcripts, chat, prompts, data_dir, clock, changes)
         self.history = History(store, transcripts, browser, clock, changes)
         self.eraser = Eraser(store, transcripts, chat, browser, switcher, data_dir, clock, changes)
-        self.transfers = Transfers(store, transcripts, data_dir, clock, changes)
         self.backups = BackupKeeper(store, data_dir, clock, changes)
         self.configuration = Configuration(store, models, model, chat, data_dir, changes)
         changes.subscribe(lambda change: editor.notice(switcher.current, change))
@@ -128,6 +134,7 @@ class Assistant:
         )
 
     def close(self) -> None:
+        self.attachments.close()
         self.loader.unload()
         self._transcripts.close()
         self._store.close()
@@ -140,6 +147,7 @@ class Assistant:
 
     def catch_up(self, learn: bool = True) -> Backlog:
         """Finish the queued work now; without `learn`, only index. The result names any job that was set aside."""
+        self.watch.look_again()
         while self.work.step(learn=learn, early=True):
             pass
         self.backups.keep_safe()
@@ -161,7 +169,7 @@ class Assistant:
         """Reply and work on a thread of its own, for an interactive program. Close it before the assistant."""
         open_space = partial(getattr, self.switcher, "current")
         return Runner(
-            self.loader, self.messaging, self.work, self.backups, self.changes, open_space, listener, **options
+            self.loader, self.messaging, self.work, self.attachments, self.backups, self.changes, open_space, listener, **options
         )
 
     @property
@@ -274,6 +282,9 @@ class Assistant:
     export_memory = in_space("transfers", Transfers.export_memory)
     export_calendar = in_space("transfers", Transfers.export_calendar)
     export_everything = delegate("transfers", Transfers.export_everything)
+
+    watch_folder = in_space("watch", FolderWatch.watch_folder)
+    watched_folder = in_space("watch", FolderWatch.watched_folder)
 
     backup = delegate("backups", BackupKeeper.backup)
     keep_safe = delegate("backups", BackupKeeper.keep_safe)

@@ -76,6 +76,7 @@ class Eraser:
                 raise NotFoundError(f"There is no document {missing[0]} in the space {space.name}.")
             if from_backups and chosen:
                 self._enter(ErasurePlan(documents=documents.fingerprints(chosen)))
+            self._store.watched.keep_out_documents(chosen)
             documents.remove(chosen)
         documents.sweep()
         self._after_erasure()

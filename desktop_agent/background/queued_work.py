@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from desktop_agent.background.attachments import Attachments
 from desktop_agent.changes import Changes
+from desktop_agent.documents.watching import FolderWatch
 from desktop_agent.errors import DesktopAgentError, ModelError, StoppedError
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.loading import ModelLoader
-from desktop_agent.memory.indexing import embed_batch, embed_messages
+from desktop_agent.memory.indexing import BATCH, embed, embed_batch, embed_messages
 from desktop_agent.records import Backlog, Change
 from desktop_agent.store import Store
 from desktop_agent.store.search.index import SHELVES
@@ -28,6 +30,8 @@ class QueuedWork:
     _clock: Callable[[], datetime]
     _changes: Changes
     _learning: Callable[[], bool]
+    _attachments: Attachments
+    _watch: FolderWatch
     _work: dict[str, Work] = field(default_factory=dict)
 
     def assign(self, kind: str, work: Work) -> None:
@@ -57,17 +61,19 @@ class QueuedWork:
         return self._store.jobs.available(bulk=imported, by=self._clock(), only=self._only()) or any(unembedded)
 
     def seconds_to_next(self) -> float | None:
-        """Until a job falls due or a note lapses; None if neither will."""
+        """Until a job falls due, a note lapses or a watched folder is to be looked through; None if nothing will."""
         times = [
             at for at in (self._store.jobs.next_due(self._only()), self._store.memories.next_expiry()) if at is not None
         ]
-        return max(0.0, min(times) - self._clock().timestamp()) if times else None
+        waits = [*(max(0.0, at - self._clock().timestamp()) for at in times), self._watch.seconds_to_next()]
+        return min((wait for wait in waits if wait is not None), default=None)
 
     def step(
         self, stop: threading.Event | None = None, *, learn: bool = True, imported: bool = True, early: bool = False
     ) -> bool:
-        """Do one piece of work, what was said here before what was imported. False if there was none.
+        """Do one piece of work. False if there was none.
 
+        What was attached comes first, then what was said here, then documents, and last what was imported.
         `early` does not wait for conversations to go quiet.
         """
         self._store.db.scrub(wait=False)
@@ -75,9 +81,11 @@ class QueuedWork:
             self._changes.announce(Change("memories"))
         by = None if early else self._clock()
         worked = (
-            (learn and self._do_job(stop, bulk=False, by=by))
+            embed(self._store, self._encoders, self._store.index.unembedded_of(self._attachments.documents, BATCH))
+            or (learn and self._do_job(stop, bulk=False, by=by))
             or embed_batch(self._store, self._encoders, "memory")
             or embed_batch(self._store, self._encoders, "document")
+            or self._watch.step(stop)
             or embed_messages(self._store, self._encoders, stop, imported=imported)
             or (learn and imported and self._do_job(stop, bulk=True, by=by))
         )

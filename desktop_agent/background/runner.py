@@ -1,7 +1,7 @@
 """One thread that owns the models for an interactive program.
 
 Replies go first, in the order their messages were sent. Warming up and queued work fill the idle time, and give way
-as soon as a message arrives.
+as soon as a message arrives or a file is attached.
 """
 
 import contextlib
@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+from desktop_agent.background.attachments import Attachments
 from desktop_agent.background.events import (
     Activity,
     Event,
@@ -44,6 +45,7 @@ class Runner:
         loader: ModelLoader,
         messaging: Messaging,
         work: QueuedWork,
+        attachments: Attachments,
         backups: BackupKeeper,
         changes: Changes,
         open_space: Callable[[], Space],
@@ -56,6 +58,7 @@ class Runner:
         self._loader = loader
         self._messaging = messaging
         self._queued = work
+        self._attachments = attachments
         self._backups = backups
         self._open_space = open_space
         self._listener = listener
@@ -151,6 +154,8 @@ class Runner:
         if change.topic in ("backlog", "settings") and threading.current_thread() is not self._thread:
             with self._wake:
                 self._work_at = time.monotonic() + self._idle_seconds
+                if self._attachments.are_being_read and not self._reading:
+                    self._preempt()
                 self._wake.notify()
 
     def _run(self) -> None:
@@ -181,7 +186,8 @@ class Runner:
                     self._typed, self._reading = None, (conversation,)
                     return partial(self._warm_up, conversation, text)
                 now = time.monotonic()
-                work_at = math.inf if self._resting or self._work_at is None else self._work_at
+                held = self._resting or self._attachments.are_being_read
+                work_at = math.inf if held or self._work_at is None else self._work_at
                 if self._look_at <= now:
                     self._look_at = now + min(_LONGEST_WAIT, self._unload_seconds)
                     return self._look_around
@@ -193,6 +199,9 @@ class Runner:
         return None
 
     def _answer(self, message: Message, carry_on: bool) -> None:
+        def tell(step: str) -> None:
+            self._listener(ReplyStep(message, step))
+
         ended = TurnEnded(message)
         try:
             if not self._loader.ready:
@@ -200,13 +209,14 @@ class Runner:
                 self._loader.load()
             self._report(Activity("replying", message))
             with contextlib.suppress(StoppedError):
+                self._attachments.wait_for(message, self._stop, tell)
                 reply = self._messaging.answer(
                     message.id,
                     on_text=lambda piece: self._listener(ReplyText(message, piece)),
                     stop=self._stop,
                     carry_on=carry_on,
                     on_progress=lambda done, total: self._listener(ReplyProgress(message, done, total)),
-                    on_step=lambda step: self._listener(ReplyStep(message, step)),
+                    on_step=tell,
                 )
                 ended = TurnEnded(message, reply)
         except Exception as error:  # noqa: BLE001 - reported with the message it belongs to

@@ -107,8 +107,10 @@ class History:
                 raise NotFoundError(f"There is no message {message_id} of yours here. It may have been deleted.")
             if old.imported:
                 raise InvalidInputError("An imported message cannot be edited. Send a new one instead.")
+            attached = [one.id for one in kept_in.attachments.documents(old.id)]
             retraction.discard_from(kept_in, old, now := self._clock())
             new = self._transcripts.send(old.space_id, old.conversation, text, now, private=private)
+            kept_in.attachments.add(new.id, attached)
             if not private:
                 retraction.retitle(kept_in, old.conversation)
         self._changes.announce(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from desktop_agent.documents import reading
 from desktop_agent.documents.contents import UnreadableError
+from desktop_agent.text import storable
 
 MOST_DOCUMENTS = 2_000
 MOST_ENTRIES = 20_000
@@ -52,6 +53,11 @@ def look_in(folder: Path, check: Callable[[], None]) -> Listing:
         if len(found.files) > MOST_DOCUMENTS:
             raise UnreadableError(f"holds more than {MOST_DOCUMENTS:,} documents. Add fewer at a time.")
     return found
+
+
+def place(path: Path) -> str:
+    """What makes a file the same file, however it was reached."""
+    return storable(os.path.realpath(path))
 
 
 def is_folder(path: Path) -> bool:

@@ -11,6 +11,7 @@ from desktop_agent.store.search.index import Index
 from desktop_agent.store.search.lookup import Lookup
 from desktop_agent.store.tables.actions import ActionTable
 from desktop_agent.store.tables.agenda import AgendaTable
+from desktop_agent.store.tables.attachments import AttachmentTable
 from desktop_agent.store.tables.conversations import ConversationTable
 from desktop_agent.store.tables.documents import DocumentTable
 from desktop_agent.store.tables.drafts import DraftTable
@@ -22,6 +23,7 @@ from desktop_agent.store.tables.messages import MessageTable
 from desktop_agent.store.tables.questions import QuestionTable
 from desktop_agent.store.tables.spaces import SpaceTable
 from desktop_agent.store.tables.summaries import SummaryTable
+from desktop_agent.store.tables.watched import WatchedTable
 
 FIRST_TRANSIENT_ID = 2**52
 
@@ -41,6 +43,8 @@ class Store:
         self.actions = ActionTable(self.db, self.memories)
         self.summaries = SummaryTable(self.db)
         self.documents = DocumentTable(self.db, self.memories)
+        self.attachments = AttachmentTable(self.db, self.documents)
+        self.watched = WatchedTable(self.db)
         self.drafts = DraftTable(self.db)
         self.browsing = MemoryListings(self.db, self.memories)
         self.agenda = AgendaTable(self.db)

@@ -7,6 +7,8 @@ from desktop_agent.store.migrations import (
     m001_conversations_and_memories,
     m002_documents_erasures_and_imports,
     m003_reminders_and_lists,
+    m004_korean_and_thai_words,
+    m005_attachments_and_watched_folders,
 )
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
@@ -18,5 +20,7 @@ MIGRATIONS: tuple[str, ...] = (
     m001_conversations_and_memories.STEP,
     m002_documents_erasures_and_imports.STEP,
     m003_reminders_and_lists.STEP,
+    m004_korean_and_thai_words.STEP,
+    m005_attachments_and_watched_folders.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

@@ -188,6 +188,13 @@ TABLES = {
         | {"excerpt": _maybe(_TEXT), "in_profile": _FLAG, "score": _NUMBER},
         ("reply_id",),
     ),
+    "attachments": Table(
+        {"message_id": _MESSAGE, "document_id": _to("documents")},
+        ("message_id",),
+        key="message_id, document_id",
+        optional=True,
+    ),
+    "kept_out": Table({"space_id": _SPACE, "digest": BYTES, "forgotten": _FLAG}, key="space_id, digest", optional=True),
     "undone": Table(
         {"message_id": _MESSAGE, "start": _COUNT, "length": _COUNT}, ("message_id",), key="message_id, start, length"
     ),
@@ -242,6 +249,7 @@ LEFT_OUT = {
     # Bookkeeping that means something only in this file, or to a running program.
     *("meta", "erasures", "former_sources"),
     *("messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),
+    *("watched_folders", "watched_files"),
     *("jobs.attempts", "jobs.owner", "jobs.failure"),
     # Row numbers, which the order of the rows stands for.
     *("sources.id", "history.id", "questions.id", "jobs.id"),

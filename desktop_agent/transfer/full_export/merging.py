@@ -198,6 +198,8 @@ class _Merge:
             self._identities.note_gone(row["uid"], local["space_id"], row["redacted"])
         elif table == "import_marks":
             self._dumps.insert(table, local | {"conversation_id": local["conversation_id"] or -1})
+        elif table == "kept_out":
+            self._dumps.insert(table, local)
         else:
             self._dumps.insert(
                 table, local | {"added": row["added"] and row["memory_id"] not in self._plan.here["memories"]}

@@ -1,10 +1,15 @@
 import json
+from contextlib import closing
 from datetime import timedelta
 
+import apsw
 import pytest
 
 from desktop_agent import settings
 from desktop_agent.memory.recall.query import with_context
+from desktop_agent.store import files
+from desktop_agent.store.maintenance import integrity
+from desktop_agent.store.migrations import APPLICATION_ID, MIGRATIONS
 from tests.scripted import open_scripted
 
 
@@ -142,3 +147,68 @@ def test_a_letter_that_only_looks_like_a_pronoun_is_left_alone(assistant, model)
     assistant.remember("I am reading Tutunamayanlar'ı slowly.")
     assistant.ask("Am I reading slowly?")
     assert "You are reading Tutunamayanlar'ı" in model.prompts[-1]
+
+
+UNSPACED = {
+    "열쇠": "열쇠를 신발장 위에 놓았어요.",
+    "강아지": "강아지에게 저녁마다 간식을 줘요.",
+    "차는": "차가 정비소에 있어요.",
+    "กุญแจ": "วางกุญแจไว้บนตู้รองเท้า",
+    "ข้าว": "ซื้อข้าวสารมาห้ากิโล",
+    "ข่าว": "ฟังข่าวทุกคืนก่อนนอน",
+    "ລົດ": "ຂ້ອຍຈອດລົດໄວ້ຫນ້າບ້ານ",
+    "雨伞": "我把雨伞忘在公司了。",
+}
+
+
+def test_a_word_is_found_where_spaces_do_not_part_the_words(assistant, take_in):
+    take_in(*((word, 1, text) for word, text in UNSPACED.items()))
+    assert {word: assistant.search(word, 1)[0].text for word in UNSPACED} == UNSPACED
+    assert assistant.search("กุญแจอยู่ที่ไหน", 1)[0].text == UNSPACED["กุญแจ"]
+    for word in ("열쇠", "ข้าว", "ข่าว", "ລົດ"):
+        (match,) = assistant.find_in_conversations(word)
+        assert [match.snippet[start:stop] for start, stop in match.marks] == [word]
+
+
+def test_such_words_are_found_in_a_file_of_an_earlier_release(data_dir):
+    data_dir.mkdir()
+    with closing(apsw.Connection(str(data_dir / "memory.db"))) as sql:
+        files.configure(sql, 1)
+        sql.execute(f"{''.join(MIGRATIONS[:2])} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 2")
+        sql.execute(
+            "INSERT INTO spaces VALUES (1, 'Home', 'home'); UPDATE meta SET value = 99 WHERE key = 'last_id';"
+            " INSERT INTO conversations (id, space_id, title, updated_at) VALUES (50, 1, 'Old', 0)"
+        )
+        for number, text in enumerate([UNSPACED["열쇠"], UNSPACED["กุญแจ"]], start=1):
+            sql.execute(
+                "INSERT INTO messages (id, conversation_id, role, said_at, utc_offset, status, text)"
+                " VALUES (:id, 50, 'user', 0, 0, 'complete', :text);"
+                " INSERT INTO passages (id, space_id, message_id, start, length) VALUES (:id, 1, :id, 0, length(:text));"
+                " INSERT INTO passage_words (rowid, words) VALUES (:id, :text)",
+                {"id": number, "text": text},
+            )
+    with open_scripted(data_dir, space="Home") as upgraded:
+        assert [[hit.id for hit in upgraded.search(word)] for word in ("열쇠", "กุญแจ")] == [[1], [2]]
+        assert not integrity.problems(upgraded._store)
+        upgraded.delete_conversation(50)
+    assert not [word for word in ("신발장", "쇠") if word.encode() in (data_dir / "memory.db").read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("question", "file"),
+    [
+        ("What is Ottoline Vance's extension?", "Ottoline Vance.md"),
+        ("extension for Barnaby", "barnaby_quill.txt"),
+        ("invoice 2024", "Invoice2024.txt"),
+        ("invoice2023.txt", "Invoice2023.txt"),
+        ("계약서", "임대계약서.txt"),
+    ],
+)
+def test_a_file_is_found_by_its_name(assistant, tmp_path, question, file):
+    names = ["Ottoline Vance.md", "barnaby_quill.txt", "Invoice2023.txt", "Invoice2024.txt", "임대계약서.txt", "Zed.md"]
+    for number, name in enumerate(names):
+        (tmp_path / name).write_text(f"Extension 41{number}.")
+    assistant.add_documents(tmp_path / name for name in names)
+    assert assistant.search(question)[0].file == file
+    if "extension" in question:
+        assert [hit.file for hit in assistant.recall(question)] == [file]
