@@ -169,7 +169,15 @@ class Assistant:
         """Reply and work on a thread of its own, for an interactive program. Close it before the assistant."""
         open_space = partial(getattr, self.switcher, "current")
         return Runner(
-            self.loader, self.messaging, self.work, self.attachments, self.backups, self.changes, open_space, listener, **options
+            self.loader,
+            self.messaging,
+            self.work,
+            self.attachments,
+            self.backups,
+            self.changes,
+            open_space,
+            listener,
+            **options,
         )
 
     @property

@@ -31,8 +31,7 @@ from desktop_agent.text import storable
 LOOK_SECONDS = 30.0
 SETTLE_SECONDS = 3.0
 """A file that changed more lately than this may still be being written."""
-_REMOVED = "was removed by you. Add it yourself if you want it back."
-_FORGOTTEN = "may bring back words that you forgot, so it was not read again. Add it yourself to read it all the same."
+_KEPT_OUT = "may bring back what you removed or forgot. To have it read all the same, add it yourself."
 
 
 @dataclass(frozen=True)
@@ -59,17 +58,15 @@ def is_held(holdings: Holdings, place: bytes, digest: bytes) -> bool:
     return own == digest if own else digest in holdings.documents.values()
 
 
-def why_kept_out(holdings: Holdings, place: bytes, digest: bytes) -> str:
-    """Why a file with these contents must not be taken in, or "" if it may be."""
-    marks, own = holdings.kept_out, holdings.documents.get(place)
+def is_kept_out(holdings: Holdings, place: bytes, digest: bytes) -> bool:
+    marks = holdings.kept_out
     if is_held(holdings, place, digest):
-        return ""
-    if own and marks.get(own):
-        return _FORGOTTEN
-    # A file with no document may be an edited copy of one that was removed, or that words were forgotten from.
+        return False
+    if own := holdings.documents.get(place):
+        return marks.get(own, False) or digest in marks
+    # It may be an edited copy of a document that was removed, or that words were forgotten from.
     before = holdings.seen.get(place)
-    known_by = [digest] if own else [digest, *([before.digest] if before else []), place]
-    return next((_FORGOTTEN if marks[one] else _REMOVED for one in known_by if one in marks), "")
+    return digest in marks or place in marks or bool(before and before.digest in marks)
 
 
 class _StopOrErasure(threading.Event):
@@ -152,7 +149,7 @@ class FolderWatch:
             if seen and seen.stamp == stamp:
                 if is_held(holdings, place, seen.digest):
                     continue
-                if reason := why_kept_out(holdings, place, seen.digest) or seen.problem:
+                if reason := _KEPT_OUT if is_kept_out(holdings, place, seen.digest) else seen.problem:
                     left_out.append((path, reason))
                     continue
             left_out += [(path, reason)] * bool(reason)
@@ -176,10 +173,9 @@ class FolderWatch:
         if _stamp(file.path) != file.stamp:
             return False
         holdings, problem = watched.holdings(file.space_id), ""
-        if why_kept_out(holdings, file.place, digest):
-            if file.place not in holdings.documents:
-                # It must stay out once it has been edited, too.
-                watched.keep_out(file.space_id, file.place)
+        if is_kept_out(holdings, file.place, digest):
+            # It must stay out when it is next edited or renamed, too.
+            watched.keep_out(file.space_id, file.place, digest)
         elif holdings.documents.get(file.place) != digest:
             report = adding.add(self._store, file.space_id, [file.path], self._clock(), None, interrupted)
             if report.stopped:

@@ -81,7 +81,7 @@ def configure(sql: apsw.Connection, wait_seconds: float) -> None:
     assert package and package.origin
     sql.load_extension(str(Path(package.origin).with_name("vec0")))
     sql.enable_load_extension(False)
-    sql.create_scalar_function("indexable", unspaced.indexable, 1, deterministic=True)
+    sql.create_scalar_function("indexable", lambda *texts: unspaced.indexable(str(texts[0])), 1)
     for pragma in ("secure_delete = ON", "temp_store = MEMORY", "foreign_keys = ON", "synchronous = FULL"):
         sql.execute(f"PRAGMA {pragma}").fetchall()
     # Without this, a Mac's drive may reorder a checkpoint's writes, and a power cut would damage the file.

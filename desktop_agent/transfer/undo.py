@@ -26,6 +26,8 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
         imports.release([*taken, *dropped, *on_agenda])
         store.agenda.erase(on_agenda)
         quotations.remove(store, dropped)
+        # Taken from a document that still stood, its passages would count as forgotten.
+        store.documents.remove(documents)
         with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):
             for memory in sorted(taken):
                 retraction.remove(store, memory, now)

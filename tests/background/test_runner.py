@@ -1,9 +1,12 @@
 import queue
+import threading
 
 import pytest
 
-from desktop_agent.background.events import Activity, ReplyText, Trouble, TurnEnded
+from desktop_agent.background.attachments import Attachment
+from desktop_agent.background.events import Activity, ReplyStep, ReplyText, Trouble, TurnEnded
 from desktop_agent.chat.prompt.wording import BEFORE
+from desktop_agent.documents import reading
 from desktop_agent.errors import ModelCrashedError, ModelError
 from tests.scripted import spelled
 
@@ -123,3 +126,54 @@ def test_on_battery_imported_chats_wait_and_new_ones_do_not(assistant, model, ev
     runner.resume()
     qtbot.waitUntil(lambda: len(assistant.memories()) == 2, timeout=30_000)
     runner.close()
+
+
+@pytest.fixture
+def attach(assistant, tmp_path, monkeypatch):
+    """Reading waits for `attach.go_on`."""
+
+    def attach(name, text):
+        (file := tmp_path / name).write_text(text)
+        assistant.attachments.read(assistant.switcher.current, attachment := Attachment(file), lambda: None)
+        return attachment
+
+    attach.go_on, load = threading.Event(), reading.load
+    monkeypatch.setattr(reading, "load", lambda path: attach.go_on.wait(30) and load(path))
+    yield attach
+    attach.go_on.set()
+
+
+def test_a_message_waits_for_its_attachment_and_is_given_no_other_document(assistant, runner, events, attach, tmp_path):
+    attach.go_on.set()
+    (other := tmp_path / "old.txt").write_text("Write a reply to this letter about the gutter.")
+    assistant.add_documents(other)
+    attach.go_on.clear()
+    attached = [attach("new.txt", "Your hedge blocks my light.")]
+    assistant.attachments.send_with(message := assistant.send("Write a reply to this letter"), attached)
+    runner.reply_to(message)
+    assert await_event(events, ReplyStep).step == "Reading new.txt"
+    runner.stop(message.id)
+    assert await_event(events, TurnEnded) == TurnEnded(message)
+    runner.reply_to(message)
+    attach.go_on.set()
+    assert [hit.file for hit in await_event(events, TurnEnded).reply.recalled] == ["new.txt"]
+    reworded = assistant.edit_message(message.id, "What does this say?")
+    assert [hit.file for hit in assistant.answer(reworded.id).recalled] == ["new.txt"]
+
+
+def test_a_reply_fails_with_the_cause_if_its_attachment_cannot_be_read(assistant, runner, events, attach):
+    assistant.attachments.send_with(message := assistant.send("How much?"), [attach("bill.txt", "")])
+    runner.reply_to(message)
+    attach.go_on.set()
+    assert str(await_event(events, TurnEnded).error) == "bill.txt is empty."
+
+
+def test_an_attachment_is_indexed_before_any_other_queued_work(assistant, attach, tmp_path):
+    attach.go_on.set()
+    assistant.attachments.send_with(message := assistant.send("I keep bees."), [attach("bill.txt", "Pay 40.")])
+    assistant.attachments.wait_for(message, threading.Event(), lambda _: None)
+    (later := tmp_path / "later.txt").write_text("Added later.")
+    assistant.add_documents(later)
+    assistant.work.step()
+    assert {one.name: one.to_index for one in assistant.documents()} == {"bill.txt": 0, "later.txt": 1}
+    assert assistant.work.backlog().to_learn == 1

@@ -69,7 +69,7 @@ def test_a_removed_document_stays_out_however_its_file_changes_until_it_is_added
     assert held(assistant) == []
     moved.write_text("The boiler is in the loft.")
     assistant.watch_folder(folder)
-    assert held(assistant) == [] and "moved.txt was removed by you" in assistant.watched_folder().left_out[0]
+    assert held(assistant) == [] and "moved.txt may bring back" in assistant.watched_folder().left_out[0]
     assistant.add_documents(moved)
     moved.write_text("It is new.")
     assert held(assistant) == [("moved.txt", "It is new.")]
@@ -94,7 +94,7 @@ def test_forgotten_words_do_not_come_back_with_a_changed_file_or_a_copy(assistan
     for one in folder.glob("pets*"):
         one.write_text(f"I keep axolotls. See {one.name}.")
     assert not any("axolotl" in text for _, text in held(assistant)) and not holding(data_dir, "axolotl")
-    assert ["words that you forgot" in why for why in assistant.watched_folder().left_out] == [True, True]
+    assert ["removed or forgot" in why for why in assistant.watched_folder().left_out] == [True, True]
 
 
 def test_what_was_removed_stays_out_of_a_memory_made_from_an_export(assistant, folder, tmp_path):

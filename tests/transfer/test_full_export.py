@@ -142,6 +142,10 @@ def act(assistant, folder, verb, text, number):
         case "document":
             (path := folder / f"{number}.txt").write_text(f"About {text!a}", encoding="utf-8")
             assistant.import_file(path)
+        case "attach":
+            assistant._store.attachments.add(assistant.send("Hi").id, [one(assistant.documents()).id])
+        case "remove":
+            assistant.remove_document(one(assistant.documents()).id)
         case "edit the file":
             assistant.export_memory(path := folder / "MEMORY.md")
             path.write_text(path.read_text("utf-8").replace(". <!--", ", I think. <!--"), encoding="utf-8")
@@ -159,6 +163,7 @@ EVERY_KIND = [
     *((verb, f"Café {verb}.", 0) for verb in VERBS[:-4]),
     *(("forget", "", 4), ("switch", "", 1), ("say", "", 0), ("say", "", 1), ("restore", "", 0), ("import", "x", 1)),
     *(("say", "", 2), ("unlearn", "", 1), ("expose", "", 0)),
+    *(("document", "a", 1), ("remove", "", 0), ("document", "b", 2), ("attach", "", 0)),
 ]
 
 

@@ -92,7 +92,9 @@ def source_for(store: Store, model: ChatModel, message: Message, earlier: Sequen
     paste = next((one for one in lately if one.role == "user" and len(one.text) >= _LEAST_PASTE), None)
     latest = next(iter(named or documents), None)
     # "This" is whichever came last.
-    if latest and (attached or subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at):
+    if latest and (
+        attached or subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at
+    ):
         passages = [hit for one in attached or [latest] for hit in store.documents.passages(one.id)]
         return LongText([(hit.page, hit.text) for hit in passages], passages)
     if paste and (paste not in earlier[-2:] or pastes.tokens_within(model, paste.text, room) is None):

@@ -122,7 +122,8 @@ class Lookup:
         """Its nearest passages, or its first until they have vectors, and the best that have any of the words."""
         found = self._db.column(
             f"SELECT id FROM passages p WHERE {IN_DOCUMENTS} ORDER BY"
-            " (SELECT vec_distance_cosine(embedding, ?) FROM document_vectors WHERE rowid = p.id) NULLS LAST, id LIMIT ?",
+            " (SELECT vec_distance_cosine(embedding, ?) FROM document_vectors WHERE rowid = p.id) NULLS LAST,"
+            " id LIMIT ?",
             *(listed([document]), vector, limit),
         )
         if len(found) == limit and (query := terms.query(words)):

@@ -24,7 +24,7 @@ class Holdings:
     documents: dict[bytes, bytes]
     """The digest of each, by its place."""
     kept_out: dict[bytes, bool]
-    """Digests and places. True for contents from which words were forgotten, and False for what was removed."""
+    """Digests and places. True for contents from which words were forgotten, and False for the rest."""
     seen: dict[bytes, Seen]
     """By place."""
 
@@ -71,13 +71,12 @@ class WatchedTable:
             for place in places:
                 self._db.rows("DELETE FROM watched_files WHERE space_id = ? AND place = ?", space_id, place)
 
-    def keep_out(self, space_id: int, digest: bytes) -> None:
-        self._db.write("INSERT OR IGNORE INTO kept_out VALUES (?, ?, 0)", space_id, digest)
+    def keep_out(self, space_id: int, place: bytes, digest: bytes) -> None:
+        self._db.write("INSERT OR IGNORE INTO kept_out VALUES (?1, ?2, 0), (?1, ?3, 0)", space_id, place, digest)
 
     def keep_out_documents(self, documents: Iterable[int]) -> None:
         """Call in the transaction that removes them."""
         for space_id, path, digest in self._db.rows(
             f"SELECT space_id, path, digest FROM documents WHERE id {IN_LIST}", listed(documents)
         ):
-            self.keep_out(space_id, place_of(path))
-            self.keep_out(space_id, digest)
+            self.keep_out(space_id, place_of(path), digest)

@@ -183,12 +183,16 @@ def test_such_words_are_found_in_a_file_of_an_earlier_release(data_dir):
             sql.execute(
                 "INSERT INTO messages (id, conversation_id, role, said_at, utc_offset, status, text)"
                 " VALUES (:id, 50, 'user', 0, 0, 'complete', :text);"
-                " INSERT INTO passages (id, space_id, message_id, start, length) VALUES (:id, 1, :id, 0, length(:text));"
+                " INSERT INTO passages (id, space_id, message_id, start, length)"
+                " VALUES (:id, 1, :id, 0, length(:text));"
                 " INSERT INTO passage_words (rowid, words) VALUES (:id, :text)",
                 {"id": number, "text": text},
             )
     with open_scripted(data_dir, space="Home") as upgraded:
-        assert [[hit.id for hit in upgraded.search(word)] for word in ("열쇠", "กุญแจ")] == [[1], [2]]
+        assert [[one.message for one in upgraded.find_in_conversations(word)] for word in ("신발장", "กุญแจ")] == [
+            [1],
+            [2],
+        ]
         assert not integrity.problems(upgraded._store)
         upgraded.delete_conversation(50)
     assert not [word for word in ("신발장", "쇠") if word.encode() in (data_dir / "memory.db").read_bytes()]
