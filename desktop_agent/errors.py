@@ -11,6 +11,10 @@ class InvalidInputError(DesktopAgentError):
     """Text, an argument or a file that cannot be used. Nothing was changed."""
 
 
+class FileInTheWayError(InvalidInputError):
+    """Saving would replace a file that holds something of the user's. It has been left as it was."""
+
+
 class NotFoundError(DesktopAgentError):
     """No such memory, message or conversation in this space."""
 

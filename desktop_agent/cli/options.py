@@ -2,18 +2,23 @@
 
 import dataclasses
 import json
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
+from desktop_agent.errors import FileInTheWayError
 from desktop_agent.models.choice import Models
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
+ReplaceFlag = Annotated[bool, typer.Option("--replace", help="Replace any file of that name without asking.")]
+T = TypeVar("T")
 
 _CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
 
@@ -49,6 +54,17 @@ def printable(text: str) -> str:
 def say(text: str, *, aside: bool = False, end: str = "\n") -> None:
     """An aside goes to stderr, so that a pipe gets only the result."""
     typer.echo(printable(text) + end, nl=False, err=aside)
+
+
+def replacing(write: Callable[[bool], T], replace: bool) -> T:
+    """`write` is told whether it may replace a file that is in its way. If one is, the user is asked."""
+    try:
+        return write(replace)
+    except FileInTheWayError as error:
+        if not sys.stdin.isatty():
+            raise FileInTheWayError(f"{error} Choose another name, or add --replace.") from error
+        typer.confirm(printable(f"{error} Replace it?"), abort=True, err=True)
+    return write(True)
 
 
 def counted(count: int, one: str, many: str = "") -> str:
