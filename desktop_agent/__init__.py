@@ -1,6 +1,7 @@
 """An offline desktop assistant that remembers. The names exported here are the public API."""
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.backups.catalogue import Backup
 from desktop_agent.backups.keeper import Safety
 from desktop_agent.backups.restore import Restored, restore_backup
 from desktop_agent.documents.adding import DocumentReport
@@ -18,7 +19,6 @@ from desktop_agent.records import (
     Summary,
     Trial,
 )
-from desktop_agent.store.backup import Backup
 from desktop_agent.store.tables.documents import Document
 from desktop_agent.store.tables.imports import PastImport
 from desktop_agent.store.tables.memory_listings import Filter

@@ -31,6 +31,10 @@ class DamagedStoreError(RefusedStoreError):
     """A memory file cannot be trusted any more. A backup can take its place."""
 
 
+class MissingMemoryError(DamagedStoreError):
+    """A data folder that has backups has lost its memory file. No new one was made."""
+
+
 class BusyStoreError(StoreError):
     """Another program is in the way. Trying again later may work."""
 

@@ -52,8 +52,14 @@ def present_data_dir(explicit: PathLike | None = None) -> Path:
     """As `data_dir`, for opening it. Only the default folder, or one named for this run, may be made anew."""
     folder = data_dir(explicit)
     if folder != (named_data_dir(explicit) or default_data_dir()):
-        require_memory(folder)
+        require_folder(folder)
     return folder
+
+
+def require_folder(folder: Path) -> None:
+    """One that has lost only its memory file passes: opening it reports that, and a backup can take its place."""
+    if not has_backups(folder):
+        require_memory(folder)
 
 
 def require_memory(folder: Path) -> None:
@@ -137,6 +143,10 @@ def database(data: Path) -> Path:
 
 def backups(data: Path) -> Path:
     return data / "backups"
+
+
+def has_backups(data: Path) -> bool:
+    return any(backups(data).glob("*"))
 
 
 def layout(data: Path) -> Path:

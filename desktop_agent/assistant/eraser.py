@@ -20,7 +20,9 @@ from desktop_agent.memory.forgetting import forget, preview
 from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
 from desktop_agent.memory.forgetting.targets import Target, targets
 from desktop_agent.records import Change, Memory
-from desktop_agent.store import Store, backup
+from desktop_agent.store import Store
+from desktop_agent.store.backup import places
+from desktop_agent.store.backup.survey import survey
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Erasure, ErasurePlan, Ledger
 from desktop_agent.store.tables.spaces import DEFAULT_SPACE, Space
@@ -54,13 +56,16 @@ class Eraser:
         self._forget(lambda: self._chosen(space, memory_ids))
 
     def delete_conversation(self, space: Space, conversation: int, forget_learned: bool = False) -> None:
-        """`forget_learned` also forgets the memories that came from it alone, and deletes it from the backups."""
+        """From the automatic backups too. `forget_learned` also forgets the memories that came from it alone."""
         conversation = self._transcripts.conversation(space.id, conversation).id
         kept_in = self._transcripts.holding(conversation)
         if forget_learned and kept_in is self._store:
             self._forget(lambda: self._taught_only_by(conversation), conversation)
         else:
-            forget.delete_conversation(kept_in, conversation)
+            with kept_in.transaction():
+                if kept_in is self._store:
+                    self._enter(ErasurePlan(conversations=[conversation]))
+                forget.delete_conversation(kept_in, conversation)
             self._after_erasure()
 
     def remove_document(self, space: Space, document_id: int, from_backups: bool = False) -> None:
@@ -94,13 +99,15 @@ class Eraser:
         """What `erase_space` would take, or `erase_everything`."""
         spaces = list(self._store.spaces.names().values()) if everything else [space.name]
         counts = erasing.counts(self._store, None if everything else space.id)
-        return SpaceContents(spaces, *counts, preview.survey(self._data_dir))
+        return SpaceContents(spaces, *counts, survey(self._data_dir))
 
     def erase_space(self, space: Space) -> None:
         """Empty the open space, here and in the automatic backups. The space itself stays."""
         with self._store.transaction():
-            default = self._store.spaces.is_default(space.id)
-            self._enter(forget.empty_space(self._store, space.id, default=default))
+            # A backup may hold one of its memories in the space that it was moved from.
+            memories, default = erasing.memories_in(self._store, space.id), self._store.spaces.is_default(space.id)
+            self._enter(ErasurePlan(deleted=memories, space_id=space.id, space_stays=default))
+            erasing.empty_space(self._store, space.id)
         if private := self._transcripts.private:
             with private.transaction():
                 erasing.empty_space(private, space.id)
@@ -153,10 +160,9 @@ class Eraser:
             self._changes.announce(Change("settings"))
 
     def _enter(self, plan: ErasurePlan) -> Erasure:
-        set_aside = [path.name for path in backup.set_aside(paths.backups(self._data_dir))]
-        Ledger(self._store.db).add(erasure := Erasure(replace(plan, set_aside=set_aside)))
+        set_aside = [path.name for path in paths.backups(self._data_dir).rglob(places.SET_ASIDE)]
         self._store.db.note_erasure()
-        return erasure
+        return Ledger(self._store.db).enter(replace(plan, set_aside=set_aside))
 
     def _after_erasure(self, known: cleaning.ErasedWords | None = None) -> None:
         """Call once a transaction that noted an erasure has been committed."""

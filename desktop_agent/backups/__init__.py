@@ -1,1 +1,1 @@
-"""Make backups when due, clean what was erased out of them, and restore one. `store.backup` writes the files."""
+"""Make backups when due, clean what was erased out of them, and restore one. `store/backup/` handles the files."""

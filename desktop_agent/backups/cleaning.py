@@ -1,16 +1,24 @@
-"""Carry each erasure through to the automatic backups, in the data folder and in the second place."""
+"""Carry each erasure through to the backups of the memory that it was made in, here and in the second place.
+
+A backup's label says which erasures it has been through, so one that turns up late is cleaned too. Only an erasure
+that is still due in a place deletes a file there or empties a space: a backup brought back afterwards is a rescue.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from desktop_agent.backups import catalogue
+from desktop_agent.backups.repeating import repeat
 from desktop_agent.errors import RefusedStoreError, StoreError, UnfinishedErasureError
-from desktop_agent.memory.forgetting import forget
 from desktop_agent.memory.forgetting.targets import Target
-from desktop_agent.store import Store, backup, files
-from desktop_agent.store.history.erasure_ledger import Erasure, Ledger, Place
+from desktop_agent.store import Store, files
+from desktop_agent.store.backup import labels, places, survey, writing
+from desktop_agent.store.backup.labels import Lineage
+from desktop_agent.store.backup.places import Copy, Place
+from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
 from desktop_agent.store.maintenance import restoring
-from desktop_agent.store.maintenance.backup_places import places, second_place
 
 ErasedWords = Mapping[str, Sequence[Target]]
 """The words of the erasure that has just been made, by its token. They are never kept for a later try."""
@@ -20,7 +28,8 @@ def erase_from_backups_and_log(store: Store, data_dir: Path, words: ErasedWords 
     """Straight after an erasure, clean the backups and SQLite's log. Neither keeps the other waiting."""
     cause = ""
     try:
-        clean_due(store, data_dir, words, wait=True)
+        if is_due(store):
+            clean(store, data_dir, words, wait=True)
     except StoreError as error:
         cause = str(error)
     try:
@@ -34,67 +43,96 @@ def erase_from_backups_and_log(store: Store, data_dir: Path, words: ErasedWords 
         )
 
 
-def clean_due(store: Store, data_dir: Path, words: ErasedWords | None = None, *, wait: bool) -> None:
-    """Clean what is due "here", in the data folder, and "there", in the second place. A copy left to do is an error."""
-    ledger = Ledger(store.db)
-    if not (ledger.is_due("here") or ledger.is_due("there")):
-        return
-    if not second_place(data_dir) and ledger.is_due("there"):
-        ledger.settle("there", ledger.due("there"))
-    if not (due := {at: folder for at, folder in places(data_dir).items() if ledger.is_due(at)}):
-        return
-    failures = []
-    with backup.turn(data_dir, wait=wait):
+def resume(store: Store, data_dir: Path, *, look_around: bool = False) -> None:
+    """Take up whatever was interrupted or held up, without waiting. What is still in the way stays due.
+
+    `look_around` reads the backups' labels even if nothing is due, to find any that has turned up since.
+    """
+    with suppress(StoreError):
+        store.db.scrub(wait=False)
+    with suppress(StoreError):
+        if is_due(store) or (look_around and Ledger(store.db).tokens()):
+            clean(store, data_dir, wait=False)
+
+
+def is_due(store: Store) -> bool:
+    return any(map(Ledger(store.db).due, places.PLACES))
+
+
+def clean(store: Store, data_dir: Path, words: ErasedWords | None = None, *, wait: bool) -> None:
+    """A copy that is held up does not keep the others waiting, but is an error in the end."""
+    ledger, failures = Ledger(store.db), []
+    if not places.second_place(data_dir) and (unreachable := ledger.due("there")):
+        ledger.settle("there", unreachable)
+    with writing.turn(data_dir, wait=wait):
         with files.plain_os_errors(f"What an interrupted restore left in {data_dir} cannot be deleted"):
             files.remove(data_dir / restoring.DRAFT_NAME)
-        for at, folder in due.items():
-            erasures = ledger.due(at)
-            if not (failed := clean_folder(folder, at, erasures, words or {})):
-                ledger.settle(at, erasures)
-            failures += failed
+        own = catalogue.lineage(data_dir)
+        for at, folder in places.within_reach(data_dir).items():
+            failures += _Round(ledger, own, ledger.tokens(), ledger.due(at), words or {}).clean(at, folder)
     if failures:
         raise failures[0]
 
 
-def resume(store: Store, data_dir: Path) -> None:
-    """Take up whatever was interrupted or held up, without waiting. What is still in the way stays due."""
-    with suppress(StoreError):
-        store.db.scrub(wait=False)
-    with suppress(StoreError):
-        clean_due(store, data_dir, wait=False)
+@dataclass(frozen=True)
+class _Round:
+    """One pass over one place."""
 
+    ledger: Ledger
+    own: Lineage | None
+    tokens: dict[str, str]
+    due: set[str]
+    words: ErasedWords
 
-def clean_folder(folder: Path, at: Place, erasures: Sequence[Erasure], words: ErasedWords) -> list[StoreError]:
-    """Repeat the erasures in each backup of a folder. One that is held up does not keep the others waiting."""
-    failures = []
-    for path in backup.existing(folder, renamed=at == "here") if erasures else []:
+    def clean(self, at: Place, folder: Path) -> list[StoreError]:
+        failures = []
+        for copy in places.copies(folder):
+            try:
+                with files.plain_os_errors(f"The backup {copy.path} can be neither cleaned nor deleted"):
+                    self._clean_or_delete(copy)
+            except StoreError as error:
+                failures.append(error)
+        if self.due and not failures:
+            self.ledger.settle(at, self.due)
+        return failures
+
+    def _clean_or_delete(self, copy: Copy) -> None:
+        if copy.held_up:
+            raise copy.held_up
+        if not (owed := self._owed_by(copy)):
+            return
+        with suppress(OSError):
+            # It may have been marked read-only. Some disks have no modes.
+            copy.path.chmod(0o600)
+        cleaned = not any(one.plan.everything for one in owed) and self._repeat_in(copy, owed)
+        if not cleaned and any(one.token in self.due for one in owed):
+            files.remove(copy.path)
+
+    def _owed_by(self, copy: Copy) -> list[Erasure]:
+        """Oldest first."""
+        if not (label := copy.label):
+            missed = self.due
+        else:
+            memory = self.own.memory if self.own and self.own.includes(label.lineage) else label.lineage.memory
+            missed = {token for token, made_in in self.tokens.items() if made_in == memory} - label.erasures
+        if copy.is_set_aside:
+            return [one for one in self.ledger.several(missed & self.due) if copy.path.name in one.plan.set_aside]
+        if label and label.saved:
+            missed &= self.due
+        return [one for one in self.ledger.several(missed) if one.token in self.due or not one.plan.is_wholesale]
+
+    def _repeat_in(self, copy: Copy, erasures: Sequence[Erasure]) -> bool:
+        """False if the copy is damaged."""
+        if not (copy.label and survey.may_be_cleaned(copy)):
+            return False
         try:
-            with files.plain_os_errors(f"The backup {path} can be neither cleaned nor deleted"):
-                _clean_or_delete(path, erasures, words)
-        except StoreError as error:
-            failures.append(error)
-    return failures
-
-
-def _clean_or_delete(path: Path, erasures: Sequence[Erasure], words: ErasedWords) -> None:
-    """A backup that cannot be cleaned, because it is damaged or all of it was erased, is deleted."""
-    if backup.is_set_aside(path) and not any(path.name in one.plan.set_aside for one in erasures):
-        return
-    with suppress(OSError):
-        # It may have been marked read-only. Some disks have no modes.
-        path.chmod(0o600)
-    if not (backup.is_whole(path) and _repeat_in(path, erasures, words)):
-        files.remove(path)
-
-
-def _repeat_in(path: Path, erasures: Sequence[Erasure], words: ErasedWords) -> bool:
-    """False if the whole copy must go: it is from before everything was erased, or proves to be damaged."""
-    try:
-        with Store(path, shared=False) as copy, copy.transaction():
-            if any(one.plan.everything and not Ledger(copy.db).has(one) for one in erasures):
-                return False
-            for erasure in erasures:
-                forget.repeat(copy, erasure, words.get(erasure.token, ()))
-    except RefusedStoreError:
-        return False
-    return True
+            if self.own and not copy.label.lineage.memory:
+                labels.claim(copy.path, copy.label, self.own)
+            with Store(copy.path, shared=False) as store, store.transaction():
+                for erasure in erasures:
+                    repeat(store, erasure, self.words.get(erasure.token, ()))
+        except RefusedStoreError:
+            return False
+        finally:
+            labels.note_rewritten()
+        return True

@@ -7,20 +7,20 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.backups import cleaning, restore
+from desktop_agent.backups import catalogue, cleaning, saving, second_place, thinning
+from desktop_agent.backups.catalogue import Backup
 from desktop_agent.changes import Changes
-from desktop_agent.errors import BusyStoreError, InvalidInputError, StoppedError, StoreError
+from desktop_agent.errors import BusyStoreError, DamagedStoreError, StoppedError, StoreError
 from desktop_agent.paths import PathLike
 from desktop_agent.records import Change
-from desktop_agent.store import Store, backup, files
-from desktop_agent.store.backup import Backup
-from desktop_agent.store.history import erasing
+from desktop_agent.store import Store, files
+from desktop_agent.store.backup import labels, places, records, writing
+from desktop_agent.store.backup.labels import Label
 from desktop_agent.store.history.erasure_ledger import Ledger
-from desktop_agent.store.maintenance import backup_places, restoring
+from desktop_agent.store.maintenance import restoring
 
 OLD_AFTER = timedelta(days=7)
 RETRY_AFTER = timedelta(minutes=10)
-SECOND_PLACE_NAME = "Desktop Agent backups"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Safety:
     """How things stand. Times are by the clock on the wall."""
 
     backups: list[Backup]
-    """Those within reach, latest first."""
+    """Those within reach, latest first. Other memories' come after this one's, and empty ones last."""
     second_place: Path | None
     within_reach: bool
     last_there: datetime | None
@@ -49,12 +49,18 @@ class BackupKeeper:
     _changes: Changes
     _trouble: str = ""
     _failed_at: datetime | None = None
+    _compared: tuple[object, ...] = ()
+    """How the memory and its latest backup stood when they were last found to be the same."""
 
     def backup(self, path: PathLike | None = None) -> Path:
-        """Make a backup now. With a path, write one file there that restores everything on another computer."""
+        """Make a backup now, or return the latest if nothing has changed since it.
+
+        With a path, write one file there that restores everything on another computer.
+        """
         if path is not None:
-            return self._save(paths.checked(path))
-        made = self._back_up(wait=True)
+            return saving.save(self._store, self._data_dir, paths.checked(path), self._clock())
+        with writing.turn(self._data_dir):
+            made = self._up_to_date() or self._back_up()
         self._trouble, self._failed_at = "", None
         self.keep_safe()
         self._changes.announce(Change("backups"))
@@ -72,8 +78,8 @@ class BackupKeeper:
         before = self._trouble
         try:
             if self._is_backup_due(now):
-                self._back_up(wait=False, stop=stop)
-                worked = True
+                with writing.turn(self._data_dir, wait=False):
+                    worked |= not self._up_to_date(stop) and bool(self._back_up(stop))
             worked |= self._copy_to_second_place(stop)
             self._trouble, self._failed_at = "", None
         except (BusyStoreError, StoppedError):
@@ -87,94 +93,87 @@ class BackupKeeper:
     def finish_erasing(self) -> bool:
         """Take up an erasure that was interrupted or held up, as far as that can be done now."""
         before = self._unfinished()
-        cleaning.resume(self._store, self._data_dir)
+        cleaning.resume(self._store, self._data_dir, look_around=True)
         if worked := self._unfinished() != before:
             self._changes.announce(Change("backups"))
         return worked
 
     def safety(self) -> Safety:
-        second = backup_places.second_place(self._data_dir)
-        reached = "there" in backup_places.places(self._data_dir)
+        second = places.second_place(self._data_dir)
+        reached = "there" in places.within_reach(self._data_dir)
         last = restoring.last_copied(self._store) if second else None
-        found = restore.backups(self._data_dir)
-        since = last or (found[-1].made_at if found and second and not reached else None)
-        old = bool(since and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
+        found = catalogue.backups(self._data_dir)
+        times = [one.made_at for one in found if one.ours]
+        since = last or (min(times) if times and second and not reached else None)
+        # While nothing changes no backup is made, so an old one may well be the latest.
+        current = reached and not self._trouble and last in times[:1]
+        old = bool(since and not current and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
         here, there = self._unfinished()
         return Safety(found, second, reached, last, old, here, there and bool(second), self._trouble)
 
     def set_backup_folder(self, folder: PathLike | None) -> Path | None:
         """Name a second place for automatic backups, or with None stop using it. Returns the folder they will go in.
 
-        They get a folder of their own there, so that people who share a disk never thin each other's.
+        Any backups of this memory that are there already are cleaned of what has been erased since.
         """
-        place = None if folder is None else self._second_place_in(paths.checked(folder))
-        if place != backup_places.second_place(self._data_dir):
+        place = None if folder is None else second_place.folder_for(self._data_dir, paths.checked(folder))
+        if place != places.second_place(self._data_dir):
             self.finish_erasing()
-            settings.change(self._data_dir, backup_folder=str(place or ""))
+            with writing.turn(self._data_dir):
+                Ledger(self._store.db).owe_again("there")
+                settings.change(self._data_dir, backup_folder=str(place or ""))
             restoring.note_copied(self._store, None)
+            self.finish_erasing()
         self._trouble, self._failed_at = "", None
         self._changes.announce(Change("settings"), Change("backups"), Change("backlog"))
         return place
 
     def _unfinished(self) -> tuple[bool, bool]:
         ledger = Ledger(self._store.db)
-        return ledger.is_due("here") or not self._store.db.is_scrubbed(), ledger.is_due("there")
+        return bool(ledger.due("here")) or not self._store.db.is_scrubbed(), bool(ledger.due("there"))
+
+    def _live(self) -> Label:
+        if not (label := labels.read(path := paths.database(self._data_dir))):
+            raise files.damaged(path)
+        return label
+
+    def _latest(self) -> tuple[Path, Label] | None:
+        return next(iter(catalogue.own_backups(paths.backups(self._data_dir), self._live().lineage).items()), None)
 
     def _is_backup_due(self, now: datetime) -> bool:
-        made = backup.listed(paths.backups(self._data_dir))
-        return not any(one.made_at.date() == now.date() for one in made) and erasing.holds_anything(self._store)
+        if (latest := self._latest()) and latest[1].items and latest[1].made_at.date() == now.date():
+            return False
+        return self._live().items > 0
 
-    def _back_up(self, *, wait: bool, stop: threading.Event | None = None) -> Path:
-        folder, now = paths.backups(self._data_dir), self._clock()
-        with backup.turn(self._data_dir, wait=wait):
-            made = backup.write(paths.database(self._data_dir), folder, now, stop=stop)
-            backup.thin(folder, now)
+    def _up_to_date(self, stop: threading.Event | None = None) -> Path | None:
+        """The latest backup, if it is sound and nothing has changed since."""
+        if not (latest := self._latest()) or not labels.is_sound(latest[0]):
+            return None
+        if (state := (latest, self._store.db.revision())) != self._compared:
+            try:
+                if not records.are_same(paths.database(self._data_dir), latest[0], stop):
+                    return None
+            except DamagedStoreError:
+                # If it is the memory file that is damaged, backing it up will say so.
+                return None
+            self._compared = state
+        return latest[0]
+
+    def _back_up(self, stop: threading.Event | None = None) -> Path:
+        made = writing.write(paths.database(self._data_dir), now := self._clock(), stop=stop)
+        thinning.thin(made.parent, self._live().lineage, now)
         return made
 
     def _copy_to_second_place(self, stop: threading.Event | None) -> bool:
-        there = backup_places.places(self._data_dir).get("there")
-        latest = backup.latest(paths.backups(self._data_dir), now := self._clock())
-        if not there or not latest:
+        if not (there := places.within_reach(self._data_dir).get("there")) or not (latest := self._latest()):
             return False
-        if missing := not (there / latest.path.name).exists():
-            with backup.turn(self._data_dir, wait=False):
-                if Ledger(self._store.db).is_due("here"):
+        (path, label), own = latest, self._live().lineage
+        if missing := all(one.order != label.order for one in catalogue.own_backups(there, own).values()):
+            with writing.turn(self._data_dir, wait=False):
+                if Ledger(self._store.db).due("here"):
                     return False
-                backup.copy(latest.path, there / latest.path.name, stop)
-                backup.thin(there, now)
-        if restoring.last_copied(self._store) != latest.made_at:
-            restoring.note_copied(self._store, latest.made_at)
+                writing.copy(path, label, there, stop)
+                thinning.thin(there, own, self._clock())
+        if missing or restoring.last_copied(self._store) != label.made_at:
+            restoring.note_copied(self._store, label)
         return missing
-
-    def _second_place_in(self, folder: Path) -> Path:
-        with files.plain_os_errors(f"Backups cannot be kept in {folder}"):
-            if not folder.is_dir():
-                raise InvalidInputError(f"There is no folder {folder}. Connect its disk, or choose another.")
-            if folder.resolve().is_relative_to(self._data_dir.resolve()):
-                raise InvalidInputError("That is inside the data folder. Choose a folder on another disk, if you can.")
-            if folder.name.startswith(SECOND_PLACE_NAME):
-                return folder
-            if (
-                (current := backup_places.second_place(self._data_dir))
-                and current.parent == folder
-                and current.is_dir()
-            ):
-                return current
-            (place := backup.free_name(folder, SECOND_PLACE_NAME, suffix="")).mkdir(mode=0o700)
-        return place
-
-    def _save(self, path: Path) -> Path:
-        with files.plain_os_errors(f"{path} could not be written"):
-            if path.is_dir():
-                path = backup.free_name(path, f"Desktop Agent {self._clock():%Y-%m-%d}")
-            if path.resolve().is_relative_to(self._data_dir.resolve()):
-                raise InvalidInputError("That is inside the data folder. Save the file somewhere else.")
-            if not path.parent.is_dir():
-                raise InvalidInputError(f"There is no folder {path.parent}. Connect its disk, or choose another.")
-            if path.exists() and path.stat().st_size and not restoring.is_packed(path):
-                raise InvalidInputError(f"{path} exists, and is not a backup saved earlier. Choose another name.")
-            chosen = settings.load(self._data_dir)
-            with files.copied(paths.database(self._data_dir), draft := path.with_name(f"{path.name}.partial")):
-                restoring.pack_settings(draft, {name: getattr(chosen, name) for name in restore.TRAVELLING})
-                files.publish(draft, path)
-        return path

@@ -1,29 +1,28 @@
 """Put a backup in the memory file's place, while no program has the file open.
 
 The new file is made ready beside the old one, and takes its name in one step. The old one is first backed up or, if it
-is damaged, set aside. What was forgotten since the backup was made stays forgotten.
+is damaged, set aside. What was forgotten in a memory since its backup was made stays forgotten.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from desktop_agent import paths, settings
-from desktop_agent.errors import DamagedStoreError, InvalidInputError, NotFoundError, RefusedStoreError, StoreError
+from desktop_agent.backups import catalogue
+from desktop_agent.backups.repeating import repeat
+from desktop_agent.backups.saving import TRAVELLING
+from desktop_agent.errors import DamagedStoreError, InvalidInputError, NotFoundError, RefusedStoreError
 from desktop_agent.local_time import local_now
-from desktop_agent.memory.forgetting import forget
 from desktop_agent.paths import PathLike
-from desktop_agent.store import Store, backup, files
-from desktop_agent.store.backup import Backup
+from desktop_agent.store import Store, files
+from desktop_agent.store.backup import labels, places, writing
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
-from desktop_agent.store.maintenance import backup_places, restoring
-
-TRAVELLING = tuple(one.name for one in fields(settings.Settings) if one.name not in ("model", "backup_folder"))
-"""The settings that mean the same on another computer."""
+from desktop_agent.store.maintenance import restoring
 
 
 @dataclass(frozen=True)
@@ -37,56 +36,33 @@ class Restored:
     previous_damaged: bool
 
 
-def backups(data_dir: Path) -> list[Backup]:
-    """Those within reach, latest first. One that is in both places is listed once."""
-    found = {
-        one.path.name: one
-        for folder in reversed(backup_places.places(data_dir).values())
-        for one in backup.listed(folder)
-    }
-    return backup.latest_first(found.values())
-
-
-def latest_good(data_dir: Path) -> Backup | None:
-    """This reads the file through, so it can take a while."""
-    found = [one for folder in backup_places.places(data_dir).values() for one in backup.listed(folder)]
-    for candidate in backup.latest_first(found):
-        with suppress(StoreError):
-            if files.is_sound(candidate.path, thorough=True):
-                return candidate
-    return None
-
-
-def require_latest_good(data_dir: Path) -> Backup:
-    if not (latest := latest_good(data_dir)):
-        raise NotFoundError(f"There is no good backup in {paths.backups(data_dir)}. Name a backup file to use.")
-    return latest
-
-
 def restore_backup(data_dir: PathLike | None = None, file: PathLike | None = None) -> Restored:
     """Return a data folder to a backup: with no file, the latest good one. No program may have the folder open."""
-    if not (folder := paths.data_dir(data_dir)).is_dir():
-        # A chosen folder whose disk is not connected must not be made anew where that disk belongs.
-        folder = paths.present_data_dir(data_dir)
-    return restore(folder, None if file is None else paths.checked(file), local_now())
+    return restore(folder_to_restore(data_dir), None if file is None else paths.checked(file), local_now())
+
+
+def folder_to_restore(data_dir: PathLike | None) -> Path:
+    """A chosen folder whose disk is not connected must not be made anew where that disk belongs."""
+    return folder if (folder := paths.data_dir(data_dir)).is_dir() else paths.present_data_dir(data_dir)
 
 
 def restore(data_dir: Path, source: Path | None, now: datetime) -> Restored:
     """With no source, the latest good backup."""
-    source = source or require_latest_good(data_dir).path
+    source = source or catalogue.require_latest_good(data_dir).path
     _vet(source, paths.database(data_dir))
-    with _alone(data_dir) as draft, files.copied(source, draft):
+    with _alone(data_dir, now) as (draft, damaged), files.copied(source, draft):
         chosen = _travelled(draft)
-        restored = _replace(data_dir, draft, source, now, as_saved=chosen is not None)
+        _recognise(draft, data_dir)
+        restored = _replace(data_dir, draft, source, now, damaged=damaged, as_saved=chosen is not None)
     if chosen:
         settings.change(data_dir, **chosen)
     return restored
 
 
 def start_afresh(data_dir: Path, now: datetime) -> Restored:
-    """Begin an empty memory in place of one that is damaged beyond any backup."""
-    with _alone(data_dir) as draft, files.drafted(draft):
-        return _replace(data_dir, draft, None, now, as_saved=True)
+    """Begin a new, empty memory. The backups of the old one stay as they are."""
+    with _alone(data_dir, now) as (draft, damaged), files.drafted(draft):
+        return _replace(data_dir, draft, None, now, damaged=damaged, as_saved=True)
 
 
 def _vet(source: Path, live: Path) -> None:
@@ -109,40 +85,17 @@ def _travelled(path: Path) -> dict[str, Any] | None:
 
 
 @contextmanager
-def _alone(data_dir: Path) -> Iterator[Path]:
+def _alone(data_dir: Path, now: datetime) -> Iterator[tuple[Path, bool]]:
+    """Gives the place for the new file, and whether the old one is damaged."""
+    live = paths.database(data_dir)
     with files.plain_os_errors(f"Nothing could be restored in {data_dir}"):
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        files.refuse_if_open(paths.database(data_dir))
-        with backup.turn(data_dir):
-            yield data_dir / restoring.DRAFT_NAME
-
-
-def _replace(data_dir: Path, draft: Path, source: Path | None, now: datetime, *, as_saved: bool) -> Restored:
-    live, folder = paths.database(data_dir), paths.backups(data_dir)
-    damaged = _is_damaged(live)
-    legacy = restoring.Legacy()
-    if sound := live.exists() and not damaged:
-        legacy.gather(live)
-    else:
-        legacy.allow_for_lost_ids()
-        for one in backup.listed(folder):
-            if files.is_sound(one.path):
-                legacy.gather(one.path)
-    with Store(draft, shared=False) as store, store.transaction():
-        restoring.unpack(store)
-        if source and not as_saved:
-            _catch_up(store, legacy, source, data_dir)
-        legacy.hand_to(store)
-        conversations, memories, _ = erasing.counts(store, None)
-    files.verify(draft)
-    previous = None
-    if damaged:
-        restoring.set_aside(live, previous := backup.set_aside_name(folder, now))
-    elif sound and restoring.holds_anything(live):
-        previous = backup.write(live, folder, now, "before-restore")
-    files.refuse_if_open(live)
-    restoring.put_in_place(draft, live, sound=sound)
-    return Restored(source, conversations, memories, previous, damaged)
+        files.refuse_if_open(live)
+        if not (damaged := _is_damaged(live)) and live.exists():
+            # One from an earlier release gets its identity by being upgraded.
+            Store(live, clock=lambda: now).close()
+        with writing.turn(data_dir):
+            yield data_dir / restoring.DRAFT_NAME, damaged
 
 
 def _is_damaged(live: Path) -> bool:
@@ -157,19 +110,59 @@ def _is_damaged(live: Path) -> bool:
         return True
 
 
+def _recognise(draft: Path, data_dir: Path) -> None:
+    """A backup from an earlier release takes the identity that its memory has been given since, if it has."""
+    if not (label := labels.read(draft)) or label.lineage.memory:
+        return
+    for known in (catalogue.lineage(data_dir), *(one.lineage for one in places.all_backups(data_dir).values())):
+        if known and known.memory and known.includes(label.lineage):
+            labels.claim(draft, label, known)
+            return
+
+
+def _replace(
+    data_dir: Path, draft: Path, source: Path | None, now: datetime, *, damaged: bool, as_saved: bool
+) -> Restored:
+    live = paths.database(data_dir)
+    sound = live.exists() and not damaged
+    with Store(draft, shared=False) as store:
+        legacy = restoring.Legacy.of(draft, data_dir, live_is_sound=sound)
+        with store.transaction():
+            restoring.unpack(store)
+            foreign = (ledger := Ledger(store.db)).several(ledger.tokens().keys() - legacy.erasures.keys())
+            if source and not as_saved:
+                _catch_up(store, legacy, source, data_dir)
+            legacy.hand_to(store)
+            store.index.complete()
+            conversations, memories, _ = erasing.counts(store, None)
+    files.verify(draft)
+    previous = None
+    if damaged:
+        restoring.set_aside(
+            live, previous := places.free_name(paths.backups(data_dir), f"damaged-{now:{labels.STAMP}}")
+        )
+    elif sound and restoring.holds_anything(live):
+        _spare(previous := writing.write(live, now, "before-restore"), foreign)
+    files.refuse_if_open(live)
+    restoring.put_in_place(draft, live, sound=sound)
+    return Restored(source, conversations, memories, previous, damaged)
+
+
 def _catch_up(store: Store, legacy: restoring.Legacy, source: Path, data_dir: Path) -> None:
     """A whole space is only erased from a backup that was still waiting for it: one from elsewhere is a rescue."""
-    ledger = Ledger(store.db)
-    at = next(
-        (at for at, folder in backup_places.places(data_dir).items() if folder.resolve() == source.resolve().parent),
-        None,
-    )
-
-    def applies(erasure: Erasure) -> bool:
-        whole = erasure.plan.everything or erasure.plan.space_id
-        return not ledger.has(erasure) and (not whole or (erasure.token, at) in legacy.due)
-
-    for erasure in filter(applies, legacy.erasures.values()):
+    reached = places.within_reach(data_dir).items()
+    at = next((at for at, folder in reached if source.resolve().is_relative_to(folder.resolve())), None)
+    for erasure in legacy.erasures.values():
+        waiting = not erasure.plan.is_wholesale or at in legacy.due[erasure.token]
+        if erasure.memory != legacy.heir.memory or not waiting or Ledger(store.db).has(erasure):
+            continue
         if erasure.plan.everything:
             raise RefusedStoreError(f"{source} is from before everything was erased, and is about to be deleted.")
-        forget.repeat(store, erasure)
+        repeat(store, erasure)
+
+
+def _spare(previous: Path, erasures: list[Erasure]) -> None:
+    """What was erased on another computer was not chosen here, so undoing the restore must bring it back."""
+    with Store(previous, shared=False) as copy, copy.transaction():
+        for erasure in erasures:
+            Ledger(copy.db).add(erasure)

@@ -11,7 +11,7 @@ from typing import Literal
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant import Assistant
-from desktop_agent.backups import restore
+from desktop_agent.backups import catalogue
 from desktop_agent.backups.keeper import OLD_AFTER
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.inference.chat.generation import Lane, Request
@@ -21,9 +21,10 @@ from desktop_agent.inference.process import Worker, child_environment
 from desktop_agent.models.catalogue import recommended_sampling
 from desktop_agent.models.choice import Models
 from desktop_agent.paths import has_display
-from desktop_agent.store import Store, backup
+from desktop_agent.store import Store, files
+from desktop_agent.store.backup import places, survey
 from desktop_agent.store.history.erasure_ledger import Ledger
-from desktop_agent.store.maintenance import backup_places, integrity, rebuilding
+from desktop_agent.store.maintenance import integrity, rebuilding
 
 Verdict = Literal["ok", "note", "problem"]
 Check = Callable[[], tuple[Verdict, str]]
@@ -101,6 +102,8 @@ def _rebuild(data_dir: Path, models: Models) -> tuple[Verdict, str]:
 
 def _memory(path: Path) -> tuple[Verdict, str]:
     if not os.path.lexists(path):
+        if places.has_had_a_memory(path.parent):
+            raise files.missing(path)
         with Store.transient() as store:
             return "ok", f"{path} will be made at first use ({integrity.summary(store)})"
     with Store(path) as store:
@@ -111,7 +114,7 @@ def _memory(path: Path) -> tuple[Verdict, str]:
             advice = "Nothing is lost: `desktop-agent doctor --rebuild` puts this right."
             return "problem", f"{path} is inconsistent: {'; '.join(problems)}. {advice}"
         detail = f"{path} ({integrity.summary(store)})"
-        if Ledger(store.db).is_due("here"):
+        if Ledger(store.db).due("here"):
             return "note", f"{detail}; an erasure has not reached every backup yet, and is taken up at the next start"
         if set_aside := store.jobs.set_aside():
             return "note", f"{detail}; learning set aside: {len(set_aside)}; `desktop-agent learn --retry` tries again"
@@ -121,16 +124,23 @@ def _memory(path: Path) -> tuple[Verdict, str]:
 
 
 def _backups(data_dir: Path) -> tuple[Verdict, str]:
-    if not (found := restore.backups(data_dir)):
-        return "ok", "none yet; one is made each day that there is something to keep"
-    if not (good := restore.latest_good(data_dir)):
+    reached, found = places.within_reach(data_dir), catalogue.backups(data_dir)
+    copies = [copy for folder in reached.values() for copy in places.copies(folder)]
+    unreadable = [
+        copy.path.name
+        for copy in copies
+        if not (copy.is_set_aside or copy.path.name == places.DRAFT_NAME or survey.may_be_cleaned(copy))
+    ]
+    if not (found or unreadable):
+        return "ok", "none yet; one is made each day that there is something new to keep"
+    if not (good := catalogue.latest_good(data_dir)):
         return "problem", "none of them can be read. `desktop-agent backup` makes a new one."
-    detail = f"{len(found)}; the latest good one is {good.path}"
-    if good.path.name != found[0].path.name:
-        return "note", f"{detail}; {found[0].path.name} cannot be read"
-    if (second := backup_places.second_place(data_dir)) and not backup_places.is_within_reach(second):
+    detail = f"{len(found)}; the latest good one is {good.path}{'' if good.ours else ', which is of another memory'}"
+    if unreadable:
+        return "note", f"{detail}; {', '.join(unreadable)} cannot be read"
+    if (second := places.second_place(data_dir)) and "there" not in reached:
         return "note", f"{detail}; the second place, {second}, is not connected"
-    if second and not any(good.made_at - one.made_at < OLD_AFTER for one in backup.listed(second)):
+    if second and not any(good.made_at - one.made_at < OLD_AFTER for one in places.backups(second).values()):
         return "note", f"{detail}; the second place, {second}, has no recent one"
     return "ok", detail
 

@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from desktop_agent import paths
-from desktop_agent.backups.restore import backups, require_latest_good, restore_backup
+from desktop_agent.backups.catalogue import Backup, backups, require_latest_good
+from desktop_agent.backups.restore import folder_to_restore, restore_backup, start_afresh
 from desktop_agent.cli import doctor as checks
 from desktop_agent.cli.options import JsonFlag, counted, print_json, say
 from desktop_agent.errors import DesktopAgentError, InvalidInputError
+from desktop_agent.local_time import local_now
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
@@ -27,12 +29,17 @@ def backup(
     with context.obj.open() as assistant:
         if second_place:
             assistant.set_backup_folder(second_place)
+        earlier = {one.path for one in assistant.safety().backups}
         made = assistant.backup(path)
         safety = assistant.safety()
     if as_json:
         print_json({"path": made})
     else:
         say(str(made))
+    if made in earlier and not path:
+        say("Nothing has changed since that backup, so no new one was needed.", aside=True)
+    if second_place and any(one.items and not one.ours for one in safety.backups):
+        say("There are backups of another memory too. They stay, and `restore --list` shows them.", aside=True)
     if safety.second_place and not path and (safety.trouble or not safety.within_reach):
         say(f"It was not copied to {safety.second_place}. {safety.trouble or 'That is not connected.'}", aside=True)
 
@@ -41,6 +48,7 @@ def restore(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="The backup to use; by default, the latest good one.")] = None,
     listing: Annotated[bool, typer.Option("--list", help="Only list the automatic backups.")] = False,
+    empty: Annotated[bool, typer.Option("--empty", help="Start a new, empty memory. The backups stay.")] = False,
     yes: YesFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -51,20 +59,30 @@ def restore(
         if as_json:
             print_json(found)
         else:
-            say("\n".join(f"{one.made_at:%Y-%m-%d %H:%M}  {one.path}" for one in found) or "There are no backups yet.")
+            say("\n".join(map(_listed, found)) or "There are no backups yet.")
         return
-    file = file or require_latest_good(data_dir).path
+    if empty and file:
+        raise InvalidInputError("Name a backup or give --empty, but not both.")
+    file = None if empty else file or require_latest_good(data_dir).path
     if not yes and sys.stdin.isatty():
-        typer.confirm(f"Return every space to how it was in {file}?", abort=True, err=True)
-    restored = restore_backup(context.obj.data_dir, file)
+        question = f"Return every space to how it was in {file}?" if file else "Start again with an empty memory?"
+        typer.confirm(question, abort=True, err=True)
+    folder = folder_to_restore(context.obj.data_dir)
+    restored = restore_backup(folder, file) if file else start_afresh(folder, local_now())
     if as_json:
         print_json(restored)
         return
     memories = counted(restored.memories, "memory", "memories")
-    say(f"Restored {counted(restored.conversations, 'conversation')} and {memories} from {restored.source}.")
+    restored_what = f"Restored {counted(restored.conversations, 'conversation')} and {memories} from {restored.source}."
+    say(restored_what if file else "Your memory is now empty.")
     if restored.previous:
         what = "The damaged file is kept as" if restored.previous_damaged else "What you had before is in"
         say(f"{what} {restored.previous}.")
+
+
+def _listed(backup: Backup) -> str:
+    remark = "  (empty)" if not backup.items else "" if backup.ours else "  (another memory)"
+    return f"{backup.made_at:%Y-%m-%d %H:%M}  {backup.path}{remark}"
 
 
 def erase(
@@ -83,6 +101,8 @@ def erase(
             raise InvalidInputError(f"This would erase {what}, for good. Add --yes to go ahead.")
         for name in contents.copies.deleted:
             say(f"The backup {name} cannot be cleaned, so erasing deletes it.", aside=True)
+        for other in contents.copies.others:
+            say(f"{other} is a backup of another memory, so it stays.", aside=True)
         if not yes:
             typer.confirm(f"Erase {what}, for good?", abort=True, err=True)
         if everything:

@@ -70,7 +70,7 @@ def follow(old: Path, new: Path) -> None:
 
 def find(lost: Path, found: Path) -> None:
     """Take this folder for one that is missing."""
-    if not paths.database(found).is_file():
+    if not (paths.database(found).is_file() or paths.has_backups(found)):
         raise InvalidInputError(f"There is no memory in {found}. Look for the folder that has memory.db in it.")
     keep_apart(found, lost)
     follow(lost, found)

@@ -14,14 +14,15 @@ from desktop_agent import filesystem, paths, settings
 from desktop_agent.errors import InvalidInputError, StoreError
 from desktop_agent.folders import people
 from desktop_agent.hardware import describe_size
-from desktop_agent.store import Store, backup, process_owners
+from desktop_agent.store import Store, process_owners
+from desktop_agent.store.backup.places import LOCK_NAME
 from desktop_agent.store.maintenance.exclusive_use import copy_whole, sole_use
 from desktop_agent.store.maintenance.restoring import DRAFT_NAME
 
 _SUBFOLDER = "Desktop Agent"
 _LEAVING = "moving-to.json"
 _ARRIVED = "moved-from.json"
-_OURS = ("memory.db*", "settings.json*", "layout.json*", "backups", backup.LOCK_NAME, f"{DRAFT_NAME}*")
+_OURS = ("memory.db*", "settings.json*", "layout.json*", "backups", LOCK_NAME, f"{DRAFT_NAME}*")
 """A folder named with --data-dir may hold other things, which stay."""
 
 

@@ -15,8 +15,8 @@ def of(store: Store, messages: Collection[int]) -> dict[Message, list[str]]:
     """The other replies that quote any of these messages, each with the words of it that must go."""
     said = store.messages.several(messages)
     spaces = {message.space_id for message in said}
-    citing = {one for space_id in spaces for one in store.index.messages_with(space_id, ["source"])} - set(messages)
-    replies = [one for one in store.messages.several(citing) if one.role == "assistant" and not one.imported]
+    citing, going = (one for space_id in spaces for one in store.messages.replies_citing(space_id)), set(messages)
+    replies = [one for one in citing if one.id not in going and not one.imported]
     whole = "\n".join(" ".join(one.text.replace("`", "’").split()) for one in said) if replies else ""
 
     def is_theirs(words: str) -> bool:

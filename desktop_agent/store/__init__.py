@@ -50,6 +50,12 @@ class Store:
         self.agenda = AgendaTable(self.db)
         self.jobs = JobTable(self.db)
         self.imports = ImportTable(self.db)
+        try:
+            if shared:
+                self.index.complete()
+        except BaseException:
+            self.close()
+            raise
 
     @classmethod
     def transient(cls) -> Self:

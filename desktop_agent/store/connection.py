@@ -15,9 +15,9 @@ from typing import Any
 
 import apsw
 
-from desktop_agent import paths
 from desktop_agent.errors import StoreError
-from desktop_agent.store import backup, files, migrations
+from desktop_agent.store import files, migrations
+from desktop_agent.store.backup import places, writing
 
 BUSY_SECONDS = 20.0
 SCRUB_SECONDS = 5.0
@@ -104,6 +104,10 @@ class Database:
         """A number that changes when another connection writes."""
         return int(self.value("PRAGMA data_version"))
 
+    def revision(self) -> tuple[int, int]:
+        """It changes when any connection writes, this one included."""
+        return self.outside_version(), self.value("SELECT total_changes()")
+
     def note_erasure(self) -> None:
         """Call inside the transaction that erases text: copies of it remain in the log, and in prompts."""
         self.rows("UPDATE meta SET value = value + 1 WHERE key = 'erasures'")
@@ -162,19 +166,21 @@ def _create(path: Path) -> None:
     except OSError as error:
         cause = "a file has that name" if isinstance(error, FileExistsError) else error.strerror
         raise StoreError(f"The folder {path.parent} cannot be made: {cause}. Choose another data folder.") from error
+    if not os.path.lexists(path) and places.has_had_a_memory(path.parent):
+        raise files.missing(path)
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
         # SQLite would take a file that has been cut down to nothing for a new one.
-        if path.is_file() and not path.stat().st_size and backup.listed(paths.backups(path.parent)):
+        if path.is_file() and not path.stat().st_size and places.has_had_a_memory(path.parent):
             raise files.damaged(path) from None
     except OSError as error:
         raise StoreError(f"{path} cannot be made: {error.strerror}. Choose another data folder.") from error
 
 
 def _back_up(path: Path, now: datetime) -> None:
-    with backup.turn(path.parent):
-        backup.write(path, paths.backups(path.parent), now, "before-upgrade")
+    with writing.turn(path.parent):
+        writing.write(path, now, "before-upgrade")
 
 
 def _keep_private(path: Path) -> None:

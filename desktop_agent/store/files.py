@@ -13,6 +13,7 @@ from desktop_agent import filesystem, unspaced
 from desktop_agent.errors import (
     BusyStoreError,
     DamagedStoreError,
+    MissingMemoryError,
     NotFoundError,
     RefusedStoreError,
     StoppedError,
@@ -27,6 +28,13 @@ WAIT_SECONDS = 2.0
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 _RESTORE = "It has not been changed. Open the window, or run `desktop-agent restore`, to return to the latest backup."
+
+
+def missing(path: Path) -> MissingMemoryError:
+    return MissingMemoryError(
+        f"Your memory file, {path}, is missing. Nothing has been made in its place. Put it back if you moved it."
+        " Otherwise open the window, or run `desktop-agent restore`, to return to the latest backup."
+    )
 
 
 def damaged(path: Path | None) -> DamagedStoreError:
@@ -121,13 +129,24 @@ def vet(sql: apsw.Connection, path: Path, *, thorough: bool = False) -> None:
 
 
 @contextmanager
-def connected(path: Path) -> Iterator[apsw.Connection]:
-    """A connection of its own to a file that exists. A log that was found beside it is left as it is."""
-    had_log = Path(f"{path}-wal").exists()
-    with plain_errors(path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as sql:
+def connected(path: Path, reading: Path | None = None) -> Iterator[apsw.Connection]:
+    """A connection of its own to a file that exists. A log that was found beside it is left as it is.
+
+    The file for `reading` is attached as "source", and any damage is put down to it.
+    """
+    had_log = any(Path(f"{one}-wal").exists() for one in (path, reading or path))
+    with plain_errors(reading or path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as sql:
         sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
         configure(sql, WAIT_SECONDS)
+        if reading:
+            sql.execute("ATTACH ? AS source", (str(reading),))
         yield sql
+
+
+def begins_as_ours(path: Path) -> bool:
+    """For a file that SQLite will not read. Opening any other in this way would drop this process's locks on it."""
+    with plain_os_errors(f"{path} cannot be read"), path.open("rb") as file:
+        return int.from_bytes(file.read(72)[68:], "big") == migrations.APPLICATION_ID
 
 
 def is_sound(path: Path, *, thorough: bool = False) -> bool:
@@ -172,18 +191,30 @@ def drafted(draft: Path) -> Iterator[None]:
 def copied(source: Path, draft: Path, stop: threading.Event | None = None) -> Iterator[None]:
     """A draft that is a whole and consistent copy. Making it keeps no writer waiting."""
     with drafted(draft):
-        with connected(source) as sql:
-            sql.set_progress_handler(stop.is_set if stop else None, 10_000)
-            try:
-                sql.execute("VACUUM INTO ?", (str(draft),))
-            except apsw.InterruptError as error:
-                raise StoppedError("The backup was stopped.") from error
-            except (apsw.FullError, apsw.IOError) as error:
-                raise StoreError(
-                    f"No copy could be written in {draft.parent}: the disk is full, or is failing."
-                    " What was saved before is safe. Free some space and try again."
-                ) from error
+        with connected(source) as sql, copying(sql, draft, stop):
+            sql.execute("VACUUM INTO ?", (str(draft),))
         yield
+
+
+@contextmanager
+def copying(sql: apsw.Connection, draft: Path, stop: threading.Event | None) -> Iterator[None]:
+    with stoppable(sql, stop):
+        try:
+            yield
+        except (apsw.FullError, apsw.IOError) as error:
+            raise StoreError(
+                f"No copy could be written in {draft.parent}: the disk is full, or is failing."
+                " What was saved before is safe. Free some space and try again."
+            ) from error
+
+
+@contextmanager
+def stoppable(sql: apsw.Connection, stop: threading.Event | None) -> Iterator[None]:
+    sql.set_progress_handler(stop.is_set if stop else None, 10_000)
+    try:
+        yield
+    except apsw.InterruptError as error:
+        raise StoppedError("The backup was stopped.") from error
 
 
 def publish(draft: Path, path: Path) -> None:

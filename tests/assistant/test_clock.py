@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from desktop_agent import Assistant, DesktopAgentError, local_time
-from desktop_agent.backups import restore
+from desktop_agent.backups import catalogue
 from tests.disk import write_format_1
 
 THEN = datetime(2019, 5, 6, 7, 8, tzinfo=UTC)
@@ -16,7 +16,7 @@ def test_everything_is_dated_by_the_clock_that_was_given(data_dir):
     with Assistant.open(data_dir, now=lambda: THEN) as assistant:
         assert assistant.send("Hello").said_at == assistant.remember("I keep bees.").said_at == THEN
         assistant.backup()
-    assert [made.made_at.date() for made in restore.backups(data_dir)] == 2 * [THEN.date()]
+    assert [made.made_at.date() for made in catalogue.backups(data_dir)] == 2 * [THEN.date()]
 
 
 @pytest.mark.parametrize("now", [THEN, "today", lambda: THEN.replace(tzinfo=None), THEN.date, lambda: None])

@@ -8,7 +8,7 @@ import pytest
 
 from desktop_agent import settings
 from desktop_agent.background.events import explained
-from desktop_agent.backups import restore
+from desktop_agent.backups import catalogue, restore, thinning
 from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import (
     BusyStoreError,
@@ -19,7 +19,8 @@ from desktop_agent.errors import (
     StoreError,
     fault_report,
 )
-from desktop_agent.store import Store, backup, files
+from desktop_agent.store import Store, files
+from desktop_agent.store.backup.labels import Label
 from desktop_agent.store.maintenance import integrity
 from tests.disk import scribble, write_format_1
 from tests.scripted import open_scripted
@@ -29,23 +30,33 @@ def known(assistant):
     return [memory.text for memory in assistant.memories()]
 
 
-def test_one_backup_is_made_each_day_that_there_is_something_to_keep(assistant, clock):
+def changed_and_backed_up(assistant):
+    assistant.remember(f"I own {len(assistant.memories())} hens.")
+    return assistant.backup()
+
+
+def test_one_backup_is_made_on_each_day_that_something_has_changed(assistant, clock):
     assert not assistant.keep_safe()
     assistant.remember("I keep bees.")
     assert [assistant.keep_safe(), assistant.keep_safe()] == [True, False]
     clock.now += timedelta(days=1)
+    assert not assistant.keep_safe()
+    assistant.remember("I keep goats.")
     assert assistant.keep_safe()
+    assistant.remember("I keep hens.")
+    assert not assistant.keep_safe()
     assert [one.made_at.day for one in assistant.safety().backups] == [3, 2]
 
 
 def test_thinning_keeps_days_weeks_and_months():
-    kept = []
+    kept = {}
     for day in range(500):
         now = datetime.fromisoformat("2025-01-01T09:00") + timedelta(days=day)
-        kept.insert(0, backup.Backup(Path(str(day)), now, "before-restore" if day == 480 else "", 1))
-        for one in backup.surplus(kept, now):
-            kept.remove(one)
-    assert [f"{one.made_at:%m-%d}" for one in kept] == [
+        occasion = "before-restore" if day == 480 else ""
+        kept = {Path(str(day)): Label(None, day, day, now, occasion, False, 1, frozenset())} | kept
+        for path in thinning.surplus(kept, now):
+            del kept[path]
+    assert [f"{one.made_at:%m-%d}" for one in kept.values()] == [
         *("05-15", "05-14", "05-13", "05-12", "05-11", "05-10", "05-09", "05-03", "04-30", "04-26"),
         *("03-31", "02-28", "01-31", "12-31", "11-30", "10-31", "09-30", "08-31", "07-31", "06-30"),
     ]
@@ -55,15 +66,15 @@ def test_thinning_spares_other_files_and_is_not_fooled_by_a_wrong_clock(assistan
     assistant.remember("I keep bees.")
     renamed = assistant.backup().rename(assistant.data_dir / "backups" / "keep this.db")
     clock.now += timedelta(days=4000)
-    ahead = assistant.backup()
+    ahead = changed_and_backed_up(assistant)
     clock.now -= timedelta(days=3999)
-    made = [assistant.backup() for _ in range(5)]
+    made = [changed_and_backed_up(assistant) for _ in range(5)]
     assert set(renamed.parent.iterdir()) == {renamed, ahead, *made[2:]}
 
 
 def test_of_many_backups_in_one_second_the_latest_are_kept(data_dir, clock):
     with open_scripted(data_dir, clock=lambda: clock.now) as assistant:
-        made = [assistant.backup() for _ in range(6)]
+        made = [changed_and_backed_up(assistant) for _ in range(6)]
         assert [one.path for one in assistant.safety().backups] == made[:2:-1]
 
 
@@ -104,6 +115,7 @@ def test_the_second_place_gets_copies_and_is_reported_when_old(assistant, clock,
     disk.unplug()
     for days, old in ((6, False), (2, True)):
         clock.now += timedelta(days=days)
+        assistant.remember(f"It has been {days} days.")
         assistant.keep_safe()
         assert (assistant.safety().old_there, disk.path.exists()) == (old, False)
     disk.plug_in()
@@ -226,7 +238,7 @@ def test_a_damaged_file_is_set_aside_and_the_latest_good_backup_used(reopen, dat
         assistant.forget(assistant.remember("A slip.").id)
         assistant.remember("I keep bees.")
         good = assistant.backup()
-        scribble(assistant.backup())
+        scribble(changed_and_backed_up(assistant))
     spoil(live := data_dir / "memory.db")
     damaged = live.read_bytes()
     with pytest.raises(DamagedStoreError, match="desktop-agent restore"):
@@ -267,7 +279,7 @@ def test_a_file_of_the_first_format_is_backed_up_and_migrates_whole(reopen, data
     before = rows(live, columns)
     with Store(live) as store:
         assert integrity.problems(store) == []
-    (made,) = restore.backups(data_dir)
+    (made,) = catalogue.backups(data_dir)
     assert (made.occasion, rows(made.path, columns), rows(live, columns)) == ("before-upgrade", before, before)
     with reopen() as assistant:
         assert [(one.text, one.status, one.pinned) for one in assistant.memories(past=True)] == [

@@ -11,23 +11,22 @@ from desktop_agent import settings
 from desktop_agent.backups import cleaning
 from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import InvalidInputError, NotFoundError, UnfinishedErasureError
-from desktop_agent.memory.forgetting import forget
 from desktop_agent.records import Summary
 from desktop_agent.store import Store, files
-from desktop_agent.store.backup import turn
+from desktop_agent.store.backup.writing import turn
 from desktop_agent.store.maintenance import integrity
 from tests.disk import holding, scribble, write_format_1
 
 
 def texts(path):
     with Store(path, shared=False) as store:
-        assert integrity.problems(store) == []
+        assert integrity.in_records(store) == []
         return store.db.column("SELECT text FROM messages UNION ALL SELECT text FROM memories")
 
 
 @contextmanager
 def dying_before_the_backups():
-    with patch.object(cleaning, "clean_due", side_effect=SystemExit), pytest.raises(SystemExit):
+    with patch.object(cleaning, "clean", side_effect=SystemExit), pytest.raises(SystemExit):
         yield
 
 
@@ -119,15 +118,18 @@ def test_a_reply_is_still_found_once_the_conversation_it_drew_on_is_deleted(assi
 
 
 @pytest.mark.parametrize("also_forget", [False, True])
-def test_a_deleted_conversation_leaves_the_backups_only_with_also_forget(assistant, data_dir, teach, also_forget):
+def test_a_deleted_conversation_leaves_the_backups(assistant, data_dir, disk, teach, also_forget):
+    assistant.set_backup_folder(disk.path)
     conversation = teach(assistant).sources[0].conversation
     assistant.send("The other conversation.")
     backup = assistant.backup()
-    with patch.object(forget, "repeat", wraps=forget.repeat) as rewriting:
-        assistant.delete_conversation(conversation, also_forget)
-    assert rewriting.call_count == also_forget
-    assert bool(holding(data_dir, "hello odile")) != also_forget
+    disk.unplug()
+    assistant.delete_conversation(conversation, also_forget)
+    disk.plug_in()
+    assistant.keep_safe()
+    assert holding(data_dir, "lovely birds") + holding(disk.path, "lovely birds") == []
     assert "The other conversation." in texts(backup)
+    assert ("I breed quetzals." in texts(backup)) != also_forget
 
 
 def test_forgetting_several_is_all_or_nothing(assistant):
@@ -157,7 +159,9 @@ def test_an_interrupted_forget_finishes_at_the_next_start(reopen, data_dir, teac
 
 def test_a_backup_held_by_another_program_is_reported_and_cleaned_later(assistant, data_dir, teach, monkeypatch):
     memory = teach(assistant)
-    held, _ = assistant.backup(), assistant.backup()
+    held = assistant.backup()
+    assistant.remember("I own a kayak.")
+    assistant.backup()
     other = apsw.Connection(str(held))
     other.execute("BEGIN EXCLUSIVE")
     assert assistant.forget_preview(memory.id).unreadable_backups == []

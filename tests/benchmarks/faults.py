@@ -15,7 +15,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from desktop_agent.backups import restore
+from desktop_agent.backups import catalogue
 from desktop_agent.cli.doctor import examine_files
 from desktop_agent.store import Store, files
 from tests.benchmarks import faults_work as work
@@ -93,7 +93,7 @@ class Promises:
             assert len(store.index.messages_with(assistant.space_id, [word])) == work.IMPORTED
 
     def _check_backups(self):
-        backups = restore.backups(self.folder)
+        backups = catalogue.backups(self.folder)
         assert all(files.is_sound(one.path, thorough=True) for one in backups), "a backup is unreadable"
         if self.backed_up:
             with Store(backups[0].path, shared=False) as latest:
@@ -103,7 +103,7 @@ class Promises:
         while self.old:
             with work.opened(folder := self.old.pop()) as assistant:
                 assert [len(assistant.memories(past=True)), len(assistant.conversations())] == [3, 3]
-            assert "before-upgrade" in {one.occasion for one in restore.backups(folder)}
+            assert "before-upgrade" in {one.occasion for one in catalogue.backups(folder)}
             _pass_doctor(folder)
             shutil.rmtree(folder)
 

@@ -132,7 +132,9 @@ def test_programs_that_start_together_share_one_new_file(data_dir):
 def test_a_backup_is_one_plain_file_that_opens_as_a_memory(assistant, tmp_path):
     assistant.remember("I keep bees.")
     assistant.catch_up()
-    first, second = assistant.backup(), assistant.backup()
+    first = assistant.backup()
+    assistant.remember("I keep goats.")
+    second = assistant.backup()
     assert set(first.parent.iterdir()) == {one.path for one in assistant.safety().backups} >= {first, second}
     assert run_sql(first, "SELECT text FROM memories") == [("I keep bees.",)]
     (tmp_path / "restored").mkdir()

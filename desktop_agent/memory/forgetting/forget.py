@@ -18,10 +18,7 @@ from desktop_agent.records import BLANK
 from desktop_agent.store import Store
 from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.history import erasing
-from desktop_agent.store.history.erasure_ledger import Cut, Erasure, ErasurePlan, Ledger
-
-_NAMING_MESSAGES = 50
-"""A backup holds the start of a conversation, so its first messages are enough to know it by."""
+from desktop_agent.store.history.erasure_ledger import Cut, ErasurePlan
 
 
 def blank_out(text: str, spans: list[str]) -> str:
@@ -47,19 +44,14 @@ def forget(store: Store, wanted: Sequence[Target], conversation: int | None = No
     for reply, spans in quotations.of(store, [message.id for message in said]).items():
         traces.note(found.passages, reply, spans)
     forgotten = sorted({what.memory for what in wanted})
-    naming = said[:_NAMING_MESSAGES]
-    deleted = [*found.derived, *(message.id for message in naming)]
     cuts = [_cut(message.id, message.text, spans, wanted) for message, spans in found.passages.items()]
     cuts += [_cut(passage.id, passage.text, spans, wanted) for passage, spans in found.documents.items() if spans]
-    stamps = Ledger(store.db).stamps([*forgotten, *deleted, *(cut.item for cut in cuts)])
     for what in wanted:
-        for cut, said_at in erasing.former_sources(store, what.memory, what.quotes) if what.stated else ():
-            cuts.append(cut)
-            stamps[cut.item] = said_at
+        cuts += [cut for cut, _ in erasing.former_sources(store, what.memory, what.quotes) if what.stated]
     _erase(store, wanted, found)
     if conversation:
         store.conversations.delete(conversation)
-    return ErasurePlan(stamps, forgotten, deleted, cuts)
+    return ErasurePlan(forgotten, list(found.derived), cuts, conversations=[conversation] if conversation else [])
 
 
 def delete_conversation(store: Store, conversation: int) -> None:
@@ -74,42 +66,22 @@ def forget_in_private(private: Store, wanted: Sequence[Target]) -> None:
         _erase(private, wanted, traces.find(private, wanted, private=True))
 
 
-def empty_space(store: Store, space_id: int, *, default: bool) -> ErasurePlan:
-    """Call inside a transaction. The plan names the memories too, as a backup may hold one in an earlier space."""
-    memories = erasing.memories_in(store, space_id)
-    plan = ErasurePlan(Ledger(store.db).stamps(memories), deleted=memories, space_id=space_id, space_stays=default)
-    erasing.empty_space(store, space_id)
-    return plan
-
-
-def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
-    """Bring a copy up to date with an erasure. Without `known`, the words are found in the copy itself."""
-    plan, ledger = erasure.plan, Ledger(copy.db)
-    with copy.transaction():
-        if ledger.has(erasure):
-            return
-        same = {item for item, at in ledger.stamps(plan.stamps).items() if at == plan.stamps[item]}
-        wanted = targets(copy, copy.memories.several(same.intersection(plan.forgotten)))
-        wanted += [what if what.memory in same else replace(what, memory=0) for what in known]
-        cuts = _by_item(cut for cut in plan.cuts if cut.item in same)
-        messages = copy.messages.several(cuts)
-        for message in [] if known else messages:
-            if message.role == "user" and len(message.text) == (cut := cuts[message.id]).length and cut.stating:
-                said = frozenset(message.text[start:stop] for start, stop in cut.stating)
-                wanted.append(Target(0, message.space_id, said, said, True, frozenset([message.id])))
-        found = traces.find(copy, wanted)
-        for message in messages:
-            traces.note(found.passages, message, _spans(cuts[message.id], message.text, guess=not known))
-        for passage in erasing.passages(copy, cuts):
-            traces.note(found.documents, passage, _spans(cuts[passage.id], passage.text, guess=not known))
-        _erase(copy, wanted, found)
-        _delete(copy, same.intersection(plan.deleted))
-        copy.documents.erase_known_by(plan.documents)
-        if plan.space_id and plan.space_stays:
-            erasing.empty_space(copy, plan.space_id)
-        elif plan.space_id:
-            erasing.drop_space(copy, plan.space_id)
-        ledger.add(erasure)
+def repeat(copy: Store, plan: ErasurePlan, known: Sequence[Target]) -> None:
+    """Call inside a transaction, with the copy's own ids. Without `known`, the words are found in the copy itself."""
+    wanted = [*targets(copy, copy.memories.several(plan.forgotten)), *known]
+    cuts = _by_item(plan.cuts)
+    messages = copy.messages.several(cuts)
+    for message in [] if known else messages:
+        if message.role == "user" and len(message.text) == (cut := cuts[message.id]).length and cut.stating:
+            said = frozenset(message.text[start:stop] for start, stop in cut.stating)
+            wanted.append(Target(0, message.space_id, said, said, True, frozenset([message.id])))
+    found = traces.find(copy, wanted)
+    for message in messages:
+        traces.note(found.passages, message, _spans(cuts[message.id], message.text, guess=not known))
+    for passage in erasing.passages(copy, cuts):
+        traces.note(found.documents, passage, _spans(cuts[passage.id], passage.text, guess=not known))
+    _erase(copy, wanted, found)
+    _delete(copy, set(plan.deleted))
 
 
 def _cut(item: int, text: str, spans: list[str], wanted: Sequence[Target]) -> Cut:
@@ -142,8 +114,6 @@ def _spans(cut: Cut, text: str, *, guess: bool) -> list[str]:
 
 def _delete(store: Store, items: set[int]) -> None:
     with deleting(store.db, len(items)):
-        for conversation in {message.conversation for message in store.messages.several(items)}:
-            store.conversations.delete(conversation)
         for memory in store.memories.several(items):
             store.memories.delete(memory.id)
 

@@ -2,28 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from desktop_agent import settings
-from desktop_agent.errors import BusyStoreError, StoreError
 from desktop_agent.memory.forgetting import forget, traces
 from desktop_agent.memory.forgetting.targets import targets
 from desktop_agent.records import Memory, Role
-from desktop_agent.store import Store, backup, files
+from desktop_agent.store import Store
+from desktop_agent.store.backup.survey import Copies, survey
 from desktop_agent.store.history import erasing
-from desktop_agent.store.maintenance import backup_places
-
-
-@dataclass(frozen=True)
-class Copies:
-    """The automatic backups, as an erasure would find them."""
-
-    cleaned: int
-    deleted: list[str]
-    """The names of the files that cannot be cleaned."""
-    away: Path | None
-    """The second place, if it cannot be reached now."""
 
 
 @dataclass(frozen=True)
@@ -62,18 +49,6 @@ class SpaceContents:
     copies: Copies
 
 
-def survey(data_dir: Path) -> Copies:
-    try:
-        with backup.turn(data_dir, wait=False):
-            found = backup_places.existing(data_dir)
-    except BusyStoreError:
-        # The backup that is being written will be finished, and cleaned like the others.
-        found = [path for path in backup_places.existing(data_dir) if path.suffix == ".db"]
-    deleted = [path.name for path in found if not _may_be_cleaned(path)]
-    away = None if "there" in backup_places.places(data_dir) else backup_places.second_place(data_dir)
-    return Copies(len(found) - len(deleted), deleted, away)
-
-
 def preview(store: Store, private: Store | None, memories: Sequence[Memory], data_dir: Path) -> Preview:
     wanted = targets(store, memories)
     found = traces.find(store, wanted)
@@ -102,17 +77,3 @@ def preview(store: Store, private: Store | None, memories: Sequence[Memory], dat
         documents=list(dict.fromkeys(passage.file for passage in passages)),
         away=backups.away,
     )
-
-
-def _may_be_cleaned(path: Path) -> bool:
-    try:
-        return backup.is_whole(path) and _is_sound(path, (status := path.stat()).st_mtime_ns, status.st_size)
-    except (StoreError, OSError):
-        # It is only busy, or has just been thinned away.
-        return True
-
-
-@lru_cache(maxsize=128)
-def _is_sound(path: Path, _changed_at: int, _size: int) -> bool:
-    """Reading every backup through for each preview would keep the user waiting."""
-    return files.is_sound(path)

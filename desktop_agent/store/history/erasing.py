@@ -12,7 +12,6 @@ from desktop_agent.store.history.erasure_ledger import Cut
 from desktop_agent.store.search import terms
 from desktop_agent.store.tables.memory_rows import sources_of
 
-HOLDS_ANYTHING = "SELECT EXISTS (SELECT 1 FROM conversations) OR EXISTS (SELECT 1 FROM memories)"
 _COMPARED = 200
 
 
@@ -157,7 +156,3 @@ def counts(store: Store, space_id: int | None) -> tuple[int, int, int]:
         space_id,
     )
     return conversations, memories, documents
-
-
-def holds_anything(store: Store) -> bool:
-    return bool(store.db.value(HOLDS_ANYTHING)) or any(store.agenda.counts(None))

@@ -1,25 +1,25 @@
-"""The ledger of erasures. An entry says where the words were and never what they were, so it can be kept for good."""
+"""The ledger of erasures. An entry says where the words were and never what they were, so it can be kept for good.
+
+An id means nothing outside its own file, so an entry also holds the identity of everything that it names.
+"""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from typing import Literal, Self
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Self
 from uuid import uuid4
 
+from desktop_agent.store.backup.places import PLACES, Place
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.connection import Database
-
-Place = Literal["here", "there"]
-"""The backups folder, or the second place."""
-PLACES: tuple[Place, ...] = ("here", "there")
-Stamps = dict[int, float]
-"""Items, each with the time it was made. In a copy of some other memory file, the same id is something else."""
+from desktop_agent.store.transfer.identities import Identities
 
 _STAMPS = (
     f"SELECT id, said_at FROM messages WHERE id {IN_LIST} UNION ALL"
     " SELECT id, coalesce((SELECT at FROM history WHERE memory_id = m.id ORDER BY id LIMIT 1), said_at)"
     f" FROM memories m WHERE id {IN_LIST}"
 )
+_LISTS_OF_ITEMS = ("forgotten", "deleted", "spared", "retitled", "conversations")
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,19 @@ class Cut:
 
 @dataclass(frozen=True)
 class ErasurePlan:
-    stamps: Stamps = field(default_factory=dict)
+    """What an erasure takes, by the ids of one file."""
+
     forgotten: list[int] = field(default_factory=list)
     """Memories that go with their traces."""
     deleted: list[int] = field(default_factory=list)
-    """Memories that simply go, and messages whose whole conversation does."""
+    """Memories that simply go."""
     cuts: list[Cut] = field(default_factory=list)
+    spared: list[int] = field(default_factory=list)
+    """What the preview listed and the user left unticked."""
+    retitled: list[int] = field(default_factory=list)
+    """Conversations whose title goes."""
+    conversations: list[int] = field(default_factory=list)
+    """Those that go whole."""
     space_id: int | None = None
     space_stays: bool = True
     """Any space but the default one leaves the backups altogether, as its name may say too much."""
@@ -50,55 +57,106 @@ class ErasurePlan:
     set_aside: list[str] = field(default_factory=list)
     """The damaged files that there were at the time. One that is set aside later has already been through this."""
 
-    @classmethod
-    def read(cls, stored: str) -> Self:
-        plan = json.loads(stored)
-        stamps = {int(item): at for item, at in plan.pop("stamps").items()}
-        return cls(stamps, cuts=[Cut(**cut) for cut in plan.pop("cuts")], **plan)
+    @property
+    def is_wholesale(self) -> bool:
+        return self.everything or self.space_id is not None
+
+    def items(self) -> set[int]:
+        return {cut.item for cut in self.cuts}.union(*(getattr(self, name) for name in _LISTS_OF_ITEMS))
+
+    def renumbered(self, items: Mapping[int, int], spaces: Mapping[int, int]) -> Self:
+        """By the ids of another file, without whatever that file lacks."""
+        lists = {name: [items[one] for one in getattr(self, name) if one in items] for name in _LISTS_OF_ITEMS}
+        cuts = [replace(cut, item=items[cut.item]) for cut in self.cuts if cut.item in items]
+        return replace(self, cuts=cuts, space_id=spaces.get(self.space_id or 0), **lists)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
 class Erasure:
     plan: ErasurePlan
-    token: str = field(default_factory=lambda: uuid4().hex)
+    token: str
+    memory: str
+    """The identity of the memory that it was made in."""
+    uids: dict[int, str] = field(default_factory=dict)
+    spaces: dict[int, str] = field(default_factory=dict)
+    stamps: dict[int, float] | None = None
+    """Format 2 named an item by its id and the time when it was made, and not by its uid."""
+
+    @classmethod
+    def read(cls, stored: str, token: str, memory: str) -> Self:
+        plan = json.loads(stored)
+        if "stamps" in plan and plan["space_id"]:
+            plan["spaces"] = {plan["space_id"]: str(plan["space_id"])}
+        names = {
+            key: {int(item): name for item, name in plan.pop(key).items()}
+            for key in ("uids", "spaces", "stamps")
+            if key in plan
+        }
+        plan["cuts"] = [Cut(**cut) for cut in plan["cuts"]]
+        return cls(ErasurePlan(**plan), token, memory, **names)
+
+    def stored(self) -> str:
+        names = {"uids": self.uids, "spaces": self.spaces} if self.stamps is None else {"stamps": self.stamps}
+        return json.dumps(asdict(self.plan) | names, separators=(",", ":"))
 
 
 class Ledger:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._identities = Identities(db)
 
-    def add(self, erasure: Erasure) -> None:
-        """Call inside the transaction that erases."""
+    def enter(self, plan: ErasurePlan) -> Erasure:
+        """Call inside the transaction that erases, and before a space is emptied: its identities go with it."""
+        known = self._identities
+        erasure = Erasure(plan, uuid4().hex, known.memory(), known.uids(plan.items()), known.spaces())
+        self.add(erasure, due=PLACES)
+        return erasure
+
+    def add(self, erasure: Erasure, due: Iterable[Place] = ()) -> None:
+        """Note that this file has been through an erasure, and which places it has still to reach."""
+        due = set(due)
         self._db.rows(
-            "INSERT OR IGNORE INTO erasures (token, plan, due_here, due_there) VALUES (?, ?, 1, 1)",
-            *(erasure.token, json.dumps(asdict(erasure.plan), separators=(",", ":"))),
+            "INSERT INTO erasures (token, memory, plan, due_here, due_there) VALUES (?1, ?2, ?3, ?4, ?5)"
+            " ON CONFLICT (token) DO UPDATE SET due_here = ?4, due_there = ?5",
+            *(erasure.token, erasure.memory, erasure.stored(), "here" in due, "there" in due),
         )
 
     def has(self, erasure: Erasure) -> bool:
         return bool(self._db.value("SELECT 1 FROM erasures WHERE token = ?", erasure.token))
 
-    def due(self, place: Place) -> list[Erasure]:
+    def tokens(self) -> dict[str, str]:
+        """Each with the memory that it was made in. A restore hands on the erasures of the memory that it replaces."""
+        return dict(self._db.rows("SELECT token, memory FROM erasures"))
+
+    def several(self, tokens: Iterable[str]) -> list[Erasure]:
         """Oldest first."""
-        rows = self._db.rows(f"SELECT plan, token {_due(place)} ORDER BY id")
-        return [Erasure(ErasurePlan.read(plan), token) for plan, token in rows]
-
-    def is_due(self, place: Place) -> bool:
-        return bool(self._db.value(f"SELECT 1 {_due(place)} LIMIT 1"))
-
-    def settle(self, place: Place, erasures: Iterable[Erasure]) -> None:
-        self._db.write(
-            f"UPDATE erasures SET due_{place} = 0 WHERE token {IN_LIST}", listed(one.token for one in erasures)
+        rows = self._db.rows(
+            f"SELECT plan, token, memory FROM erasures WHERE token {IN_LIST} ORDER BY id", listed(tokens)
         )
+        return [Erasure.read(*row) for row in rows]
+
+    def due(self, place: Place) -> set[str]:
+        """The tokens of those that have not yet been carried to a place."""
+        # The first condition is that of the index.
+        return set(self._db.column(f"SELECT token FROM erasures WHERE (due_here OR due_there) AND due_{place}"))
+
+    def settle(self, place: Place, tokens: Iterable[str]) -> None:
+        self._db.write(f"UPDATE erasures SET due_{place} = 0 WHERE token {IN_LIST}", listed(tokens))
+
+    def owe_again(self, place: Place) -> None:
+        """For a folder that has not seen them. Format 2 did not tell this memory's erasures from another's."""
+        self._db.write(f"UPDATE erasures SET due_{place} = 1 WHERE plan ->> 'stamps' IS NULL")
 
     def clear(self) -> None:
-        self._db.rows("DELETE FROM erasures")
+        """Of this memory's own erasures."""
+        self._db.rows("DELETE FROM erasures WHERE memory = ?", self._identities.memory())
 
-    def stamps(self, items: Iterable[int]) -> Stamps:
-        """For those of these messages and memories that are here."""
-        ids = listed(items)
-        return dict(self._db.rows(_STAMPS, ids, ids))
-
-
-def _due(place: Place) -> str:
-    # The first condition is that of the index.
-    return f"FROM erasures WHERE (due_here OR due_there) AND due_{place}"
+    def locate(self, erasure: Erasure) -> tuple[dict[int, int], dict[int, int]]:
+        """The id in this file of each item, and of each space, that an erasure names and that is here."""
+        items, stamps = self._identities.present(erasure.uids.values()), erasure.stamps or {}
+        spaces = {uid: space for space, uid in self._identities.spaces().items()}
+        return (
+            {item: items[uid] for item, uid in erasure.uids.items() if uid in items}
+            | {item: item for item, at in self._db.rows(_STAMPS, listed(stamps), listed(stamps)) if at == stamps[item]},
+            {space: spaces[uid] for space, uid in erasure.spaces.items() if uid in spaces},
+        )

@@ -18,11 +18,7 @@ def rebuild(path: Path) -> int:
             store.db.rows(f"DROP TABLE {name}; {sql}")
         store.db.rows(f"INSERT INTO {_KEYWORDS} ({_KEYWORDS}, rank) VALUES ('secure-delete', 1)")
         store.db.rows("DELETE FROM passages; REINDEX")
-        for memory in store.db.column("SELECT id FROM memories ORDER BY id"):
-            ((space_id, text, cue),) = store.db.rows("SELECT space_id, text, cue FROM memories WHERE id = ?", memory)
-            store.index.put_memory(memory, space_id, text, cue)
-        for message in store.db.column("SELECT id FROM messages WHERE writer IS NULL ORDER BY id"):
-            store.messages.reindex(message)
+        store.index.put_everything()
         return int(store.db.value("SELECT count(*) FROM passages"))
 
 

@@ -3,96 +3,105 @@
 import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from desktop_agent import filesystem
+import apsw
+
+from desktop_agent import filesystem, paths
 from desktop_agent.store import Store, files
-from desktop_agent.store.history import erasing
-from desktop_agent.store.history.erasure_ledger import PLACES, Erasure, ErasurePlan, Ledger, Place
-from desktop_agent.store.tables.agenda import AGENDA_TABLES
-from desktop_agent.store.transfer.export_tables import TABLES
+from desktop_agent.store.backup import labels, places
+from desktop_agent.store.backup.labels import Label, Lineage
+from desktop_agent.store.backup.places import PLACES, Place
+from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
+from desktop_agent.store.migrations.m004_identities_for_backups import FORMAT
+from desktop_agent.store.transfer.identities import ITEM_TABLES, gone
 
 DRAFT_NAME = "restoring.partial"
 _UNKNOWN_IDS = 1_000_000
 """More than a damaged file can have given out since its last backup."""
 _COUNTERS = (
-    "SELECT key, value FROM meta WHERE key IN ('last_id', 'erasures')"
+    "SELECT key, value FROM meta WHERE key IN ('last_id', 'erasures', 'backup_number')"
     " UNION ALL SELECT name, seq FROM sqlite_sequence WHERE name = 'spaces'"
 )
+_MARKS = {
+    "import_marks": ("digest", "message_id IS NULL", "digest, conversation_id) SELECT id, ?2, -1"),
+    "memory_marks": ("digest", "memory_id IS NULL", "digest, added) SELECT id, ?2, 0"),
+    "identities": ("t.uid, redacted", "{gone}", "uid, redacted, item_id) SELECT id, ?2, ?3, 0"),
+}
+"""What keeps an import or an export from bringing back something erased: the columns to read, the rows, and how to
+write them."""
+_NOTE_NUMBER = "INSERT INTO meta VALUES ('backup_number', ?1) ON CONFLICT DO UPDATE SET value = max(value, ?1)"
 
 
 @dataclass
 class Legacy:
-    """What a restored file takes over from the files that came after it."""
+    """What a restored file, the heir, takes over from the files that came after it."""
 
+    heir: Lineage
     erasures: dict[str, Erasure] = field(default_factory=dict)
-    """By token, oldest first."""
-    due: set[tuple[str, Place]] = field(default_factory=set)
-    _counters: dict[str, int] = field(default_factory=dict)
-    _import_marks: set[tuple[int, bytes]] = field(default_factory=set)
-    """Those of imported messages that had words forgotten, which must not be imported again."""
-    _memory_marks: set[tuple[int, bytes]] = field(default_factory=set)
-    _gone: set[tuple[int, str, int]] = field(default_factory=set)
-    """The identities of what was forgotten or deleted, which an export made in between may hold."""
-    _lost_ids: int = 0
+    """By token, oldest first. Those of other memories are kept for the backups of those."""
+    due: defaultdict[str, set[Place]] = field(default_factory=lambda: defaultdict(set))
+    _counters: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
+    _marks: defaultdict[str, set[tuple[Any, ...]]] = field(default_factory=lambda: defaultdict(set))
 
-    def gather(self, path: Path) -> None:
-        """The file is only read, whatever its format."""
-        with files.connected(path) as sql:
-            for name, value in sql.execute(_COUNTERS):
-                self._counters[name] = max(self._counters.get(name, 0), value)
-            self._import_marks.update(sql.execute("SELECT space_id, digest FROM import_marks WHERE message_id IS NULL"))
-            if sql.table_exists("main", "identities"):
-                self._memory_marks.update(
-                    sql.execute("SELECT space_id, digest FROM memory_marks WHERE memory_id IS NULL")
-                )
-                self._gone.update(
-                    sql.execute(f"SELECT space_id, uid, redacted FROM identities WHERE {TABLES['identities'].where}")
-                )
-            if sql.table_exists("main", "erasures"):
-                for token, plan, *due in sql.execute(
-                    "SELECT token, plan, due_here, due_there FROM erasures ORDER BY id"
-                ):
-                    self.erasures.setdefault(token, Erasure(ErasurePlan.read(plan), token))
-                    self.due.update((token, at) for at, is_due in zip(PLACES, due, strict=True) if is_due)
+    @classmethod
+    def of(cls, heir: Path, data_dir: Path, *, live_is_sound: bool) -> Self:
+        """From the memory file or, if that is lost, from its backups. They are only read, whatever their format."""
+        label = labels.read(heir)
+        assert label
+        legacy = cls(label.lineage)
+        legacy._counters["backup_number"] = places.last_number(data_dir)
+        for path in [paths.database(data_dir)] if live_is_sound else reversed(places.all_backups(data_dir)):
+            if (live_is_sound or files.is_sound(path)) and (label := labels.read(path)):
+                with files.connected(path) as sql:
+                    legacy._gather(sql, label.lineage)
+        legacy._counters["last_id"] += 0 if live_is_sound else _UNKNOWN_IDS
+        return legacy
 
-    def allow_for_lost_ids(self) -> None:
-        self._lost_ids = _UNKNOWN_IDS
+    def _gather(self, sql: apsw.Connection, lineage: Lineage) -> None:
+        for name, value in sql.execute(_COUNTERS):
+            self._counters[name] = max(self._counters[name], value)
+        identified, kin = files.version(sql) >= FORMAT, self.heir.includes(lineage)
+        outlived = gone(table for table in ITEM_TABLES if sql.table_exists("main", table))
+        space = "(SELECT uid FROM spaces WHERE id = space_id)" if identified else "CAST(space_id AS TEXT)"
+        for table, (columns, rows, _) in _MARKS.items():
+            if kin and sql.table_exists("main", table):
+                query = f"SELECT {space}, {columns} FROM {table} t WHERE {rows.format(gone=outlived)}"
+                self._marks[table].update(sql.execute(query))
+        if identified or (kin and sql.table_exists("main", "erasures")):
+            memory = "memory" if identified else "NULL"
+            for plan, token, made_in, *due in sql.execute(
+                f"SELECT plan, token, {memory}, due_here, due_there FROM erasures ORDER BY id"
+            ):
+                self.erasures.setdefault(token, Erasure.read(plan, token, made_in or self.heir.memory))
+                self.due[token].update(at for at, is_due in zip(PLACES, due, strict=True) if is_due)
 
     def hand_to(self, store: Store) -> None:
-        """Ids are never reused, or an erasure could mistake one thing for another in a later backup."""
+        """Ids are never reused, because another program may still know an item or a space by one."""
         db, ledger = store.db, Ledger(store.db)
-        for name, more in (("last_id", self._lost_ids), ("erasures", 1)):
-            db.rows("UPDATE meta SET value = max(value, ?) + ? WHERE key = ?", self._counters.get(name, 0), more, name)
-        db.rows("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'spaces'", self._counters.get("spaces", 0))
-        for into, marks in (
-            ("import_marks (space_id, digest, conversation_id) SELECT id, ?2, -1", self._import_marks),
-            ("memory_marks (space_id, digest, added) SELECT id, ?2, 0", self._memory_marks),
-            ("identities (space_id, uid, redacted, item_id) SELECT id, ?2, ?3, 0", self._gone),
-        ):
+        for name, more in (("last_id", 0), ("erasures", 1)):
+            db.rows("UPDATE meta SET value = max(value, ?) + ? WHERE key = ?", self._counters[name], more, name)
+        db.rows("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'spaces'", self._counters["spaces"])
+        db.rows(_NOTE_NUMBER, self._counters["backup_number"])
+        for table, marks in self._marks.items():
             for mark in marks:
-                db.rows(f"INSERT OR IGNORE INTO {into} FROM spaces WHERE id = ?1", *mark)
-        for erasure in self.erasures.values():
-            ledger.add(erasure)
+                db.rows(
+                    f"INSERT OR IGNORE INTO {table} (space_id, {_MARKS[table][2]} FROM spaces WHERE uid = ?1", *mark
+                )
         for at in PLACES:
-            ledger.settle(at, [one for one in ledger.due(at) if (one.token, at) not in self.due])
+            ledger.settle(at, ledger.due(at))
+        for erasure in self.erasures.values():
+            ledger.add(erasure, self.due[erasure.token])
 
 
 def holds_anything(path: Path) -> bool:
     with files.connected(path) as sql:
-        # The file has not been upgraded, so it may lack the later tables.
-        later = [f"SELECT EXISTS (SELECT 1 FROM {table})" for table in AGENDA_TABLES if sql.table_exists(None, table)]
-        return any(sql.execute(query).get for query in (erasing.HOLDS_ANYTHING, *later))
-
-
-def pack_settings(path: Path, chosen: Mapping[str, Any]) -> None:
-    with files.connected(path) as sql:
-        sql.execute("INSERT OR REPLACE INTO meta VALUES ('settings', ?)", (json.dumps(chosen),))
+        return bool(labels.count_items(sql) or sql.execute("SELECT count(*) FROM drafts").get)
 
 
 def packed_settings(path: Path) -> dict[str, Any] | None:
@@ -102,24 +111,23 @@ def packed_settings(path: Path) -> dict[str, Any] | None:
     return None if packed is None else dict(json.loads(packed))
 
 
-def is_packed(path: Path) -> bool:
-    return files.is_sound(path) and packed_settings(path) is not None
-
-
 def last_copied(store: Store) -> datetime | None:
     """When the latest backup in the second place was made. It is kept here, as that place may be out of reach."""
     at = store.db.value("SELECT value FROM meta WHERE key = 'last_copied'")
     return datetime.fromisoformat(at) if at else None
 
 
-def note_copied(store: Store, made_at: datetime | None) -> None:
+def note_copied(store: Store, backup: Label | None) -> None:
     with store.transaction():
-        store.db.rows("INSERT OR REPLACE INTO meta VALUES ('last_copied', ?)", made_at.isoformat() if made_at else "")
+        store.db.rows(
+            "INSERT OR REPLACE INTO meta VALUES ('last_copied', ?)", backup.made_at.isoformat() if backup else ""
+        )
+        store.db.rows(_NOTE_NUMBER, backup.number if backup else 0)
 
 
 def unpack(store: Store) -> None:
     """Nothing that a process had in hand when the copy was made is in hand now, even if that process still runs."""
-    store.db.rows("DELETE FROM meta WHERE key = 'settings'")
+    store.db.rows("DELETE FROM meta WHERE key IN ('settings', 'backup')")
     store.db.rows("UPDATE jobs SET owner = NULL, attempts = attempts - 1 WHERE owner IS NOT NULL")
     for reply in store.messages.being_written():
         store.messages.finish_reply(reply.id, "interrupted")

@@ -4,8 +4,8 @@ Keywords are indexed in the transaction that writes the text. Vectors follow lat
 record that the work is still to do. New text always gets new passages, so a late vector cannot land on it.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
 
 from desktop_agent import unspaced
 from desktop_agent.store.columns import IN_LIST, listed
@@ -19,6 +19,7 @@ SHELVES: tuple[Shelf, ...] = ("memory", "document", "message")
 _VECTOR_TABLES = ("message_bits", *(f"{shelf}_vectors" for shelf in SHELVES))
 
 WITH_TEXT = "passages p LEFT JOIN memories m ON m.id = p.memory_id LEFT JOIN messages g ON g.id = p.message_id"
+_WITH_SPACE = "messages g CROSS JOIN conversations c ON c.id = conversation_id"
 TEXT = "substr(coalesce(m.text, g.text), p.start + 1, p.length)"
 IN_DOCUMENTS = f"p.memory_id IN (SELECT id FROM memories WHERE document_id {IN_LIST})"
 _TO_EMBED = f"SELECT p.id, coalesce(g.name || ': ', '') || {TEXT} FROM {WITH_TEXT} WHERE p.embedded = 0"
@@ -51,6 +52,26 @@ class Index:
                 )
                 words = unspaced.indexable(f"{label} {text[start : start + length]}")
                 self._db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", passage, words)
+
+    def put_everything(self) -> None:
+        """Index every memory and message by its words. Vectors follow as queued work."""
+        with self._db.transaction():
+            for row in self._in_pages("SELECT id, space_id, text, cue FROM memories g WHERE"):
+                self.put_memory(*row)
+            for row in self._in_pages(f"SELECT g.id, space_id, text, name FROM {_WITH_SPACE} WHERE writer IS NULL AND"):
+                self.put_message(*row)
+            self._db.rows("DELETE FROM meta WHERE key = 'unindexed'")
+
+    def complete(self) -> None:
+        """A backup leaves the indexes out, so they are made when it becomes the memory file."""
+        if self._db.value("SELECT 1 FROM meta WHERE key = 'unindexed'"):
+            self.put_everything()
+
+    def _in_pages(self, select: str) -> Iterator[Any]:
+        last = 0
+        while rows := self._db.rows(f"{select} g.id > ? ORDER BY g.id LIMIT 500", last):
+            yield from rows
+            last = rows[-1][0]
 
     def clear(self) -> None:
         """Empty every index, also of entries that have lost their passage."""

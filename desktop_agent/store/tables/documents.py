@@ -25,6 +25,7 @@ _MOST_REWRITTEN = 100_000
 _PAUSE_SECONDS = 0.01
 """Neither SQLite's lock nor Python's is fair: without a pause, nobody else gets a turn between batches."""
 _UNWANTED = ""
+_KNOWN_BY = "SELECT d.id, s.uid, d.uid, path, digest FROM documents d JOIN spaces s ON s.id = space_id"
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class Version:
     """The page and text of each, in reading order."""
 
 
-def _fingerprints(document: int, space_id: int, path: str, digest: bytes) -> set[str]:
-    return {hashlib.sha256(f"{space_id} {one}".encode()).hexdigest()[:32] for one in (document, path, digest.hex())}
+def _fingerprints(space_uid: str, uid: str, path: str, digest: bytes) -> set[str]:
+    return {hashlib.sha256(f"{space_uid} {one}".encode()).hexdigest()[:32] for one in (uid, path, digest.hex())}
 
 
 class DocumentTable:
@@ -119,13 +120,13 @@ class DocumentTable:
 
     def fingerprints(self, documents: Sequence[int]) -> list[str]:
         """What they are known by in a backup, which may hold another version, name, or adding of the same file."""
-        rows = self._db.rows(f"SELECT id, space_id, path, digest FROM documents WHERE id {IN_LIST}", listed(documents))
-        return [one for row in rows for one in _fingerprints(*row)]
+        rows = self._db.rows(f"{_KNOWN_BY} WHERE d.id {IN_LIST}", listed(documents))
+        return [one for _, *row in rows for one in _fingerprints(*row)]
 
     def erase_known_by(self, fingerprints: Collection[str]) -> None:
         """In one step, which is for a copy that nobody else is using."""
-        rows = self._db.rows("SELECT id, space_id, path, digest FROM documents") if fingerprints else []
-        self._erase([row[0] for row in rows if not _fingerprints(*row).isdisjoint(fingerprints)])
+        rows = self._db.rows(_KNOWN_BY) if fingerprints else []
+        self._erase([document for document, *row in rows if not _fingerprints(*row).isdisjoint(fingerprints)])
 
     def remove(self, documents: Sequence[int]) -> None:
         """They are out of sight at once, and `sweep` erases them."""

@@ -165,6 +165,10 @@ class MessageTable:
     def replies_holding(self, conversation: int, text: str) -> list[Message]:
         return self._select("WHERE conversation_id = ? AND role = 'assistant' AND instr(text, ?)", conversation, text)
 
+    def replies_citing(self, space_id: int) -> list[Message]:
+        """Those that name their sources. This uses no search index, because a backup has none."""
+        return self._select("WHERE role = 'assistant' AND instr(text, 'Source') AND space_id = ?", space_id)
+
     def being_written(self) -> list[Message]:
         return self._select("WHERE writer IS NOT NULL")
 

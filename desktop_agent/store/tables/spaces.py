@@ -65,7 +65,7 @@ class SpaceTable:
 
     def mirror(self, space_id: int) -> None:
         """Make room, in a transient store, for a space of the real one."""
-        self._db.rows("INSERT OR IGNORE INTO spaces VALUES (?1, ?1, ?1)", space_id)
+        self._db.rows("INSERT OR IGNORE INTO spaces (id, name, folded_name) VALUES (?1, ?1, ?1)", space_id)
 
     def find(self, name: str) -> int | None:
         return self.named(name) or self._keyed(name)

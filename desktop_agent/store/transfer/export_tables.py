@@ -11,8 +11,8 @@ from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 from desktop_agent.records import MEMORY_KINDS, MemoryStatus, MessageStatus, Role
-from desktop_agent.store.tables.agenda import AGENDA_TABLES
 from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
+from desktop_agent.store.transfer.identities import gone
 from desktop_agent.store.transfer.import_changes import STATE
 from desktop_agent.text import MOST_LINE, MOST_NAME
 
@@ -222,10 +222,7 @@ TABLES = {
     ),
     "identities": Table(
         {"uid": _ANY_UID, "space_id": _SPACE, "redacted": _FLAG},
-        where=" AND ".join(
-            f"NOT EXISTS (SELECT 1 FROM {table} WHERE id = item_id)"
-            for table in ("messages", "memories", "conversations", *AGENDA_TABLES)
-        ),
+        where=gone(),
     ),
     "reminders": Table(
         {"id": _ID, "uid": _UID, "space_id": _SPACE, "text": _LINE, "made_at": _TIME}
@@ -247,7 +244,7 @@ LEFT_OUT = {
     *("passages", "passage_words", "memory_vectors", "message_vectors", "message_bits", "document_vectors"),
     "spaces.folded_name",
     # Bookkeeping that means something only in this file, or to a running program.
-    *("meta", "erasures", "former_sources"),
+    *("meta", "erasures", "former_sources", "spaces.uid", "documents.uid"),
     *("messages.writer", "documents.writer", "identities.item_id", "identities.import_id"),
     *("watched_folders", "watched_files"),
     *("jobs.attempts", "jobs.owner", "jobs.failure"),

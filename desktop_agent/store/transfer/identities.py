@@ -1,10 +1,18 @@
-"""The names by which conversations, messages and memories are known in exports, whatever their ids are here."""
+"""The names by which things are known in exports and backups, whatever their ids are here."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.connection import Database
+from desktop_agent.store.tables.agenda import AGENDA_TABLES
+
+ITEM_TABLES = ("messages", "memories", "conversations", *AGENDA_TABLES)
+
+
+def gone(tables: Iterable[str] = ITEM_TABLES) -> str:
+    """The condition that a row of `identities` has outlived its item."""
+    return " AND ".join(f"NOT EXISTS (SELECT 1 FROM {table} WHERE id = item_id)" for table in tables)
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,19 @@ class Identity:
 class Identities:
     def __init__(self, db: Database) -> None:
         self._db = db
+
+    def memory(self) -> str:
+        """That of the file as a whole. Its backups have the same one, and no other memory has."""
+        return str(self._db.value("SELECT value FROM meta WHERE key = 'memory'"))
+
+    def spaces(self) -> dict[int, str]:
+        return dict(self._db.rows("SELECT id, uid FROM spaces"))
+
+    def present(self, uids: Iterable[str]) -> dict[str, int]:
+        """The id of each of these items that is here."""
+        return dict(
+            self._db.rows(f"SELECT uid, item_id FROM identities WHERE uid {IN_LIST} AND NOT ({gone()})", listed(uids))
+        )
 
     def find(self, table: str, uid: str) -> Identity | None:
         rows = self._db.rows(

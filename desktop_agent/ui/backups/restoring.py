@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from desktop_agent.backups import restore
+from desktop_agent.backups.catalogue import Backup
 from desktop_agent.backups.restore import Restored
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.local_time import local_now
-from desktop_agent.store.backup import Backup
 from desktop_agent.ui.backups.wording import described, when
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Button, Label
@@ -23,6 +23,7 @@ from desktop_agent.ui.widgets.pickers import pick_file
 
 FILE_FILTER = "Desktop Agent backups (*.db)"
 _KEPT = "The damaged file is kept in the backups folder, as it is."
+_MISSING = "If you moved the file memory.db, you can cancel and put it back instead."
 
 
 class _Replacing(Dialog):
@@ -51,6 +52,15 @@ class _Replacing(Dialog):
         if restored.previous:
             news.append(_KEPT if restored.previous_damaged else "To undo this, restore the backup made just before it.")
         MessageDialog(self._asker, self._bridge, "Your backup has been restored", *news).open()
+
+
+class StartEmptyDialog(_Replacing):
+    def __init__(self, parent: QWidget, bridge: Bridge) -> None:
+        staying = "Your backups stay as they are, and you can still restore one later, under File > Restore a backup."
+        super().__init__(parent, bridge, "Start with an empty memory?", "Start empty", Label(staying))
+
+    def replacement(self, data_dir: Path) -> Callable[[], Restored]:
+        return partial(restore.start_afresh, data_dir, local_now())
 
 
 class RestoreDialog(_Replacing):
@@ -105,16 +115,20 @@ class RestoreDialog(_Replacing):
 
 
 class RecoveryDialog(_Replacing):
-    """For a damaged memory: the latest good backup or, with none, a fresh start."""
+    """For a memory that is damaged or missing: the latest good backup or, with none, a fresh start."""
 
-    def __init__(self, parent: QWidget, bridge: Bridge, good: Backup | None, choose: Callable[[str], object]) -> None:
+    def __init__(
+        self, parent: QWidget, bridge: Bridge, good: Backup | None, choose: Callable[[str], object], *, missing: bool
+    ) -> None:
         if good:
             offer = f"The latest good backup was made {when(good.made_at)}. Anything newer will be missing."
         else:
             offer = "No good backup was found. You can choose a backup file, or start again with an empty memory."
         other = Button("Choose another backup…" if good else "Choose a backup file…", lambda: self._hand_over())
-        body = (Label(offer), Label(_KEPT, "muted"), row(other, None))
-        super().__init__(parent, bridge, "Your memory file is damaged", "Restore" if good else "Start again", *body)
+        self._remark = _MISSING if missing else _KEPT
+        body = (Label(offer), Label(self._remark, "muted"), row(other, None))
+        title = f"Your memory file is {'missing' if missing else 'damaged'}"
+        super().__init__(parent, bridge, title, "Restore" if good else "Start again", *body)
         self._good = good
         self._choose = choose
         if not good:
@@ -128,4 +142,4 @@ class RecoveryDialog(_Replacing):
     def _hand_over(self) -> None:
         if not self._saving:
             self.reject()
-            self._choose(f"Every space goes back to how it was in the backup. {_KEPT}")
+            self._choose(f"Every space goes back to how it was in the backup. {self._remark}")

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from desktop_agent.backups.catalogue import Backup
 from desktop_agent.backups.keeper import Safety
-from desktop_agent.store.backup import Backup
 from desktop_agent.ui.widgets.phrases import day, today
 
 _OCCASIONS = {"": "", "before-upgrade": ", before an update", "before-restore": ", before a restore"}
@@ -16,7 +16,8 @@ def when(made_at: datetime) -> str:
 
 def described(backup: Backup) -> str:
     words = when(backup.made_at).removeprefix("on ")
-    return f"{words[0].upper()}{words[1:]}{_OCCASIONS[backup.occasion]}"
+    remark = " (empty)" if not backup.items else "" if backup.ours else " (another memory)"
+    return f"{words[0].upper()}{words[1:]}{_OCCASIONS[backup.occasion]}{remark}"
 
 
 def concerns(safety: Safety) -> list[str]:

@@ -25,7 +25,7 @@ class Home:
         if folder != self.folder:
             self.settle_in(folder)
         if not self._may_create:
-            paths.require_memory(folder)
+            paths.require_folder(folder)
         if not self.claim.take(folder):
             raise DesktopAgentError(f"Another window of Desktop Agent is using {folder}. Close it and try again.")
         assistant = self._open_folder(folder)

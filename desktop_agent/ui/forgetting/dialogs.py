@@ -59,7 +59,7 @@ class ForgetDialog(ErasingDialog):
         body = (
             _fitted("What you chose", _listed("", chosen, "strong"), _TALLEST_CHOICE if lists else _TALLEST_LIST),
             *([_fitted("What goes with it", lists, _TALLEST_LIST)] if lists else []),
-            *_about_copies(preview.unreadable_backups, preview.away),
+            *about_copies(preview.unreadable_backups, preview.away),
             Label(f"All of this is erased, with any earlier wording{backups}. {_OUT_OF_REACH}", "muted"),
         )
         title = f"Forget these {len(chosen):,} memories?" if many else "Forget this memory?"
@@ -76,7 +76,7 @@ class EraseSpaceDialog(ErasingDialog):
         backups = f", here and in {count(contents.copies.cleaned, 'backup')}" if contents.copies.cleaned else ""
         body = (
             Label(f"{_counted(contents)} will be erased{backups}. Your other spaces are not touched."),
-            *_about_copies(contents.copies.deleted, contents.copies.away),
+            *about_copies(contents.copies.deleted, contents.copies.away),
             Label(_OUT_OF_REACH, "muted"),
         )
         super().__init__(parent, bridge, f"Erase all of “{excerpt(contents.spaces[0], 60)}”?", "Erase", *body)
@@ -96,7 +96,8 @@ class EraseEverythingDialog(ErasingDialog):
                 f" instructions to the assistant{f' and {_backups(copies)}' if copies else ''}."
                 " Your other settings and the downloaded models stay."
             ),
-            *_about_copies([], contents.copies.away),
+            *about_copies([], contents.copies.away),
+            *_about_others(contents.copies.others),
             Label(_OUT_OF_REACH, "muted"),
             Label(f"To go ahead, type “{_TO_TYPE}”:"),
             field,
@@ -128,7 +129,7 @@ def _counted(contents: SpaceContents) -> str:
     return f"{conversations} and {memories}"
 
 
-def _about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:
+def about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:
     labels = []
     if deleted:
         names = excerpt(", ".join(deleted), 400)
@@ -137,6 +138,12 @@ def _about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:
         later = "Your second place for backups is not connected. It will be erased from there as soon as it is."
         labels.append(Label(later, "problem"))
     return labels
+
+
+def _about_others(others: Sequence[Path]) -> list[Label]:
+    folders = excerpt(" and ".join(dict.fromkeys(str(path.parent) for path in others)), 300)
+    stay = f"This does not touch {count(len(others), 'backup')} of another memory, in {folders}."
+    return [Label(stay, "problem")] if others else []
 
 
 def _quoted(words: str) -> str:

@@ -21,9 +21,10 @@ from desktop_agent.ui.widgets.layouts import Scrolling, column, row
 from desktop_agent.ui.widgets.phrases import count, excerpt, today
 from desktop_agent.ui.widgets.pickers import pick_folder
 
-_AUTOMATIC = "One is made each day that you use Desktop Agent. The last 7 days, 4 weeks and 12 months each keep one."
+_AUTOMATIC = "One is made on each day that something has changed. The last 7 days, 4 weeks and 12 months each keep one."
 _SECOND = "Backups on this computer are lost with it. Have them copied to another disk too, whenever it is connected."
-_LEFT = "The backups in the old place have been left there, and forgetting no longer reaches them."
+_LEFT = "The backups in the old place have been left there. If you choose it again, they will be cleaned too."
+_UNCHANGED = "Nothing has changed since, so that backup is up to date."
 _FILE = "One file with all your spaces and settings. It is not encrypted, and forgetting cannot reach it."
 
 
@@ -35,15 +36,18 @@ class BackupsPage(Scrolling):
         self._reading = ViewQuery(bridge, self._show)
         self._problem = ""
         self._notice, self._latest, self._second, self._saved = Notice(), Label(), Label(), Label()
+        self._unchanged = Label(look="muted")
         self._saved.hide()
+        self._unchanged.hide()
         self._choose = Button("Choose a folder…", self._pick_folder)
         self._stop = Button("Stop using it", self._stop_using)
-        back_up = Button("Back up now", lambda: self._run(Assistant.backup))
+        back_up = Button("Back up now", self._back_up)
         restore = Button("Restore a backup…", lambda: restore_backup(self, bridge))
         save = Button("Save a backup file…", self._pick_file)
         self._buttons = (back_up, restore, self._choose, self._stop, save)
         layout.addWidget(self._notice)
-        layout.addLayout(section("Automatic backups", _AUTOMATIC, self._latest, 2, row(back_up, restore, None)))
+        automatic = (self._latest, self._unchanged, 2, row(back_up, restore, None))
+        layout.addLayout(section("Automatic backups", _AUTOMATIC, *automatic))
         layout.addLayout(section("A second place", _SECOND, self._second, 2, row(self._choose, self._stop, None)))
         layout.addLayout(section("Move to another computer", _FILE, self._saved, 2, row(save, None)))
         layout.addStretch()
@@ -51,6 +55,7 @@ class BackupsPage(Scrolling):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._problem = ""
+        self._unchanged.hide()
         self._reading.request(Assistant.safety)
         super().showEvent(event)
 
@@ -60,15 +65,17 @@ class BackupsPage(Scrolling):
 
     def _show(self, safety: Safety) -> None:
         self._notice.say("\n".join(filter(None, (self._problem, *concerns(safety)))))
-        made = safety.backups
-        self._latest.setText(
-            f"You have {count(len(made), 'backup')}. The latest was made {when(made[0].made_at)}."
-            if made
-            else "There are none yet."
-        )
+        self._latest.setText(_about_backups(safety))
         self._second.say(_about_second_place(safety))
         self._choose.rename("Choose another folder…" if safety.second_place else "Choose a folder…")
         self._stop.setVisible(bool(safety.second_place))
+
+    def _back_up(self) -> None:
+        def back_up(assistant: Assistant) -> str:
+            earlier = {one.path for one in assistant.safety().backups}
+            return _UNCHANGED if assistant.backup() in earlier else ""
+
+        self._run(back_up, lambda news: self._unchanged.say(str(news)))
 
     def _pick_folder(self) -> None:
         pick_folder(self, "Choose a second place for backups", self._use_folder)
@@ -122,6 +129,16 @@ class BackupsPage(Scrolling):
         self._notice.say(problem)
         self.verticalScrollBar().setValue(0)
         self._reading.request(Assistant.safety)
+
+
+def _about_backups(safety: Safety) -> str:
+    ours = [one for one in safety.backups if one.ours]
+    others = [one for one in safety.backups if one.items and not one.ours]
+    words = "There are none yet."
+    if ours:
+        latest = max(ours, key=lambda one: one.number)
+        words = f"You have {count(len(ours), 'backup')}. The latest was made {when(latest.made_at)}."
+    return f"{words} You can also restore {count(len(others), 'backup')} of another memory." if others else words
 
 
 def _about_second_place(safety: Safety) -> str:

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from desktop_agent.background.events import Event, Trouble, TurnEnded
-from desktop_agent.errors import DamagedStoreError, DesktopAgentError
+from desktop_agent.errors import DamagedStoreError, DesktopAgentError, MissingMemoryError
 from desktop_agent.folders import people
 from desktop_agent.paths import MissingFolderError
 from desktop_agent.ui.backups.flow import offer_recovery, restore_backup
+from desktop_agent.ui.backups.restoring import StartEmptyDialog
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.folders.data_folder import Home
 from desktop_agent.ui.widgets.controls import Button, Emblem, Label, Notice
@@ -29,7 +30,7 @@ class Refusal(QWidget):
         super().__init__()
         self._bridge = bridge
         self._home = home
-        self._damaged = False
+        self._error: DesktopAgentError | None = None
         self._offered = False
         self.reason = Label(look="lead", centred=True)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -51,12 +52,12 @@ class Refusal(QWidget):
 
     def explain(self, error: DesktopAgentError) -> None:
         missing = isinstance(error, MissingFolderError)
-        self._damaged = isinstance(error, DamagedStoreError)
+        self._error = error
         self._heading.setText("Your data folder is missing" if missing else "Your memories could not be opened")
         self.reason.setText(str(error))
         self.problem.hide()
         self._find.setVisible(missing)
-        self._afresh.setVisible(missing)
+        self._afresh.setVisible(missing or isinstance(error, MissingMemoryError))
         self._restore.setVisible(not missing)
 
     def use_folder(self, found: Path) -> None:
@@ -67,7 +68,10 @@ class Refusal(QWidget):
         self._bridge.call_without(find, lambda _: self._bridge.open(), lambda error: self.problem.say(str(error)))
 
     def _offer_backup(self) -> None:
-        (offer_recovery if self._damaged else restore_backup)(self, self._bridge)
+        if isinstance(self._error, DamagedStoreError):
+            offer_recovery(self, self._bridge, missing=isinstance(self._error, MissingMemoryError))
+        else:
+            restore_backup(self, self._bridge)
 
     def _start_watching(self) -> None:
         self._offered = False
@@ -80,9 +84,12 @@ class Refusal(QWidget):
         """Once for each opening: someone who says no may want to export what can still be read."""
         if isinstance(error, DamagedStoreError) and not self._offered:
             self._offered = True
-            offer_recovery(self, self._bridge)
+            offer_recovery(self, self._bridge, missing=isinstance(error, MissingMemoryError))
 
     def _start_afresh(self) -> None:
+        if isinstance(self._error, MissingMemoryError):
+            StartEmptyDialog(self, self._bridge).open()
+            return
         dialog = _AfreshDialog(self, self._bridge, self._home)
         dialog.accepted.connect(self._bridge.open)
         dialog.open()

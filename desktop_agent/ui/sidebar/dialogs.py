@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Conversation
+from desktop_agent.store.backup.survey import Copies
 from desktop_agent.text import MOST_NAME
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.forgetting.dialogs import ErasingDialog
+from desktop_agent.ui.forgetting.dialogs import ErasingDialog, about_copies
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.phrases import excerpt
@@ -30,17 +31,16 @@ class RenameConversationDialog(Dialog):
 
 
 class DeleteDialog(ErasingDialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, conversation: Conversation, copies: Copies) -> None:
         title = excerpt(conversation.title, MOST_NAME)
-        warning = Label(f"“{title}” will be deleted, and its summary with it. This cannot be undone.")
-        backups = Label("Backups made earlier keep the conversation, unless you tick the box below.", "muted")
+        warning = Label(f"“{title}” will be deleted, here and in your automatic backups. This cannot be undone.")
         forget = QCheckBox("Also forget what was learned from it")
         detail = Label(
-            "That erases it from the automatic backups too. Anything you also said in another conversation is still"
-            " remembered, and files that you saved elsewhere are not changed.",
+            "Anything you also said in another conversation is still remembered. Exports and backup files that you"
+            " saved elsewhere are not changed.",
             "small",
         )
-        body = (warning, backups, forget, detail)
+        body = (warning, *about_copies(copies.deleted, copies.away), forget, detail)
         super().__init__(parent, bridge, "Delete this conversation?", "Delete", *body)
         self._conversation = conversation.id
         self.forget = forget

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QListView, QMenu, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.records import Change, Conversation
+from desktop_agent.store.backup.survey import survey
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.sidebar.dialogs import DeleteDialog, RenameConversationDialog
 from desktop_agent.ui.sidebar.footer import SidebarFooter
@@ -126,7 +127,10 @@ class Sidebar(QFrame):
         RenameConversationDialog(self, self._bridge, conversation).open()
 
     def _delete(self, conversation: Conversation) -> None:
-        DeleteDialog(self, self._bridge, conversation).open()
+        self._bridge.call(
+            lambda assistant: survey(assistant.data_dir),
+            lambda copies: DeleteDialog(self, self._bridge, conversation, copies).open(),
+        )
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "conversations":

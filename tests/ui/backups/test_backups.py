@@ -47,7 +47,7 @@ def test_back_up_now_and_name_a_second_place(ui, page, tmp_path):
     ui.see("The latest there was made today", page)
     assert len(list(usb.rglob("*.db"))) == 1
     ui.click("Stop using it", page)
-    ui.see("forgetting no longer reaches them", page)
+    ui.see("have been left there", page)
 
 
 def test_a_backup_file_is_saved_or_refused_with_the_reason(ui, page, tmp_path, data_dir):

@@ -1,0 +1,33 @@
+"""Repeat an erasure in a copy of the memory that it was made in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from desktop_agent.memory.forgetting import forget
+from desktop_agent.memory.forgetting.targets import Target
+from desktop_agent.store import Store
+from desktop_agent.store.history import erasing
+from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
+
+
+def repeat(copy: Store, erasure: Erasure, known: Sequence[Target] = ()) -> None:
+    """Call inside a transaction. Without `known`, the words are found in the copy itself."""
+    ledger = Ledger(copy.db)
+    if ledger.has(erasure):
+        return
+    items, spaces = ledger.locate(erasure)
+    plan = erasure.plan.renumbered(items, spaces)
+    known = [
+        replace(what, memory=items.get(what.memory, 0), space_id=spaces[what.space_id])
+        for what in known
+        if what.space_id in spaces
+    ]
+    # Format 2 named a conversation by its first messages.
+    named = {message.conversation for message in copy.messages.several(plan.deleted)}
+    forget.repeat(copy, plan, known)
+    for conversation in named.union(plan.conversations):
+        forget.delete_conversation(copy, conversation)
+    copy.documents.erase_known_by(plan.documents)
+    if plan.space_id:
+        (erasing.empty_space if plan.space_stays else erasing.drop_space)(copy, plan.space_id)
+    ledger.add(erasure)
