@@ -5,8 +5,10 @@ FORMAT = 4
 ORIGINS = """
 SELECT json_object(
     'last_id', (SELECT value FROM meta WHERE key = 'last_id'),
-    'first_items', (SELECT json_group_array(json_array(item_id, uid || iif(import_id IS NULL, '', ' imported')))
-        FROM (SELECT * FROM identities WHERE item_id > 0 ORDER BY item_id LIMIT 200))
+    'first_items', json((
+        SELECT json_group_array(json_array(item_id, uid || iif(import_id IS NULL, '', ' imported')))
+        FROM (SELECT * FROM identities WHERE item_id > 0 ORDER BY item_id LIMIT 200)
+    ))
 )"""
 """What the backups from before this step, which name no memory, are recognised by."""
 
