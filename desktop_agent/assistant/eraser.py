@@ -21,7 +21,7 @@ from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
 from desktop_agent.memory.forgetting.targets import Target, targets
 from desktop_agent.records import Change, Memory
 from desktop_agent.store import Store
-from desktop_agent.store.backup import places
+from desktop_agent.store.backup import labels
 from desktop_agent.store.backup.survey import survey
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Erasure, ErasurePlan, Ledger
@@ -160,7 +160,7 @@ class Eraser:
             self._changes.announce(Change("settings"))
 
     def _enter(self, plan: ErasurePlan) -> Erasure:
-        set_aside = [path.name for path in paths.backups(self._data_dir).rglob(places.SET_ASIDE)]
+        set_aside = [path.name for path in paths.backups(self._data_dir).rglob(labels.SET_ASIDE)]
         self._store.db.note_erasure()
         return Ledger(self._store.db).enter(replace(plan, set_aside=set_aside))
 

@@ -22,6 +22,7 @@ from desktop_agent.store.migrations.m004_identities_for_backups import ORIGINS
 Occasion = Literal["", "before-upgrade", "before-restore"]
 CONTENT = ("conversations", "memories", "reminders", "lists")
 """The tables that hold the user's things. A memory with nothing in them is empty."""
+SET_ASIDE = "damaged-*.db"
 STAMP = "%Y-%m-%d-%H%M%S"
 GIVEN_NAME = re.compile(r"memory-(\d{4}-\d\d-\d\d-\d{6})(?:-(before-upgrade|before-restore))?(?:-\d+)?\.db")
 """A backup that is called anything else has been renamed by the user."""
@@ -76,14 +77,15 @@ class Label:
 
 def read(path: Path) -> Label | None:
     """None if the file is not one of ours. One that is ours but cannot be made out raises `DamagedStoreError`."""
-    try:
-        with files.connected(path) as sql:
-            ours = sql.execute("PRAGMA application_id").get == migrations.APPLICATION_ID
-            return _label(sql, path) if ours else None
-    except (DamagedStoreError, apsw.SQLError, ValueError, LookupError, TypeError) as error:
-        if not files.begins_as_ours(path):
+    with suppress(DamagedStoreError, apsw.SQLError, ValueError, LookupError, TypeError), files.connected(path) as sql:
+        if sql.execute("PRAGMA application_id").get == migrations.APPLICATION_ID:
+            return _label(sql, path)
+        if sql.execute("PRAGMA page_count").get:
             return None
-        raise files.damaged(path) from error
+    # One that is too damaged to show whose it is can only be known by the name that we gave it.
+    if files.begins_as_ours(path) or path.match("memory-*.db") or path.match(SET_ASIDE):
+        raise files.damaged(path)
+    return None
 
 
 def of_copy(path: Path) -> Label | None:
@@ -136,7 +138,7 @@ def _remembered_soundness(path: Path, _version: tuple[int, ...]) -> bool:
 
 
 def _label(sql: apsw.Connection, path: Path) -> Label:
-    meta: dict[str, Any] = dict(sql.execute("SELECT key, value FROM meta").fetchall())
+    meta: dict[str, Any] = dict(iter(sql.execute("SELECT key, value FROM meta")))
     first_format = files.version(sql) == 1
     origins = meta.get("origins") or sql.execute(f"{_FORMAT_1_IDENTITIES if first_format else ''} {ORIGINS}").get
     made_at, occasion = _made(meta.get("backup"), path)

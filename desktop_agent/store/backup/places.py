@@ -20,7 +20,6 @@ Place = Literal["here", "there"]
 PLACES: tuple[Place, ...] = ("here", "there")
 LOCK_NAME = "backups.lock"
 DRAFT_NAME = "memory-copy.partial"
-SET_ASIDE = "damaged-*.db"
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Copy:
     @property
     def is_set_aside(self) -> bool:
         """A damaged memory file that a restore replaced. It may open, but its damaged part cannot be reached."""
-        return self.path.match(SET_ASIDE)
+        return self.path.match(labels.SET_ASIDE)
 
 
 def second_place(data_dir: Path) -> Path | None:
@@ -112,7 +111,7 @@ def _is_data_folder(folder: Path) -> bool:
 
 
 def examined(path: Path) -> Copy | None:
-    """A file that is too damaged to show that it is ours can only be known by the name that we gave it."""
+    """None if the file is not one of ours."""
     if path.name == DRAFT_NAME:
         return Copy(path, None)
     try:
@@ -123,4 +122,4 @@ def examined(path: Path) -> Copy | None:
         cause = error if isinstance(error, StoreError) else StoreError(f"{path} cannot be read: {error.strerror}.")
         # It may have just been thinned away.
         return Copy(path, None, cause) if os.path.lexists(path) else None
-    return Copy(path, label) if label or labels.GIVEN_NAME.fullmatch(path.name) or path.match(SET_ASIDE) else None
+    return Copy(path, label) if label else None

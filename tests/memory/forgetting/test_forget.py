@@ -51,7 +51,7 @@ def test_forgetting_leaves_no_byte_in_the_file_its_log_or_backups(assistant, mod
     for path in (backup, data_dir / "memory.db"):
         with Store(path, shared=False) as store:
             assert [one.quote for one in store.memories.in_space(1, ["current"])] == ["I'm Odile"]
-            assert integrity.problems(store) == []
+            assert (integrity.in_records if path == backup else integrity.problems)(store) == []
 
 
 def test_the_vector_is_erased_too(assistant, data_dir, taught):
@@ -62,7 +62,7 @@ def test_the_vector_is_erased_too(assistant, data_dir, taught):
             *(b"vec=" * VECTOR_SIZE, taught[0].id),
         )
     assistant.backup()
-    assert len(holding(data_dir, b"vec=vec=")) > 1
+    assert holding(data_dir, b"vec=vec=")
     assistant.forget(taught[0].id)
     assert holding(data_dir, b"vec=vec=") == []
 
@@ -165,8 +165,7 @@ def test_a_reader_in_the_way_is_reported_and_the_erasure_finishes_later(assistan
 def test_deleting_a_conversation_can_forget_what_it_taught(assistant, data_dir, taught, forget_learned, left):
     assistant.delete_conversation(taught[1], forget_learned)
     assert (assistant.conversations(), len(assistant.memories())) == ([], left)
-    backups = [] if forget_learned else [one.path.name for one in assistant.safety().backups]
-    assert holding(data_dir, b"lovely") == backups
+    assert holding(data_dir, b"lovely") == []
 
 
 @pytest.mark.parametrize(

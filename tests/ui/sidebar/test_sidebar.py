@@ -49,8 +49,7 @@ def test_deleting_asks_first_and_can_forget_what_was_learned(ui, model, forget):
     ui.settle()
     assert len(ui.titles()) == 1
     ui.sidebar.delete_open()
-    ui.see("its summary with it", ui.dialog())
-    ui.see("Backups made earlier keep the conversation", ui.dialog())
+    ui.see("here and in your automatic backups. This cannot be undone.", ui.dialog())
     ui.dialog().forget.setChecked(forget)
     ui.confirm("Delete")
     assert ui.titles() == [] and ui.chat.welcome.isVisible()
