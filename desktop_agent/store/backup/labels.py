@@ -17,7 +17,7 @@ import apsw
 from desktop_agent.errors import DamagedStoreError
 from desktop_agent.store import files, migrations
 from desktop_agent.store.migrations.m002_documents_erasures_and_imports import _OLD_UID
-from desktop_agent.store.migrations.m004_identities_for_backups import ORIGINS
+from desktop_agent.store.migrations.m006_identities_for_backups import ORIGINS
 
 Occasion = Literal["", "before-upgrade", "before-restore"]
 CONTENT = ("conversations", "memories", "reminders", "lists")

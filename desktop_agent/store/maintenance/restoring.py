@@ -18,7 +18,6 @@ from desktop_agent.store.backup import labels, places
 from desktop_agent.store.backup.labels import Label, Lineage
 from desktop_agent.store.backup.places import PLACES, Place
 from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
-from desktop_agent.store.migrations.m004_identities_for_backups import FORMAT
 from desktop_agent.store.transfer.identities import ITEM_TABLES, gone
 
 DRAFT_NAME = "restoring.partial"
@@ -31,10 +30,11 @@ _COUNTERS = (
 _MARKS = {
     "import_marks": ("digest", "message_id IS NULL", "digest, conversation_id) SELECT id, ?2, -1"),
     "memory_marks": ("digest", "memory_id IS NULL", "digest, added) SELECT id, ?2, 0"),
+    "kept_out": ("digest", "forgotten", "digest, forgotten) SELECT id, ?2, 1"),
     "identities": ("t.uid, redacted", "{gone}", "uid, redacted, item_id) SELECT id, ?2, ?3, 0"),
 }
-"""What keeps an import or an export from bringing back something erased: the columns to read, the rows, and how to
-write them."""
+"""What keeps an import or a watched folder from bringing back something erased: the columns to read, the rows, and
+how to write them."""
 _NOTE_NUMBER = "INSERT INTO meta VALUES ('backup_number', ?1) ON CONFLICT DO UPDATE SET value = max(value, ?1)"
 
 
@@ -66,7 +66,8 @@ class Legacy:
     def _gather(self, sql: apsw.Connection, lineage: Lineage) -> None:
         for name, value in sql.execute(_COUNTERS):
             self._counters[name] = max(self._counters[name], value)
-        identified, kin = files.version(sql) >= FORMAT, self.heir.includes(lineage)
+        identified = "uid" in sql.execute("SELECT name FROM pragma_table_info('spaces')").get
+        kin = self.heir.includes(lineage)
         outlived = gone(table for table in ITEM_TABLES if sql.table_exists("main", table))
         space = "(SELECT uid FROM spaces WHERE id = space_id)" if identified else "CAST(space_id AS TEXT)"
         for table, (columns, rows, _) in _MARKS.items():

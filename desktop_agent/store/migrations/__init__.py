@@ -9,7 +9,7 @@ from desktop_agent.store.migrations import (
     m003_reminders_and_lists,
     m004_korean_and_thai_words,
     m005_attachments_and_watched_folders,
-    m004_identities_for_backups,
+    m006_identities_for_backups,
 )
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
@@ -23,6 +23,6 @@ MIGRATIONS: tuple[str, ...] = (
     m003_reminders_and_lists.STEP,
     m004_korean_and_thai_words.STEP,
     m005_attachments_and_watched_folders.STEP,
-    m004_identities_for_backups.STEP,
+    m006_identities_for_backups.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

@@ -1,7 +1,5 @@
 """The memory as a whole, each space and each document get an identity, which every copy of them shares."""
 
-FORMAT = 4
-
 ORIGINS = """
 SELECT json_object(
     'last_id', (SELECT value FROM meta WHERE key = 'last_id'),
