@@ -134,6 +134,8 @@ class Hit:
     """When recalled: the request that a reply answered, or the opening of the long message that it is part of."""
     why: tuple[Reason, ...] = ()
     """What its score is the sum of. Empty once it has been stored."""
+    part: str | None = None
+    """Where in its document a passage is, other than by page: "sheet Bills", "slide 3" or "attachment menu.pdf"."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,16 @@
 """Write small, real documents."""
 
+import re
 import textwrap
+import zipfile
+from email.message import EmailMessage
 
-import docx
+import openpyxl
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+from desktop_agent.documents import reading
+from desktop_agent.documents.passages import passages as cut
 
 SCAN = b"q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID abcd EI Q\n"
 """The drawing of a page that is one picture."""
@@ -42,10 +48,101 @@ def write_pdf(path, pages, password=None):
     return path
 
 
-def write_docx(path, body):
-    """`body` is WordprocessingML, with the prefix `w`."""
-    document = docx.Document()
-    wrapped = docx.oxml.parse_xml(f"<w:body {docx.oxml.ns.nsdecls('w')}>{body}</w:body>")
-    document.element.body[:0] = list(wrapped)
-    document.save(path)
+def read(path):
+    return reading.read(reading.load(path), path.suffix, lambda _: None)
+
+
+def stored_passages(path):
+    return cut(read(path).blocks, lambda _: None)
+
+
+def passages(path):
+    return [(passage.page, passage.text) for passage in stored_passages(path)]
+
+
+def lines(path):
+    return [line for passage in stored_passages(path) for line in passage.text.splitlines()]
+
+
+def zipped(path, parts):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return path
+
+
+def xml(root, inner):
+    """With every prefix declared, which is enough for readers that ignore namespaces."""
+    prefixes = sorted(set(re.findall(r"[< ](\w+):[\w-]+[ =/>]", f"<{root}>{inner}")))
+    declared = " ".join(f'xmlns:{one}="urn:{one}"' for one in prefixes)
+    return f"<{root} {declared}>{inner}</{root}>"
+
+
+def write_docx(path, body, **parts):
+    """`body` and the other parts, such as `styles`, are WordprocessingML with the prefix `w`."""
+    parts["document"] = f"<w:body>{body}</w:body>"
+    return zipped(path, {f"word/{name}.xml": xml(f"w:{name}", inner) for name, inner in parts.items()})
+
+
+def write_xlsx(path, change=None, **sheets):
+    """Each sheet is its rows. `change` is called with the workbook before it is saved."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if change:
+        change(book)
+    book.save(path)
+    return path
+
+
+def write_odf(path, kind, body, styles=""):
+    return zipped(path, {"content.xml": xml("document", f"{styles}<body><{kind}>{body}</{kind}></body>")})
+
+
+def write_pptx(path, slides, **parts):
+    """Each slide is its shapes. The other parts are under `ppt/`, and every slide refers to each by its name."""
+
+    def links(targets):
+        return xml("links", "".join(f'<link Id="{key}" Target="{target}"/>' for key, target in targets.items()))
+
+    # Files are numbered as they were made, not as they are shown.
+    files = {f"s{at}": f"slides/slide{len(slides) - at}.xml" for at in range(len(slides))}
+    package = {
+        "ppt/presentation.xml": xml("presentation", "".join(f'<sldId id="1" r:id="{key}"/>' for key in files)),
+        "ppt/_rels/presentation.xml.rels": links(files),
+    }
+    for file, shapes in zip(files.values(), slides, strict=True):
+        package[f"ppt/{file}"] = xml("sld", shapes)
+        package[f"ppt/{file.replace('/', '/_rels/')}.rels"] = links({name: f"../{name}/1.xml" for name in parts})
+    return zipped(path, package | {f"ppt/{name}/1.xml": xml("part", inner) for name, inner in parts.items()})
+
+
+def write_epub(path, chapters, **parts):
+    files = [f"part {len(chapters) - at}.xhtml" for at in range(len(chapters))]
+    items = "".join(f'<item id="{file}" href="{file.replace(" ", "%20")}"/><itemref idref="{file}"/>' for file in files)
+    package = {
+        "META-INF/container.xml": xml("container", '<rootfile full-path="book/list.opf"/>'),
+        "book/list.opf": xml("package", items),
+    }
+    package |= {
+        f"book/{file}": f"<html><head><title/></head><body>{body}</body></html>"
+        for file, body in zip(files, chapters, strict=True)
+    }
+    return zipped(path, package | {f"META-INF/{name}.xml": xml(name, inner) for name, inner in parts.items()})
+
+
+def write_mail(path, text, html=None, attachments=()):
+    """Each attachment is a file."""
+    message = EmailMessage()
+    message["Subject"], message["From"] = "Déjà vu", "Zoë <zoe@example.org>"
+    message["Date"] = "Mon, 2 Feb 2026 08:05:00 +0100"
+    message.set_content(text, cte="quoted-printable")
+    if html:
+        message.add_alternative(html, subtype="html", cte="base64")
+    for file in attachments:
+        message.add_attachment(file.read_bytes(), "application", "octet-stream", filename=file.name)
+    path.write_bytes(bytes(message))
     return path

@@ -281,6 +281,8 @@ class Assistant:
 
     documents = in_space("transfers", Transfers.documents)
     add_documents = in_space("transfers", Transfers.add_documents)
+    outdated_documents = in_space("transfers", Transfers.outdated_documents)
+    read_documents_again = in_space("transfers", Transfers.read_documents_again)
     import_file = in_space("transfers", Transfers.import_file)
     preview_import = in_space("transfers", Transfers.preview_import)
     import_memories = in_space("transfers", Transfers.import_memories)

@@ -17,7 +17,12 @@ _LONGEST_QUOTE = 200
 
 
 def place(hit: Hit) -> str:
-    return f"{hit.file}, page {hit.page}" if hit.page else hit.file or ""
+    return ", ".join(filter(None, [hit.file, hit.part, hit.page and f"page {hit.page}"]))
+
+
+def _named(hit: Hit) -> str:
+    """A passage's file, and its sheet, slide or attachment, as a source line has them."""
+    return ", ".join(as_text(words) for words in (hit.file, hit.part) if words)
 
 
 def used(given: Sequence[Hit], request: str, reply: str) -> list[Hit]:
@@ -33,10 +38,10 @@ def used(given: Sequence[Hit], request: str, reply: str) -> list[Hit]:
 def source_line(passages: Sequence[Hit]) -> str:
     pages: dict[str, set[int]] = {}
     for hit in passages:
-        pages.setdefault(hit.file or "", set()).update([hit.page] if hit.page else [])
+        pages.setdefault(_named(hit), set()).update([hit.page] if hit.page else [])
     cited = [
-        as_text(file) + (f", page{'s' * (len(on) > 1)} {', '.join(map(str, sorted(on)))}" if on else "")
-        for file, on in pages.items()
+        named + (f", page{'s' * (len(on) > 1)} {', '.join(map(str, sorted(on)))}" if on else "")
+        for named, on in pages.items()
     ]
     return f"\n\nSource{'s' * (len(cited) > 1)}: {'; '.join(cited)}" if cited else ""
 
@@ -74,10 +79,11 @@ def cited(given: Sequence[Hit], reply: str) -> list[Hit]:
     def is_cited(hit: Hit) -> bool:
         if not hit.file:
             return any(words in " ".join(hit.text.replace("`", "’").split()) for words in quotes)
-        named = re.search(rf"[:;] {re.escape(as_text(hit.file))}(?:, pages? ([\d, ]+))?(?:;|$)", last)
+        either = f"{re.escape(_named(hit))}|{re.escape(as_text(hit.file))}"
+        named = re.search(rf"[:;] (?:{either})(?:, pages? ([\d, ]+))?(?:;|$)", last)
         return bool(named and (not named[1] or str(hit.page) in named[1].split(", ")))
 
-    return list({(hit.file, hit.page) if hit.file else hit.id: hit for hit in given[::-1] if is_cited(hit)}.values())
+    return list({place(hit) if hit.file else hit.id: hit for hit in given[::-1] if is_cited(hit)}.values())
 
 
 def without_source(reply: str) -> str:

@@ -263,7 +263,7 @@ class Chat:
                     out.status = "cut_off"
                     break
             else:
-                out.show(citations.source_line([replace(hit, page=None) for hit in given.recalled]))
+                out.show(citations.source_line([replace(hit, page=None, part=None) for hit in given.recalled]))
                 out.status = "complete"
         reply = out.stored()
         return Reply(reply.text, reply.conversation, given.recalled, 0, 0, reply.id, reply.status)

@@ -3,12 +3,15 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Self
 
-from desktop_agent.documents import folders, reading
+from desktop_agent.documents import folders, reader_process, reading
 from desktop_agent.documents.contents import UnreadableError
 from desktop_agent.errors import StoppedError
 from desktop_agent.records import Progress
@@ -18,6 +21,16 @@ from desktop_agent.text import storable
 
 _STEPS_A_FILE = 100
 _READING_SHARE = 0.8
+_PASTED = "pasted:"
+"""Stands for the path of what never was a file."""
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """What the user pasted, such as a picture. It is never written to the disk as a file."""
+
+    name: str
+    data: bytes
 
 
 @dataclass
@@ -39,28 +52,59 @@ class DocumentReport:
 def add(
     store: Store,
     space_id: int,
-    paths: Iterable[Path],
+    paths: Iterable[Path | Pasted],
     now: datetime,
     on_progress: Callable[[Progress], None] | None = None,
     stop: threading.Event | None = None,
 ) -> DocumentReport:
     """Stopping keeps the files that are finished."""
-    adding = _Adding(store, space_id, now, on_progress, stop)
-    try:
+    with _Adding(store, space_id, now, on_progress, stop).reporting() as adding:
         adding.run(paths)
-    except StoppedError:
-        adding.report.stopped = True
-    finally:
-        store.db.scrub(wait=False)
+    return adding.report
+
+
+def outdated(store: Store, space_id: int) -> list[Document]:
+    """Those that older readers took in, and whose files are still there to be read again."""
+    return [one for one in store.documents.read_before(space_id, reading.VERSION) if os.path.lexists(one.path)]
+
+
+def read_again(
+    store: Store,
+    space_id: int,
+    now: datetime,
+    on_progress: Callable[[Progress], None] | None = None,
+    stop: threading.Event | None = None,
+) -> DocumentReport:
+    """Read the `outdated` documents. One whose file has changed is left, since its text may now be nowhere else."""
+    with _Adding(store, space_id, now, on_progress, stop).reporting() as adding:
+        adding.add_all([_File(Path(one.path), one.name, False, again=one) for one in outdated(store, space_id)])
     return adding.report
 
 
 @dataclass(frozen=True)
 class _File:
-    path: Path
+    source: Path | Pasted
     label: str
     """Its name, after any folders between it and the one that was chosen."""
     chosen: bool
+    again: Document | None = None
+    """The document that it is being read again for."""
+
+    @property
+    def name(self) -> str:
+        return self.again.name if self.again else storable(self.source.name)
+
+    @cached_property
+    def place(self) -> str:
+        if isinstance(self.source, Pasted):
+            return _PASTED + hashlib.sha256(self.source.data).hexdigest()
+        return self.again.path if self.again else _place(self.source)
+
+    def load(self) -> bytes:
+        if isinstance(self.source, Pasted):
+            reading.check_size(len(self.source.data), self.name)
+            return self.source.data
+        return reading.load(self.source)
 
 
 def _place(path: Path) -> str:
@@ -69,7 +113,7 @@ def _place(path: Path) -> str:
 
 
 def _is_gone(document: Document) -> bool:
-    return not os.path.lexists(document.path)
+    return not (document.path.startswith(_PASTED) or os.path.lexists(document.path))
 
 
 class _Adding:
@@ -82,6 +126,7 @@ class _Adding:
         stop: threading.Event | None,
     ) -> None:
         self.report = DocumentReport()
+        self._store = store
         self._documents = store.documents
         self._space_id = space_id
         self._now = now
@@ -89,25 +134,39 @@ class _Adding:
         self._stop = stop
         self._told: Progress | None = None
 
-    def run(self, paths: Iterable[Path]) -> None:
+    @contextmanager
+    def reporting(self) -> Iterator[Self]:
+        try:
+            yield self
+        except StoppedError:
+            self.report.stopped = True
+        finally:
+            self._store.db.scrub(wait=False)
+
+    def run(self, paths: Iterable[Path | Pasted]) -> None:
         files: dict[str, _File] = {}
         roots = []
         for path in paths:
-            if is_folder := folders.is_folder(path):
+            found = [_File(path, path.name, chosen=True)]
+            if isinstance(path, Path) and folders.is_folder(path):
                 roots.append(_place(path))
-            for file in self._files_in(path) if is_folder else [_File(path, path.name, chosen=True)]:
-                files.setdefault(_place(file.path), file)
-        for done, file in enumerate(files.values()):
-            try:
-                self._add(file, done, len(files))
-            except UnreadableError as error:
-                kept = self._documents.at(self._space_id, _place(file.path))
-                self._skip(file.label, f"{error} The version added earlier is kept." if kept else str(error))
+                found = self._files_in(path)
+            for file in found:
+                files.setdefault(file.place, file)
+        self.add_all(files.values())
         self.report.notes += [
             f"{document.name} is no longer in its folder. Its text is kept until you remove it."
             for document in (self._documents.in_space(self._space_id) if roots else ())
             if any(map(Path(document.path).is_relative_to, roots)) and _is_gone(document)
         ]
+
+    def add_all(self, files: Collection[_File]) -> None:
+        for done, file in enumerate(files):
+            try:
+                self._add(file, done, len(files))
+            except UnreadableError as error:
+                kept = self._documents.at(self._space_id, file.place)
+                self._skip(file.label, f"{error} The version added earlier is kept." if kept else str(error))
 
     def _files_in(self, folder: Path) -> list[_File]:
         name = folder.name or str(folder)
@@ -123,37 +182,38 @@ class _Adding:
         return [_File(path, str(path.relative_to(folder)), chosen=False) for path in found.files]
 
     def _add(self, file: _File, done: int, total: int) -> None:
-        name, place = storable(file.path.name), _place(file.path)
+        name, place = file.name, file.place
         step = f"Reading {name}" + (f" ({done + 1:,} of {total:,})" if total > 1 else "")
 
         def advance(share: float) -> None:
             self._tell(Progress(step, int((done + share) * _STEPS_A_FILE), total * _STEPS_A_FILE))
 
         advance(0)
-        data = reading.load(file.path)
+        data = file.load()
         digest = hashlib.sha256(data).digest()
         old = self._documents.at(self._space_id, place)
         same = self._documents.with_digest(self._space_id, digest)
-        if twin := next((one for one in same if not old or one.id == old.id), None):
+        twin = next((one for one in same if not old or one.id == old.id), None)
+        if file.again and not (twin and old):
+            raise UnreadableError("has changed since it was added. Add it again to take in the new version.")
+        if twin and not (old and self._documents.read_before(self._space_id, reading.VERSION, old.id)):
             self._keep(twin, file)
             return
-        contents = reading.read(data, file.path.suffix, lambda share: advance(share * _READING_SHARE))
-        if not (passages := list(contents.passages())):
-            raise UnreadableError("has no text in it.")
+        contents = reader_process.read(data, PurePath(name).suffix, lambda share: advance(share * _READING_SHARE))
         document = self._documents.put(
             self._space_id,
-            Version(name, place, digest, contents.pages, passages),
-            self._now,
-            lambda written: advance(_READING_SHARE + (1 - _READING_SHARE) * written / len(passages)),
+            Version(name, place, digest, contents.pages, contents.passages, reading.VERSION),
+            file.again.added_at if file.again else self._now,
+            lambda written: advance(_READING_SHARE + (1 - _READING_SHARE) * written / len(contents.passages)),
         )
         self._list(document, self.report.refreshed if old else self.report.added)
         self.report.notes += [storable(f"{file.label}: {note}") for note in contents.notes]
 
     def _keep(self, twin: Document, file: _File) -> None:
         """These contents are here already. A file that was moved or renamed takes its document with it."""
-        place = _place(file.path)
+        place = file.place
         if twin.path != place and _is_gone(twin):
-            self._documents.found_again(twin.id, storable(file.path.name), place, self._now)
+            self._documents.found_again(twin.id, file.name, place, self._now)
         else:
             if twin.path != place:
                 self.report.notes.append(storable(f"{file.label} is a copy of {twin.name}, which is already here."))

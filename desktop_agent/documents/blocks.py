@@ -1,6 +1,9 @@
 """What every reader makes of a file: headings, paragraphs and tables, in reading order."""
 
 from dataclasses import dataclass
+from typing import Self
+
+TICKED, UNTICKED = "☒", "☐"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,20 @@ class Paragraph:
     text: str
     """Unwrapped. An item of a list starts with its number or "- ", and a tick box is "☒" or "☐"."""
     place: Place = ANYWHERE
+
+
+class Cell(str):
+    """A cell's text, where the file says more of it than that."""
+
+    exact: str
+    """The number behind a spreadsheet's cell, which may show it rounded."""
+    covered: bool
+    """It only repeats the merged cell that covers it."""
+
+    def __new__(cls, text: str, exact: str = "", covered: bool = False) -> Self:
+        cell = super().__new__(cls, text)
+        cell.exact, cell.covered = exact, covered
+        return cell
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,13 +43,13 @@ def _cause(code: int) -> str:
 
 
 class Worker:
-    """A running worker with one of the roles in `worker.py`."""
+    """A running worker with one of the roles in `worker.py`, or a `module` that calls its `serve`."""
 
-    def __init__(self, role: str, label: str) -> None:
+    def __init__(self, role: str, label: str, module: str = "desktop_agent.inference.worker") -> None:
         self._label = label
         self._process = subprocess.Popen(
             # -P keeps the current folder, which may hold anything, off the module path.
-            [sys.executable, "-P", "-m", "desktop_agent.inference.worker", role],
+            [sys.executable, "-P", "-m", module, role],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

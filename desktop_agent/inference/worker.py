@@ -62,7 +62,8 @@ def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Any], caller: Calle
     os._exit(0)
 
 
-def main(role: str) -> None:
+def serve(load: Callable[[], Callable[[Caller], object]]) -> None:
+    """Answer calls until the pipe closes. `load` imports the service class."""
     if sys.platform != "win32":
         import resource
 
@@ -80,11 +81,11 @@ def main(role: str) -> None:
     service = None
     # Import while the caller gets on with other things. A failure happens again, and is reported, at the first call.
     with contextlib.suppress(Exception):
-        _service(role)
+        load()
     while True:
         method, arguments = requests.get()
         try:
-            service = service or _service(role)(caller)
+            service = service or load()(caller)
             caller.send("result", getattr(service, method)(*arguments))
         except DesktopAgentError as error:
             caller.send("error", error)
@@ -93,4 +94,4 @@ def main(role: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    serve(lambda: _service(sys.argv[1]))

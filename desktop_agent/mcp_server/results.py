@@ -34,6 +34,7 @@ class Found(_Item):
     name: str | None
     file: str | None
     page: int | None
+    part: str | None
 
 
 @dataclass(frozen=True)
@@ -86,4 +87,5 @@ def found(hit: Hit) -> Found:
         name=hit.name,
         file=hit.file,
         page=hit.page,
+        part=hit.part,
     )

@@ -15,7 +15,7 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 HIT = (
     "coalesce(m.id, g.id), coalesce(m.kind, 'message'), g.source_id, coalesce(m.said_at, g.said_at),"
     " coalesce(m.utc_offset, g.utc_offset), g.role, g.name, g.conversation_id, m.event_date,"
-    " m.status IS 'past', (SELECT name FROM documents WHERE id = m.document_id), m.page"
+    " m.status IS 'past', (SELECT name FROM documents WHERE id = m.document_id), m.page, m.part"
 )
 """The columns of a hit that is either the memory `m` or the message `g`."""
 
@@ -38,10 +38,11 @@ def to_day(day: str | None) -> date | None:
 
 def to_hit(text: str, score: float, *columns: Any) -> Hit:
     """From a text, a score and the `HIT` columns."""
-    item, kind, source, at, offset, role, name, conversation, day, past, file, page = columns
+    item, kind, source, at, offset, role, name, conversation, day, past, file, page, part = columns
     return Hit(
         *(item, kind, text.strip(), score, source, to_time(at, offset), role, name, conversation, to_day(day)),
         past=bool(past),
         file=file,
         page=page,
+        part=part,
     )

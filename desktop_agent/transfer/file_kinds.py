@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path, PurePath
 
+from desktop_agent.documents.reading import SUFFIXES, TEXTS
 from desktop_agent.transfer import products, sources
 from desktop_agent.transfer.chats import memory_lists
 from desktop_agent.transfer.full_export import reading
@@ -14,6 +15,9 @@ from desktop_agent.transfer.sources import SourceFile
 _JSON = re.compile(r'\{\s*(?:"|\}|\Z)|\[\s*(?:\{\s*["}]|\]\s*\Z|\Z)')
 _TRANSCRIPT_KEY = re.compile(r'(?<!\\)"\s*conversation\s*"\s*:', re.IGNORECASE)
 _EXPORT_NAME = re.compile(r"(?:^|/)(?:(?:conversations(?:-\d+)?|memories)\.json|memories/[^/]+\.json)$", re.IGNORECASE)
+_DOCUMENT_PARTS = ("[Content_Types].xml", "word/document.xml", "mimetype")
+_EXPORTS_OWN_FILES = ("chat.html", "user.json", "users.json")
+_PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".gif")
 
 
 class Kind(Enum):
@@ -31,14 +35,14 @@ class Kind(Enum):
 def of(path: Path) -> Kind:
     if path.is_dir():
         with sources.members(path) as members:
-            return Kind.ARCHIVE if any(map(_marks_an_export, members)) else Kind.DOCUMENT
+            return Kind.ARCHIVE if _is_unpacked_export(members) else Kind.DOCUMENT
     source = sources.of_file(path)
+    if path.suffix.lower() in {*SUFFIXES, ".pages", ".numbers"} - set(TEXTS):
+        return Kind.DOCUMENT
     if not sources.is_zip(source):
         return _of_text(source)
-    if path.suffix.lower() in (".docx", ".odt", ".xlsx", ".pptx", ".epub"):
-        return Kind.DOCUMENT
     with sources.members(path) as members:
-        return Kind.DOCUMENT if any(one.name == "word/document.xml" for one in members) else Kind.ARCHIVE
+        return Kind.DOCUMENT if any(one.name in _DOCUMENT_PARTS for one in members) else Kind.ARCHIVE
 
 
 def _of_text(source: SourceFile) -> Kind:
@@ -80,6 +84,11 @@ def _is_export(member: SourceFile) -> bool:
     )
 
 
-def _marks_an_export(member: SourceFile) -> bool:
-    """A folder of documents may have an export, or any other JSON, somewhere deep inside it."""
-    return member.name.count("/") <= bool(_EXPORT_NAME.search(member.name)) and _is_export(member)
+def _is_unpacked_export(members: Sequence[SourceFile]) -> bool:
+    """A folder of documents may hold an export too, or any other JSON. An export holds no documents but its own."""
+    names = {one.name for one in members}
+    exports = [one for one in members if one.name.count("/") <= bool(_EXPORT_NAME.search(one.name)) and _is_export(one)]
+    homes = [one.name[: one.name.rfind("/") + 1] for one in exports if _EXPORT_NAME.search(one.name)]
+    whole = tuple(home for home in homes if any(home + own in names for own in _EXPORTS_OWN_FILES))
+    documents = (name for name in names if name.lower().endswith(SUFFIXES) and not name.lower().endswith(_PICTURES))
+    return bool(exports) and all(name.startswith(whole) for name in documents)

@@ -74,8 +74,24 @@ class Transfers:
     ) -> DocumentReport:
         """Add or refresh files and folders. No model is needed, and a file that cannot be read is only reported."""
         chosen = [checked_path(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)]
-        try:
+        with self._changing_documents():
             return adding.add(self._store, space.id, chosen, self._clock(), on_progress, stop)
+
+    def outdated_documents(self, space: Space) -> list[Document]:
+        """Those that an older version read, and whose files are still there."""
+        return adding.outdated(self._store, space.id)
+
+    def read_documents_again(
+        self, space: Space, on_progress: OnProgress | None = None, stop: threading.Event | None = None
+    ) -> DocumentReport:
+        """Read the outdated documents again. One whose file has changed, or cannot be read, keeps its text."""
+        with self._changing_documents():
+            return adding.read_again(self._store, space.id, self._clock(), on_progress, stop)
+
+    @contextmanager
+    def _changing_documents(self) -> Iterator[None]:
+        try:
+            yield
         finally:
             self._changes.announce(Change("documents"), Change("messages"), Change("backlog"))
 

@@ -72,8 +72,6 @@ def data_files() -> list[tuple[str, str]]:
         *copy_metadata(NAME, recursive=True),
         *collect_data_files("kernels"),
         *collect_data_files("py3langid"),
-        # python-docx reaches its templates through "parts/..", so that folder must exist.
-        *collect_data_files("docx", include_py_files=True, includes=["parts/__init__.py"]),
     ]
 
 

@@ -6,7 +6,12 @@ import runpy
 import sys
 from pathlib import Path
 
-_OWN_PROGRAMS = ("desktop_agent", "desktop_agent.inference.worker", "desktop_agent.ui.probe")
+_OWN_PROGRAMS = (
+    "desktop_agent",
+    "desktop_agent.inference.worker",
+    "desktop_agent.documents.worker",
+    "desktop_agent.ui.probe",
+)
 
 
 def spare_other_programs() -> None:

@@ -1,4 +1,5 @@
-from tests.document_files import write_pdf
+from desktop_agent.chat import citations
+from tests.document_files import write_pdf, write_xlsx
 
 PAGES = [
     "The kiln weighs forty kilos.",
@@ -60,3 +61,13 @@ def test_a_follow_up_is_not_held_to_the_page_named_before_it(assistant, tmp_path
 def test_any_mention_of_a_file_is_not_about_the_document(assistant, tmp_path):
     add(assistant, tmp_path)
     assert assistant.recall("How do I close the file in Python?") == []
+
+
+def test_a_source_names_its_sheet_and_links_to_that_sheet_alone(assistant, model, tmp_path):
+    assistant.add_documents(write_xlsx(tmp_path / "kiln.xlsx", Care=[[PAGES[1]]], Terms=[[PAGES[2]]]))
+    model.replies = ["Every 150 firings."]
+    reply = assistant.ask("When do I replace the thermocouple?")
+    assert reply.text.endswith("Source: kiln.xlsx, sheet Care")
+    assert [hit.part for hit in citations.cited(assistant.search("thermocouple warranty"), reply.text)] == [
+        "sheet Care"
+    ]

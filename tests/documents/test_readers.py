@@ -1,40 +1,14 @@
 import logging
 import os
 import random
-import zipfile
 
 import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
-from desktop_agent.documents import contents, pdf, reading
+from desktop_agent.documents import contents, pdf
 from desktop_agent.documents.contents import UnreadableError
-from tests.document_files import SCAN, printed, write_docx, write_pdf
-
-TYPED_BREAK, WORDS_BREAK = '<w:br w:type="page"/>', "<w:lastRenderedPageBreak/>"
-
-
-def read(path):
-    return reading.read(reading.load(path), path.suffix, lambda _: None)
-
-
-def passages(path):
-    return list(read(path).passages())
-
-
-def paragraph(text, before="", style=""):
-    return f'<w:p><w:pPr>{style}</w:pPr><w:r>{before}<w:t xml:space="preserve">{text}</w:t></w:r></w:p>'
-
-
-def table(*rows):
-    return "<w:tbl>" + "".join(f"<w:tr><w:tc>{'</w:tc><w:tc>'.join(row)}</w:tc></w:tr>" for row in rows) + "</w:tbl>"
-
-
-def zipped(path, parts):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in parts.items():
-            archive.writestr(name, data)
-    return path
+from tests.document_files import SCAN, passages, printed, read, write_docx, write_odf, write_pdf, write_xlsx, zipped
 
 
 def test_a_passage_is_short_ends_with_its_sentence_and_stays_on_its_page(tmp_path):
@@ -56,7 +30,7 @@ def test_ligatures_and_invisible_marks_read_as_typed():
 
 def test_scanned_and_damaged_pages_among_good_ones_are_named(tmp_path):
     found = read(write_pdf(tmp_path / "a.pdf", ["One.", SCAN, SCAN, "Four.", SCAN, "", b"BT (never closed"]))
-    assert (found.pages, list(found.passages())) == (7, [(1, "One."), (4, "Four.")])
+    assert (found.pages, [(one.place.page, one.text.strip()) for one in found.blocks]) == (7, [(1, "One."), (4, "Four.")])
     assert found.notes[0].startswith("pages 2–3, 5 are scanned")
     assert found.notes[1].startswith("page 7 is damaged")
 
@@ -88,56 +62,6 @@ def test_pypdf_logs_nothing(tmp_path):
         for name, listener in listeners.items():
             logging.getLogger(name).removeHandler(listener)
     assert heard["pypdf"] and not heard[""]
-
-
-def test_a_word_document_reads_in_order_as_on_the_screen(tmp_path):
-    body = (
-        paragraph("Lease", style='<w:pStyle w:val="Heading2"/>')
-        + table([paragraph("Rent"), paragraph("950")], [paragraph("Deposit"), paragraph("1,900")])
-        + "<w:p><w:del><w:r><w:delText>No </w:delText></w:r></w:del><w:ins><w:r><w:t>Cats</w:t></w:r></w:ins>"
-        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>unseen</w:t></w:r></w:p>"
-        + f"<w:sdt><w:sdtContent>{paragraph('Keys', style='<w:numPr/>')}</w:sdtContent></w:sdt>"
-    )
-    assert passages(write_docx(tmp_path / "a.docx", body)) == [
-        (None, "## Lease\nRent | 950\nDeposit | 1,900\nCats\n- Keys")
-    ]
-
-
-def test_footnotes_and_headers_are_read(tmp_path):
-    def part(root, inner):
-        return f'<w:{root} xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main">{inner}</w:{root}>'
-
-    body = '<w:p><w:r><w:t>Rent</w:t><w:footnoteReference w:id="2"/></w:r></w:p>'
-    parts = {
-        "word/document.xml": part("document", f"<w:body>{body}</w:body>"),
-        "word/footnotes.xml": part("footnotes", f'<w:footnote w:id="2">{paragraph("Monthly")}</w:footnote>'),
-        "word/header1.xml": part("hdr", paragraph("Mill Lane")),
-        "word/footer1.xml": part("ftr", paragraph("1")),
-    }
-    assert passages(zipped(tmp_path / "a.docx", parts)) == [(None, "Rent [Monthly]\n\nMill Lane")]
-
-
-@pytest.mark.parametrize(
-    ("body", "pages"),
-    [
-        (paragraph("a") + paragraph("b", TYPED_BREAK), [1, 2]),
-        (paragraph("a") + paragraph("b", WORDS_BREAK), [1, 2]),
-        (paragraph("a") + paragraph("", TYPED_BREAK) + paragraph("b", WORDS_BREAK), [1, 2]),
-        (paragraph("a") + paragraph("b", TYPED_BREAK * 2), [1, 3]),
-        (paragraph("a") + paragraph("b", style="<w:pageBreakBefore/>"), [1, 2]),
-        (paragraph("a", style="<w:pageBreakBefore/>") + paragraph("b", TYPED_BREAK), [1, 2]),
-        (paragraph("a", style="<w:sectPr/>") + paragraph("b"), [1, 2]),
-        (table([paragraph("a") + paragraph("b", WORDS_BREAK)] * 2), [1, 2]),
-        (paragraph("a") + paragraph("b"), [None]),
-    ],
-)
-def test_a_word_documents_pages_are_those_it_records(tmp_path, body, pages):
-    assert [page for page, _ in passages(write_docx(tmp_path / "a.docx", body))] == pages
-
-
-def test_no_page_is_given_when_some_breaks_were_not_recorded(tmp_path):
-    found = read(write_docx(tmp_path / "a.docx", paragraph("word " * 2000) + paragraph("b", TYPED_BREAK)))
-    assert {found.pages} | {page for page, _ in found.passages()} == {None}
 
 
 @pytest.mark.parametrize(
@@ -174,7 +98,7 @@ def written(data):
 
 
 def cut_short(write):
-    return lambda path: path.write_bytes(write(path).read_bytes()[:400])
+    return lambda path: path.write_bytes(write(path).read_bytes()[:150])
 
 
 def enormous(path):
@@ -183,6 +107,11 @@ def enormous(path):
 
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
+LOCKED_PART = "<manifest><file-entry><encryption-data/></file-entry></manifest>"
+A_BILLION_CELLS = (
+    '<table><table-row number-rows-repeated="1000000"><table-cell number-columns-repeated="1000">'
+    "<p>a</p></table-cell></table-row></table>"
+)
 REFUSALS = [
     ("scan.pdf", lambda path: write_pdf(path, [SCAN, SCAN]), "is scanned"),
     ("stamped.pdf", lambda path: write_pdf(path, [SCAN + printed("Scanned by a phone")]), "is scanned"),
@@ -194,15 +123,27 @@ REFUSALS = [
     ("bombs.pdf", lambda path: write_pdf(path, [b"q Q " * 1_000_000] * 5), "too large"),
     ("locked.docx", written(OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")), "password"),
     ("old.doc", written(OLD_OFFICE), "old format"),
-    ("renamed.docx", written(OLD_OFFICE), "old format"),
+    ("renamed.docx", written(OLD_OFFICE + "WordDocument".encode("utf-16-le")), "old format"),
     ("cut.docx", cut_short(lambda path: write_docx(path, "")), "damaged"),
     ("garbled.docx", lambda path: zipped(path, {"word/document.xml": "<a><b>"}), "damaged"),
-    ("sheet.docx", lambda path: zipped(path, {"xl/workbook.xml": "<a/>"}), "not a Word document"),
+    ("sheet.docx", lambda path: zipped(path, {"other.xml": "<a/>"}), "not really a Word document"),
     ("bomb.docx", lambda path: zipped(path, {"word/document.xml": "<p/>" * 5_000_000}), "too large"),
+    ("deep.docx", lambda path: write_docx(path, "<w:sdt>" * 300 + "</w:sdt>" * 300), "nested"),
+    ("deep.html", written(b"<div>" * 3000 + b"Hello"), "nested"),
+    ("deep.rtf", written(rb"{\rtf1" + b"{" * 2000), "nested"),
+    ("cut.xlsx", cut_short(lambda path: write_xlsx(path, Bills=[["Water"]])), "damaged"),
+    ("locked.xlsx", written(OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")), "password"),
+    ("cut.xls", written(OLD_OFFICE), "damaged"),
+    ("locked.odt", lambda path: zipped(path, {"content.xml": "?", "META-INF/manifest.xml": LOCKED_PART}), "password"),
+    ("repeated.ods", lambda path: write_odf(path, "spreadsheet", A_BILLION_CELLS), "1,000,000 cells"),
+    ("spans.html", written(b"<table>" + b"<tr><td colspan=999 rowspan=999>a<td>b" * 999), "1,000,000 cells"),
+    ("sealed.eml", written(b"Content-Type: multipart/encrypted; boundary=a\n\n"), "encrypted"),
+    ("mail.msg", written(OLD_OFFICE), "Outlook"),
+    ("papers.zip", lambda path: zipped(path, {"a.txt": "Hello"}), "archive"),
     ("empty.txt", written(b""), "is empty"),
     ("noise.txt", written(random.Random(1).randbytes(5000)), "not text"),
     ("program", written(b"\x7fELF\x02\x01\x01" + bytes(500)), "not text"),
-    ("rich.txt", written(rb"{\rtf1 Hello}"), "word processor"),
+    ("rich.txt", written(rb"{\rtf1 Cut short"), "damaged"),
     ("photo.JPG", written(b"\xff\xd8"), "picture"),
     ("long.txt", lambda path: path.write_bytes(b"word " * 1_000_001), "too long"),
     ("huge.pdf", enormous, "limit is 100 MB"),

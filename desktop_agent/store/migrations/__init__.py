@@ -10,6 +10,7 @@ from desktop_agent.store.migrations import (
     m004_korean_and_thai_words,
     m005_attachments_and_watched_folders,
     m006_identities_for_backups,
+    m007_sheets_slides_and_tables,
 )
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
@@ -24,5 +25,6 @@ MIGRATIONS: tuple[str, ...] = (
     m004_korean_and_thai_words.STEP,
     m005_attachments_and_watched_folders.STEP,
     m006_identities_for_backups.STEP,
+    m007_sheets_slides_and_tables.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

@@ -12,14 +12,14 @@ _MOST_QUERY_TERMS = 48
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*", r"[.!?]\s+|[。！？]", r"\s+")]
 
 
-def spans(text: str) -> Iterator[tuple[int, int]]:
+def spans(text: str, longest: int = PASSAGE_LENGTH) -> Iterator[tuple[int, int]]:
     """The start and length of each passage, cut at a line, else a sentence, else a word."""
     start = 0
     while start < len(text):
-        stop = min(start + PASSAGE_LENGTH, len(text))
+        stop = min(start + longest, len(text))
         if stop < len(text):
             for pattern in _BREAKS:
-                if breaks := list(pattern.finditer(text, start + PASSAGE_LENGTH // 2, stop)):
+                if breaks := list(pattern.finditer(text, start + longest // 2, stop)):
                     stop = breaks[-1].end()
                     break
         if not text[start:stop].isspace():

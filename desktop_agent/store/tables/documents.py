@@ -4,15 +4,18 @@ A long document is written in short transactions, so that nothing else waits for
 a `writer` and its passages are 'suggested', which keeps both out of sight. One last step shows it whole.
 """
 
+import contextlib
 import hashlib
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from desktop_agent.errors import StoppedError
-from desktop_agent.records import Hit
+from desktop_agent.records import BLANK, Hit
 from desktop_agent.store import bulk_deletion, process_owners
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
@@ -42,6 +45,39 @@ class Document:
     """Passages that can be found by their words, but not yet by their meaning."""
 
 
+class StoredCell(NamedTuple):
+    row: int
+    column: int
+    text: str
+    exact: Annotated[str, Field(pattern=r"^(-?\d+(\.\d+)?)?$")]
+    """The number behind a spreadsheet's cell, or ""."""
+    covered: bool
+    """It only repeats the merged cell that covers it."""
+
+
+@dataclass(frozen=True)
+class TablePiece:
+    """The part of a table that one passage shows. It has no word that the passage lacks, and is erased with it."""
+
+    table: int
+    number: int
+    is_last: bool
+    title: str
+    names: dict[int, str]
+    cells: list[StoredCell]
+
+
+_PIECE = TypeAdapter(TablePiece)
+
+
+@dataclass(frozen=True)
+class NewPassage:
+    text: str
+    page: int | None
+    part: str | None
+    table: TablePiece | None = None
+
+
 @dataclass(frozen=True)
 class Version:
     """A file as it was just read."""
@@ -50,12 +86,26 @@ class Version:
     path: str
     digest: bytes
     pages: int | None
-    passages: Sequence[tuple[int | None, str]]
-    """The page and text of each, in reading order."""
+    passages: Sequence[NewPassage]
+    """In reading order."""
+    reader: int
+    """The version of the readers."""
 
 
 def _fingerprints(space_uid: str, uid: str, path: str, digest: bytes) -> set[str]:
     return {hashlib.sha256(f"{space_uid} {one}".encode()).hexdigest()[:32] for one in (uid, path, digest.hex())}
+
+
+def _draft(passage: NewPassage, document: int, now: datetime) -> NewMemory:
+    cells = _PIECE.dump_json(passage.table).decode() if passage.table else None
+    return NewMemory(
+        *("document", passage.text, now),
+        status="suggested",
+        document=document,
+        page=passage.page,
+        part=passage.part,
+        cells=cells,
+    )
 
 
 class DocumentTable:
@@ -85,6 +135,31 @@ class DocumentTable:
         )
         return [to_hit(*row) for row in rows]
 
+    def table_pieces(self, document: int) -> list[tuple[Hit, TablePiece]]:
+        """The passages of its tables, in reading order."""
+        pieces = []
+        for cells, *hit in self._db.rows(
+            f"SELECT m.cells, m.text, 0.0, {HIT} FROM memories m LEFT JOIN messages g ON FALSE"
+            " WHERE m.document_id = ? AND +m.status = 'current' AND m.cells NOT NULL ORDER BY m.id",
+            document,
+        ):
+            # An imported export can hold anything. The table then counts as incomplete.
+            with contextlib.suppress(ValidationError):
+                pieces.append((to_hit(*hit), _PIECE.validate_json(cells)))
+        return pieces
+
+    def read_before(self, space_id: int, reader: int, document: int | None = None) -> list[Document]:
+        """Those that an earlier version of the readers took in, or that one if it is among them.
+
+        Reading again would bring back what was forgotten, so one with a blank or a missing passage is left out.
+        """
+        return self._select(
+            "space_id = ? AND id = coalesce(?, id) AND coalesce(reader, 0) < ? AND ("
+            " SELECT max(m.id) - min(m.id) < count(*) AND NOT max(instr(m.text, ?))"
+            " FROM memories m WHERE m.document_id = d.id)",
+            *(space_id, document, reader, BLANK),
+        )
+
     def put(self, space_id: int, version: Version, now: datetime, on_written: Callable[[int], None]) -> int:
         """Add a document, or replace the text of the one at its path. If `on_written` raises, nothing changes."""
         old = self.at(space_id, version.path)
@@ -98,10 +173,9 @@ class DocumentTable:
                 on_written(start)
                 with self._db.transaction():
                     self._check_wanted(staged)
-                    for page, text in version.passages[start : start + BATCH]:
-                        draft = NewMemory("document", text, now, status="suggested", document=staged, page=page)
-                        passage = self._memories.add(space_id, draft, now)
-                        if twin := twins.get(text):
+                    for one in version.passages[start : start + BATCH]:
+                        passage = self._memories.add(space_id, _draft(one, staged, now), now)
+                        if twin := twins.get(one.text):
                             self._copy_vector(twin, passage)
                             heirs.append((twin, passage))
             return self._publish(space_id, staged, version, heirs, now)
@@ -191,8 +265,9 @@ class DocumentTable:
             )
             self._db.rows("UPDATE documents SET writer = ? WHERE id = ?", _UNWANTED, staged)
             self._db.rows(
-                "UPDATE documents SET writer = NULL, name = ?, digest = ?, pages = ?, added_at = ? WHERE id = ?",
-                *(version.name, version.digest, version.pages, now.timestamp(), document),
+                "UPDATE documents SET writer = NULL, name = ?, digest = ?, pages = ?, reader = ?, added_at = ?"
+                " WHERE id = ?",
+                *(version.name, version.digest, version.pages, version.reader, now.timestamp(), document),
             )
             # Earlier replies go on citing the passages that have not changed.
             for twin, heir in heirs:

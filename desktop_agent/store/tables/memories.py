@@ -44,6 +44,8 @@ class NewMemory:
     origin: str = ""
     document: int | None = None
     page: int | None = None
+    part: str | None = None
+    cells: str | None = None
 
 
 class MemoryTable:
@@ -135,12 +137,12 @@ class MemoryTable:
             memory = self._db.next_id()
             self._db.rows(
                 "INSERT INTO memories (id, space_id, status, kind, text, subject, attribute, essential, by_user, cue,"
-                " conversation_id, expires_at, event_date, said_at, utc_offset, origin, document_id, page)"
-                f" VALUES ({', '.join('?' * 18)})",
+                " conversation_id, expires_at, event_date, said_at, utc_offset, origin, document_id, page, part, cells)"
+                f" VALUES ({', '.join('?' * 20)})",
                 *(memory, space_id, draft.status, draft.kind, draft.text, draft.subject, draft.attribute),
                 *(draft.essential, draft.by_user, draft.cue, draft.conversation),
                 *(draft.expires_at and draft.expires_at.timestamp(), _day(draft.event_date)),
-                *(*time_columns(draft.said_at), draft.origin, draft.document, draft.page),
+                *(*time_columns(draft.said_at), draft.origin, draft.document, draft.page, draft.part, draft.cells),
             )
             self._index.put_memory(memory, space_id, draft.text, draft.cue)
             if not draft.document:

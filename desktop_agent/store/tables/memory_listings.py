@@ -67,6 +67,7 @@ class ListedMemory:
     successor: Memory | None
     file: str | None
     page: int | None
+    part: str | None
 
 
 @dataclass(frozen=True)
@@ -157,18 +158,18 @@ class MemoryListings:
         rows = {
             row[0]: row[1:]
             for row in self._db.rows(
-                f"SELECT m.id, n.id, {_SINCE}, iif(m.status = 'past', {ENDING}, ''), d.name, m.page FROM memories m"
-                f" LEFT JOIN {SUCCESSOR} LEFT JOIN documents d ON d.id = m.document_id"
+                f"SELECT m.id, n.id, {_SINCE}, iif(m.status = 'past', {ENDING}, ''), d.name, m.page, m.part"
+                f" FROM memories m LEFT JOIN {SUCCESSOR} LEFT JOIN documents d ON d.id = m.document_id"
                 f" WHERE m.id {IN_LIST} AND +m.space_id = ?",
                 *(listed(ids), space_id),
             )
         }
         held = {one.id: one for one in self._memories.several([*rows, *(row[0] for row in rows.values() if row[0])])}
         return [
-            ListedMemory(held[one], to_time(since), ending or "", held.get(successor), file, page)
+            ListedMemory(held[one], to_time(since), ending or "", held.get(successor), file, page, part)
             for one in ids
             if one in rows and one in held
-            for successor, since, ending, file, page in [rows[one]]
+            for successor, since, ending, file, page, part in [rows[one]]
         ]
 
     def detail(self, entry: ListedMemory) -> Detail:

@@ -133,6 +133,8 @@ _MEMORIES = {
     "origin": _TEXT,
     "document_id": _maybe(_to("documents")),
     "page": _maybe(_COUNT),
+    "part": _maybe(_TEXT),
+    "cells": _maybe(_TEXT),
 }
 
 TABLES = {
@@ -140,7 +142,7 @@ TABLES = {
     "imports": Table({"id": _ID, "space_id": _SPACE, "imported_at": _TIME, "name": _TEXT, "source": _TEXT}),
     "documents": Table(
         {"id": _ID, "space_id": _SPACE, "name": _TEXT, "path": _TEXT, "digest": BYTES}
-        | {"pages": _maybe(_COUNT), "added_at": _TIME},
+        | {"pages": _maybe(_COUNT), "added_at": _TIME, "reader": _maybe(_COUNT)},
         where="writer IS NULL",
     ),
     "conversations": Table(

@@ -27,7 +27,9 @@ class Card:
 def card_for(item: Memory | Hit, now: date, *, quoted: bool = True) -> Card:
     when, label = day(item.said_at, now), "" if item.kind in _UNLABELLED else wording.KINDS[item.kind]
     if item.kind == "document":
-        where = wording.place(item.file, item.page) if isinstance(item, Hit) and item.file else f"Added {when}"
+        where = (
+            wording.place(item.file, item.part, item.page) if isinstance(item, Hit) and item.file else f"Added {when}"
+        )
         return Card(item.id, item.text, where, ("details",), label)
     if isinstance(item, Hit):
         if item.kind != "message":

@@ -60,14 +60,17 @@ def exact(when: datetime) -> str:
     return f"{local.day} {local:%B %Y} at {local:%H:%M}"
 
 
-def place(file: str, page: int | None) -> str:
-    return excerpt(file, 80) + (f", page {page}" if page else "")
+def place(file: str, part: str | None, page: int | None) -> str:
+    return excerpt(file, 80) + (f", {excerpt(part, 80)}" if part else "") + (f", page {page}" if page else "")
 
 
 def caption(entry: ListedMemory) -> str:
     """The line under a memory in a list."""
     memory = entry.memory
-    parts = [place(entry.file, entry.page) if entry.file else KINDS[memory.kind], short_date(memory.said_at)]
+    parts = [
+        place(entry.file, entry.part, entry.page) if entry.file else KINDS[memory.kind],
+        short_date(memory.said_at),
+    ]
     return " · ".join([*parts, *([f"from {excerpt(memory.origin, 40)}"] if memory.origin else [])])
 
 

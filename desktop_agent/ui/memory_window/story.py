@@ -82,7 +82,9 @@ class Story(QWidget):
         entry, sources = self._detail.entry, self._detail.sources
         if entry.file:
             added = f"Added {wording.exact(entry.since)}"
-            yield LinkCard("Show in Documents", wording.place(entry.file, entry.page), added, self._links.documents)
+            yield LinkCard(
+                "Show in Documents", wording.place(entry.file, entry.part, entry.page), added, self._links.documents
+            )
         elif origin := entry.memory.origin:
             yield Label(f"Another program: {excerpt(origin, 200)}, {wording.exact(entry.since)}.", "muted")
         elif not sources:

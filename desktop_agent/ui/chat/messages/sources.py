@@ -17,7 +17,7 @@ from desktop_agent.ui.widgets.phrases import excerpt, today
 
 def _name(source: Hit, shown: Row) -> str:
     if source.file:
-        return f"Open {place(source.file, source.page)}"
+        return f"Open {place(source.file, source.part, source.page)}"
     if source.kind != "message":
         return "Open the memory"
     said = source.said_at

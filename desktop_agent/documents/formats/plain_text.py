@@ -1,0 +1,74 @@
+"""Read text and Markdown, in whichever common encoding they were saved."""
+
+import codecs
+import contextlib
+import re
+from collections.abc import Iterator
+
+import chardet
+from markdown_it import MarkdownIt
+
+from desktop_agent.documents.blocks import Block, Heading, Paragraph, Table
+from desktop_agent.documents.contents import DocumentContents, UnreadableError, check_length
+
+_HEAD_START = 0.02
+"""An accent or two fits any alphabet about as well, and then the commonest encoding is the likeliest."""
+_MEANT = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+"""Programs name these encodings when they use Windows' larger ones."""
+_STRUCK = re.compile(r"(`[^`\n]*`)|(?<![~\\])~~(?=[^\s~])[^~\n]+(?<=\S)~~(?!~)")
+# Plain text draws lines under totals, and indents, without meaning a heading or code.
+_MARKDOWN = MarkdownIt("zero").enable(["heading", "fence", "table"]).disable("inline")
+
+
+def decoded(data: bytes, declared: str | None = None) -> str:
+    """What a page or a mail declares is out of date once it has been saved again as UTF-8."""
+    for stated in [*["utf-8-sig"] * (not data.isascii()), declared] if declared else []:
+        with contextlib.suppress(LookupError, UnicodeDecodeError):
+            name = codecs.lookup(stated).name
+            return data.decode(_MEANT.get(name, name))
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data),
+        prefer_superset=True,
+        no_match_encoding=None,
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START * (guess["encoding"] == "Windows-1252"))
+    if not (encoding := best["encoding"]):
+        raise UnreadableError("is not text, or is in an unusual encoding. If it is text, save it again as UTF-8.")
+    return data.decode(encoding, "replace").removeprefix("\ufeff")
+
+
+def read(text: str) -> DocumentContents:
+    check_length(len(text))
+    return DocumentContents(list(_blocks(re.sub(r"\r\n?", "\n", text.replace("\0", "")))))
+
+
+def _blocks(text: str) -> Iterator[Block]:
+    """Headings and tables are picked out. The rest stays as it was typed, but for what is struck through."""
+    lines, done = text.split("\n"), 0
+    tokens = iter(_MARKDOWN.parse(text))
+    for token in tokens:
+        if token.type not in ("heading_open", "table_open", "fence") or not token.map:
+            continue
+        start, end = token.map
+        yield Paragraph(_unstruck("\n".join(lines[done:start])))
+        done = end
+        if token.type == "fence":
+            yield Paragraph("\n".join(lines[start:end]))
+        elif token.type == "heading_open":
+            yield Heading(_unstruck(next(tokens).content), len(token.markup))
+        else:
+            rows: list[list[str]] = []
+            while (inner := next(tokens)).type != "table_close":
+                if inner.type == "tr_open":
+                    rows.append([])
+                elif inner.type == "inline":
+                    rows[-1].append(re.sub(r"<br ?/?>", " ", _unstruck(inner.content).replace("**", "")))
+            yield Table(rows, header_rows=1)
+    yield Paragraph(_unstruck("\n".join(lines[done:])))
+
+
+def _unstruck(text: str) -> str:
+    return _STRUCK.sub(lambda found: found[1] or "", text)

@@ -1,0 +1,42 @@
+"""The entry point of the process in which files are read: `python -m desktop_agent.documents.worker`."""
+
+import os
+import sys
+import time
+
+from desktop_agent.documents import passages, reading
+from desktop_agent.documents.contents import ReadDocument, UnreadableError
+from desktop_agent.inference.caller import Caller
+from desktop_agent.inference.worker import serve
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+_DEEPEST_CALLS = 5_000
+"""Old web pages leave hundreds of tags open, each inside the last."""
+
+
+class ReaderService:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self._reported_at = 0.0
+        sys.setrecursionlimit(_DEEPEST_CALLS)
+
+    def process_id(self) -> int:
+        """On Windows, the process that was started may be only a launcher."""
+        return os.getpid()
+
+    def read(self, data: bytes, suffix: str) -> ReadDocument:
+        contents = reading.read(data, suffix, self._report)
+        if not (found := passages.passages(contents.blocks, self._report)):
+            raise UnreadableError(
+                " ".join(["has no text in it.", *(note[0].upper() + note[1:] for note in contents.notes)])
+            )
+        return ReadDocument(found, contents.pages, contents.notes)
+
+    def _report(self, share: float) -> None:
+        if (now := time.monotonic()) - self._reported_at >= _SECONDS_BETWEEN_REPORTS:
+            self._reported_at = now
+            self._caller.tell(share)
+
+
+if __name__ == "__main__":
+    serve(lambda: ReaderService)
