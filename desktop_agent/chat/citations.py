@@ -17,7 +17,7 @@ _LONGEST_QUOTE = 200
 
 
 def place(hit: Hit) -> str:
-    return ", ".join(filter(None, [hit.file, hit.part, hit.page and f"page {hit.page}"]))
+    return ", ".join(filter(None, [hit.file, hit.part, f"page {hit.page}" if hit.page else ""]))
 
 
 def _named(hit: Hit) -> str:

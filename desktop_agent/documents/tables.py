@@ -221,5 +221,6 @@ def _names(rows: Sequence[Row], width: int) -> list[str]:
     levels = [row.cells for row in rows]
     if len(levels) > 1 and len(rows[0].filled) < len(rows[-1].filled):
         # A group's name stands over its first column only.
-        levels[0] = list(itertools.accumulate(levels[0], lambda left, cell: cell or left))
+        group = ""
+        levels[0] = [group := cell or group for cell in levels[0]]
     return [" ".join(dict.fromkeys(level[at] for level in levels if level[at])).rstrip(":") for at in range(width)]

@@ -30,7 +30,10 @@ def test_ligatures_and_invisible_marks_read_as_typed():
 
 def test_scanned_and_damaged_pages_among_good_ones_are_named(tmp_path):
     found = read(write_pdf(tmp_path / "a.pdf", ["One.", SCAN, SCAN, "Four.", SCAN, "", b"BT (never closed"]))
-    assert (found.pages, [(one.place.page, one.text.strip()) for one in found.blocks]) == (7, [(1, "One."), (4, "Four.")])
+    assert (found.pages, [(one.place.page, one.text.strip()) for one in found.blocks]) == (
+        7,
+        [(1, "One."), (4, "Four.")],
+    )
     assert found.notes[0].startswith("pages 2–3, 5 are scanned")
     assert found.notes[1].startswith("page 7 is damaged")
 

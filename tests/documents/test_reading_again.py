@@ -46,7 +46,7 @@ def test_reading_again_brings_back_nothing_that_was_forgotten(assistant, old):
 
 def test_what_is_pasted_is_added_once_and_needs_no_file(assistant, old):
     def paste(name):
-        space = assistant.switcher.space.id
+        space = assistant.switcher.current.id
         return adding.add(assistant._store, space, [adding.Pasted(name, b"Gate code")], old.added_at)
 
     assert [one.name for one in paste("Pasted.txt").added] == ["Pasted.txt"]

@@ -57,8 +57,8 @@ def test_a_sheet_adds_up_what_it_holds_and_a_merged_cell_once(assistant, tmp_pat
 
 
 def test_what_is_forgotten_leaves_the_cells_too(assistant, add, data_dir):
-    add("/".join(f"item {n};{n}" for n in range(60)) + "/My dentist is Quillfeather;5")
-    assistant.forget(assistant.remember("My dentist is Quillfeather.").id)
+    add("/".join(f"item {n};{n}" for n in range(60)) + "/Quillfeather;5")
+    assistant.forget(assistant.remember("Item: Quillfeather; Cost: 5").id)
     assert not last_column(assistant).is_whole
     assert b"Quillfeather" not in (data_dir / "memory.db").read_bytes()
 

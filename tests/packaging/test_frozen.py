@@ -15,8 +15,10 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Lin
 def test_every_part_that_the_program_starts_with_python_can_be_started_when_frozen():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "desktop_agent").rglob("*.py"))
     started = re.findall(r'sys\.executable, "-P", "-m", "([\w.]+)"', source)
-    assert len(started) == source.count("[sys.executable") > 0
-    for module in started:
+    workers = set(re.findall(r'"(desktop_agent\.\w+\.worker)"', source))
+    # One place starts all the workers.
+    assert len(started) + 1 == source.count("[sys.executable") and len(workers) > 1
+    for module in (*started, *workers):
         assert entry.split_module(["-P", "-m", module, "chat"]) == (module, ["chat"])
 
 

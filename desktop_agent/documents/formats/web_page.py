@@ -128,7 +128,8 @@ class _Page:
         return {"sup": notation.raised, "sub": notation.lowered}.get(styled[1].lower() if styled else name(element))
 
     def _table(self, table: Element) -> None:
-        rows, header_rows = [], 0
+        rows: list[list[grid.Box]] = []
+        header_rows = 0
         for inner in table:
             if (
                 name(inner) not in ("thead", "tbody", "tfoot", "tr")

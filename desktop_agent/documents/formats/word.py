@@ -96,7 +96,8 @@ class _Document:
                 yield Heading(words, level, Place(self._at.page)) if level else Paragraph(words, Place(self._at.page))
 
     def _table(self, table: Element) -> list[Block]:
-        rows, places, header_rows = [], [], 0
+        rows: list[list[grid.Box]] = []
+        places, header_rows = [], 0
         for row in within(table, "tr"):
             if child(row, "trPr/del") is not None:
                 continue

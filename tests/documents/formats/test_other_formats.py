@@ -59,7 +59,7 @@ def test_open_document_text_has_its_numbers_powers_notes_and_pages(tmp_path):
         '<h outline-level="2">Shed</h><p>6<s/>m<span style-name="up">2</span><span style-name="out"> or 8</span>'
         "<note><note-citation>1</note-citation><note-body><p>Inside</p></note-body></note><soft-page-break/></p>"
         '<list style-name="rules"><list-item><p>Lock</p>'
-        '<list><list-item><p>Twice</p></list-item></list></list-item></list>'
+        "<list><list-item><p>Twice</p></list-item></list></list-item></list>"
         '<list style-name="rules" continue-numbering="true"><list-item><p>Sweep</p></list-item></list>'
     )
     assert passages(write_odf(tmp_path / "a.odt", "text", body, styles)) == [
