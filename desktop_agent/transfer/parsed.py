@@ -19,6 +19,10 @@ class Line:
     time: datetime | None
     """With no offset if the file gives none."""
     id: str | None
+    known_as: str = ""
+    """The text by which an earlier import knows it, if that had markup which this lacks."""
+    beside: bool = False
+    """It stands beside a reply, as a canvas does."""
 
 
 @dataclass(frozen=True)

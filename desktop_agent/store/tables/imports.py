@@ -83,6 +83,16 @@ class ImportTable:
             "INSERT INTO import_marks VALUES (?, ?, ?, ?)", message.space_id, digest, message.id, message.conversation
         )
 
+    def question(self, conversation: int, digest: bytes, even_if_answered: bool) -> int | None:
+        """The message of that conversation that has this mark, unless it has a reply."""
+        message: int | None = self._db.value(
+            "SELECT message_id FROM import_marks WHERE (space_id, digest, conversation_id)"
+            " = ((SELECT space_id FROM conversations WHERE id = ?1), ?2, ?1) AND (?3 OR NOT EXISTS (SELECT 1"
+            " FROM messages WHERE conversation_id = ?1 AND coalesce(reply_to, id) = message_id AND id != message_id))",
+            *(conversation, digest, even_if_answered),
+        )
+        return message
+
     def count_marks(self, conversation: int) -> int:
         return int(self._db.value("SELECT count(*) FROM import_marks WHERE conversation_id = ?", conversation))
 

@@ -41,9 +41,11 @@ def _marked(key: str, chat: ImportedChat) -> Iterator[tuple[Line, bytes]]:
         time = None if chat.product else line.time
         # With neither a time nor an id, only its place tells one "Thanks!" from another file's.
         place = "" if time or line.id else mark.hex()
-        said = json.dumps([key, line.role, line.id, _instant(time), place, line.text])
+        said = json.dumps([key, line.role, line.id, _instant(time), place, line.known_as or line.text])
         seen[same := digest(said)] += 1
-        yield line, (mark := digest(f"{seen[same]}{said}"))
+        own = digest(f"{seen[same]}{said}")
+        mark = mark if line.beside else own
+        yield line, own
 
 
 @dataclass
@@ -55,6 +57,8 @@ class _Thread:
     undated: bool
     conversation: int | None = None
     asked: int | None = None
+    question: bytes = b""
+    """The mark of the user's latest message, which an earlier import may have brought."""
     last: Message | None = None
 
 
@@ -141,6 +145,7 @@ class Importer:
     def _take(self, thread: _Thread, line: Line, mark: bytes) -> None:
         run = self._run
         thread.said_at = times.local(line.time) if line.time else thread.said_at
+        thread.question = mark if line.role == "user" else thread.question
         earlier = self._store.imports.conversation_of(run.space_id, mark)
         if earlier or mark in self._tried:
             if earlier != thread.conversation and (not earlier or self._store.conversations.get(earlier)):
@@ -164,18 +169,24 @@ class Importer:
             if chat.title:
                 # As the user's own, so that learning leaves it.
                 store.conversations.rename(thread.conversation, title, by_user=True)
+        answers = None
+        if line.role == "assistant":
+            # A reply that an earlier import missed goes with its question, and not at the end.
+            answers = thread.asked or store.imports.question(thread.conversation, thread.question, line.beside)
         thread.last = message = store.messages.add(
             *(thread.conversation, line.role, line.text, thread.said_at),
             name=line.name,
             source_id=line.id,
             import_id=self._run.record(),
             undated=thread.undated,
-            reply_to=thread.asked if line.role == "assistant" else None,
+            reply_to=answers,
         )
         store.imports.mark(mark, message)
-        thread.asked = message.id if line.role == "user" else None
-        if thread.asked:
+        if line.role == "user":
+            thread.asked = message.id
             store.jobs.add(LEARN, message.id, bulk=True)
+        elif not line.beside:
+            thread.asked = None
 
     def _finish(self, thread: _Thread) -> None:
         last, thread.last = thread.last, None

@@ -1,5 +1,6 @@
 """What the products' readers share. Any key may be missing, null or of another type than expected."""
 
+import json
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
@@ -37,6 +38,14 @@ def as_item(value: Any) -> Item:
     return value if isinstance(value, dict) else {}
 
 
+def as_packed_item(value: Any) -> Item:
+    """An object, which may have been written out as JSON inside a string."""
+    try:
+        return as_item(json.loads(value) if isinstance(value, str) else value)
+    except (ValueError, RecursionError):
+        return {}
+
+
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
@@ -68,11 +77,11 @@ def seconds(value: Any) -> float:
     return time.timestamp() if (time := as_time(value)) else 0.0
 
 
-def line(role: Role, text: str, time: Any, message_id: Any, skipped: Skipped) -> Line | None:
+def line(role: Role, text: str, time: Any, message_id: Any, skipped: Skipped, known_as: str = "") -> Line | None:
     if not text.strip() or len(text) > MOST_MESSAGE:
         skipped.count(_TOO_LONG if text.strip() else BLANK)
         return None
-    return Line(role, storable(text), None, as_time(time, skipped), as_id(message_id))
+    return Line(role, storable(text), None, as_time(time, skipped), as_id(message_id), storable(known_as))
 
 
 def seen_branch(

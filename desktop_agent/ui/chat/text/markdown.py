@@ -23,6 +23,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
+from desktop_agent.ui.chat.text import maths
 from desktop_agent.ui.widgets import theme
 
 CODE_HEADER = 42
@@ -142,6 +143,9 @@ class Writer:
                 self._list(node, depth, style)
             case "fence" | "code_block":
                 self._code(node, depth)
+            case "display_maths":
+                self._begin(depth + 1)
+                self._cursor.insertText(maths.as_text(node.content).replace("\n", _LINE_BREAK) + node.info, style)
             case "blockquote":
                 self._quote(node, depth)
             case "table":
@@ -228,6 +232,8 @@ class Writer:
                 self._cursor.insertText(_LINE_BREAK, outer)
             elif node.type == "code_inline":
                 self._cursor.insertText(node.content, self._styled(node, outer))
+            elif node.type == "maths":
+                self._cursor.insertText(maths.as_text(node.content).replace("\n", _LINE_BREAK), outer)
             elif node.type == "image":
                 self._cursor.insertText(f"[picture: {node.content}]" if node.content else "[picture]", outer)
             else:

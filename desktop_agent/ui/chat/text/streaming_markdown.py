@@ -4,20 +4,14 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
 from PySide6.QtGui import QTextDocument
 
+from desktop_agent.ui.chat.text import syntax
 from desktop_agent.ui.chat.text.markdown import BlockBoundary, Decorations, Writer
 
 STEP = 1500
 """Characters written at a time. Many more would hold the window up."""
 _LINK_DEFINITION = re.compile(r"^[ >]*\[[^\]\n]+\]:", re.MULTILINE)
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-
-
-def _blocks(markdown: str) -> list[SyntaxTreeNode]:
-    return SyntaxTreeNode(_PARSER.parse(markdown)).children
 
 
 @dataclass(frozen=True)
@@ -50,7 +44,7 @@ class StreamingMarkdown:
         rest = text[settled.length :]
         starts = [*accumulate((len(line) + 1 for line in rest.split("\n")), initial=settled.length)]
         with Writer(self._document, settled.place) as writer:
-            for block in _blocks(rest):
+            for block in syntax.blocks(rest):
                 # Until two of its lines are whole, a block may yet turn out to belong to the one before.
                 if block.map and block.map[0] + 3 < len(starts) and (place := writer.place()):
                     settled = _Settled(starts[block.map[0]], place)

@@ -13,6 +13,7 @@ from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import CopyButton
 
 PIECES = ["\n", "\n\n", "- ", "1. ", "> ", "```", "```py\n", "  ", "|a|b|\n|-|-|\n", "|", "# ", "---", "**", "`", "x"]
+PIECES += ["$$", "\\[\n", "\\]", "\\frac{", "^"]
 
 
 @pytest.fixture
@@ -30,6 +31,49 @@ def formats(view):
 def test_html_is_only_text(view):
     view.show_markdown(text := "Use List<String> or <img src='a.png'> <script>x</script> here")
     assert view.toPlainText() == text
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        (r"So \( \pi d^2 \), or $\frac{\pi d^2}{4}$.", "So πd², or πd²/4."),
+        (r"\[ v = \frac{s}{t} \]", "v = s/t"),
+        (r"$$x=\frac{-b \pm \sqrt{b^2-4ac}}{2a}$$", "x = (-b ± √(b²-4ac))/(2a)"),
+        (r"$\frac{1}{2}mv^2$, $2\frac12$ and $\sqrt[3]{8}$", "(1/2)mv², 2 1/2 and ³√8"),
+        (r"$3 \times 10^{-4}\,\text{kg_a}$ at $90^\circ$, $a_{i+1}^{q}$", "3 × 10⁻⁴ kg_a at 90°, aᵢ₊₁^q"),
+        (r"Let $n$ be $\sin\theta \le \bar{x} \in \mathbb{R}$, $\odd{y}$", "Let n be sin θ ≤ x̅ ∈ ℝ, \\odd{y}"),
+        ("Thus\n\\[\na\n- b\n=\nc \\\\ d\n\\]\nholds", "Thus\na - b = c\nd\nholds"),
+        *(
+            (text, text)
+            for text in (
+                "It is 2*3*4, (a+b)*(c+d)*e, width*height*depth or x**2 + y**2.",
+                "From $5 to $8, $5-$8, or 5$ or 8$, US$4 = CA$5, $HOME/$USER, and $$ or $$$.",
+                "Pay $5 for one, or 9$ for two: $ 5 + 4 = $ 9.",
+            )
+        ),
+        (r"See \[1\], `$x^2$` and \$y\$", "See [1], $x^2$ and $y$"),
+    ],
+)
+def test_maths_reads_as_maths_and_prices_as_prices(view, reply, shown):
+    view.show_markdown(reply)
+    assert view.toPlainText() == shown
+
+
+@pytest.mark.parametrize(
+    ("reply", "stressed"),
+    [
+        ("**提示：**请带雨伞。", ["提示："]),
+        ("まず**「整理券」**を、次に**（予備）**も。", ["「整理券」", "（予備）"]),
+        ("**사과(apple)**를 사요", ["사과(apple)"]),
+        ("**Total: 2*3 = 6** for $5 or $8, *truly*", ["Total: 2*3 = 6", "truly"]),
+        ("**S**mart and un**believ**able", ["S", "believ"]),
+    ],
+)
+def test_emphasis_is_found_where_a_person_would_see_it(view, reply, stressed):
+    view.show_markdown(reply)
+    block = view.document().firstBlock()
+    marked = [one for one in block.textFormats() if one.format.fontItalic() or one.format.fontWeight() > 400]
+    assert [block.text()[one.start : one.start + one.length] for one in marked] == stressed
 
 
 def test_a_picture_is_never_loaded(view, tmp_path):
