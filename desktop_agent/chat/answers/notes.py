@@ -13,7 +13,7 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, FOLLOWS
 from desktop_agent.language import dates
-from desktop_agent.memory.indexing import embed_all
+from desktop_agent.memory.indexing import BATCH, embed, embed_all
 from desktop_agent.memory.recall import clauses, evidence
 from desktop_agent.memory.recall.query import Query, prepare
 from desktop_agent.memory.recall.reader import Reader
@@ -53,7 +53,10 @@ class Notes:
         store, encoders, way = self._store, self._encoders, self._way
         if not store.documents.in_space(self._message.space_id):
             return []
-        embed_all(store, encoders, "document")
+        if not way.attached:
+            embed_all(store, encoders, "document")
+        while embed(store, encoders, store.index.unembedded_of(way.attached, BATCH)):
+            pass
         found = clauses.gather(store, encoders, self._queries(self._whole, self._message.text), way.files, way.only)
         least = _ON_ITS_SUBJECT if not way.files else 0.0 if way.sure else _IN_FOCUS
         return found if found and found[0].score >= least else []
@@ -81,7 +84,7 @@ class Notes:
         """The question and those other texts, all about the time that the question names."""
         texts = filter(None, dict.fromkeys([self._way.question, *others]))
         found = [prepare(self._store, self._encoders, self._message.space_id, text, self._now) for text in texts]
-        return [replace(query, period=found[0].period) for query in found]
+        return [replace(query, period=found[0].period, documents=self._way.attached) for query in found]
 
     def _translated(self, notes: Sequence[Hit]) -> list[Hit]:
         """Add the new ones to `english`. Translating is slow, so only the first few that need it are kept."""

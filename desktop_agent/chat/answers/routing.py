@@ -35,6 +35,8 @@ class Route:
     """The last question that stood by itself, if this one may follow on from it."""
     keeps_to_files: bool = False
     """If it is on their subject and they do not answer it, the reply says so."""
+    attached: Sequence[int] = ()
+    """The documents that came with the message."""
 
 
 def route(
@@ -46,7 +48,8 @@ def route(
     if relevance.refers_to_a_reply(text) or excerpts.PAGE.search(text):
         return None
     kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
-    named = frozenset(one.name for one in excerpts.named_documents(store, message.space_id, text))
+    attached = store.attachments.documents(message.id)
+    named = frozenset(one.name for one in attached or excerpts.named_documents(store, message.space_id, text))
     leans = bool(history) and (meaning.kind == "followup" or is_follow_up(text))
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
     subject, was_lookup, in_focus = "", False, frozenset[str]()
@@ -58,7 +61,8 @@ def route(
         subject, its = next((pair for pair in judged if pair[1].kind != "followup"), ("", Meaning()))
         was_lookup = its.kind in QUESTIONS
     if named:
-        return Route(text, kind, meaning.kind not in ("chat", "draft"), life=False, files=named, only=True)
+        sure = meaning.kind not in ("chat", "draft")
+        return Route(text, kind, sure, life=False, files=named, only=True, attached=[one.id for one in attached])
     if in_focus:
         life = not leans and asks >= 0.5
         return Route(text, kind, leans or life, life, in_focus, leans, subject, keeps_to_files=True)

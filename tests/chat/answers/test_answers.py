@@ -301,6 +301,17 @@ def test_a_clause_is_read_whole_under_its_heading_though_its_lines_were_wrapped(
     assert {"Pets: One cat may be kept. Dogs may not.", "Pets: No smoking."} <= set(model.notes_read)
 
 
+def test_a_question_is_answered_from_its_attachment_and_not_from_a_namesake(assistant, model, tmp_path):
+    for folder, text in (("new", "Pay £20."), ("old", "The bill comes to £90.")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "scan.txt").write_text(text, encoding="utf-8")
+    attached, _ = assistant.add_documents([tmp_path / "new", tmp_path / "old"]).added
+    message = assistant.send("What does the bill come to?")
+    assistant._store.attachments.add(message.id, [attached.id])
+    model.meanings[message.text], model.key_words = LOOKUP, ("£20", "£90")
+    assert assistant.answer(message.id).text == "> Pay **£20**.\n\nSource: scan.txt"
+
+
 def test_an_answer_in_a_heading_is_quoted_with_it(assistant, ask, tmp_path):
     (file := tmp_path / "lease.md").write_text("# Rent £900\n\nIt is due monthly.")
     assistant.add_documents([file])
