@@ -43,6 +43,8 @@ class Settings:
     """As a percentage of the system's."""
     last_space: int = 0
     """The id of the space that the window was last in."""
+    offer_rereading: bool = True
+    """False once the user has answered the offer to read old documents again."""
 
 
 Rule = tuple[Callable[[Any], bool], str]
@@ -78,6 +80,7 @@ _RULES: dict[str, Rule] = {
     "backup_folder": (_is_path, "the path of a folder, in quotes"),
     "theme": _one_of(THEMES),
     "text_size": _within(TEXT_SIZE_RANGE),
+    "offer_rereading": (lambda value: isinstance(value, bool), "true or false"),
     "last_space": (lambda value: type(value) is int, "a whole number"),
 }
 

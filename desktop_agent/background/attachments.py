@@ -8,6 +8,7 @@ from pathlib import Path
 
 from desktop_agent.background.events import explained
 from desktop_agent.changes import Changes
+from desktop_agent.documents.adding import Pasted
 from desktop_agent.errors import InvalidInputError, StoppedError
 from desktop_agent.records import Change, Message, Progress
 from desktop_agent.store import Store
@@ -21,15 +22,15 @@ _GLANCE_SECONDS = 0.05
 
 @dataclass(eq=False)
 class Attachment:
-    """A file on its way in. Once it is `done`, it has a document or a problem, unless it was stopped."""
+    """A file on its way in. Once it is `done`, it has a document or a problem."""
 
-    source: Path
+    source: Path | Pasted
     stop: threading.Event = field(default_factory=threading.Event)
     percent: int = 0
     done: bool = False
     document: Document | None = None
-    is_new: bool = False
-    """The space did not have it before."""
+    new_in: Space | None = None
+    """Its space, if that did not have it before."""
     problem: str = ""
     notes: Sequence[str] = ()
 
@@ -58,6 +59,17 @@ class Attachments:
         self._unread.add(attachment)
         self._changes.announce(Change("backlog"))
         self._thread.submit(self._read, space, attachment, on_change)
+
+    def withdraw(self, attachment: Attachment, remove: Callable[[Space, int], object]) -> None:
+        """It is not to be sent after all. If it had only come in for that, `remove` is given its document."""
+
+        def take_out() -> None:
+            space, document = attachment.new_in, attachment.document
+            if space and document and not self._store.attachments.is_attached(document.id):
+                remove(space, document.id)
+
+        attachment.stop.set()
+        self._thread.submit(take_out)
 
     def send_with(self, message: Message, attached: Sequence[Attachment]) -> None:
         """They become the message's once they are read, even if its reply has been stopped by then."""
@@ -95,8 +107,9 @@ class Attachments:
 
         try:
             report = self._transfers.add_documents(space, [attachment.source], advance, attachment.stop)
-            attachment.document, attachment.is_new = next(iter(report.documents), None), bool(report.added)
-            attachment.problem, attachment.notes = " ".join(report.skipped), report.notes
+            attachment.document, attachment.notes = next(iter(report.documents), None), report.notes
+            attachment.new_in = space if report.added else None
+            attachment.problem = "Reading was stopped." if report.stopped else " ".join(report.skipped)
             self.documents += [document.id for document in report.documents]
         except Exception as error:  # noqa: BLE001 - shown with the attachment, and logged if it is a bug
             attachment.problem = f"{attachment.name} was not added. {explained(error)}"

@@ -62,6 +62,10 @@ class History:
             given = Given(self._still_held(space, given.profile), self._still_held(space, given.recalled))
         return Given([aged(hit, now) for hit in given.profile], [aged(hit, now) for hit in given.recalled])
 
+    def attachments_in(self, space: Space, conversation: int) -> dict[int, list[str]]:
+        """By the id of a message: the names of the documents attached to it."""
+        return self._store.attachments.names_in(self._transcripts.conversation(space.id, conversation).id)
+
     def sources_in(self, space: Space, conversation: int) -> dict[int, list[Hit]]:
         """By the id of a reply: what its source lines point to, as far as that is still there, in their order."""
         kept_in = self._transcripts.holding(conversation := self._transcripts.conversation(space.id, conversation).id)

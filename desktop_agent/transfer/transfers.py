@@ -12,7 +12,7 @@ from desktop_agent import paths, settings
 from desktop_agent.changes import ALL_CONTENT, Changes
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.documents import adding
-from desktop_agent.documents.adding import DocumentReport
+from desktop_agent.documents.adding import DocumentReport, Pasted
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.paths import PathLike
 from desktop_agent.paths import checked as checked_path
@@ -68,12 +68,13 @@ class Transfers:
     def add_documents(
         self,
         space: Space,
-        paths: PathLike | Iterable[PathLike],
+        paths: PathLike | Iterable[PathLike | Pasted],
         on_progress: OnProgress | None = None,
         stop: threading.Event | None = None,
     ) -> DocumentReport:
         """Add or refresh files and folders. No model is needed, and a file that cannot be read is only reported."""
-        chosen = [checked_path(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)]
+        given = [paths] if isinstance(paths, (str, os.PathLike)) else paths
+        chosen = [one if isinstance(one, Pasted) else checked_path(one) for one in given]
         with self._changing_documents():
             return adding.add(self._store, space.id, chosen, self._clock(), on_progress, stop)
 

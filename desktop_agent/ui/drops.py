@@ -1,5 +1,6 @@
 """Files and folders dropped on a window: each is either documents or something to import."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -7,15 +8,16 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.documents.adding import add_documents
+from desktop_agent.ui.chat.message_box import files_in
 from desktop_agent.ui.transfer.importing import import_files
 
 
 class Drops(QObject):
-    def __init__(self, area: QWidget, bridge: Bridge) -> None:
+    def __init__(self, area: QWidget, bridge: Bridge, take_documents: Callable[[list[Path]], object]) -> None:
         super().__init__(area)
         self._area = area
         self._bridge = bridge
+        self._take_documents = take_documents
         area.setAcceptDrops(True)
         area.installEventFilter(self)
         # A search box would take a dropped file for its address.
@@ -25,7 +27,7 @@ class Drops(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent) or not self._bridge.is_open:
             return False
-        if not (dropped := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]):
+        if not (dropped := files_in(event.mimeData())):
             return False
         # If a move were accepted, the file manager would delete the original.
         event.setDropAction(Qt.DropAction.CopyAction)
@@ -41,6 +43,6 @@ class Drops(QObject):
 
     def _hand_over(self, dropped: list[Path], documents: list[Path]) -> None:
         if documents:
-            add_documents(self._area.window(), self._bridge, documents)
+            self._take_documents(documents)
         if others := [path for path in dropped if path not in documents]:
             import_files(self._area.window(), self._bridge, others)

@@ -133,7 +133,7 @@ class Window(QMainWindow):
             self.panes.addWidget(pane)
         self.panes.setStretchFactor(1, 1)
         self.panes.setSizes([236, 600, 300])
-        Drops(self.panes, self.bridge)
+        Drops(self.panes, self.bridge, self.chat.attaching.take_files)
         for screen in (self.panes, self.refusal, self._standby):
             self._screens.addWidget(screen)
         self.setCentralWidget(self._screens)

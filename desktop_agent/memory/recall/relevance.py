@@ -66,6 +66,9 @@ def passage_passes(query: Query, one: Candidate, *, at_hand: bool) -> bool:
     answers = one.answer is not None and one.answer >= _FAIR_ANSWER
     if answers or (not query.english and one.similarity >= _ALIKE_IN_ANY_LANGUAGE):
         return True
+    if query.by_words_alone:
+        # Half the pairs of a question straddle two of its words, or are its grammar.
+        return 3 * len(one.matched) >= len(query.keywords) and (at_hand or len(one.matched) > 1)
     if at_hand:
         return one.similarity >= 0.45 or _covers(query, one)
     return one.similarity >= 0.6 or (one.similarity >= 0.4 and _covers(query, one) and len(one.matched) > 1)

@@ -28,6 +28,9 @@ class AttachmentTable:
         )
         return [document for row in rows if (document := self._documents.get(*row))]
 
+    def is_attached(self, document: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM attachments WHERE document_id = ?", document))
+
     def names_in(self, conversation: int) -> dict[int, list[str]]:
         """By the id of each message that has any."""
         names = defaultdict(list)

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFrame
 
 from desktop_agent.ui.widgets.controls import Button, Label, restyle
@@ -42,16 +44,35 @@ def _joined(first: str, second: str) -> str:
     return _GAP.join(part for part in (first, second) if part)
 
 
+def files_in(source: QMimeData) -> list[Path]:
+    return [Path(address.toLocalFile()) for address in source.urls() if address.isLocalFile()]
+
+
+def _is_picture(source: QMimeData) -> bool:
+    """Cells copied from a spreadsheet come with a picture of them, and a picture from the web with its address."""
+    text = source.text().strip()
+    return source.hasImage() and (not text or text.startswith(("http://", "https://", "data:")))
+
+
 class _MessageEditor(Editor):
     pasted_long = Signal(object)
+    pasted_files = Signal(object)
+    pasted_picture = Signal(object)
 
     def __init__(self) -> None:
         super().__init__("Message")
         self.setPlaceholderText(_PROMPT)
         self.document().documentLayout().documentSizeChanged.connect(self.grow)
 
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasImage() or super().canInsertFromMimeData(source)
+
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if len(text := source.text()) > LONG_PASTE:
+        if files := files_in(source):
+            self.pasted_files.emit(files)
+        elif _is_picture(source):
+            self.pasted_picture.emit(QImage(source.imageData()))
+        elif len(text := source.text()) > LONG_PASTE:
             self.pasted_long.emit(text)
         else:
             super().insertFromMimeData(source)
@@ -73,6 +94,7 @@ class _MessageEditor(Editor):
 class MessageBox(QFrame):
     submitted = Signal()
     stop_wanted = Signal()
+    files_wanted = Signal()
     edited = Signal(object)
     """The `MessageDraft`, whenever it changes other than by `show_draft`."""
 
@@ -88,8 +110,12 @@ class MessageBox(QFrame):
         self._stop = Button("Stop", self.stop_wanted.emit, "round", "stop")
         self._send = Button("Send", self._submit, "round", "send")
         buttons = column(None, row(self._stop, self._send, spacing=6), spacing=0)
-        self.setLayout(column(self._paste, row(self.editor, buttons), margins=(14, 7, 8, 7), spacing=2))
+        attach = Button("Attach a file", self.files_wanted.emit, "icon", "attach")
+        self.attachments = column(spacing=2)
+        writing = row(column(None, attach, 2, spacing=0), self.editor, buttons, spacing=4)
+        self.setLayout(column(self.attachments, self._paste, writing, margins=(10, 7, 8, 7), spacing=2))
         self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Maximum)
+        self.setTabOrder(self.editor, attach)
         self.setFocusProxy(self.editor)
         self.editor.installEventFilter(self)
         self.editor.submitted.connect(self._submit)

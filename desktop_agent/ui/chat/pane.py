@@ -10,6 +10,7 @@ from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Conversation, Hit, Message
 from desktop_agent.ui.backups.notices import SafetyNotice
 from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.chat.attaching import Attaching
 from desktop_agent.ui.chat.banner import Banner
 from desktop_agent.ui.chat.dialogue import Dialogue
 from desktop_agent.ui.chat.header_and_footer import Footer, PrivateStrip
@@ -17,6 +18,7 @@ from desktop_agent.ui.chat.message_box import MessageBox, MessageDraft
 from desktop_agent.ui.chat.state.open_conversations import OpenConversation, OpenConversations
 from desktop_agent.ui.chat.typing_ahead import TypingAhead
 from desktop_agent.ui.chat.welcome import Welcome
+from desktop_agent.ui.documents.rereading import RereadingOffer
 from desktop_agent.ui.widgets.controls import ElidedLabel
 from desktop_agent.ui.widgets.layouts import READING_WIDTH, centred, column, row
 
@@ -49,6 +51,7 @@ class ChatPane(QWidget):
         self.turns = self.dialogue.turns
         self.banner = Banner(bridge, self.model_wanted.emit)
         self.message_box = MessageBox()
+        self.attaching = Attaching(bridge, self._chats, self.message_box, self.banner.tell)
         self.footer = Footer()
         self._pages = QStackedWidget()
         self._lay_out()
@@ -119,7 +122,8 @@ class ChatPane(QWidget):
         self.header.setStretchFactor(self.title, 1)
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.transcript)
-        safety = row(SafetyNotice(self._bridge, self.backups_wanted.emit), margins=(24, 0))
+        notices = SafetyNotice(self._bridge, self.backups_wanted.emit), RereadingOffer(self._bridge, once=True)
+        safety = column(*notices, margins=(24, 0))
         foot = centred(column(self.banner, self.message_box, self.footer, spacing=4), READING_WIDTH, (24, 0, 24, 4))
         layout = column(self.header, safety, self.private_strip, self._pages, foot, spacing=0)
         layout.setStretchFactor(self._pages, 1)
@@ -168,6 +172,7 @@ class ChatPane(QWidget):
         self.dialogue.unpick()
         self.dialogue.contents.turn_to(chat)
         self.message_box.show_draft(chat.draft)
+        self.attaching.draw()
         self._announce()
         self.dialogue.show_latest()
         self._warm_up()

@@ -1,12 +1,13 @@
 """Add documents while the rest of the window stays in use, and say what came of each."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
+from desktop_agent.assistant import Assistant
 from desktop_agent.documents.adding import DocumentReport
 from desktop_agent.documents.reading import SUFFIXES
 from desktop_agent.errors import DesktopAgentError
@@ -22,19 +23,23 @@ from desktop_agent.ui.widgets.progress_bar import ProgressBar
 
 _LONGEST_NAME = 80
 _MOST_UNSCROLLED = 400
+Adding = Callable[[Assistant, Callable[[Progress], None], threading.Event], DocumentReport]
 
 
 def add_documents(parent: QWidget, bridge: Bridge, paths: Sequence[PathLike] | None = None) -> None:
     """Add files and folders. With none given, the user chooses files."""
     if paths is None:
-        kind = f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
-        pick_files(parent.window(), "Add documents", kind, partial(add_documents, parent, bridge))
+        pick_documents(parent, "Add documents", partial(add_documents, parent, bridge))
     elif paths:
-        AddingDialog(parent, bridge, paths).show()
+        AddingDialog(parent, bridge, lambda assistant, hear, stop: assistant.add_documents(paths, hear, stop)).show()
+
+
+def pick_documents(parent: QWidget, title: str, then: Callable[[list[str]], object]) -> None:
+    pick_files(parent.window(), title, f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})", then)
 
 
 class AddingDialog(QDialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, paths: Sequence[PathLike]) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, work: Adding) -> None:
         super().__init__(parent.window())
         self._bridge = bridge
         self._stop = stop = threading.Event()
@@ -58,7 +63,7 @@ class AddingDialog(QDialog):
         self.setLayout(column(*parts, 4, row(None, self._button), margins=(24, 22), spacing=12))
         bridge.closed.connect(self._ask_to_stop)
         bridge.emptied.connect(self._ask_to_stop)
-        bridge.call_apart(lambda assistant: assistant.add_documents(paths, self._hear, stop), self._finish, self._fail)
+        bridge.call_apart(lambda assistant: work(assistant, self._hear, stop), self._finish, self._fail)
 
     def reject(self) -> None:
         """It stays open while the work stops, to say what was added before that."""

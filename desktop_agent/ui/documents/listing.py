@@ -26,7 +26,8 @@ def state(document: Document) -> str:
 
 def caption(document: Document) -> str:
     pages = [count(document.pages, "page")] if document.pages else []
-    return " · ".join([*pages, f"Added {day(document.added_at, today())}", str(PurePath(document.path).parent)])
+    folder = [str(path.parent)] if (path := PurePath(document.path)).is_absolute() else []
+    return " · ".join([*pages, f"Added {day(document.added_at, today())}", *folder])
 
 
 class DocumentModel(QAbstractListModel):

@@ -12,6 +12,8 @@ from desktop_agent.store.tables.documents import Document
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.documents.listing import DocumentList
+from desktop_agent.ui.documents.rereading import RereadingOffer
+from desktop_agent.ui.documents.watched_folder import WatchedFolderCard
 from desktop_agent.ui.drops import Drops
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog
 from desktop_agent.ui.memory.page import MemoryViewPage
@@ -39,8 +41,9 @@ class DocumentsPage(MemoryViewPage):
         self._summary = Label(look="muted")
         self.bar = ProgressBar("Getting documents ready")
         self.list = DocumentList()
+        self.watched = WatchedFolderCard(bridge)
         advice = (
-            "Add PDF, Word, Markdown or text files, or drop them here.\n"
+            "Add PDFs, Office files, mail, scans or photos, or drop them here.\n"
             "Then ask about them, and replies will show the file and page."
         )
         title = Label("No documents yet", "title", centred=True)
@@ -48,7 +51,8 @@ class DocumentsPage(MemoryViewPage):
         buttons = row(Label("Documents", "title", wrap=False), None, add_folder, add_files)
         status = row(self._summary, self._reread, self._remove)
         status.setStretchFactor(self._summary, 1)
-        page = column(buttons, status, self.bar, self.list, self._empty, margins=(20, 16), spacing=12)
+        offer = RereadingOffer(bridge, once=False)
+        page = column(buttons, offer, self.watched, status, self.bar, self.list, self._empty, margins=(20, 16), spacing=12)
         page.addStretch()
         for filler in (self.list, self._empty):
             page.setStretchFactor(filler, 1)
@@ -58,14 +62,16 @@ class DocumentsPage(MemoryViewPage):
         self.list.selectionModel().selectionChanged.connect(self._offer)
         bridge.changed.connect(self._note_progress)
         self.setFocusProxy(add_folder)
-        Drops(self, bridge)
+        Drops(self, bridge, lambda paths: add_documents(self, bridge, paths))
         self.clear()
 
     def refresh(self) -> None:
         self._reading.request(Assistant.documents)
+        self.watched.refresh()
 
     def clear(self) -> None:
         self._show(())
+        self.watched.clear()
         # Whether there are none is not known until they have been read.
         self._empty.hide()
 

@@ -8,8 +8,8 @@ from desktop_agent.ui.widgets.dialog import Dialog
 
 
 class MessageDialog(Dialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, title: str, *paragraphs: str) -> None:
-        super().__init__(parent, bridge, title, "OK", *map(Label, paragraphs))
+    def __init__(self, parent: QWidget, bridge: Bridge, title: str, *body: str | QWidget) -> None:
+        super().__init__(parent, bridge, title, "OK", *(Label(one) if isinstance(one, str) else one for one in body))
         self.cancel.hide()
 
     def _save(self) -> None:

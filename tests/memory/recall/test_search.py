@@ -165,6 +165,8 @@ def test_a_word_is_found_where_spaces_do_not_part_the_words(assistant, take_in):
     take_in(*((word, 1, text) for word, text in UNSPACED.items()))
     assert {word: assistant.search(word, 1)[0].text for word in UNSPACED} == UNSPACED
     assert assistant.search("กุญแจอยู่ที่ไหน", 1)[0].text == UNSPACED["กุญแจ"]
+    assert texts(assistant.recall("강아지 간식은 언제 줬지?")) == [UNSPACED["강아지"]]
+    assert assistant.recall("오늘 날씨 어때요?") == []
     for word in ("열쇠", "ข้าว", "ข่าว", "ລົດ"):
         (match,) = assistant.find_in_conversations(word)
         assert [match.snippet[start:stop] for start, stop in match.marks] == [word]

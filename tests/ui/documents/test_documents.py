@@ -3,10 +3,11 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEdit
 
 from desktop_agent.assistant import Assistant
-from desktop_agent.documents import reading
+from desktop_agent.documents import reading, watching
+from desktop_agent.records import Change
 from desktop_agent.ui.documents.adding import AddingDialog, add_documents
 from desktop_agent.ui.documents.listing import DocumentModel, state
 from tests.disk import holding
@@ -142,6 +143,36 @@ def test_a_removed_document_is_erased_from_the_backups_by_choice(ui, page, tmp_p
     ui.dialog().from_backups.setChecked(from_backups)
     ui.confirm("Remove")
     assert bool(holding(data_dir, "axolotl")) != from_backups
+
+
+def test_a_watched_folder_is_taken_in_until_it_is_no_longer_watched(ui, page, folder, monkeypatch):
+    monkeypatch.setattr(watching, "SETTLE_SECONDS", 0)
+    (folder / "song.mp3").touch()
+    ui.click("Watch a folder", page)
+    choose(ui, folder)
+    ui.see("2 files still to read. 1 file left out.", page)
+    ui.bridge.resume()
+    ui.see("Up to date.", page)
+    ui.until(lambda: len(rows(page)) == 2)
+    ui.click("See which", page)
+    assert ui.dialog().findChild(QPlainTextEdit).toPlainText().startswith("song.mp3 is not")
+    ui.confirm("OK")
+    ui.click("Stop watching", page)
+    ui.see("No watched folder", page)
+    assert len(rows(page)) == 2
+
+
+def test_reading_old_documents_again_is_offered_once_and_then_on_their_page(ui, page, folder, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(reading, "VERSION", 0)
+        filled(ui, page, folder)
+    ui.read(lambda assistant: assistant.changes.announce(Change("documents")))
+    ui.see("An earlier version read 2 documents", ui.chat)
+    ui.click("Not now", ui.chat)
+    ui.until(lambda: "An earlier version" not in ui.words(ui.chat))
+    ui.click("Read again", page)
+    ui.see("2 refreshed.")
+    ui.until(lambda: "An earlier version" not in ui.words(page))
 
 
 def test_another_space_shows_its_own_documents(ui, page, folder):

@@ -96,6 +96,8 @@ class MessageView(RowView):
         self._natural_width = 0
         self._copy = CopyButton("Copy the whole message", lambda: self.row.text)
         self._name.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._attached = Label(look="small")
+        self._attached.setAlignment(Qt.AlignmentFlag.AlignRight)
         bubble = QFrame()
         bubble.setObjectName("bubble")
         bubble.setLayout(column(self.text, margins=(_BUBBLE_PADDING, 10)))
@@ -104,7 +106,7 @@ class MessageView(RowView):
         said = row(None, self._edit, bubble, spacing=4)
         said.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
         folds = row(None, self._from_start, self._more, self._copy, spacing=2)
-        self.setLayout(column(self._name, said, folds, self._learned, margins=(ROW_PADDING, 6), spacing=3))
+        self.setLayout(column(self._name, self._attached, said, folds, self._learned, margins=(ROW_PADDING, 6), spacing=3))
         self.text.font_changed.connect(self._draw)
         self._draw()
 
@@ -117,6 +119,7 @@ class MessageView(RowView):
         self._copy.setVisible(folded)
         stored = self.row.stored
         self._edit.setVisible(bool(stored and not stored.imported and len(stored.text) <= LONG_PASTE))
+        self._attached.say(f"Attached: {', '.join(self.row.attached)}" if self.row.attached else "")
         self._learned.show_learned(self.row.learned)
         self.text.setPlainText(self._part().rstrip() + "…" if folded else self._part())
         metrics = self.text.fontMetrics()

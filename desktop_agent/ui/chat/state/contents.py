@@ -24,6 +24,7 @@ def _footnotes(assistant: Assistant, conversation: int) -> Footnotes:
         assistant.history.actions_in(assistant.switcher.current, conversation),
         assistant.learned_by_message(conversation),
         assistant.sources_in(conversation),
+        assistant.history.attachments_in(assistant.switcher.current, conversation),
     )
 
 

@@ -8,6 +8,7 @@ from itertools import count
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.background.attachments import Attachment
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Change, Message
 from desktop_agent.ui.bridge import Bridge, OnError, ViewQuery
@@ -26,6 +27,8 @@ class OpenConversation:
     """The draft as the file has it."""
     outgoing: dict[int, str] = field(default_factory=dict)
     """Messages that are sent and not yet stored."""
+    attached: list[Attachment] = field(default_factory=list)
+    """To the draft."""
 
     def is_unsaved(self) -> bool:
         # The file keeps the draft of a message until that message is stored.
@@ -84,9 +87,12 @@ class OpenConversations(QObject):
         chat, ticket = self.current, next(self._tickets)
         draft, drafts_are_read = chat.draft, self._space_id is not None
         text = chat.outgoing[ticket] = draft.text
+        # The user has been shown why a file was not read, and is sending without it.
+        attached, chat.attached = [one for one in chat.attached if not one.problem], []
 
         def store(assistant: Assistant) -> Message:
             message = assistant.send(text, chat.id, chat.private)
+            assistant.attachments.send_with(message, attached)
             place, chat.id = chat.id, message.conversation
             if drafts_are_read and not chat.private:
                 # The message is safe, so it must not be reported as unsent.
@@ -106,6 +112,7 @@ class OpenConversations(QObject):
         def failed(error: DesktopAgentError) -> None:
             del chat.outgoing[ticket]
             owner = chat if chat.private or chat in self._chats.values() else self.current
+            owner.attached = attached + owner.attached
             self._redraft(owner, draft.followed_by(owner.draft))
             self._soon.start()
             otherwise(error)

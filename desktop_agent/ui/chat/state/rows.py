@@ -41,6 +41,7 @@ class Row:
     actions: tuple[Action, ...] = ()
     learned: tuple[Learned, ...] = ()
     sources: tuple[Hit, ...] = ()
+    attached: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Footnotes:
     learned: Sequence[Learned] = ()
     sources: Mapping[int, Sequence[Hit]] = field(default_factory=dict)
     """By the id of a reply."""
+    attached: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """The names of files, by the id of a message."""
 
 
 def rows(
@@ -105,6 +108,7 @@ def with_footnotes(shown: Sequence[Row], notes: Footnotes, *, private: bool) -> 
             private=private,
             actions=tuple(actions[one.key]),
             learned=tuple(learned[one.key]),
+            attached=tuple(notes.attached.get(one.stored.id, ())) if one.stored else (),
             sources=tuple(notes.sources.get(one.stored.id, ())) if one.stored and one.state not in UNDER_WAY else (),
         )
         for one in shown
