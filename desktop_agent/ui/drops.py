@@ -8,8 +8,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.chat.message_box import files_in
 from desktop_agent.ui.transfer.importing import import_files
+from desktop_agent.ui.widgets.pickers import files_in
 
 
 class Drops(QObject):

@@ -106,6 +106,8 @@ class Attaching(QObject):
 
     def _remove(self, attachment: Attachment) -> None:
         self._chats.current.attached.remove(attachment)
-        self._bridge.call(lambda assistant: assistant.attachments.withdraw(attachment, assistant.eraser.remove_document))
+        self._bridge.call(
+            lambda assistant: assistant.attachments.withdraw(attachment, assistant.eraser.remove_document)
+        )
         self.draw()
         self._box.setFocus()

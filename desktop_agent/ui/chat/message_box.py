@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QImage
@@ -12,6 +11,7 @@ from desktop_agent.ui.widgets.controls import Button, Label, restyle
 from desktop_agent.ui.widgets.editor import Editor
 from desktop_agent.ui.widgets.layouts import column, holding, row
 from desktop_agent.ui.widgets.phrases import count
+from desktop_agent.ui.widgets.pickers import files_in
 
 LONG_PASTE = 20_000
 """Text this long is held beside the box. Inside it, every keystroke would lay it all out again."""
@@ -42,10 +42,6 @@ class MessageDraft:
 
 def _joined(first: str, second: str) -> str:
     return _GAP.join(part for part in (first, second) if part)
-
-
-def files_in(source: QMimeData) -> list[Path]:
-    return [Path(address.toLocalFile()) for address in source.urls() if address.isLocalFile()]
 
 
 def _is_picture(source: QMimeData) -> bool:

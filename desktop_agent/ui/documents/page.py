@@ -52,7 +52,9 @@ class DocumentsPage(MemoryViewPage):
         status = row(self._summary, self._reread, self._remove)
         status.setStretchFactor(self._summary, 1)
         offer = RereadingOffer(bridge, once=False)
-        page = column(buttons, offer, self.watched, status, self.bar, self.list, self._empty, margins=(20, 16), spacing=12)
+        page = column(
+            buttons, offer, self.watched, status, self.bar, self.list, self._empty, margins=(20, 16), spacing=12
+        )
         page.addStretch()
         for filler in (self.list, self._empty):
             page.setStretchFactor(filler, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 Mode = QFileDialog.FileMode
@@ -26,6 +26,11 @@ def pick_files(parent: QWidget, title: str, kind: str, then: Callable[[list[str]
     picker = _picker(parent, title, Mode.ExistingFiles, kind)
     picker.filesSelected.connect(then)
     picker.open()
+
+
+def files_in(source: QMimeData) -> list[Path]:
+    """Those that were dropped or pasted."""
+    return [Path(address.toLocalFile()) for address in source.urls() if address.isLocalFile()]
 
 
 def _picker(parent: QWidget, title: str, mode: Mode, kind: str = "") -> QFileDialog:

@@ -106,7 +106,9 @@ class MessageView(RowView):
         said = row(None, self._edit, bubble, spacing=4)
         said.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
         folds = row(None, self._from_start, self._more, self._copy, spacing=2)
-        self.setLayout(column(self._name, self._attached, said, folds, self._learned, margins=(ROW_PADDING, 6), spacing=3))
+        self.setLayout(
+            column(self._name, self._attached, said, folds, self._learned, margins=(ROW_PADDING, 6), spacing=3)
+        )
         self.text.font_changed.connect(self._draw)
         self._draw()
 
