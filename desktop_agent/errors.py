@@ -19,6 +19,10 @@ class NotFoundError(DesktopAgentError):
     """No such memory, message or conversation in this space."""
 
 
+class OutdatedPreviewError(DesktopAgentError):
+    """What a preview showed is no longer what is stored. Nothing was erased, and a new preview is needed."""
+
+
 class StoreError(DesktopAgentError):
     """The memory file cannot be opened, read or written."""
 

@@ -33,6 +33,7 @@ class ScriptedModel:
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`.
     `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
+    Asked whether a text gives a fact away, it says yes to those in `revealing`.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
 
@@ -52,6 +53,7 @@ class ScriptedModel:
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
+        self.revealing, self.judged = [], []
         self.caches = {}
 
     def load(self):
@@ -103,6 +105,11 @@ class ScriptedModel:
         self.caches["chat"] += self.tokenize(text)
         finish = "stopped" if stop.is_set() else "end" if text == script else "length"
         return Generation(text, self.tokenize(text), evaluated, finish)
+
+    def logits(self, lane, prompt, tokens, stop):
+        self.prepare(lane, prompt)
+        self.judged.append(text := spelled(prompt).rpartition("Text: ")[2].partition("\n")[0])
+        return [5.0 if text in self.revealing else -5.0, 0.0]
 
     def prompts_in(self, lane):
         return [spelled(request.prompt) for request in self.requests if request.lane.name == lane]

@@ -106,7 +106,7 @@ class Assistant:
         self.finder = Finder(store, encoders, recall, browser, clock)
         self.messaging = Messaging(store, transcripts, chat, prompts, data_dir, clock, changes)
         self.history = History(store, transcripts, browser, clock, changes)
-        self.eraser = Eraser(store, transcripts, chat, browser, switcher, data_dir, clock, changes)
+        self.eraser = Eraser(store, transcripts, chat, model, encoders, browser, switcher, data_dir, clock, changes)
         self.backups = BackupKeeper(store, data_dir, clock, changes)
         self.configuration = Configuration(store, models, model, chat, data_dir, changes)
         changes.subscribe(lambda change: editor.notice(switcher.current, change))
@@ -269,6 +269,8 @@ class Assistant:
 
     forget_preview = in_space("eraser", Eraser.forget_preview)
     forget_many_preview = in_space("eraser", Eraser.forget_many_preview)
+    forget_learned_preview = in_space("eraser", Eraser.forget_learned_preview)
+    forget_ticked = in_space("eraser", Eraser.forget_ticked)
     forget = in_space("eraser", Eraser.forget)
     forget_many = in_space("eraser", Eraser.forget_many)
     delete_conversation = in_space("eraser", Eraser.delete_conversation)

@@ -3,8 +3,9 @@
 Each erasure is one transaction. `_after_erasure` then carries it to the prompts, the backups and SQLite's log.
 """
 
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -14,20 +15,26 @@ from desktop_agent.backups import cleaning
 from desktop_agent.changes import ALL_CONTENT, Changes
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
-from desktop_agent.errors import InvalidInputError, NotFoundError
+from desktop_agent.errors import InvalidInputError, NotFoundError, OutdatedPreviewError
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.memory.editing.browser import MemoryBrowser
-from desktop_agent.memory.forgetting import forget, preview
-from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
-from desktop_agent.memory.forgetting.targets import Target, targets
+from desktop_agent.memory.forgetting import forget
+from desktop_agent.memory.forgetting.candidates import Candidate
+from desktop_agent.memory.forgetting.judge import Judge, Verdicts
+from desktop_agent.memory.forgetting.preview import OUTDATED, Preview, Search, SpaceContents, checked_ticks
+from desktop_agent.memory.forgetting.targets import targets
 from desktop_agent.records import Change, Memory
 from desktop_agent.store import Store
 from desktop_agent.store.backup import labels
 from desktop_agent.store.backup.survey import survey
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Erasure, ErasurePlan, Ledger
+from desktop_agent.store.history.stored_texts import StoredText
 from desktop_agent.store.tables.spaces import DEFAULT_SPACE, Space
 from desktop_agent.text import checked_id, checked_ids
 from desktop_agent.transfer import undo
+from desktop_agent.transfer.progress import OnProgress
 
 
 @dataclass
@@ -35,37 +42,70 @@ class Eraser:
     _store: Store
     _transcripts: Transcripts
     _chat: Chat
+    _model: ChatModel
+    _encoders: Encoders
     _browser: MemoryBrowser
     _switcher: SpaceSwitcher
     _data_dir: Path
     _clock: Callable[[], datetime]
     _changes: Changes
+    _verdicts: Verdicts = field(default_factory=dict)
+    """The last preview's, so that forgetting straight afterwards neither waits for them again nor departs from them."""
 
-    def forget_preview(self, space: Space, memory_id: int) -> Preview:
-        return self.forget_many_preview(space, [memory_id])
+    def forget_preview(
+        self, space: Space, memory_id: int, on_progress: OnProgress | None = None, stop: threading.Event | None = None
+    ) -> Preview:
+        return self.forget_many_preview(space, [memory_id], on_progress, stop)
 
-    def forget_many_preview(self, space: Space, memory_ids: Iterable[int]) -> Preview:
-        return preview.preview(self._store, self._transcripts.private, self._chosen(space, memory_ids), self._data_dir)
+    def forget_many_preview(
+        self,
+        space: Space,
+        memory_ids: Iterable[int],
+        on_progress: OnProgress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Preview:
+        """List what may give the memories away. The models judge it, which can take some seconds."""
+        if not (chosen := self._browser.several(space, memory_ids)):
+            raise InvalidInputError("Choose at least one memory to forget.")
+        return self._preview(space, chosen, None, on_progress, stop)
+
+    def forget_learned_preview(
+        self,
+        space: Space,
+        conversation: int,
+        on_progress: OnProgress | None = None,
+        stop: threading.Event | None = None,
+    ) -> Preview:
+        """For deleting a conversation together with the memories that came from it alone."""
+        conversation = self._transcripts.conversation(space.id, conversation).id
+        if self._transcripts.holding(conversation) is not self._store:
+            raise InvalidInputError("Nothing is learned from a private chat, so it has nothing to forget.")
+        return self._preview(space, self._taught_only_by(conversation), conversation, on_progress, stop)
 
     def forget(self, space: Space, memory_id: int) -> None:
-        """Erase a memory, and what `forget_preview` lists. It cannot be undone."""
+        """Erase a memory, and the candidates that `forget_preview` is sure of. It cannot be undone."""
         self.forget_many(space, [memory_id])
 
     def forget_many(self, space: Space, memory_ids: Iterable[int]) -> None:
         """All or none. Each backup is rewritten once, however many there are."""
-        self._forget(lambda: self._chosen(space, memory_ids))
+        self._forget(space, self.forget_many_preview(space, memory_ids), None)
+
+    def forget_ticked(self, space: Space, preview: Preview, ticked: Iterable[Candidate]) -> None:
+        """Erase a preview's memories, and exactly these of its candidates. It cannot be undone."""
+        self._forget(space, preview, checked_ticks(preview, ticked))
 
     def delete_conversation(self, space: Space, conversation: int, forget_learned: bool = False) -> None:
         """From the automatic backups too. `forget_learned` also forgets the memories that came from it alone."""
         conversation = self._transcripts.conversation(space.id, conversation).id
         kept_in = self._transcripts.holding(conversation)
         if forget_learned and kept_in is self._store:
-            self._forget(lambda: self._taught_only_by(conversation), conversation)
+            self._forget(space, self.forget_learned_preview(space, conversation), None)
         else:
             with kept_in.transaction():
                 if kept_in is self._store:
                     self._enter(ErasurePlan(conversations=[conversation]))
-                forget.delete_conversation(kept_in, conversation)
+                said = forget.delete_conversation(kept_in, conversation)
+            self._transcripts.unquote(said)
             self._after_erasure()
 
     def remove_document(self, space: Space, document_id: int, from_backups: bool = False) -> None:
@@ -92,7 +132,8 @@ class Eraser:
         with self._store.transaction():
             if all(past.id != import_id for past in self._store.imports.in_space(space.id)):
                 raise NotFoundError(f"There is no import {import_id} to undo in the space {space.name}.")
-            undo.undo(self._store, space.id, import_id, self._clock())
+            said = undo.undo(self._store, space.id, import_id, self._clock())
+        self._transcripts.unquote(said)
         self._after_erasure()
 
     def erase_preview(self, space: Space, everything: bool = False) -> SpaceContents:
@@ -129,30 +170,53 @@ class Eraser:
         self._switcher.switch_space(DEFAULT_SPACE)
         self._after_erasure()
 
-    def _chosen(self, space: Space, memory_ids: Iterable[int]) -> list[Memory]:
-        if not (chosen := self._browser.several(space, memory_ids)):
-            raise InvalidInputError("Choose at least one memory to forget.")
-        return chosen
-
     def _taught_only_by(self, conversation: int) -> list[Memory]:
         taught = self._store.memories.learned_in(conversation)
         return [one for one in taught if all(source.conversation == conversation for source in one.sources)]
 
-    def _forget(self, choose: Callable[[], Sequence[Memory]], conversation: int | None = None) -> None:
-        with self._store.transaction():
-            wanted = targets(self._store, choose())
-            erasure = self._enter(forget.forget(self._store, wanted, conversation))
-            # Before the commit: afterwards, a crash would leave no words to look for.
-            self._set_instructions(self._instructions_without(wanted))
-        if private := self._transcripts.private:
-            forget.forget_in_private(private, wanted)
-        self._after_erasure({erasure.token: wanted})
+    def _search(self, space: Space, memories: Sequence[Memory], conversation: int | None) -> Search:
+        instructions = StoredText("instructions", 0, space.id, settings.load(self._data_dir).instructions)
+        return Search(
+            self._store, self._transcripts.private, instructions, targets(self._store, memories), conversation
+        )
 
-    def _instructions_without(self, wanted: Sequence[Target]) -> str:
-        instructions = settings.load(self._data_dir).instructions
-        for sentence in forget.in_instructions(instructions, wanted):
-            instructions = instructions.replace(f"{sentence} ", "").replace(sentence, "").strip()
-        return instructions
+    def _preview(
+        self,
+        space: Space,
+        memories: Sequence[Memory],
+        conversation: int | None,
+        on_progress: OnProgress | None,
+        stop: threading.Event | None,
+    ) -> Preview:
+        # From within a reply's on_text, the chat model would wait for itself.
+        model = None if self._chat.is_answering_here else self._model
+        judge = Judge(model, self._encoders, self._store.index.embedder(), self._verdicts, on_progress, stop)
+        preview = self._search(space, memories, conversation).preview(memories, judge, survey(self._data_dir))
+        self._verdicts = judge.verdicts
+        return preview
+
+    def _forget(self, space: Space, preview: Preview, ticked: set[Candidate] | None) -> None:
+        store, conversation = self._store, preview.conversation
+        with store.transaction():
+            memories = self._browser.several(space, [one.id for one in preview.memories])
+            if conversation:
+                self._transcripts.conversation(space.id, conversation)
+                if ticked is None:
+                    memories = self._taught_only_by(conversation)
+                elif {one.id for one in self._taught_only_by(conversation)} != {one.id for one in memories}:
+                    raise OutdatedPreviewError(OUTDATED)
+            search = self._search(space, memories, conversation)
+            taken, left = search.settle(preview, ticked)
+            plan = forget.forget(store, search.wanted, taken, left)
+            erasure = self._enter(replace(plan, conversations=[conversation] if conversation else []))
+            if conversation:
+                store.conversations.delete(conversation)
+            # Before the commit: afterwards, a crash would leave no words to look for.
+            self._set_instructions(forget.instructions_without(search.instructions.text, taken))
+        if private := self._transcripts.private:
+            with private.transaction():
+                forget.forget(private, (), taken, left)
+        self._after_erasure({erasure.token: search.wanted})
 
     def _set_instructions(self, instructions: str) -> None:
         if instructions != settings.load(self._data_dir).instructions:
@@ -166,6 +230,7 @@ class Eraser:
 
     def _after_erasure(self, known: cleaning.ErasedWords | None = None) -> None:
         """Call once a transaction that noted an erasure has been committed."""
+        self._verdicts = {}
         self._changes.announce(*ALL_CONTENT)
         self._chat.drop_caches()
         try:

@@ -112,14 +112,13 @@ class History:
             if old.imported:
                 raise InvalidInputError("An imported message cannot be edited. Send a new one instead.")
             attached = [one.id for one in kept_in.attachments.documents(old.id)]
-            retraction.discard_from(kept_in, old, now := self._clock())
+            discarded = retraction.discard_from(kept_in, old, now := self._clock())
             new = self._transcripts.send(old.space_id, old.conversation, text, now, private=private)
             kept_in.attachments.add(new.id, attached)
             if not private:
                 retraction.retitle(kept_in, old.conversation)
-        self._changes.announce(
-            Change("conversations"), Change("messages", new.conversation), Change("memories"), Change("backlog")
-        )
+        self._transcripts.unquote(discarded)
+        self._changes.announce(Change("conversations"), Change("messages"), Change("memories"), Change("backlog"))
         return new
 
     def end_private_chat(self, conversation: int) -> None:

@@ -11,6 +11,7 @@ from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import dates, orders, secrets
 from desktop_agent.language.words import content_words, stems
 from desktop_agent.memory import notes
+from desktop_agent.memory.forgetting.likeness import Sentence, Wording
 from desktop_agent.memory.learning.claims import claims_from_order
 from desktop_agent.memory.learning.retraction import was_undone
 from desktop_agent.memory.learning.storing import keep_once
@@ -105,6 +106,8 @@ class Orders:
             for one in candidates.memories(self._store, query)
             if one.likeness >= _FORGET_GATE or stems(description) <= stems(one.hit.text)
         ]
+        described = Wording(description)
+        found = [one for one in found if not described.is_denied_by(Sentence(one.hit.text))]
         best = max((one.likeness for one in found), default=0)
         return [one.hit.id for one in found if one.likeness >= best - 0.15][:_MOST_OFFERED]
 

@@ -1,10 +1,11 @@
 """Where conversations are kept: in the store or, for private ones, in RAM alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
 from desktop_agent.errors import NotFoundError
 from desktop_agent.language.titles import title_from
+from desktop_agent.memory import quotations
 from desktop_agent.records import Conversation, Message
 from desktop_agent.store import FIRST_TRANSIENT_ID, Store
 from desktop_agent.store.tables.jobs import LEARN, REFLECT
@@ -33,6 +34,11 @@ class Transcripts:
         if not found or found.space_id != space_id:
             raise NotFoundError(f"There is no conversation {conversation} in this space. It may have been deleted.")
         return found
+
+    def unquote(self, deleted: Collection[Message]) -> None:
+        """Take these messages' words out of the private replies that quote them."""
+        if self.private:
+            quotations.remove(self.private, deleted)
 
     def send(self, space_id: int, conversation: int | None, text: str, now: datetime, *, private: bool) -> Message:
         """Commit a message, together with the jobs that will learn from it."""

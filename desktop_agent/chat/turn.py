@@ -102,6 +102,11 @@ class Chat:
         """Hold this to wait for the reply in hand, and keep the next from starting."""
         return self._busy
 
+    @property
+    def is_answering_here(self) -> bool:
+        """Whether this thread is in the middle of a reply."""
+        return self._answering == threading.get_ident()
+
     def drop_caches(self) -> None:
         """After an erasure. If the model is in use, `_using_model` does it on its way out."""
         if self._busy.acquire(blocking=False):
@@ -123,7 +128,7 @@ class Chat:
 
     def answer(self, transcript: Store, message: Message, asking: Asking) -> Reply:
         """`transcript` is where the conversation is kept, which for a private one is not the store."""
-        if self._answering == threading.get_ident():
+        if self.is_answering_here:
             raise InvalidInputError("A message cannot be answered from inside another reply's on_text.")
         try:
             with self._using_model():

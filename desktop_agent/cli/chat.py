@@ -14,7 +14,8 @@ from desktop_agent.background.events import Activity, Event, ReplyProgress, Repl
 from desktop_agent.background.runner import Runner
 from desktop_agent.cli import models
 from desktop_agent.cli.learn import report_set_aside
-from desktop_agent.cli.memory import offer_to_forget, show_memories
+from desktop_agent.cli.forgetting import offer_to_forget
+from desktop_agent.cli.memory import show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import Message, Reply

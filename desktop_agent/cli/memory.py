@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from desktop_agent.assistant import Assistant
-from desktop_agent.cli import models
-from desktop_agent.cli.options import JsonFlag, counted, print_json, say
-from desktop_agent.memory.forgetting.preview import Preview
-from desktop_agent.records import KINDS, Memory, Reply
+from desktop_agent.cli import forgetting, models
+from desktop_agent.cli.options import JsonFlag, one_line, print_json, say
+from desktop_agent.records import KINDS, Memory
+from desktop_agent.store.history.stored_texts import MESSAGES
 
 app = typer.Typer(help="See and change what is remembered.", no_args_is_help=True)
 
@@ -18,15 +17,11 @@ MemoryId = Annotated[int, typer.Argument(metavar="ID", help="As shown by `memory
 Text = Annotated[str, typer.Argument(metavar="TEXT")]
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def show_memories(memories: Sequence[Memory]) -> None:
     if not memories:
         say("Nothing is remembered yet.", aside=True)
     for memory in memories:
-        say(f"{memory.id:>5}  {memory.said_at:%Y-%m-%d}  {_one_line(memory.text)}{_remark(memory)}")
+        say(f"{memory.id:>5}  {memory.said_at:%Y-%m-%d}  {one_line(memory.text)}{_remark(memory)}")
 
 
 def _remark(memory: Memory) -> str:
@@ -81,7 +76,7 @@ def search(
         say("Nothing was found.", aside=True)
     for hit in hits:
         what = "reply" if hit.role == "assistant" else hit.kind
-        say(f"{hit.id:>5}  {hit.said_at:%Y-%m-%d}  {what:<10}  {_one_line(hit.text)}")
+        say(f"{hit.id:>5}  {hit.said_at:%Y-%m-%d}  {what:<10}  {one_line(hit.text)}")
 
 
 @app.command()
@@ -158,50 +153,23 @@ def forget(
     context: typer.Context,
     memory_id: MemoryId,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first. A script is never asked.")] = False,
+    only_show: Annotated[bool, typer.Option("--preview", help="List the candidates, and erase nothing.")] = False,
+    tick: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Erase this candidate too. Repeatable.")] = None,
+    untick: Annotated[list[str] | None, typer.Option(metavar="KEY", help="Keep this candidate. Repeatable.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Erase a memory and the words it came from, in backups too. This cannot be undone."""
+    """Erase a memory and the words that give it away, in backups too. This cannot be undone."""
     with context.obj.open() as assistant:
-        preview = assistant.forget_preview(memory_id)
-        if not yes and sys.stdin.isatty() and not _confirmed(preview):
+        choice = forgetting.Choice(forgetting.look(assistant, memory_id), tick or [], untick or [])
+        if only_show:
+            choice.print_with_keys(as_json)
+            return
+        if not yes and sys.stdin.isatty() and not choice.confirmed():
             raise typer.Abort
-        assistant.forget(memory_id)
+        assistant.forget_ticked(choice.preview, choice.ticked)
     if as_json:
-        print_json({"forgotten": memory_id, "passages": len(preview.passages), "backups": preview.backups})
+        passages = sum(one.where in MESSAGES for one in choice.ticked)
+        print_json({"forgotten": memory_id, "passages": passages, "backups": choice.preview.backups})
     else:
         say(f"Forgot memory {memory_id}.")
-    for name in preview.unreadable_backups:
-        say(f"The backup {name} could not be cleaned, so it was deleted.", aside=True)
-    say("\n".join(_out_of_reach(preview)), aside=True)
-
-
-def _out_of_reach(preview: Preview) -> list[str]:
-    lines = [f"Your own file {name} is not changed, and may still hold it." for name in preview.documents]
-    if preview.away:
-        lines.append(f"The backups in {preview.away} cannot be reached now. They will be cleaned when they can.")
-    return [*lines, "Exports and backup files saved elsewhere are not changed."]
-
-
-def offer_to_forget(assistant: Assistant, reply: Reply) -> None:
-    """Ask about each memory that a message wanted forgotten. With nobody at the keyboard, nothing is erased."""
-    for memory in (memory for action in reply.actions if action.tool == "forget" for memory in action.memories):
-        if not sys.stdin.isatty():
-            say(f"To erase “{_one_line(memory.text)}”, run `desktop-agent memory forget {memory.id}`.", aside=True)
-        elif memory.id in {one.id for one in assistant.memories()} and _confirmed(assistant.forget_preview(memory.id)):
-            assistant.forget(memory.id)
-            say("Forgotten.", aside=True)
-
-
-def _confirmed(preview: Preview) -> bool:
-    lines = [f"This erases: {_one_line(preview.memory.text)}"]
-    lines += [f"  {'you said' if role == 'user' else 'a reply'}: {_one_line(text)}" for role, text in preview.passages]
-    lines += [f"  the {memory.kind}: {_one_line(memory.text)}" for memory in preview.derived]
-    lines += [f"  the title: {title}" for title in preview.titles]
-    lines += [f"  {where}: {_one_line(words)}" for where, words in preview.other_words]
-    if preview.backups:
-        lines.append(f"  the same from {counted(preview.backups, 'backup')}")
-    lines += [f"  the whole backup {name}, which cannot be cleaned" for name in preview.unreadable_backups]
-    lines += [f"This is similar, and stays: {_one_line(memory.text)}" for memory in preview.similar]
-    lines += _out_of_reach(preview)
-    say("\n".join(lines), aside=True)
-    return typer.confirm("Forget it for good?", err=True)
+    say("\n".join(choice.afterwards()), aside=True)

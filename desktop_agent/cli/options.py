@@ -51,6 +51,10 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def say(text: str, *, aside: bool = False, end: str = "\n") -> None:
     """An aside goes to stderr, so that a pipe gets only the result."""
     typer.echo(printable(text) + end, nl=False, err=aside)

@@ -11,11 +11,13 @@ from desktop_agent.store import Store
 _QUOTATION = re.compile(r": “`?(.+?)…?`?”$", re.MULTILINE)
 
 
-def of(store: Store, messages: Collection[int]) -> dict[Message, list[str]]:
+def of(store: Store, said: Collection[Message]) -> dict[Message, list[str]]:
     """The other replies that quote any of these messages, each with the words of it that must go."""
-    said = store.messages.several(messages)
     spaces = {message.space_id for message in said}
-    citing, going = (one for space_id in spaces for one in store.messages.replies_citing(space_id)), set(messages)
+    citing, going = (
+        (one for space_id in spaces for one in store.messages.replies_citing(space_id)),
+        {one.id for one in said},
+    )
     replies = [one for one in citing if one.id not in going and not one.imported]
     whole = "\n".join(" ".join(one.text.replace("`", "’").split()) for one in said) if replies else ""
 
@@ -32,7 +34,7 @@ def answer_resting_on(reply: str, quotes: Collection[str]) -> list[str]:
     return [answer] if "\n" not in answer and any(one in f"Source: {sources}" for one in quotes) and sources else []
 
 
-def remove(store: Store, messages: Collection[int]) -> None:
-    """Call inside the transaction that deletes the messages, before it does."""
-    for reply, spans in of(store, messages).items():
+def remove(store: Store, said: Collection[Message]) -> None:
+    """Call inside the transaction that deletes the messages, and for a private chat's store as well."""
+    for reply, spans in of(store, said).items():
         store.messages.redact(reply.id, reduce(lambda text, words: text.replace(words, BLANK), spans, reply.text))

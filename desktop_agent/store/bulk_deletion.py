@@ -27,7 +27,7 @@ def pays_off(db: Database, items: int, *, most_rewritten: float = math.inf) -> b
 def deleting(db: Database, items: int) -> Iterator[None]:
     """A transaction in which about so many messages and memories are deleted. An inner one is part of the outer."""
     with db.transaction():
-        if not (pays_off(db, items) and db.value("SELECT v FROM passage_words_config WHERE k = 'secure-delete'")):
+        if not (db.value("SELECT v FROM passage_words_config WHERE k = 'secure-delete'") and pays_off(db, items)):
             yield
             return
         db.rows(_SECURE, 0)

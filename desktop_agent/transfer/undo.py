@@ -4,14 +4,15 @@ from datetime import datetime
 
 from desktop_agent.memory import quotations
 from desktop_agent.memory.learning import retraction
-from desktop_agent.records import Memory
+from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store, bulk_deletion
 from desktop_agent.store.history.learned import Teaching
 from desktop_agent.store.tables.jobs import REFLECT
 from desktop_agent.store.transfer import import_changes
 
 
-def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
+def undo(store: Store, space_id: int, import_id: int, now: datetime) -> list[Message]:
+    """Returns the messages that went."""
     imports, teaching = store.imports, Teaching(store.db)
     with store.transaction():
         conversations = imports.messages_of(import_id)
@@ -25,7 +26,7 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
         on_agenda = imports.agenda_of(import_id)
         imports.release([*taken, *dropped, *on_agenda])
         store.agenda.erase(on_agenda)
-        quotations.remove(store, dropped)
+        quotations.remove(store, said := store.messages.several(dropped))
         # Taken from a document that still stood, its passages would count as forgotten.
         store.documents.remove(documents)
         with bulk_deletion.deleting(store.db, len(taken) + len(dropped)):
@@ -37,6 +38,7 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> None:
                 _shorten(store, conversation, messages, now)
         imports.delete(import_id, documents)
         store.db.note_erasure()
+    return said
 
 
 def _taught_only_by(memory: Memory, dropped: set[int]) -> bool:

@@ -2,13 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from desktop_agent.cli import app, models
 from desktop_agent.cli.options import Options
-from desktop_agent.errors import ModelCrashedError
+from desktop_agent.errors import InvalidInputError, ModelCrashedError
 from tests.scripted import open_scripted
 
 
@@ -103,6 +104,30 @@ def test_memories_can_be_added_found_edited_and_forgotten(run):
     assert "wasps" in run("memory", "edit", str(added["id"]), "I keep wasps").stdout
     run("memory", "forget", str(added["id"]))
     assert json.loads(run("memory", "list", "--past", "--json").stdout) == []
+
+
+@pytest.mark.parametrize("way", ["asked", "by key"])
+def test_the_candidates_of_a_forget_are_ticked_and_unticked(run, data_dir, monkeypatch, way):
+    with open_scripted(data_dir) as assistant:
+        memory = str(assistant.remember("I keep bees.").id)
+        sent = [assistant.send(text) for text in ("Yes, I keep bees.", "Do bees sleep?")]
+    listed = json.loads(run("memory", "forget", memory, "--preview", "--json").stdout)
+    sure, doubtful = (one for one in listed if one["where"] == "user")
+    assert [(one["words"], one["ticked"]) for one in (sure, doubtful)] == [
+        ("I keep bees.", True),
+        ("Do bees sleep?", False),
+    ]
+    if way == "asked":
+        monkeypatch.setattr("desktop_agent.cli.memory.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+        assert run("memory", "forget", memory, typed="\n").exit_code == 1
+        typed = f"99\n{listed.index(sure) + 1}, {listed.index(doubtful) + 1}\ny\n"
+        assert "[x] You: “Do bees sleep?”" in run("memory", "forget", memory, typed=typed).stderr
+    else:
+        with pytest.raises(InvalidInputError, match="no candidate 7"):
+            run("memory", "forget", memory, "--untick", "7")
+        run("memory", "forget", memory, "--untick", sure["key"], "--tick", doubtful["key"])
+    with open_scripted(data_dir) as assistant:
+        assert [assistant.messages(one.conversation)[0].text for one in sent] == ["Yes, I keep bees.", "[forgotten]"]
 
 
 @pytest.mark.parametrize(

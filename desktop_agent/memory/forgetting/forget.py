@@ -1,158 +1,189 @@
-"""Erase memories and their traces from one store, in one transaction.
+"""Erase memories and the ticked candidates from one store, in one transaction.
 
 The memory file goes first, and the same transaction enters the erasure in its ledger. Whatever happens next, that
 entry is enough to repeat the erasure in each copy.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from desktop_agent.language.titles import title_from
-from desktop_agent.language.words import sentences
+from desktop_agent.language.titles import UNTITLED, title_from
+from desktop_agent.language.words import stems
 from desktop_agent.memory import quotations
-from desktop_agent.memory.forgetting import traces
+from desktop_agent.memory.forgetting import candidates
+from desktop_agent.memory.forgetting.candidates import Candidate
+from desktop_agent.memory.forgetting.likeness import Span
 from desktop_agent.memory.forgetting.targets import Target, targets
-from desktop_agent.memory.forgetting.traces import Traces
-from desktop_agent.records import BLANK
+from desktop_agent.records import BLANK, Message, Summary
 from desktop_agent.store import Store
 from desktop_agent.store.bulk_deletion import deleting
-from desktop_agent.store.history import erasing
+from desktop_agent.store.history import erasing, stored_texts
 from desktop_agent.store.history.erasure_ledger import Cut, ErasurePlan
+from desktop_agent.store.history.stored_texts import AGENDA, MESSAGES, StoredText
+
+_DELETED = ("memory", *AGENDA)
+_CUT = (*MESSAGES, "document", "quote", "summary")
+_BLANKS = re.compile(rf"{re.escape(BLANK)}(?: *{re.escape(BLANK)})*")
 
 
-def blank_out(text: str, spans: list[str]) -> str:
-    for span in sorted(spans, key=len, reverse=True):
-        # Whole words where it can be: "I'm 34" is not in "I'm 345 km away".
-        whole, count = re.subn(rf"(?<![^\W_]){re.escape(span)}(?:(?<=\W)|(?![^\W_]))", BLANK, text)
-        text = whole if count else text.replace(span, BLANK)
-    return re.sub(rf"{re.escape(BLANK)}(?: *{re.escape(BLANK)})+", BLANK, text)
-
-
-def in_instructions(instructions: str, wanted: Sequence[Target]) -> list[str]:
-    """The sentences of the assistant's instructions that repeat any of these."""
-    wordings = [wording for what in wanted if what.stated for wording in what.wordings]
-    return [
-        one for one in sentences(instructions) if any(w.is_echoed_by(one) or w.is_restated_by(one) for w in wordings)
+def forget(
+    store: Store, wanted: Sequence[Target], taken: Sequence[Candidate], left: Sequence[Candidate]
+) -> ErasurePlan:
+    """Call inside a transaction. `left` is what the user did not tick. Candidates in another store are passed over."""
+    taken, left = ([one for one in group if one.is_private == (not store.db.path)] for group in (taken, left))
+    cuts = [
+        Cut(text.item, len(text.text), _spans(group), _spans(one for one in group if one.states))
+        for text, group in candidates.by_text(taken).items()
+        if text.where in _CUT
     ]
-
-
-def forget(store: Store, wanted: Sequence[Target], conversation: int | None = None) -> ErasurePlan:
-    """Call inside a transaction. A conversation that is named is deleted as well."""
-    found = traces.find(store, wanted)
-    said = store.messages.in_conversation(conversation) if conversation else []
-    for reply, spans in quotations.of(store, [message.id for message in said]).items():
-        traces.note(found.passages, reply, spans)
-    forgotten = sorted({what.memory for what in wanted})
-    cuts = [_cut(message.id, message.text, spans, wanted) for message, spans in found.passages.items()]
-    cuts += [_cut(passage.id, passage.text, spans, wanted) for passage, spans in found.documents.items() if spans]
     for what in wanted:
-        cuts += [cut for cut, _ in erasing.former_sources(store, what.memory, what.quotes) if what.stated]
-    _erase(store, wanted, found)
-    if conversation:
-        store.conversations.delete(conversation)
-    return ErasurePlan(forgotten, list(found.derived), cuts, conversations=[conversation] if conversation else [])
-
-
-def delete_conversation(store: Store, conversation: int) -> None:
-    """And its words, where replies elsewhere quote them. What it taught stays."""
-    with store.transaction():
-        quotations.remove(store, [message.id for message in store.messages.in_conversation(conversation)])
-        store.conversations.delete(conversation)
-
-
-def forget_in_private(private: Store, wanted: Sequence[Target]) -> None:
-    with private.transaction():
-        _erase(private, wanted, traces.find(private, wanted, private=True))
+        stating = {len(text) for text in what.statements}
+        for item, length, start, stop in erasing.former_sources(store, what.memory, what.sources):
+            cuts.append(Cut(item, length, [(start, stop)], [(start, stop)] if stop - start in stating else []))
+    plan = ErasurePlan(
+        forgotten=sorted({what.memory for what in wanted}),
+        deleted=_ids(one for one in taken if one.where in _DELETED),
+        cuts=cuts,
+        spared=_ids(left),
+        retitled=_ids(one for one in taken if one.where == "title"),
+    )
+    _erase(store, wanted, taken, plan, kept_lines=[one for one in left if one.where == "summary"])
+    return plan
 
 
 def repeat(copy: Store, plan: ErasurePlan, known: Sequence[Target]) -> None:
-    """Call inside a transaction, with the copy's own ids. Without `known`, the words are found in the copy itself."""
-    wanted = [*targets(copy, copy.memories.several(plan.forgotten)), *known]
-    cuts = _by_item(plan.cuts)
-    messages = copy.messages.several(cuts)
-    for message in [] if known else messages:
-        if message.role == "user" and len(message.text) == (cut := cuts[message.id]).length and cut.stating:
-            said = frozenset(message.text[start:stop] for start, stop in cut.stating)
-            wanted.append(Target(0, message.space_id, said, said, True, frozenset([message.id])))
-    found = traces.find(copy, wanted)
-    for message in messages:
-        traces.note(found.passages, message, _spans(cuts[message.id], message.text, guess=not known))
-    for passage in erasing.passages(copy, cuts):
-        traces.note(found.documents, passage, _spans(cuts[passage.id], passage.text, guess=not known))
-    _erase(copy, wanted, found)
-    _delete(copy, set(plan.deleted))
+    """Call inside a transaction, with the copy's own ids. Without `known`, the words are found in the copy itself.
+
+    What the preview listed is treated as it was in the memory file. A copy can hold more, such as a message that has
+    since been reworded, and there the words that surely state a memory go too.
+    """
+    held = defaultdict(list)
+    for text in stored_texts.every_text_of(copy, {cut.item for cut in plan.cuts}) if plan.cuts else ():
+        if text.where in _CUT:
+            held[text.item].append(text)
+    taken = [
+        Candidate(text, start, stop, states=(start, stop) in map(tuple, cut.stating))
+        for cut in plan.cuts
+        for text in held.get(cut.item, ())
+        if len(text.text) == cut.length
+        for start, stop in cut.spans
+    ]
+    changed = held.keys() - {one.id for one in taken}
+    wanted = [*targets(copy, copy.memories.several(plan.forgotten)), *(replace(one, sources=()) for one in known)]
+    if not known:
+        wanted += {Target(0, one.stored.space_id, (one.words,)) for one in taken if one.states}
+        # Offsets mean nothing in a message that has changed. With no words to look for either, all of it must go.
+        whole = (text for item in changed for text in held[item] if text.where in (*MESSAGES, "document"))
+        taken += [Candidate(text, 0, len(text.text)) for text in whole if text.text]
+    spared = set(plan.spared) - changed
+    taken += [one for one in candidates.find(copy, wanted, indexed=False) if one.sure and one.id not in spared]
+    taken += [Candidate(text, 0, 0) for item in changed for text in held[item] if text.where == "summary"]
+    deleted = [*plan.deleted, *_ids(one for one in taken if one.where in _DELETED)]
+    retitled = [*plan.retitled, *_ids(one for one in taken if one.where == "title")]
+    _erase(copy, wanted, taken, replace(plan, deleted=deleted, retitled=retitled))
 
 
-def _cut(item: int, text: str, spans: list[str], wanted: Sequence[Target]) -> Cut:
-    places = {span: (start := text.index(span), start + len(span)) for span in spans}
-    stating = [place for span, place in places.items() if any(_states(what, span) for what in wanted)]
-    return Cut(item, len(text), list(places.values()), stating)
+def delete_conversation(store: Store, conversation: int) -> list[Message]:
+    """And its words, where replies elsewhere quote them. What it taught stays. Returns its messages."""
+    with store.transaction():
+        quotations.remove(store, said := store.messages.in_conversation(conversation))
+        store.conversations.delete(conversation)
+    return said
 
 
-def _by_item(cuts: Iterable[Cut]) -> dict[int, Cut]:
-    """A deleted message has a cut for each memory that quoted it."""
-    joined: dict[int, Cut] = {}
-    for cut in cuts:
-        first = joined.get(cut.item)
-        joined[cut.item] = (
-            replace(cut, spans=first.spans + cut.spans, stating=first.stating + cut.stating) if first else cut
-        )
-    return joined
+def instructions_without(instructions: str, taken: Iterable[Candidate]) -> str:
+    for one in taken:
+        if one.where == "instructions":
+            instructions = instructions.replace(f"{one.words} ", "").replace(one.words, "").strip()
+    return instructions
 
 
-def _states(what: Target, span: str) -> bool:
-    return span in what.quotes or any(wording.is_restated_by(span) for wording in what.wordings)
+def _without(text: str, taken: Iterable[Candidate]) -> str:
+    pieces, start = [], 0
+    for first, last in sorted(_spans(taken)):
+        pieces += [text[start:first], BLANK]
+        start = max(start, last)
+    return _BLANKS.sub(BLANK, "".join([*pieces, text[start:]]))
 
 
-def _spans(cut: Cut, text: str, *, guess: bool) -> list[str]:
-    """Offsets mean nothing in a text that has changed since. With no words to look for either, all of it must go."""
-    if len(text) == cut.length:
-        return [text[start:stop] for start, stop in cut.spans]
-    return [text] if guess and text else []
+def _spans(group: Iterable[Candidate]) -> list[Span]:
+    return [(one.start, one.stop) for one in group]
 
 
-def _delete(store: Store, items: set[int]) -> None:
-    with deleting(store.db, len(items)):
-        for memory in store.memories.several(items):
-            store.memories.delete(memory.id)
+def _ids(group: Iterable[Candidate]) -> list[int]:
+    return sorted({one.id for one in group if one.id})
 
 
-def _erase(store: Store, wanted: Sequence[Target], found: Traces) -> None:
-    store.actions.blank_queries(found.queried)
+def _erase(
+    store: Store,
+    wanted: Sequence[Target],
+    taken: Sequence[Candidate],
+    plan: ErasurePlan,
+    kept_lines: Sequence[Candidate] = (),
+) -> None:
+    groups = candidates.by_text(taken)
+    _blank_queries(store, wanted)
     for what in wanted:
-        if what.stated:
+        if what.statements:
             store.imports.keep_marks_of(what.memory)
-    going = {*(what.memory for what in wanted), *found.derived}
-    with deleting(store.db, len(going) + len(found.passages)):
+    going = {*(what.memory for what in wanted), *plan.deleted}
+    with deleting(store.db, len(going) + len(groups)):
         for memory in going:
             store.memories.delete(memory)
-        _erase_from_messages(store, wanted, found)
-    for passage, spans in found.documents.items():
-        if spans:
-            erasing.rewrite_passage(store, passage.id, blank_out(passage.text, spans))
-    for draft, spans in found.drafts.items():
-        erasing.rewrite_draft(store, draft, blank_out(draft.text, spans))
-    for conversation, lines in found.summaries.items():
-        # Any of the model's lines may paraphrase it.
-        store.summaries.reduce_to_own(conversation, but=lines)
-    for conversation in found.titled:
-        messages = store.messages.in_conversation(conversation)
-        title = title_from(messages[0].text.replace(BLANK, "") if messages else "")
-        store.conversations.rename(conversation, title, by_user=False)
+        store.agenda.erase(plan.deleted)
+        for text, group in groups.items():
+            if text.where in MESSAGES:
+                _redact(store, text, group)
+            elif text.where in ("document", "draft", "quote") and text.item not in going - {0}:
+                stored_texts.rewrite(store, text, _without(text.text, group))
+    _reduce_summaries(store, taken, kept_lines)
+    spared = set(plan.spared)
+    for conversation in plan.retitled:
+        first = store.messages.first_in(conversation)
+        # The words that the user left in the first message must not come back as its title.
+        opening = _BLANKS.sub("…", first.text).lstrip("…,;.: ") if first and first.id not in spared else ""
+        store.conversations.rename(conversation, title_from(opening) if opening else UNTITLED, by_user=False)
 
 
-def _erase_from_messages(store: Store, wanted: Sequence[Target], found: Traces) -> None:
-    for message, spans in found.passages.items():
-        if not spans:
-            continue
-        text = blank_out(message.text, spans)
-        store.messages.redact(message.id, text)
-        for other, quote in store.memories.quotes_of([message.id], stated=False)[message.id]:
-            if quote not in text:
-                left = blank_out(quote, spans)
-                erasing.requote(store, other, message.id, quote, left if left in text else BLANK)
-    for what in wanted:
-        for span in what.quotes if what.stated else ():
-            for other, quote in erasing.orphaned_quotes_with(store, what.space_id, span):
-                erasing.requote(store, other, None, quote, blank_out(quote, [span]))
+def _redact(store: Store, message: StoredText, taken: Sequence[Candidate]) -> None:
+    store.messages.redact(message.item, _without(message.text, taken))
+    for memory, quote in store.memories.quotes_of([message.item], stated=False)[message.item]:
+        at = message.text.find(quote)
+        inside = [
+            replace(one, start=max(0, one.start - at), stop=one.stop - at)
+            for one in taken
+            if one.start < at + len(quote) and at < one.stop
+        ]
+        if inside:
+            stored_texts.requote(store, memory, message.item, quote, _without(quote, inside))
+
+
+def _reduce_summaries(store: Store, taken: Sequence[Candidate], kept_lines: Sequence[Candidate]) -> None:
+    """Any of the model's lines may put the erased words another way, so they are written again from what is left."""
+    gone: dict[int, set[str]] = defaultdict(set)
+    kept: dict[int, set[str]] = defaultdict(set)
+    for one in taken:
+        if one.where in (*MESSAGES, "summary"):
+            gone[one.stored.conversation or 0].update([one.words] if one.where == "summary" else [])
+    for one in kept_lines:
+        kept[one.id].update([one.words] if one.sure else [])
+    for conversation, lines in gone.items():
+        if summary := store.summaries.get(conversation):
+            _reduce(store, summary, lines, kept[conversation])
+
+
+def _reduce(store: Store, summary: Summary, gone: Collection[str], kept: Collection[str]) -> None:
+    own = [line for line in summary.corrected.splitlines() if line not in gone]
+    if lines := [*(line for line in summary.text.splitlines() if line in kept and line not in own), *own]:
+        store.summaries.put(Summary(summary.conversation, 0, "\n".join(lines), "\n".join(own)))
+    else:
+        store.summaries.delete(summary.conversation)
+
+
+def _blank_queries(store: Store, wanted: Sequence[Target]) -> None:
+    """Earlier releases kept what the model had searched its memory for."""
+    words = {one for what in wanted for wording in what.wordings for one in wording.telling}
+    for space_id in {what.space_id for what in wanted}:
+        store.actions.blank_queries(one for one, query in erasing.queries(store, space_id) if words & stems(query))

@@ -1,10 +1,44 @@
-"""Three tests of whether a text repeats a memory, from the loosest to the strictest: hint, echo and restatement."""
+"""What a text's words alone can tell: whether it states a fact word for word, denies it, or hints at it.
+
+These tests need no model, so they also work in a backup. What they cannot be sure of is left to the judge.
+"""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from desktop_agent.language.words import content_words, fold, stem, stems
-from desktop_agent.memory.learning.grounding import subject_of
+from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, clauses, fold, is_negative, stem, stems
 from desktop_agent.memory.profile import Essential, essential
+
+Span = tuple[int, int]
+
+_UNSPACED = "\u3040-\u9fff"
+"""Chinese and Japanese have no spaces, so each character is a word."""
+_LETTERS = rf"[^\W_{_UNSPACED}]+"
+WORD = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,]\d+)+|{_LETTERS}(?:['’]{_LETTERS})*(?:\+\+|#)?")
+_CONTRACTED = {"can't": "can not", "cannot": "can not", "won't": "will not", "im": "i am", "ive": "i have"}
+_CONTRACTED |= {"dont": "do not", "cant": "can not", "doesnt": "does not"}
+_ENDINGS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will"}
+_OF_ANYONE = {"am": "are", "was": "were", "me": "i"}
+_OF_THE_USER = {"you": "i", "your": "my", "yours": "mine", "yourself": "myself"}
+
+_SUBJECTS = frozenset(["i", "my", "we", "our", "the"])
+_ASSERTING = frozenset(["as", "since", "because"])
+_SUPPOSING = re.compile(
+    r"\b(?:if|whether|unless|when|whenever|until|suppos\w+|imagine|pretend|assum\w+|wish|hope|doubt|false|untrue"
+    r"|maybe|perhaps|let'?s say|dream\w*)\b"
+    r"|\b(?:do|does|did|can|could|will|would|should|shall|may|might|must|have|of)\s$"
+)
+_GOING_ON = re.compile(
+    r"(?:and|but|so|as|since|because|which|who|where|what|how|when|while|though|although|with|in|on|at|for|from|to|by"
+    r"|now|too|these|every|still|again|please|can|any|i)\b"
+)
+"""After any other word, a statement may have become a different one: "I drink milk substitutes"."""
+_BREAK = re.compile(r"[^\w\s'’£$€*&/%+-]|\s[-–]\s")
+_FULL_STOP = re.compile("[.!。！]+")
+_NEGATIONS = frozenset(["not", "never", "no"])
+_AROUND_NEGATIONS = _NEGATIONS | {"do", "does", "can", "longer"}
 
 _EVERYDAY = stems(
     "work home time day week month year morning evening night weekend people thing life way school office house job"
@@ -15,48 +49,174 @@ _EVERYDAY = stems(
 """Words that turn up anywhere, and so give nothing away by themselves."""
 _ALLERGY = stem("allergy")
 
+_IDENTIFIER = re.compile(
+    r"""(?<![\w.,£$€:/-])(?:
+        [\w.+-]+@[\w-]+(?:\.[\w-]+)+                                # an address
+      | (?!\d{4}-\d\d-\d\d|\d{4}-\d{4}\b)\d{2,}(?:[ -]\d{2,})+(?<=[\d -]{8}) # a long number in groups
+      | (?!(?:19|20)\d\d\b|\d{,3}[05]0\b)\d{4,}                     # a number that is neither a year nor round
+      | (?!\d+[a-z]*\b|[A-Za-z]+\d{,5}\b)(?=(?:[A-Za-z]*\d){2})[A-Za-z\d]{5,} # a code, and not 500mg or RTX4090
+      | (?<=is\ )[A-Za-z]{1,}\d{2,}(?<=\w{5})                       # unless that is said to be a value
+    )(?!\w|[.,]\d)""",
+    re.VERBOSE,
+)
+_SHORT_NUMBER = 5
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: int
+    stop: int
+
+
+class Sentence:
+    """`in_reply` reads "you" as the user, besides "I"."""
+
+    def __init__(self, text: str, stem_of: Callable[[str], str] = stem, *, in_reply: bool = False) -> None:
+        self.text = text
+        self.stem_of = stem_of
+        self._in_reply = in_reply
+        self.keywords = {stem_of(word): word for word in keywords(text)}
+        """Those that carry its subject matter, by their stems."""
+
+    @cached_property
+    def words(self) -> list[Word]:
+        same = _OF_ANYONE | _OF_THE_USER if self._in_reply else _OF_ANYONE
+        return [
+            Word(same.get(part, part), *match.span())
+            for match in WORD.finditer(self.text)
+            for part in _spelled_out(fold(match[0])).split()
+        ]
+
+    @cached_property
+    def affirmed(self) -> list[tuple[str, int]]:
+        """The stem and the place of each word, but for those that only serve to deny."""
+        numbered = enumerate(word.text for word in self.words)
+        return [(self.stem_of(_uninflected(word)), n) for n, word in numbered if word not in _AROUND_NEGATIONS]
+
+    def denies_within(self, first: int, last: int) -> bool:
+        return any(word.text in _NEGATIONS for word in self.words[first : last + 1])
+
 
 class Wording:
-    """One way in which a memory was put."""
+    """One statement of a memory."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._folded = fold(text).strip(" .!")
-        self._stems = stems(text)
-        self._subject = subject_of(text)
-        self._rank = essential(text)
-        self._names = set(re.findall(r"(?<=\s)[A-ZÀ-Þ]\w+", text)) | {
-            w for w in re.findall(r"\w{3,}", text) if re.search(r"\d", w)
+        self._own = own = Sentence(text)
+        self.keywords = own.keywords
+        self.identifiers = _IDENTIFIER.findall(text)
+        self._is_name = essential(text) == Essential.NAME
+        self.is_essential = essential(text) >= Essential.NAME
+        """A name or a condition, which a reply may bring up unasked."""
+        self._names = {
+            word for word in WORD.findall(text)[1:] if fold(word) not in GRAMMAR and re.match(r"[A-ZÀ-Þ].|\d.", word)
         }
         # The last word is usually the point: "I breed quetzals".
-        self._last = {stem(word) for word in content_words(text)[-1:]} - _EVERYDAY
-        conditions = {stem(word) for word in content_words(text) if essential(word) == Essential.SAFETY}
+        last = {one for one in list(own.keywords)[-1:] if len(one) > 1} - _EVERYDAY
+        conditions = {one for one, word in own.keywords.items() if essential(word) == Essential.SAFETY}
         # Of an allergy, it is the allergen that gives it away.
-        self._conditions = (conditions - {_ALLERGY}) | (self._last if _ALLERGY in self._stems else set())
-        self.runs = set(re.findall(r"(?=([\u3040-\u9fff]{3}))", text))
+        self._conditions = (conditions - {_ALLERGY}) | (last if _ALLERGY in own.keywords else set())
+        self._point = last or set(list(self.telling)[-1:]) - set(re.findall(f"[{_UNSPACED}]", text))
 
-    def _named_in(self, text: str) -> bool:
-        return bool(self._names & set(re.findall(r"\w+", text)))
+    @cached_property
+    def telling(self) -> dict[str, str]:
+        return {one: word for one, word in self.keywords.items() if one not in _EVERYDAY} or self.keywords
 
-    def is_echoed_by(self, text: str) -> bool:
+    def stated_in(self, sentence: Sentence) -> list[Span]:
+        """Where the sentence says this word for word and means it, with the full stop if it ends there."""
+        if not self.keywords or not self.keywords.keys() <= sentence.keywords.keys():
+            return []
+        text, said = sentence.text, sentence.words
+        return [
+            (said[first].start, len(text) if _FULL_STOP.fullmatch(text, said[last].stop) else said[last].stop)
+            for first, last in _runs([word.text for word in self._own.words], [word.text for word in said])
+            if self._is_meant(sentence, first, last)
+        ]
+
+    def _is_meant(self, sentence: Sentence, first: int, last: int) -> bool:
+        text, words = sentence.text, sentence.words
+        if last - first < 2 and not FIRST_PERSON.search(self.text):
+            return last - first == len(words) - 1
+        if following := words[last + 1 : last + 2]:
+            gap = text[words[last].stop : following[0].start]
+            if not (_BREAK.search(gap) or (gap.isspace() and _GOING_ON.fullmatch(following[0].text))):
+                return False
+        start = words[first].start
+        opening = max((opens for opens, _ in clauses(text) if opens <= start), default=0)
+        before = fold(text[opening:start])
+        leading = WORD.findall(before)
+        if not leading or leading[-1] in _ASSERTING or before.rstrip(' “"`').endswith(":"):
+            return True
+        # Within a clause, "you" may be anyone, and what comes first in another language may be a denial.
+        own_subject = words[first].text in _SUBJECTS and not fold(text[start:]).startswith("you")
+        quoted = before.endswith(("'", '"', "“", "‘"))
+        return own_subject and not (quoted or is_negative(before) or _SUPPOSING.search(before))
+
+    def identified_in(self, sentence: Sentence) -> list[Span]:
+        """Where the sentence has a code, a number or an address that is this memory's alone."""
+        found = []
+        for identifier in self.identifiers:
+            spaced = "[ -]?".join(map(re.escape, identifier.replace(" ", "").replace("-", "")))
+            for match in re.finditer(rf"(?<![^\W_])(?<!\d[.,]){spaced}(?![^\W_]|[.,]\d)", sentence.text, re.IGNORECASE):
+                if not (identifier.isdigit() and len(identifier) <= _SHORT_NUMBER and self._labels(sentence, match)):
+                    found.append(match.span())
+        return found
+
+    def _labels(self, sentence: Sentence, number: re.Match[str]) -> bool:
+        """Whether a short number is something else's: "flight 4821", "4821 Main Street"."""
+        before = re.search(r"(\w+) $|[£$€]$", sentence.text[max(0, number.start() - 30) : number.start()])
+        after = re.match(r" (\w+)", sentence.text[number.end() :])
+        beside = [match[1] or "money" for match in (before, after) if match]
+        return not stems(" ".join(beside)) <= self.keywords.keys()
+
+    def is_denied_by(self, sentence: Sentence) -> bool:
+        """Whether it says the same with a "not" more or less."""
+        own, said = self._own.affirmed, sentence.affirmed
+        negative = self._own.denies_within(0, len(self._own.words))
+        return any(
+            sentence.denies_within(said[first][1], said[last][1]) != negative
+            for first, last in _runs([one for one, _ in own], [one for one, _ in said])
+        )
+
+    def share_in(self, sentence: Sentence) -> float:
+        """How many of its telling words the sentence has, from 0 to 1."""
+        return len(self.telling.keys() & sentence.keywords.keys()) / (len(self.telling) or 1)
+
+    def is_echoed_by(self, sentence: Sentence) -> bool:
         """For a reply that only had it in the profile, as every reply does."""
-        shared = self._stems & stems(text)
-        if self._rank == Essential.NAME and self._named_in(text):
-            return True
-        if shared & self._conditions:
-            return True
-        # Chinese and Japanese have no words to compare, so any three characters in a row count.
-        return (len(shared) > 1 and 2 * len(shared) > len(self._stems)) or any(run in text for run in self.runs)
+        shared = self.keywords.keys() & sentence.keywords.keys()
+        return (
+            (self._is_name and self._is_named_in(sentence))
+            or bool(shared & self._conditions)
+            or (len(shared) > 1 and 2 * len(shared) > len(self.keywords))
+        )
 
-    def is_hinted_by(self, text: str) -> bool:
+    def is_hinted_by(self, sentence: Sentence) -> bool:
         """For text that was written with it in mind."""
-        return self._named_in(text) or bool(self._last & stems(text)) or self.is_echoed_by(text)
+        return (
+            self._is_named_in(sentence) or bool(self._point & sentence.keywords.keys()) or self.is_echoed_by(sentence)
+        )
 
-    def is_restated_by(self, statement: str) -> bool:
-        """For text from anywhere."""
-        said = stems(statement)
-        if fold(statement).strip(" .!") == self._folded:
-            return bool(self._stems)
-        alike = bool(self._stems) and self._stems <= said and len(said - self._stems) <= len(self._stems) // 2
-        as_told = re.sub(r"(?i)\byour\b", "my", re.sub(r"(?i)\byou\b", "I", statement))
-        return alike and subject_of(as_told) == self._subject
+    def _is_named_in(self, sentence: Sentence) -> bool:
+        return any(fold(name) in sentence.keywords.values() and name in sentence.text for name in self._names)
+
+
+def keywords(text: str) -> list[str]:
+    return [word.removesuffix("'s") for word in WORD.findall(fold(text)) if word not in GRAMMAR]
+
+
+def _spelled_out(word: str) -> str:
+    ending = next((one for one in _ENDINGS if word.endswith(one)), "")
+    return _CONTRACTED.get(word) or (word.removesuffix(ending) + _ENDINGS[ending] if ending else word)
+
+
+def _uninflected(word: str) -> str:
+    return "have" if word == "has" else word
+
+
+def _runs(wanted: Sequence[str], words: Sequence[str]) -> Iterator[Span]:
+    """The first and last place of each run of the wanted words."""
+    for first, word in enumerate(words if wanted else ()):
+        if word == wanted[0] and words[first : first + len(wanted)] == wanted:
+            yield first, first + len(wanted) - 1

@@ -1,41 +1,97 @@
-"""What forgetting would take, and what it would not."""
+"""What forgetting could take, and which of it is ticked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
-from desktop_agent import settings
-from desktop_agent.memory.forgetting import forget, traces
-from desktop_agent.memory.forgetting.targets import targets
+from desktop_agent.errors import InvalidInputError, OutdatedPreviewError
+from desktop_agent.memory import quotations
+from desktop_agent.memory.forgetting import candidates
+from desktop_agent.memory.forgetting.candidates import Candidate
+from desktop_agent.memory.forgetting.judge import Judge
+from desktop_agent.memory.forgetting.targets import Target
 from desktop_agent.records import Memory, Role
 from desktop_agent.store import Store
-from desktop_agent.store.backup.survey import Copies, survey
-from desktop_agent.store.history import erasing
+from desktop_agent.store.backup.survey import Copies
+from desktop_agent.store.history import stored_texts
+from desktop_agent.store.history.stored_texts import MESSAGES, StoredText, Where
+
+OUTDATED = "Something has been written or changed since the preview, so nothing was erased."
+_PLACES: dict[Where, str] = {
+    "user": "You",
+    "assistant": "The assistant",
+    "title": "A title",
+    "summary": "A summary",
+    "draft": "An unsent message",
+    "document": "What was read from",
+    "memory": "Another memory",
+    "quote": "Kept with another memory",
+    "instructions": "The assistant’s instructions",
+    "reminder": "A reminder",
+    "list": "A whole list",
+    "list item": "An item on a list",
+}
 
 
 @dataclass(frozen=True)
 class Preview:
-    """What goes with a memory when it is forgotten."""
+    """What may go with some memories when they are forgotten."""
 
-    memory: Memory
-    passages: list[tuple[Role, str]]
-    """The words that will be blanked out of conversations, and who wrote them."""
-    derived: list[Memory]
-    """Episodes, lessons and suggestions that contain it."""
-    titles: list[str]
-    backups: int
-    unreadable_backups: list[str]
-    """Files in the backups folder that cannot be cleaned, and so will be deleted."""
     memories: list[Memory]
-    """All that were asked for; `memory` is the first."""
-    other_words: list[tuple[str, str]]
-    """Where else words will be erased, such as "A summary", and which."""
+    """All that were asked for."""
+    candidates: list[Candidate]
+    """The sure ones come first, and then the likeliest."""
+    derived: list[Memory]
+    """The other memories that are sure: episodes, lessons, suggestions and copies that contain it."""
     similar: list[Memory]
-    """Memories that stay, though they have much of its words."""
+    """The other memories that are not."""
     documents: list[str]
     """The user's files that hold it, or something like it. The files themselves are never changed."""
-    away: Path | None
-    """The second place, if it cannot be reached now. Its backups are cleaned once it can."""
+    copies: Copies = field(repr=False)
+    unjudged: str
+    """Why a model could not judge the candidates, if one could not. Fewer of them are then sure."""
+    conversation: int | None = None
+    """The one that is deleted with them."""
+
+    @property
+    def memory(self) -> Memory:
+        return self.memories[0]
+
+    @property
+    def sure(self) -> list[Candidate]:
+        return [one for one in self.candidates if one.sure]
+
+    @property
+    def passages(self) -> list[tuple[Role, str]]:
+        """The sure words in conversations, and who wrote them."""
+        said = (one for one in self.sure if one.where in MESSAGES)
+        return [("user" if one.where == "user" else "assistant", one.words) for one in said]
+
+    @property
+    def titles(self) -> list[str]:
+        return [one.words for one in self.sure if one.where == "title"]
+
+    @property
+    def other_words(self) -> list[tuple[str, str]]:
+        """The rest of the sure words, and where they are, such as "A summary"."""
+        rest = [one for one in self.sure if one.where not in (*MESSAGES, "title", "memory")]
+        return [(place(one), one.words) for one in sorted(rest, key=lambda one: list(_PLACES).index(one.where))]
+
+    @property
+    def backups(self) -> int:
+        return self.copies.cleaned
+
+    @property
+    def unreadable_backups(self) -> list[str]:
+        """Files in the backups folder that cannot be cleaned, and so will be deleted."""
+        return self.copies.deleted
+
+    @property
+    def away(self) -> Path | None:
+        """The second place, if it cannot be reached now. Its backups are cleaned once it can."""
+        return self.copies.away
 
 
 @dataclass(frozen=True)
@@ -49,31 +105,94 @@ class SpaceContents:
     copies: Copies
 
 
-def preview(store: Store, private: Store | None, memories: Sequence[Memory], data_dir: Path) -> Preview:
-    wanted = targets(store, memories)
-    found = traces.find(store, wanted)
-    said = sorted(found.passages.items(), key=lambda pair: pair[0].id)
-    if private:
-        said += traces.find(private, wanted, private=True).passages.items()
-    instructions = forget.in_instructions(settings.load(data_dir).instructions, wanted)
-    other_words = [
-        *(("A summary", line) for lines in found.summaries.values() for line in lines),
-        *(("An unsent message", span) for spans in found.drafts.values() for span in spans),
-        *((f"What was read from {one.file}", span) for one, spans in found.documents.items() for span in spans),
-        *(("The assistant’s instructions", sentence) for sentence in instructions),
-    ]
-    passages = [*erasing.passages(store, (memory.id for memory in memories)), *found.documents]
-    backups = survey(data_dir)
-    return Preview(
-        memory=memories[0],
-        passages=[(message.role, span) for message, spans in said for span in spans],
-        derived=list(found.derived.values()),
-        titles=[conversation.title for conversation in found.titled.values()],
-        backups=backups.cleaned,
-        unreadable_backups=backups.deleted,
-        memories=list(memories),
-        other_words=other_words,
-        similar=list(found.similar.values()),
-        documents=list(dict.fromkeys(passage.file for passage in passages)),
-        away=backups.away,
-    )
+def place(candidate: Candidate) -> str:
+    """Where it is, in plain words."""
+    name = _PLACES[candidate.where]
+    return f"{name} {candidate.stored.within}" if candidate.where == "document" else name
+
+
+@dataclass(frozen=True)
+class Search:
+    """Everywhere that some memories may have left words."""
+
+    store: Store
+    private: Store | None
+    instructions: StoredText
+    wanted: Sequence[Target]
+    conversation: int | None
+
+    def candidates(self, judge: Judge | None) -> list[Candidate]:
+        found = candidates.find(self.store, self.wanted, judge, [self.instructions])
+        found += candidates.find(self.private, self.wanted, judge, indexed=False) if self.private else []
+        return sorted(dict.fromkeys([*self._quotes(), *found]), key=lambda one: not one.sure)
+
+    def _quotes(self) -> list[Candidate]:
+        """What other replies quote of the conversation that is deleted."""
+        said = self.store.messages.in_conversation(self.conversation) if self.conversation else []
+        return [
+            Candidate(text, start := text.text.index(words), start + len(words), sentence=words)
+            for store in filter(None, (self.store, self.private))
+            for reply, quotes in quotations.of(store, said).items()
+            for text in stored_texts.of(store, [reply.id])
+            for words in quotes
+        ]
+
+    def preview(self, memories: Sequence[Memory], judge: Judge, copies: Copies) -> Preview:
+        found = [one for one in self.candidates(judge) if not self._goes_anyway(one)]
+        is_sure = {one.id: one.sure for one in found if one.where == "memory"}
+        others = self.store.memories.several(is_sure)
+        texts = [*stored_texts.of(self.store, (one.id for one in memories)), *(one.stored for one in found)]
+        return Preview(
+            memories=list(memories),
+            candidates=found,
+            derived=[one for one in others if is_sure[one.id]],
+            similar=[one for one in others if not is_sure[one.id]],
+            documents=list(dict.fromkeys(one.within for one in texts if one.where == "document")),
+            copies=copies,
+            unjudged=judge.trouble,
+            conversation=self.conversation,
+        )
+
+    @cached_property
+    def _episodes(self) -> set[int]:
+        return {one.id for one in self.store.memories.episodes_of(self.conversation or 0)}
+
+    def _goes_anyway(self, candidate: Candidate) -> bool:
+        """With the conversation that is deleted."""
+        return candidate.id in self._episodes or candidate.stored.conversation == (self.conversation or -1)
+
+    def settle(self, preview: Preview, ticked: set[Candidate] | None) -> tuple[list[Candidate], list[Candidate]]:
+        """What to take and what to leave. Call inside the transaction that erases, since the texts may have changed.
+
+        Without `ticked`, nobody has seen the preview, and whatever is sure by now is taken.
+        """
+        chosen = set(preview.sure) if ticked is None else ticked
+        sure = [one for one in self.candidates(None) if one.sure]
+        present = self._as_they_are({one.id for one in chosen})
+        taken = [one for one in preview.candidates if one in chosen and one.stored in present]
+        if ticked is None:
+            taken = list(dict.fromkeys([*taken, *sure]))
+        elif len(taken) < len(chosen) or not _overlap(preview.candidates, filterfalse(self._goes_anyway, sure)):
+            raise OutdatedPreviewError(OUTDATED)
+        else:
+            # Other memories keep their quotes of a deleted conversation, so its words are blanked first.
+            taken += filter(self._goes_anyway, sure)
+        return taken, [one for one in preview.candidates if one not in chosen]
+
+    def _as_they_are(self, items: set[int]) -> set[StoredText]:
+        stores = filter(None, (self.store, self.private))
+        return {self.instructions, *(text for store in stores for text in stored_texts.every_text_of(store, items))}
+
+
+def _overlap(shown: Iterable[Candidate], found: Iterable[Candidate]) -> bool:
+    """Whether each that is found was shown, at least in part."""
+    by_text = candidates.by_text(shown)
+    return all(any(one.start < old.stop and old.start < one.stop for old in by_text[one.stored]) for one in found)
+
+
+def checked_ticks(preview: Preview, ticked: Iterable[Candidate]) -> set[Candidate]:
+    if isinstance(preview, Preview) and isinstance(ticked, Iterable):
+        given = list(ticked)
+        if all(isinstance(one, Candidate) for one in given) and set(given) <= set(preview.candidates):
+            return set(given)
+    raise InvalidInputError("Give a preview, and a list of its own candidates. Nothing was erased.")

@@ -1,15 +1,21 @@
 """What to look for when memories are forgotten."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from desktop_agent.language.words import sentences, stems
+from desktop_agent.language.statements import statements
+from desktop_agent.language.words import FIRST_PERSON, sentences, stems
 from desktop_agent.memory.forgetting.likeness import Wording
-from desktop_agent.records import BLANK, Memory
+from desktop_agent.records import BLANK, Memory, Source
 from desktop_agent.store import Store
 from desktop_agent.store.history import erasing
 from desktop_agent.store.tables.memories import THEME
+
+LONGEST_STATEMENT = 2000
+_LINKING = stems("name called")
+_LEANING = re.compile(r"(?:it|he|she|they|this|that|there)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -18,23 +24,13 @@ class Target:
 
     memory: int
     space_id: int
-    texts: frozenset[str]
-    quotes: frozenset[str]
-    stated: bool
-    """False for an episode or a theme. Nobody said those, so they leave no traces."""
-    sources: frozenset[int]
+    statements: tuple[str, ...]
+    """Each says it, or a part of it, wherever it stands. An episode or a theme has none, since nobody said those."""
+    sources: tuple[Source, ...] = ()
 
     @cached_property
     def wordings(self) -> list[Wording]:
-        return [Wording(text) for text in (self.texts | self.quotes) - {BLANK}]
-
-    @cached_property
-    def stems(self) -> set[str]:
-        return {one for wording in self.wordings for one in stems(wording.text)}
-
-    @cached_property
-    def unspaced(self) -> bool:
-        return any(wording.runs for wording in self.wordings)
+        return [Wording(text) for text in self.statements]
 
 
 def is_summary(memory: Memory) -> bool:
@@ -47,15 +43,27 @@ def targets(store: Store, memories: Iterable[Memory]) -> list[Target]:
 
 def _targets_for(store: Store, memory: Memory) -> list[Target]:
     """One for its own space, and one for each that it was moved out of."""
-    # A document's passage has no history, and a reply repeats a sentence of it rather than the whole.
-    texts = frozenset(store.memories.wordings(memory.id) or sentences(memory.text))
-    # A lesson cites the problem and the reply, which are not the memory itself.
-    quotes = frozenset(one.quote for one in memory.sources if not (memory.cue and memory.cue in one.quote))
-    return [
-        Target(memory.id, seen.space_id, texts, quotes, not is_summary(memory), _messages_of(seen))
-        for seen in (memory, *erasing.as_left_behind(store, memory))
+    if is_summary(memory):
+        return [Target(memory.id, memory.space_id, ())]
+    # A document's passage has no history.
+    texts = store.memories.wordings(memory.id) or [memory.text]
+    said = texts if memory.cue else [part for text in texts for part in _standing_alone(text)]
+    found = []
+    for seen in (memory, *erasing.as_left_behind(store, memory)):
+        # A lesson cites the problem and the reply, which are not the memory itself.
+        sources = tuple(one for one in seen.sources if not (memory.cue and memory.cue in one.quote))
+        # "Yes" and "She lives alone" state it only where they were said.
+        quotes = [one.quote for one in sources if any(stems(text) - _LINKING <= stems(one.quote) for text in said)]
+        whole = [quote for quote in quotes if FIRST_PERSON.search(quote)]
+        found.append(Target(memory.id, seen.space_id, tuple(dict.fromkeys([*said, *whole])), sources))
+    return found
+
+
+def _standing_alone(text: str) -> list[str]:
+    parts = [
+        part
+        for sentence in sentences(text.replace(BLANK, "\n"))
+        for part in (statements(sentence) if len(sentence) <= LONGEST_STATEMENT else [sentence])
     ]
-
-
-def _messages_of(memory: Memory) -> frozenset[int]:
-    return frozenset(source.message for source in memory.sources if source.message)
+    alone = [one for one in parts if FIRST_PERSON.search(one) or (len(stems(one)) > 1 and not _LEANING.match(one))]
+    return alone or parts[:1] or [text]

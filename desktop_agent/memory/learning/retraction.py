@@ -36,8 +36,11 @@ def was_undone(store: Store, message: Message, quote: str) -> bool:
     return any(start < other + length and other < start + len(quote) for other, length in spans)
 
 
-def discard_from(store: Store, message: Message, now: datetime) -> None:
-    """Delete a message of the user's and all that follows it, with whatever rests on those messages alone."""
+def discard_from(store: Store, message: Message, now: datetime) -> list[Message]:
+    """Delete a message of the user's and all that follows it, with whatever rests on those messages alone.
+
+    Returns the messages as they were.
+    """
     teaching = Teaching(store.db)
     with store.transaction():
         dropped = set(store.messages.ids_from(message))
@@ -47,9 +50,10 @@ def discard_from(store: Store, message: Message, now: datetime) -> None:
             else:
                 teaching.drop_sources(memory.id, dropped)
         store.messages.discard_accounts(message, message.id)
-        quotations.remove(store, dropped)
+        quotations.remove(store, said := store.messages.several(dropped))
         store.messages.delete(dropped)
         store.db.note_erasure()
+    return said
 
 
 def retitle(store: Store, conversation: int) -> None:

@@ -1,32 +1,14 @@
 """The readings and writes that only erasure needs. Call the writes inside a transaction."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
-from desktop_agent.records import Memory
+from desktop_agent.records import Memory, Source
 from desktop_agent.store import Store
 from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.columns import IN_LIST, listed
-from desktop_agent.store.history.erasure_ledger import Cut
-from desktop_agent.store.search import terms
 from desktop_agent.store.tables.memory_rows import sources_of
-
-_COMPARED = 200
-
-
-@dataclass(frozen=True)
-class DocumentPassage:
-    id: int
-    file: str
-    text: str
-
-
-@dataclass(frozen=True)
-class UnsentDraft:
-    space_id: int
-    conversation: int | None
-    text: str
 
 
 def conversations_exposed_to(store: Store, memory: int) -> list[int]:
@@ -51,68 +33,11 @@ def as_left_behind(store: Store, memory: Memory) -> list[Memory]:
     ]
 
 
-def orphaned_quotes_with(store: Store, space_id: int, words: str) -> list[tuple[int, str]]:
-    """The memories that quote these words from a deleted conversation, and their quotes."""
+def former_sources(store: Store, memory: int, sources: Iterable[Source]) -> list[tuple[int, int, int, int]]:
+    """Where these quotes of a memory stood in messages that have been deleted: the id, length, start and stop."""
     return store.db.rows(
-        "SELECT memory_id, quote FROM sources JOIN memories m ON m.id = memory_id"
-        " WHERE message_id IS NULL AND space_id = ? AND instr(quote, ?)",
-        *(space_id, words),
-    )
-
-
-def requote(store: Store, memory: int, message: int | None, old: str, new: str) -> None:
-    store.db.rows(
-        "UPDATE OR REPLACE sources SET quote = ? WHERE memory_id = ? AND message_id IS ? AND quote = ?",
-        *(new, memory, message, old),
-    )
-
-
-def former_sources(store: Store, memory: int, quotes: Iterable[str]) -> list[tuple[Cut, float]]:
-    """Where these quotes of a memory stood in messages that have been deleted, and when each message was said."""
-    rows = store.db.rows(
-        "SELECT message_id, length, start, stop, said_at FROM former_sources"
-        f" WHERE memory_id = ? AND stop - start {IN_LIST}",
-        *(memory, listed(map(len, quotes))),
-    )
-    return [(Cut(item, length, [(start, stop)], [(start, stop)]), at) for item, length, start, stop, at in rows]
-
-
-def passages_like(store: Store, space_id: int, words: Sequence[str]) -> list[DocumentPassage]:
-    """The documents' passages that share the most telling of these words."""
-    if not (query := terms.query(words)) or not store.db.value("SELECT 1 FROM documents WHERE space_id = ?", space_id):
-        return []
-    rows = store.db.rows(
-        "SELECT m.id, d.name, m.text FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
-        " JOIN memories m ON m.id = p.memory_id JOIN documents d ON d.id = m.document_id"
-        " WHERE passage_words MATCH ? AND p.space_id = ? ORDER BY w.rank LIMIT ?",
-        *(query, space_id, _COMPARED),
-    )
-    return [DocumentPassage(*row) for row in dict.fromkeys(rows)]
-
-
-def passages(store: Store, ids: Iterable[int]) -> list[DocumentPassage]:
-    """Those of these memories that are passages of documents."""
-    rows = store.db.rows(
-        f"SELECT m.id, d.name, m.text FROM memories m JOIN documents d ON d.id = m.document_id WHERE m.id {IN_LIST}",
-        listed(ids),
-    )
-    return [DocumentPassage(*row) for row in rows]
-
-
-def rewrite_passage(store: Store, passage: int, text: str) -> None:
-    space_id = store.db.value("UPDATE memories SET text = ? WHERE id = ? RETURNING space_id", text, passage)
-    store.index.put_memory(passage, space_id, text, "")
-
-
-def drafts(store: Store, space_id: int) -> list[UnsentDraft]:
-    rows = store.db.rows("SELECT space_id, conversation_id, text FROM drafts WHERE space_id = ?", space_id)
-    return [UnsentDraft(*row) for row in rows]
-
-
-def rewrite_draft(store: Store, draft: UnsentDraft, text: str) -> None:
-    store.db.rows(
-        "UPDATE drafts SET text = ? WHERE space_id = ? AND conversation_id IS ?",
-        *(text, draft.space_id, draft.conversation),
+        f"SELECT message_id, length, start, stop FROM former_sources WHERE memory_id = ? AND stop - start {IN_LIST}",
+        *(memory, listed(len(one.quote) for one in sources)),
     )
 
 

@@ -134,10 +134,11 @@ class ImportTable:
     def messages_of(self, import_id: int) -> dict[int, list[int]]:
         """By conversation, in order, with any replies that were given to them here."""
         found: dict[int, list[int]] = {}
+        # Without the plus, SQLite would read the whole conversation for each message.
         for conversation, message in self._db.rows(
             f"SELECT conversation_id, id FROM {_MESSAGES} UNION SELECT r.conversation_id, r.id"
             f" FROM (SELECT conversation_id, id FROM {_MESSAGES}) g JOIN messages r"
-            " ON r.conversation_id = g.conversation_id AND coalesce(r.reply_to, r.id) = g.id ORDER BY 2",
+            " ON r.conversation_id = g.conversation_id AND coalesce(r.reply_to, r.id) = +g.id ORDER BY 2",
             import_id,
         ):
             found.setdefault(conversation, []).append(message)

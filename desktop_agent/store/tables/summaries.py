@@ -1,7 +1,5 @@
 """The rolling summary that stands in for a conversation's older turns."""
 
-from collections.abc import Collection
-
 from desktop_agent.records import Summary
 from desktop_agent.store.connection import Database
 
@@ -27,10 +25,10 @@ class SummaryTable:
             *(summary.conversation, summary.through, summary.text, summary.corrected),
         )
 
-    def reduce_to_own(self, conversation: int, but: Collection[str] = ()) -> None:
-        """The model's lines can be written again. The user's own cannot, so they stay, but for these."""
+    def reduce_to_own(self, conversation: int) -> None:
+        """The model's lines can be written again. The user's own cannot, so they stay."""
         summary = self.get(conversation)
-        if summary and (own := "\n".join(line for line in summary.corrected.splitlines() if line not in but)):
+        if summary and (own := summary.corrected):
             self.put(Summary(conversation, 0, own, own))
         else:
             self.delete(conversation)

@@ -7,19 +7,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, UnfinishedErasureError
-from desktop_agent.memory.forgetting.preview import Preview, SpaceContents
+from desktop_agent.memory.forgetting.preview import SpaceContents
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Label
-from desktop_agent.ui.widgets.dialog import WIDTH, Dialog
-from desktop_agent.ui.widgets.layouts import Item, Scrolling, column
+from desktop_agent.ui.widgets.dialog import Dialog
+from desktop_agent.ui.widgets.layouts import Item
 from desktop_agent.ui.widgets.message_dialog import MessageDialog
 from desktop_agent.ui.widgets.phrases import count, excerpt
 
-_MOST_LISTED = 50
-_TALLEST_CHOICE = 90
-_TALLEST_LIST = 230
-_OUT_OF_REACH = "This cannot be undone. Exports and backup files that you saved elsewhere are not changed."
+OUT_OF_REACH = "This cannot be undone. Exports and backup files that you saved elsewhere are not changed."
 _TO_TYPE = "erase"
 
 
@@ -44,40 +40,13 @@ class ErasingDialog(Dialog):
             super()._fail(error)
 
 
-class ForgetDialog(ErasingDialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, preview: Preview) -> None:
-        many = len(preview.memories) > 1
-        it = "them" if many else "it"
-        chosen = [excerpt(memory.text, 300) for memory in preview.memories]
-        lists = [
-            *_listed("These words will be erased too:", _traces(preview)),
-            *_listed(f"These memories contain {it}, so they go as well:", [_quoted(m.text) for m in preview.derived]),
-            *_listed("These memories are similar, and will stay:", [_quoted(m.text) for m in preview.similar]),
-            *_listed("These files of yours may still hold the words, and are not changed:", preview.documents),
-        ]
-        backups = f", here and in {count(preview.backups, 'backup')}" if preview.backups else ""
-        body = (
-            _fitted("What you chose", _listed("", chosen, "strong"), _TALLEST_CHOICE if lists else _TALLEST_LIST),
-            *([_fitted("What goes with it", lists, _TALLEST_LIST)] if lists else []),
-            *about_copies(preview.unreadable_backups, preview.away),
-            Label(f"All of this is erased, with any earlier wording{backups}. {_OUT_OF_REACH}", "muted"),
-        )
-        title = f"Forget these {len(chosen):,} memories?" if many else "Forget this memory?"
-        super().__init__(parent, bridge, title, "Forget", *body)
-        self._memories = [memory.id for memory in preview.memories]
-
-    def write(self) -> Callable[[Assistant], object]:
-        memories = self._memories
-        return lambda assistant: assistant.forget_many(memories)
-
-
 class EraseSpaceDialog(ErasingDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, contents: SpaceContents) -> None:
         backups = f", here and in {count(contents.copies.cleaned, 'backup')}" if contents.copies.cleaned else ""
         body = (
             Label(f"{_counted(contents)} will be erased{backups}. Your other spaces are not touched."),
             *about_copies(contents.copies.deleted, contents.copies.away),
-            Label(_OUT_OF_REACH, "muted"),
+            Label(OUT_OF_REACH, "muted"),
         )
         super().__init__(parent, bridge, f"Erase all of “{excerpt(contents.spaces[0], 60)}”?", "Erase", *body)
 
@@ -98,7 +67,7 @@ class EraseEverythingDialog(ErasingDialog):
             ),
             *about_copies([], contents.copies.away),
             *_about_others(contents.copies.others),
-            Label(_OUT_OF_REACH, "muted"),
+            Label(OUT_OF_REACH, "muted"),
             Label(f"To go ahead, type “{_TO_TYPE}”:"),
             field,
         )
@@ -144,28 +113,3 @@ def _about_others(others: Sequence[Path]) -> list[Label]:
     folders = excerpt(" and ".join(dict.fromkeys(str(path.parent) for path in others)), 300)
     stay = f"This does not touch {count(len(others), 'backup')} of another memory, in {folders}."
     return [Label(stay, "problem")] if others else []
-
-
-def _quoted(words: str) -> str:
-    return f"“{excerpt(words, 200)}”"
-
-
-def _traces(preview: Preview) -> list[str]:
-    found = [("You" if role == "user" else "The assistant", words) for role, words in preview.passages]
-    found += [*(("A title", title) for title in preview.titles), *preview.other_words]
-    return [f"{where}: {_quoted(words)}" for where, words in found]
-
-
-def _listed(heading: str, lines: Sequence[str], look: str = "quote") -> list[Item]:
-    if len(lines) > _MOST_LISTED:
-        lines = [*lines[:_MOST_LISTED], f"And {len(lines) - _MOST_LISTED:,} more."]
-    return [*([Label(heading)] if heading and lines else []), *(Label(line, look) for line in lines)]
-
-
-def _fitted(name: str, items: Sequence[Item], tallest: int) -> Scrolling:
-    """As tall as its contents, as far as a small screen allows."""
-    scrolling = Scrolling(column(*items, None))
-    scrolling.setAccessibleName(name)
-    scrolling.content.ensurePolished()
-    scrolling.setFixedHeight(min(tallest, scrolling.content.heightForWidth(round(WIDTH * theme.growth()) - 60)))
-    return scrolling

@@ -6,17 +6,31 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_agent.memory.forgetting.preview import SpaceContents
 from desktop_agent.ui.bridge import Bridge
-from desktop_agent.ui.forgetting.dialogs import EraseEverythingDialog, EraseSpaceDialog, ForgetDialog
+from desktop_agent.ui.forgetting.dialogs import EraseEverythingDialog, EraseSpaceDialog
+from desktop_agent.ui.forgetting.forget_dialog import ForgetDialog
 
 
 def forget_memories(parent: QWidget, bridge: Bridge, ids: Iterable[int]) -> None:
-    if chosen := list(ids):
-        # The card or row that asked may be gone by the time the preview is ready.
-        window = parent.window()
-        bridge.call(
-            lambda assistant: assistant.forget_many_preview(chosen),
-            lambda preview: ForgetDialog(window, bridge, preview).open(),
-        )
+    if chosen := list(dict.fromkeys(ids)):
+        title = f"Forget these {len(chosen):,} memories?" if len(chosen) > 1 else "Forget this memory?"
+        ForgetDialog(
+            parent.window(),
+            bridge,
+            title,
+            "Forget",
+            lambda assistant, on_progress, stop: assistant.forget_many_preview(chosen, on_progress, stop),
+        ).open()
+
+
+def delete_and_forget(parent: QWidget, bridge: Bridge, conversation: int) -> None:
+    title = "Delete it, and forget what it taught?"
+    ForgetDialog(
+        parent.window(),
+        bridge,
+        title,
+        "Delete and forget",
+        lambda assistant, on_progress, stop: assistant.forget_learned_preview(conversation, on_progress, stop),
+    ).open()
 
 
 def erase_space(parent: QWidget, bridge: Bridge, then: Callable[[], object] = lambda: None) -> None:

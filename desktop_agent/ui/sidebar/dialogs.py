@@ -10,6 +10,7 @@ from desktop_agent.store.backup.survey import Copies
 from desktop_agent.text import MOST_NAME
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.dialogs import ErasingDialog, about_copies
+from desktop_agent.ui.forgetting.flow import delete_and_forget
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.phrases import excerpt
@@ -46,5 +47,12 @@ class DeleteDialog(ErasingDialog):
         self.forget = forget
 
     def write(self) -> Callable[[Assistant], object]:
-        conversation, forget = self._conversation, self.forget.isChecked()
-        return lambda assistant: assistant.delete_conversation(conversation, forget)
+        conversation = self._conversation
+        return lambda assistant: assistant.delete_conversation(conversation)
+
+    def _submit(self) -> None:
+        if self.forget.isChecked():
+            self.accept()
+            delete_and_forget(self._asker, self._bridge, self._conversation)
+        else:
+            super()._submit()

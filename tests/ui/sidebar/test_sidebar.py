@@ -51,6 +51,9 @@ def test_deleting_asks_first_and_can_forget_what_was_learned(ui, model, forget):
     ui.sidebar.delete_open()
     ui.see("here and in your automatic backups. This cannot be undone.", ui.dialog())
     ui.dialog().forget.setChecked(forget)
+    if forget:
+        ui.click("Delete", ui.dialog())
+        ui.see("I live in Ghent.", ui.dialog())
     ui.confirm("Delete")
     assert ui.titles() == [] and ui.chat.welcome.isVisible()
     assert len(ui.read(lambda assistant: assistant.memories())) == (0 if forget else 1)

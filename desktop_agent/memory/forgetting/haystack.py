@@ -1,0 +1,91 @@
+"""The texts of one space, by the words that they hold. Each is read and cut up once, however many memories are sought."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+
+from desktop_agent.language.words import fold, sentences, stem
+from desktop_agent.memory.forgetting.likeness import Sentence, Wording, keywords
+from desktop_agent.store import Store
+from desktop_agent.store.history import stored_texts
+from desktop_agent.store.history.stored_texts import StoredText
+
+_FEW_WORDS = 24
+
+
+@dataclass(frozen=True)
+class Postings:
+    """The keys of the texts that have a word."""
+
+    every: set[int]
+    in_order: list[int]
+    by_conversation: dict[int | None, list[int]]
+
+
+class Haystack:
+    """A message, a memory or a passage has its id for a key. Any other text has a negative number."""
+
+    def __init__(
+        self, store: Store, space_id: int, sought: Sequence[Wording], more: Iterable[StoredText], *, indexed: bool
+    ) -> None:
+        """A backup has no index, and neither have titles, summaries and the like, so those are read through."""
+        self._store = store
+        self._space_id = space_id
+        self._indexed = indexed
+        self.stem_of = cache(stem)
+        self.postings = cache(self._postings)
+        self.sentences = cache(self._sentences)
+        self.accounts_of = cache(lambda conversation: stored_texts.accounts_of(store, conversation))
+        self._texts = {-n: text for n, text in enumerate([*stored_texts.unindexed(store, space_id), *more], 1)}
+        self.unindexed_in: dict[int | None, list[int]] = defaultdict(list)
+        for key, text in self._texts.items():
+            self.unindexed_in[text.conversation].append(key)
+        if indexed:
+            rest: Iterable[StoredText] = stored_texts.of(store, (one.id for one in store.messages.being_written()))
+        else:
+            rest = stored_texts.indexed(store, space_id)
+        keyed = chain(self._texts.items(), ((one.item, one) for one in rest if one.space_id == space_id))
+        self._read = self._read_through(keyed, {one for wording in sought for one in wording.keywords})
+
+    def _read_through(
+        self, texts: Iterable[tuple[int, StoredText]], stems: Collection[str]
+    ) -> dict[str, list[tuple[int, int | None]]]:
+        # For a few words, this is many times as quick as cutting every text into words. A stem may end oddly.
+        quick = re.compile("|".join(re.escape(one[:-2] or one) for one in stems) if len(stems) <= _FEW_WORDS else "")
+        found = defaultdict(list)
+        for key, text in texts:
+            if quick.search(fold(text.text)):
+                for one in set(map(self.stem_of, keywords(text.text))).intersection(stems):
+                    found[one].append((key, text.conversation))
+        return found
+
+    def _postings(self, word: str) -> Postings:
+        found = self._read.get(self.stem_of(word), [])[::-1]
+        found += stored_texts.holding(self._store, self._space_id, word) if self._indexed else []
+        by_conversation = defaultdict(list)
+        for key, conversation in found:
+            by_conversation[conversation].append(key)
+        in_order = [key for key, _ in found]
+        return Postings(set(in_order), in_order, by_conversation)
+
+    def with_all(self, words: Iterable[str]) -> set[int]:
+        rarest, *others = sorted((self.postings(word).every for word in words), key=len) or [set[int]()]
+        return rarest.intersection(*others)
+
+    def texts(self, keys: Collection[int]) -> list[StoredText]:
+        if missing := [key for key in keys if key not in self._texts]:
+            found = stored_texts.of(self._store, missing)
+            self._texts |= {one.item: one for one in found if one.space_id == self._space_id}
+        return [self._texts[key] for key in sorted(keys) if key in self._texts]
+
+    def _sentences(self, text: StoredText) -> list[tuple[int, Sentence]]:
+        """Each with its place in the text."""
+        found, start = [], 0
+        for sentence in sentences(text.text):
+            start = text.text.index(sentence, start)
+            found.append((start, Sentence(sentence, self.stem_of, in_reply=text.where in ("assistant", "summary"))))
+            start += len(sentence)
+        return found

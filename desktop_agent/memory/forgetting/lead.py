@@ -1,0 +1,135 @@
+"""Cut a text into the pieces that could be erased by themselves, and see which of them resemble a memory."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from desktop_agent.language.statements import statements
+from desktop_agent.memory.forgetting.likeness import Sentence, Span, Wording
+from desktop_agent.memory.forgetting.targets import LONGEST_STATEMENT, Target
+from desktop_agent.records import BLANK
+from desktop_agent.store.history.stored_texts import AGENDA, StoredText
+
+_BY_STATEMENT = ("user", "draft", "document", "quote")
+"""Here the other statements of a sentence stay."""
+_WHOLE = ("title", "memory", *AGENDA)
+_LEAST_SHARE = 0.5
+_LEAST_LIKENESS = 0.3
+_LEAST_LIKENESS_NEARBY = 0.15
+_EDGES = " \t,;:.!?-–—"
+
+
+@dataclass
+class Lead:
+    """A piece of a text, while it is being weighed against one memory."""
+
+    stored: StoredText
+    start: int
+    stop: int
+    said: Sentence
+    """What is judged."""
+    context: str
+    """The sentence that it is part of."""
+    wording: Wording
+    sure: bool = False
+    states: bool = False
+    nearby: bool = False
+    """It answers a statement of the memory, or sums up a conversation that has one."""
+    protected: bool = False
+    """Only the user can tick it."""
+    likeness: float | None = None
+    """By meaning, once the judge has measured it."""
+    chance: float = 0.0
+
+    @property
+    def hints(self) -> bool:
+        return self.wording.is_hinted_by(self.said)
+
+    @property
+    def is_listed(self) -> bool:
+        if self.sure or self.hints:
+            return True
+        if self.likeness is None:
+            return self.wording.share_in(self.said) >= _LEAST_SHARE
+        return self.likeness >= (_LEAST_LIKENESS_NEARBY if self.nearby else _LEAST_LIKENESS)
+
+    @property
+    def rank(self) -> float:
+        return self.chance + (self.wording.share_in(self.said) if self.likeness is None else self.likeness)
+
+
+def leads_in(stored: StoredText, sentences: Sequence[tuple[int, Sentence]], what: Target, alike: Span) -> list[Lead]:
+    """The pieces that state the memory or have its words, and all within `alike`, which may share only its meaning."""
+    quotes = [one.quote for one in what.sources if one.message == stored.item and stored.where != "title"]
+    quoted = [match.span() for quote in quotes if quote != BLANK for match in _first(quote, stored.text)]
+    found = []
+    for start, stop in quoted:
+        words = stored.text[start:stop]
+        found.append(
+            Lead(stored, start, stop, Sentence(words), words, what.wordings[0], True, words in what.statements)
+        )
+    for at, sentence in sentences:
+        within = at < alike[1] and alike[0] < at + len(sentence.text)
+        if within or any(wording.keywords.keys() & sentence.keywords.keys() for wording in what.wordings):
+            found += _in_sentence(stored, at, sentence, what, quoted, within=within)
+    return found
+
+
+def _first(quote: str, text: str) -> list[re.Match[str]]:
+    """Whole words where it can be: "I'm 34" is not in "I'm 345 km away"."""
+    match = re.search(rf"(?<![^\W_]){re.escape(quote)}(?:(?<=\W)|(?![^\W_]))", text) or re.search(
+        re.escape(quote), text
+    )
+    return [match] if match else []
+
+
+def _in_sentence(
+    stored: StoredText, at: int, sentence: Sentence, what: Target, quoted: Sequence[Span], *, within: bool
+) -> Iterator[Lead]:
+    taken = [(start - at, stop - at) for start, stop in quoted]
+    for wording in what.wordings:
+        stated = wording.stated_in(sentence)
+        identified = wording.identified_in(sentence)
+        for start, stop in [] if identified and not stated and wording.is_denied_by(sentence) else stated + identified:
+            states = (start, stop) in stated
+            # A reply goes on from what it was told, so the rest of its sentence goes too.
+            exactly = stored.where in _BY_STATEMENT or (stored.where == "assistant" and not states)
+            taken.append((start, stop) if exactly else (0, len(sentence.text)))
+            place = (at + start, at + stop) if exactly else _around(stored, at, sentence)
+            yield Lead(stored, *place, sentence, sentence.text, wording, True, states and stored.where == "user")
+    for start, stop in _pieces(stored, sentence.text, taken):
+        whole = stop - start == len(sentence.text)
+        said = sentence if whole else Sentence(sentence.text[start:stop], sentence.stem_of)
+        wording = max(what.wordings, key=lambda one: (one.is_hinted_by(said), one.share_in(said)))
+        place = (at + start, at + stop) if stored.where in _BY_STATEMENT else _around(stored, at, sentence)
+        lead = Lead(stored, *place, said, sentence.text, wording)
+        if said.keywords and (within or lead.is_listed):
+            lead.protected = any(one.is_denied_by(said) for one in what.wordings)
+            yield lead
+
+
+def _around(stored: StoredText, at: int, sentence: Sentence) -> Span:
+    text = stored.text
+    if stored.where in _WHOLE:
+        return 0, len(text)
+    if stored.where == "summary":
+        return text.rfind("\n", 0, at) + 1, f"{text}\n".index("\n", at)
+    return at, at + len(sentence.text)
+
+
+def _pieces(stored: StoredText, sentence: str, taken: Sequence[Span]) -> Iterator[Span]:
+    """What is left of a sentence, in the parts that can be erased by themselves."""
+    if stored.where not in _BY_STATEMENT:
+        if not taken and sentence != BLANK:
+            yield 0, len(sentence)
+        return
+    start = 0
+    blanks = [match.span() for match in re.finditer(re.escape(BLANK), sentence)]
+    for stop, resume in [*sorted([*taken, *blanks]), (len(sentence), 0)]:
+        rest = sentence[start : max(0, stop)].lstrip(_EDGES).rstrip()
+        at = start
+        for part in statements(rest) if len(rest) <= LONGEST_STATEMENT else [rest]:
+            at = sentence.index(part, at)
+            yield at, at + len(part)
+            at += len(part)
+        start = max(start, resume)

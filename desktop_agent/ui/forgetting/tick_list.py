@@ -1,0 +1,87 @@
+"""A heading, and under it candidates that can each be ticked."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from desktop_agent.memory.forgetting.candidates import Candidate
+from desktop_agent.memory.forgetting.preview import place
+from desktop_agent.ui.widgets.controls import Button, Label
+from desktop_agent.ui.widgets.layouts import column, row
+from desktop_agent.ui.widgets.phrases import excerpt
+
+_PAGE = 40
+_LONGEST = 400
+
+
+class _Row(QWidget):
+    """A check box cannot wrap its text, so the text is beside it, and a click anywhere ticks it."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        super().__init__()
+        words = Label(f"{place(candidate)}: “{excerpt(candidate.words, _LONGEST)}”")
+        self.box = QCheckBox()
+        self.box.setAccessibleName(words.text())
+        texts = column(words, spacing=1)
+        if setting := _setting(candidate):
+            texts.addWidget(Label(setting, "small"))
+        self.setLayout(whole := row(spacing=0))
+        whole.addWidget(self.box, 0, Qt.AlignmentFlag.AlignTop)
+        whole.addLayout(texts, 1)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
+            self.box.toggle()
+
+
+def _setting(candidate: Candidate) -> str:
+    if candidate.sentence not in candidate.words:
+        return f"Out of “{excerpt(candidate.sentence, _LONGEST)}”"
+    title = candidate.stored.within if candidate.where != "document" else ""
+    return f"In the conversation “{title}”" if title and title.rstrip("…") not in candidate.words else ""
+
+
+class TickList(QWidget):
+    def __init__(self, heading: str, candidates: Sequence[Candidate], ticked: set[Candidate]) -> None:
+        """It keeps `ticked` up to date. A long list is shown a page at a time."""
+        super().__init__()
+        self._candidates = candidates
+        self._ticked = ticked
+        self._boxes: list[QCheckBox] = []
+        self._rows = column()
+        self._all = Button("Tick all", self._tick_all, "quiet")
+        self._all.setHidden(len(candidates) < 2)
+        self._more = Button("Show more", self._show_more, "quiet")
+        top = row()
+        top.addWidget(Label(heading), 1)
+        top.addWidget(self._all, 0, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(top, self._rows, row(self._more, None)))
+        self._show_more()
+        self._name_button()
+
+    def _show_more(self) -> None:
+        for candidate in self._candidates[len(self._boxes) : len(self._boxes) + _PAGE]:
+            self._rows.addWidget(line := _Row(candidate))
+            line.box.setChecked(candidate in self._ticked)
+            line.box.toggled.connect(partial(self._tick, candidate))
+            self._boxes.append(line.box)
+        left = len(self._candidates) - len(self._boxes)
+        self._more.rename(f"Show more ({left:,} left)")
+        self._more.setHidden(not left)
+
+    def _tick(self, candidate: Candidate, on: bool) -> None:
+        (self._ticked.add if on else self._ticked.discard)(candidate)
+        self._name_button()
+
+    def _tick_all(self) -> None:
+        on = not self._ticked.issuperset(self._candidates)
+        (self._ticked.update if on else self._ticked.difference_update)(self._candidates)
+        for box in self._boxes:
+            box.setChecked(on)
+        self._name_button()
+
+    def _name_button(self) -> None:
+        self._all.rename("Untick all" if self._ticked.issuperset(self._candidates) else "Tick all")
