@@ -158,6 +158,11 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)
 
 
+def ocr_data() -> Path:
+    """Where set-up and the installers put the languages that pictures are read in."""
+    return Path(sys.prefix, "share", "tessdata")
+
+
 def resource(name: str) -> Path:
     """A shipped file: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).resolve().parent

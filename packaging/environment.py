@@ -55,6 +55,7 @@ class Environment:
             self._install_llama()
             self._install_torch()
             self._install_project(dev)
+            self._get_ocr_data()
             self._stamp.write_text(self._fingerprint(dev=dev))
             say("Set-up is done.")
 
@@ -108,6 +109,10 @@ class Environment:
         target = f"{self.root}[dev]" if dev else str(self.root)
         if not self._pip(*PROJECT_BUILD_TOOLS) or not self._pip("--no-build-isolation", "--editable", target):
             raise SetupError(f"The libraries could not be installed; the reason is above. {CARRY_ON}")
+
+    def _get_ocr_data(self) -> None:
+        if not run([self.python, "-E", self.root / "packaging" / "ocr_data.py"]):
+            raise SetupError(f"The data for reading scans could not be had; the reason is above. {CARRY_ON}")
 
     def _pip(
         self, *arguments: str, verb: str = "install", quiet: bool = False, variables: Mapping[str, str] | None = None

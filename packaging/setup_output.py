@@ -16,10 +16,19 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def run(command: Sequence[str | Path], *, quiet: bool = False, variables: Mapping[str, str] | None = None) -> bool:
+def run(
+    command: Sequence[str | Path],
+    *,
+    quiet: bool = False,
+    variables: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+) -> bool:
     """Whether the command succeeded. It gets no stdin, which may hold a message meant for the chat."""
     output = subprocess.DEVNULL if quiet else _STDERR
     try:
-        return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=variables) == 0
+        return (
+            subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=variables, cwd=folder)
+            == 0
+        )
     except OSError:
         return False

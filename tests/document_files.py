@@ -13,7 +13,7 @@ from desktop_agent.documents import reading
 from desktop_agent.documents.passages import passages as cut
 
 SCAN = b"q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID abcd EI Q\n"
-"""The drawing of a page that is one picture."""
+"""The drawing of a page that is one picture, with no words in it."""
 
 
 def printed(text):

@@ -33,7 +33,8 @@ _WEB_PAGES = (".html", ".htm", ".xhtml")
 _MAIL = (".eml", ".mht", ".mhtml")
 _TABLES = (".csv", ".tsv", ".xls")
 TEXTS = (".md", ".markdown", ".txt", ".text", ".rst")
-SUFFIXES = (".pdf", *_PACKED, ".rtf", *_TABLES, *_WEB_PAGES, *_MAIL, *TEXTS)
+PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif")
+SUFFIXES = (".pdf", *PICTURES, *_PACKED, ".rtf", *_TABLES, *_WEB_PAGES, *_MAIL, *TEXTS)
 """What is taken from a folder. A file that is chosen by itself is also read as text, whatever its name."""
 
 NOT_A_DOCUMENT = "is not a kind of file that can be read. Save or print it as a PDF, and add that."
@@ -52,12 +53,14 @@ _OTHER_KINDS = {
         ".pages .wpd": _SAVE_AGAIN.format("a document", ".docx or PDF"),
         ".numbers .xlsb": _SAVE_AGAIN.format("a spreadsheet", ".xlsx"),
         ".mobi .azw .azw3": _SAVE_AGAIN.format("an e-book", "EPUB"),
-        ".jpg .jpeg .png .gif .heic .tif .tiff .webp .bmp": "is a picture, and words in a picture cannot be read.",
+        ".heic .heif .avif .dng": _SAVE_AGAIN.format("a picture", "JPEG"),
         ".zip .7z .rar .gz .tar": _ARCHIVE,
     }.items()
     for suffix in suffixes.split()
 }
 _ZIP = b"PK\x03\x04"
+_PICTURE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP", re.DOTALL)
+_PHONE_PICTURE = re.compile(rb"....ftyp(?:hei|mif|avi)", re.DOTALL)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _BARE_WORKBOOK = re.compile(rb"\x09[\x00\x02\x04\x08].\x00")
 _OLD_OFFICE_STREAMS = {
@@ -118,9 +121,15 @@ def _read(data: bytes, suffix: str, on_read: OnRead, depth: int) -> DocumentCont
     if not data:
         raise UnreadableError("is empty.")
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
-        from desktop_agent.documents import pdf
+        from desktop_agent.documents.formats import pdf
 
         return pdf.read(data, on_read)
+    if _PHONE_PICTURE.match(data):
+        raise UnreadableError(_OTHER_KINDS[".heic"])
+    if suffix in PICTURES or _PICTURE.match(data):
+        from desktop_agent.documents.formats import pictures
+
+        return pictures.read(data, on_read)
     if data.startswith(b"{\\rtf"):
         from desktop_agent.documents.formats import rich_text
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path, PurePath
 
-from desktop_agent.documents.reading import SUFFIXES, TEXTS
+from desktop_agent.documents.reading import PICTURES, SUFFIXES, TEXTS
 from desktop_agent.transfer import products, sources
 from desktop_agent.transfer.chats import memory_lists
 from desktop_agent.transfer.full_export import reading
@@ -17,7 +17,6 @@ _TRANSCRIPT_KEY = re.compile(r'(?<!\\)"\s*conversation\s*"\s*:', re.IGNORECASE)
 _EXPORT_NAME = re.compile(r"(?:^|/)(?:(?:conversations(?:-\d+)?|memories)\.json|memories/[^/]+\.json)$", re.IGNORECASE)
 _DOCUMENT_PARTS = ("[Content_Types].xml", "word/document.xml", "mimetype")
 _EXPORTS_OWN_FILES = ("chat.html", "user.json", "users.json")
-_PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".gif")
 
 
 class Kind(Enum):
@@ -90,5 +89,5 @@ def _is_unpacked_export(members: Sequence[SourceFile]) -> bool:
     exports = [one for one in members if one.name.count("/") <= bool(_EXPORT_NAME.search(one.name)) and _is_export(one)]
     homes = [one.name[: one.name.rfind("/") + 1] for one in exports if _EXPORT_NAME.search(one.name)]
     whole = tuple(home for home in homes if any(home + own in names for own in _EXPORTS_OWN_FILES))
-    documents = (name for name in names if name.lower().endswith(SUFFIXES) and not name.lower().endswith(_PICTURES))
+    documents = (name for name in names if name.lower().endswith(SUFFIXES) and not name.lower().endswith(PICTURES))
     return bool(exports) and all(name.startswith(whole) for name in documents)

@@ -13,7 +13,7 @@ from environment import CARRY_ON, LLAMA, Environment
 from frozen.product import OLDEST_MACOS
 from setup_output import SetupError, say
 
-FREEZING_TOOLS = ("pyinstaller", "pillow", *(("dmgbuild",) if sys.platform == "darwin" else ()))
+FREEZING_TOOLS = ("pyinstaller", *(("dmgbuild",) if sys.platform == "darwin" else ()))
 _VARIANTS = ("sse42", "sandybridge", "haswell", "alderlake", "skylakex", "icelake", "zen4")
 """NumPy needs SSE 4.2, so nothing older is of use. llama.cpp's other variants differ little from one of these."""
 _FOR_X86 = ("GGML_BACKEND_DL=ON", "GGML_CPU_ALL_VARIANTS=ON", "CMAKE_INSTALL_BINDIR=llama_cpp/lib")

@@ -10,6 +10,7 @@ from pathlib import Path
 from PyInstaller import isolated
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
+from desktop_agent import paths
 from desktop_agent.models import catalogue
 from desktop_agent.models.installation import encoder_folder
 from frozen.product import NAME
@@ -20,8 +21,10 @@ Entry = tuple[str, str, str]
 
 _RESOURCES = "desktop_agent/resources"
 _NOT_AT_RUN_TIME = (
-    *("PIL", "PyInstaller", "cmake", "hatchling", "ninja", "pip", "scikit_build_core", "setuptools"),
+    *("PyInstaller", "cmake", "hatchling", "ninja", "pip", "scikit_build_core", "setuptools"),
     *("hf_xet", "llama_cpp.server", "tkinter", "curses", "_curses", "dbm"),
+    # Pictures are only read, and not in this format.
+    *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL.ImageQt", "PIL.ImageTk"),
     # It links a library under the GPL.
     "readline",
 )
@@ -72,6 +75,8 @@ def data_files() -> list[tuple[str, str]]:
         *copy_metadata(NAME, recursive=True),
         *collect_data_files("kernels"),
         *collect_data_files("py3langid"),
+        *collect_data_files("tzdata"),
+        (str(paths.ocr_data()), str(paths.ocr_data().relative_to(sys.prefix))),
     ]
 
 

@@ -20,12 +20,16 @@ _TEXTS = Path(__file__).with_name("texts")
 _LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
 _OF_DEBIAN = re.compile(r"(?:/usr)?(/lib/\w+-linux-gnu/.+)")
 _APACHE = "Used under the Apache License 2.0, whose text is at the end of this file."
-_CHANGED = "Changed from the original: its weights are rounded to float16, and config.json asks for float32."
+_CHANGED = "Changed from the original: its weights are rounded and stored as float16, and config.json asks for float32."
 _QT = """Qt and Qt for Python are copyright The Qt Company Ltd. and other contributors. They are used, unchanged, under
 the GNU Lesser General Public License 3. Its text, and that of the GPL which it amends, are at the end of this file.
 They are separate libraries in the PySide6 and shiboken6 folders, which you may replace with your own builds.
 Their source: https://download.qt.io/official_releases/
 The notices of ICU and the other code within Qt: https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
+_TESSERACT = f"""Tesseract and its tessdata_fast files are copyright Hewlett-Packard, Google and other contributors.
+{_APACHE}
+Leptonica's licence is there too. It uses libjpeg-turbo, libpng, libtiff, libwebp and zlib, whose terms are given under
+Pillow. This software is based in part on the work of the Independent JPEG Group."""
 _WITHOUT_A_FILE = {
     "pyside6-essentials": _QT,
     "shiboken6": _QT,
@@ -40,6 +44,7 @@ def write(cache: Path, entries: Sequence[Entry], chat_model: Sequence[Path]) -> 
         (TITLE, (ROOT / "LICENSE").read_text(encoding="utf-8")),
         (f"Python {sys.version.split()[0]}", _python()),
         ("llama.cpp", BuildEnvironment(ROOT, cache).llama_licences.read_text(encoding="utf-8")),
+        ("Tesseract, its language data and the libraries that it brings", _TESSERACT),
         *_models(chat_model),
         *_distributions(entries),
         *_system_libraries(entries),

@@ -6,7 +6,12 @@ from pathlib import Path
 NAME = "desktop-agent"
 TITLE = "Desktop Agent"
 APP_ID = "app.desktop_agent.DesktopAgent"
-OLDEST_MACOS = "14.0"
+SAMPLES = {
+    Path(__file__).with_name("samples") / name: search
+    for name, search in {"scan.pdf": ("ferry", "leaves at 7:45"), "bills.xlsx": ("chimney", "Amount: 85")}.items()
+}
+"""Files that a built program must read, each with a word to search for and what that must find."""
+OLDEST_MACOS = "15.0"
 ICON_SIZES = (16, 24, 32, 48, 64, 128, 256, 512)
 
 

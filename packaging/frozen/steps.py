@@ -3,6 +3,7 @@
 import importlib
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import threading
@@ -17,11 +18,13 @@ from desktop_agent.inference.chat.model_file import inspect_chat_model, parts_of
 from desktop_agent.models import catalogue, download
 from desktop_agent.models.installation import Installer, encoder_folder
 from frozen import icons, licences, weights
-from frozen.product import NAME, TITLE, Product
+from frozen.product import NAME, SAMPLES, TITLE, Product
 from launcher import ROOT
 from setup_output import SetupError, run, say
 
 _SYSTEMS = {"linux": "linux", "win32": "windows", "darwin": "macos"}
+_ADVICE = "packaging/frozen/contents.py says what goes into it."
+_JBIG_FUNCTIONS = "dec_free dec_getimage dec_getsize dec_in dec_init enc_free enc_init enc_out newlen strerror"
 
 
 def build(cache: Path, model: Path | None) -> list[Path]:
@@ -51,6 +54,7 @@ def build(cache: Path, model: Path | None) -> list[Path]:
     )
     if sys.platform == "linux":
         _strip(product.folder / "_internal")
+        _replace_jbig(product.folder / "_internal")
     _examine(product)
     say("Packing it.")
     shutil.rmtree(product.scratch, ignore_errors=True)
@@ -68,14 +72,33 @@ def _strip(internal: Path) -> None:
         raise SetupError("The program's libraries could not be stripped; the reason is above.")
 
 
+def _replace_jbig(internal: Path) -> None:
+    """tesserocr's TIFF library links JBIG-KIT, which is under the GPL. Tesseract is given only pixels, and never calls
+    either, so a library with nothing but the same names takes its place."""
+    for library in (internal / "tesserocr.libs").glob("libjbig*"):
+        names = [f"-Wl,--defsym=jbg_{name}=never" for name in _JBIG_FUNCTIONS.split()]
+        (source := library.with_name("never.c")).write_text("void never(void) { __builtin_trap(); }")
+        if not run(["cc", "-shared", "-fPIC", f"-Wl,-soname,{library.name}", *names, source, "-o", library]):
+            raise SetupError(f"{library} could not be replaced; the reason is above.")
+        source.unlink()
+
+
 def _examine(product: Product) -> None:
     """PyInstaller cannot see every import, and says nothing of one that it missed."""
     program = product.folder / ("Contents/MacOS" if sys.platform == "darwin" else "") / NAME
     with tempfile.TemporaryDirectory() as empty:
         variables = {name: value for name, value in os.environ.items() if not name.startswith("DESKTOP_AGENT_")}
         variables |= {"DESKTOP_AGENT_MODELS_DIR": empty, "QT_QPA_PLATFORM": "offscreen"}
-        if not run([program, "--data-dir", empty, "doctor"], variables=variables):
-            raise SetupError(f"{program} fails its own checks. packaging/frozen/contents.py says what goes into it.")
+        command: list[str | Path] = [program, "--data-dir", empty]
+        if not run([*command, "doctor"], variables=variables):
+            raise SetupError(f"{program} fails its own checks. {_ADVICE}")
+        for file, (word, wanted) in SAMPLES.items():
+            run([*command, "documents", "add", file], variables=variables)
+            found = subprocess.run(
+                [*command, "memory", "search", word], env=variables, capture_output=True, check=False
+            )
+            if wanted.encode() not in found.stdout:
+                raise SetupError(f"{program} cannot read {file.name}. {_ADVICE}")
 
 
 def _checked(model: Path) -> list[Path]:
@@ -107,4 +130,4 @@ def _halve_encoders(downloaded: Path, included: Path) -> None:
     for encoder in known.included:
         # The checker is four times the size of the others together.
         source, target = encoder_folder(downloaded, encoder), encoder_folder(included, encoder)
-        weights.copy_as_float16(encoder, source, target, rounded=encoder == known.checker)
+        weights.copy_as_float16(encoder, source, target, steps=8 if encoder == known.checker else 32)

@@ -11,15 +11,16 @@ from safetensors.numpy import save
 from desktop_agent.models.catalogue import Snapshot
 from setup_output import SetupError
 
-_STEPS_A_DEVIATION = 8
 
+def copy_as_float16(model: Snapshot, source: Path, target: Path, steps: int) -> None:
+    """A matrix is rounded to about `steps` values within its standard deviation, so that it compresses well.
 
-def copy_as_float16(model: Snapshot, source: Path, target: Path, *, rounded: bool = False) -> None:
-    """`rounded` matrices have so few different values that they compress to about six bits each."""
+    With 8 it compresses to about six bits a weight, and with 32 to about eight.
+    """
     for file in model.files:
         (copy := target / file.name).parent.mkdir(parents=True, exist_ok=True)
         if copy.suffix == ".safetensors":
-            copy.write_bytes(_halved(source / file.name, rounded))
+            copy.write_bytes(_halved(source / file.name, steps))
         else:
             shutil.copyfile(source / file.name, copy)
     # Where the configuration names no type, transformers computes in that of the stored weights.
@@ -28,7 +29,7 @@ def copy_as_float16(model: Snapshot, source: Path, target: Path, *, rounded: boo
     path.write_text(json.dumps(config | {"dtype": "float32"}, indent=2) + "\n", encoding="utf-8")
 
 
-def _halved(path: Path, rounded: bool) -> bytes:
+def _halved(path: Path, steps: int) -> bytes:
     with safe_open(path, framework="numpy") as stored:
         names, metadata = stored.keys(), stored.metadata()
         tensors = {name: stored.get_tensor(name) for name in names}
@@ -37,9 +38,9 @@ def _halved(path: Path, rounded: bool) -> bytes:
             continue
         if np.abs(tensor).max(initial=0) > np.finfo(np.float16).max:
             raise SetupError(f"{name} in {path} has values too large for float16, so it cannot be stored that way.")
-        if rounded and tensor.ndim == 2:
+        if tensor.ndim == 2 and tensor.std():
             # Multiples of a power of two are exact in float16. Adding zero turns -0 into 0.
-            step = 2 ** np.round(np.log2(tensor.std() / _STEPS_A_DEVIATION))
+            step = 2 ** np.round(np.log2(tensor.std() / steps))
             tensor = np.round(tensor / step) * step + 0.0
         tensors[name] = tensor.astype(np.float16)
     return save(tensors, metadata)

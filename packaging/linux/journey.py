@@ -8,7 +8,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from frozen.product import APP_ID, NAME
+from frozen.product import APP_ID, NAME, SAMPLES
 from linux.debian_root import DebianRoot, User
 from linux.screen import VirtualScreen
 from linux.visit import Visit, visit
@@ -51,6 +51,7 @@ def run(root: DebianRoot, deb: Path, model: Path, screenshots: Path) -> None:
     _remembers(ann, screen, "after a reinstall")
     _serves_mcp(ann)
     _imports(ann)
+    _reads(ann)
     root.apt("purge", NAME)
     _portable(bo, deb.with_suffix(".tar.xz"))
 
@@ -160,6 +161,13 @@ def _imports(user: User) -> None:
     user.run(NAME, "learn", "--index-only")
     found = user.run(NAME, "memory", "search", "--limit", "1", "heating repair")
     expect(texts[0] in found, "it imports old chats, and finds one by its meaning")
+
+
+def _reads(user: User) -> None:
+    for sample, (word, wanted) in SAMPLES.items():
+        shutil.copyfile(sample, user.root.outside(file := f"/var/tmp/{sample.name}"))
+        user.run(NAME, "documents", "add", file)
+        expect(wanted in user.run(NAME, "memory", "search", word), f"it reads {sample.name}")
 
 
 def _portable(user: User, archive: Path) -> None:

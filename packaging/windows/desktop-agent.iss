@@ -62,6 +62,10 @@ Source: "{#Licence}"; DestDir: "{app}"; DestName: "LICENSE.txt"; Flags: ignoreve
 Name: "{autoprograms}\{#Title}"; Filename: "{#Window}"; Comment: "An offline assistant that remembers"
 Name: "{autodesktop}\{#Title}"; Filename: "{#Window}"; Tasks: desktopicon
 
+[Registry]
+; The program writes this when it is set to start at login.
+Root: HKCU; Subkey: "Software\Microsoft\Windows\CurrentVersion\Run"; ValueType: none; ValueName: "{#Title}"; Flags: uninsdeletevalue dontcreatekey
+
 [Run]
 Filename: "{#Window}"; Description: "Open {#Title}"; Flags: postinstall nowait skipifsilent
 

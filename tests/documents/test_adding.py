@@ -93,7 +93,7 @@ def test_a_reply_still_cites_a_passage_that_a_refresh_left_alone(assistant, leas
 def test_a_refresh_that_fails_keeps_the_old_version(assistant, lease):
     assistant.add_documents(lease)
     (reason,) = assistant.add_documents(write_pdf(lease, [SCAN])).skipped
-    assert reason.startswith("lease.pdf is scanned") and reason.endswith("added earlier is kept.")
+    assert reason.startswith("lease.pdf has no words") and reason.endswith("added earlier is kept.")
     assert texts(assistant) == PAGES
 
 
@@ -154,7 +154,7 @@ def test_nothing_crosses_spaces(assistant, lease):
 
 
 def test_a_folder_is_read_through_and_each_file_left_out_has_a_reason(assistant, folder, lease):
-    for name in ("inner/notes.md", ".hidden.txt", ".git/config.txt", "~$lock.docx", "inner/photo.png", "app.exe"):
+    for name in ("inner/notes.md", ".hidden.txt", ".git/config.txt", "~$lock.docx", "inner/photo.heic", "app.exe"):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(f"Text of {name}")
     (folder / "blank.txt").write_text(" \n")
@@ -202,10 +202,10 @@ def test_the_commands_add_list_and_remove(lease, folder):
         return CliRunner().invoke(app, ["documents", *map(str, arguments)], catch_exceptions=False).stdout
 
     scan = write_pdf(folder / "scan.pdf", [SCAN])
-    assert run("add", folder).startswith("Added: lease.pdf (3 pages, 3 passages)\nSkipped: scan.pdf is scanned")
+    assert run("add", folder).startswith("Added: lease.pdf (3 pages, 3 passages)\nSkipped: scan.pdf has no words")
     assert json.loads(run("add", lease, "--json"))["unchanged"] == (listed := json.loads(run("list", "--json")))
     assert "lease.pdf (3 pages, 3 passages, 3 still to index)" in run("list")
-    with pytest.raises(InvalidInputError, match="is scanned"):
+    with pytest.raises(InvalidInputError, match="has no words"):
         run("add", scan)
     assert json.loads(run("remove", listed[0]["id"], "--json")) == {"removed": listed[0]["id"]}
     assert json.loads(run("list", "--json")) == []

@@ -1,14 +1,11 @@
-import logging
 import os
 import random
 
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
-from desktop_agent.documents import contents, pdf
+from desktop_agent.documents import contents
 from desktop_agent.documents.contents import UnreadableError
-from tests.document_files import SCAN, passages, printed, read, write_docx, write_odf, write_pdf, write_xlsx, zipped
+from tests.document_files import SCAN, passages, read, write_docx, write_odf, write_pdf, write_xlsx, zipped
 
 
 def test_a_passage_is_short_ends_with_its_sentence_and_stays_on_its_page(tmp_path):
@@ -19,52 +16,8 @@ def test_a_passage_is_short_ends_with_its_sentence_and_stays_on_its_page(tmp_pat
     assert all(len(text) <= 700 and text.endswith(".") for _, text in found)
 
 
-def test_broken_words_are_mended_unless_the_hyphen_is_their_own(tmp_path):
-    pages = ["An inter-\nnational, well-\nknown, Anglo-\nSaxon firm.", "It is well-known."]
-    assert passages(write_pdf(tmp_path / "a.pdf", pages))[0][1] == "An international, well-known, Anglo-Saxon firm."
-
-
 def test_ligatures_and_invisible_marks_read_as_typed():
     assert contents.cleaned("o\ufb03ce\xa0\ufb02oor cafe\u0301 co\xadop \x1b[32mm²\r\n") == "office floor café coop m²"
-
-
-def test_scanned_and_damaged_pages_among_good_ones_are_named(tmp_path):
-    found = read(write_pdf(tmp_path / "a.pdf", ["One.", SCAN, SCAN, "Four.", SCAN, "", b"BT (never closed"]))
-    assert (found.pages, [(one.place.page, one.text.strip()) for one in found.blocks]) == (
-        7,
-        [(1, "One."), (4, "Four.")],
-    )
-    assert found.notes[0].startswith("pages 2–3, 5 are scanned")
-    assert found.notes[1].startswith("page 7 is damaged")
-
-
-def test_a_pdf_that_only_forbids_editing_opens(tmp_path):
-    assert passages(write_pdf(tmp_path / "a.pdf", ["Open."], password="")) == [(1, "Open.")]
-
-
-def test_what_was_typed_into_a_form_is_read(tmp_path):
-    writer = PdfWriter(clone_from=write_pdf(tmp_path / "a.pdf", ["Claim form."]))
-    field = {"/Subtype": NameObject("/Widget"), "/FT": NameObject("/Tx")}
-    field |= {"/T": TextStringObject("Town"), "/V": TextStringObject("Ghent")}
-    writer.add_annotation(0, DictionaryObject({NameObject(key): value for key, value in field.items()}))
-    writer.write(tmp_path / "b.pdf")
-    assert passages(tmp_path / "b.pdf") == [(1, "Claim form.\nTown: Ghent")]
-
-
-def test_pypdf_logs_nothing(tmp_path):
-    path = write_pdf(tmp_path / "a.pdf", ["Private."])
-    path.write_bytes(path.read_bytes().replace(b"startxref\n", b"startxref\n1"))
-    heard = {name: [] for name in ("", "pypdf")}
-    listeners = {name: logging.Handler() for name in heard}
-    for name, listener in listeners.items():
-        listener.emit = heard[name].append
-        logging.getLogger(name).addHandler(listener)
-    try:
-        assert passages(path) == [(1, "Private.")]
-    finally:
-        for name, listener in listeners.items():
-            logging.getLogger(name).removeHandler(listener)
-    assert heard["pypdf"] and not heard[""]
 
 
 @pytest.mark.parametrize(
@@ -116,14 +69,11 @@ A_BILLION_CELLS = (
     "<p>a</p></table-cell></table-row></table>"
 )
 REFUSALS = [
-    ("scan.pdf", lambda path: write_pdf(path, [SCAN, SCAN]), "is scanned"),
-    ("stamped.pdf", lambda path: write_pdf(path, [SCAN + printed("Scanned by a phone")]), "is scanned"),
+    ("scan.pdf", lambda path: write_pdf(path, [SCAN, SCAN]), "has no words"),
     ("blank.pdf", lambda path: write_pdf(path, [""]), "no text"),
     ("locked.pdf", lambda path: write_pdf(path, ["Hello"], password="sesame"), "password"),
     ("cut.pdf", cut_short(lambda path: write_pdf(path, ["Hello"])), "damaged"),
     ("page.pdf", written(b"<html>Please sign in</html>"), "not really a PDF"),
-    ("bomb.pdf", lambda path: write_pdf(path, [b" " * 20_000_000]), "too large"),
-    ("bombs.pdf", lambda path: write_pdf(path, [b"q Q " * 1_000_000] * 5), "too large"),
     ("locked.docx", written(OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")), "password"),
     ("old.doc", written(OLD_OFFICE), "old format"),
     ("renamed.docx", written(OLD_OFFICE + "WordDocument".encode("utf-16-le")), "old format"),
@@ -159,9 +109,3 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, name, write, cause
     write(tmp_path / name)
     with pytest.raises(UnreadableError, match=cause):
         read(tmp_path / name)
-
-
-def test_too_many_pages_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(pdf, "MOST_PAGES", 2)
-    with pytest.raises(UnreadableError, match="it has 3 pages"):
-        read(write_pdf(tmp_path / "a.pdf", ["a", "b", "c"]))

@@ -187,7 +187,9 @@ def test_stdout_is_only_protocol_no_port_is_open_and_it_ends_with_its_input():
 
 
 def test_no_other_command_imports_the_sdk_or_the_readers():
-    script = "import sys, desktop_agent.cli; sys.exit(str({'mcp', 'pypdf', 'docx'} & set(sys.modules) or '') or 0)"
+    script = (
+        "import sys, desktop_agent.cli; sys.exit(str({'mcp', 'pypdfium2', 'tesserocr'} & set(sys.modules) or '') or 0)"
+    )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
 
 

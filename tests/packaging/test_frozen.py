@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from frozen import entry
+from frozen.product import SAMPLES
 from launcher import ROOT
+from tests.document_files import lines
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Linux")
 
@@ -46,3 +48,9 @@ def test_the_portable_copys_menu_entry_survives_an_awkward_folder(tmp_path):
     lines = (tmp_path / "applications" / "desktop-agent.desktop").read_text(encoding="utf-8").splitlines()
     commands = [line for line in lines if line.startswith("Exec=")]
     assert commands == [rf'Exec=env "{tmp_path}/Zoë \\"李\\" #1 \\$5 100%%/desktop-agent"']
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_the_samples_hold_what_a_build_looks_for(sample):
+    word, wanted = SAMPLES[sample]
+    assert any(word in line.lower() and wanted in line for line in lines(sample))

@@ -12,10 +12,10 @@ from setup_output import SetupError
 MODEL = Snapshot("maker/tiny", "", (HubFile("config.json", 0, ""), HubFile("model.safetensors", 0, "")))
 
 
-def halve(folder, rounded=False, **tensors):
+def halve(folder, steps=32, **tensors):
     (folder / "config.json").write_text("{}")
     save_file(tensors, folder / "model.safetensors")
-    copy_as_float16(MODEL, folder, folder / "half", rounded=rounded)
+    copy_as_float16(MODEL, folder, folder / "half", steps=steps)
     return load_file(folder / "half" / "model.safetensors")
 
 
@@ -28,7 +28,7 @@ def test_only_floats_are_halved_and_the_download_is_left_as_it_was(tmp_path):
 
 def test_rounded_matrices_stay_close_and_compress_to_under_seven_bits(tmp_path):
     matrix = np.random.default_rng(0).normal(0, 0.05, (256, 256)).astype(np.float32)
-    stored = halve(tmp_path, rounded=True, matrix=matrix, bias=matrix[0])
+    stored = halve(tmp_path, steps=8, matrix=matrix, bias=matrix[0])
     assert (stored["matrix"] - matrix).std() < 0.06 * matrix.std()
     assert 8 * len(lzma.compress(stored["matrix"].tobytes(), preset=2)) < 7 * matrix.size
     assert (stored["bias"] == matrix[0].astype(np.float16)).all()
@@ -51,7 +51,7 @@ def test_halved_weights_load_as_float32(tmp_path, declared):
     config = json.loads((tmp_path / "config.json").read_bytes())
     del config["dtype"]
     (tmp_path / "config.json").write_text(json.dumps(config | declared))
-    copy_as_float16(MODEL, tmp_path, tmp_path / "half")
+    copy_as_float16(MODEL, tmp_path, tmp_path / "half", steps=32)
     loaded = AutoModel.from_pretrained(tmp_path / "half", local_files_only=True)
     assert {weight.dtype for weight in loaded.parameters()} == {torch.float32}
-    torch.testing.assert_close(loaded.state_dict(), original.state_dict(), rtol=1e-3, atol=1e-6)
+    torch.testing.assert_close(loaded.state_dict(), original.state_dict(), rtol=1e-3, atol=1e-3)

@@ -66,13 +66,13 @@ def test_a_chosen_file_is_added_and_then_indexed(ui, page, folder):
 
 def test_a_folder_is_added_and_every_skipped_file_is_named(ui, page, folder):
     for number in range(30):
-        (folder / f"photo {number}.jpg").touch()
+        (folder / f"photo {number}.heic").touch()
     write_pdf(folder / "scan.pdf", [SCAN])
     ui.click("Add a folder", page)
     choose(ui, folder)
     ui.see("2 added, 31 skipped.")
     details = ui.dialog().details.toPlainText()
-    assert details.count("is a picture") == 30 and "scan.pdf is scanned" in details
+    assert details.count("is a picture") == 30 and "scan.pdf has no words" in details
 
 
 def test_a_file_can_be_dropped_on_the_page(ui, page, folder):
