@@ -98,18 +98,13 @@ class _File:
     def place(self) -> str:
         if isinstance(self.source, Pasted):
             return _PASTED + hashlib.sha256(self.source.data).hexdigest()
-        return self.again.path if self.again else _place(self.source)
+        return self.again.path if self.again else folders.place(self.source)
 
     def load(self) -> bytes:
         if isinstance(self.source, Pasted):
             reading.check_size(len(self.source.data), self.name)
             return self.source.data
         return reading.load(self.source)
-
-
-def _place(path: Path) -> str:
-    """What makes a file the same file, however it was reached."""
-    return storable(os.path.realpath(path))
 
 
 def _is_gone(document: Document) -> bool:
@@ -149,7 +144,7 @@ class _Adding:
         for path in paths:
             found = [_File(path, path.name, chosen=True)]
             if isinstance(path, Path) and folders.is_folder(path):
-                roots.append(_place(path))
+                roots.append(folders.place(path))
                 found = self._files_in(path)
             for file in found:
                 files.setdefault(file.place, file)

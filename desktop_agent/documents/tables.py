@@ -125,28 +125,27 @@ def _heads_values(row: Row, rows: Sequence[Row]) -> bool:
 def _one_above_another(rows: list[Row]) -> Iterator[list[Row]]:
     """After a gap, names start a new table if they could not be a row of the one above."""
     current: list[Row] = []
-    used: set[int] = set()
+    lowest: dict[int, str] = {}
     for at, row in enumerate(rows):
         if not any(row.cells):
             continue
-        if used and not any(rows[at - 1].cells):
+        if lowest and not any(rows[at - 1].cells):
             ahead = [one for one in rows[at : at + 6] if len(one.own) > 1]
             if len(ahead) > 1 and _is_words(names := ahead[0]):
-                are_odd = _heads_values(names, current[-3:]) and _heads_values(names, ahead[1:])
-                is_wider = not used.issuperset(names.filled) and len(names.filled) >= len(used)
-                if are_odd or is_wider:
+                is_odd = any(_kind(lowest.get(column, "")) is not _Kind.WORDS for column in names.filled)
+                if is_odd and (_heads_values(names, ahead[1:]) or len(names.filled) > len(lowest)):
                     yield current
-                    current, used = [], set()
+                    current, lowest = [], {}
         current.append(row)
         if len(row.own) > 1:
-            used.update(row.filled)
+            lowest |= {column: row.cells[column] for column in row.filled}
     yield current
 
 
 def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
     """An empty column may be only a space. It parts two tables if each has its own labels and its own values."""
     start = 0
-    used = sorted({column for row in rows for column in row.filled})
+    used = sorted({column for row in rows if len(row.own) > 1 for column in row.filled})
     runs = [[column for _, column in run] for _, run in itertools.groupby(enumerate(used), lambda at: at[1] - at[0])]
 
     def is_table(run: list[int]) -> bool:
@@ -223,4 +222,9 @@ def _names(rows: Sequence[Row], width: int) -> list[str]:
         # A group's name stands over its first column only.
         group = ""
         levels[0] = [group := cell or group for cell in levels[0]]
-    return [" ".join(dict.fromkeys(level[at] for level in levels if level[at])).rstrip(":") for at in range(width)]
+    names = [""] * width
+    for level in levels:
+        for at, cell in enumerate(level):
+            if cell not in ("", "-") and not f" {names[at]}".endswith(f" {cell}"):
+                names[at] = f"{names[at]} {cell}".lstrip()
+    return [name.rstrip(":") for name in names]

@@ -22,6 +22,7 @@ _IS_SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _SAYS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
+_SCALES = {"%", "k", "m", "bn", "p"}
 _NOTHING = ("-", "–", "—")
 _FEWEST_ADDED = 3
 """One number is often the sum of the two above it by chance."""
@@ -33,7 +34,7 @@ class Entry:
     """What its row is called: the first of its other cells that is not a number."""
     text: str
     value: Decimal | None
-    """None if it is not one number."""
+    """None if it is not plainly one number."""
     row: dict[str, str]
     """Its whole row, by column name."""
     passage: Hit
@@ -77,7 +78,9 @@ def total(entries: Sequence[Entry]) -> str | None:
     """Of those that are numbers, with their unit. None if there are none, or they are in different units."""
     numbers = [entry for entry in entries if entry.value is not None]
     units = {(one.before + one.after).strip().lower().removesuffix("s") for one in numbers} - {""}
-    if not numbers or len(units) > 1:
+    # A bare number is taken to share the others' unit, but 0.5 beside 20% may be a half.
+    is_mixed = len(units) > 1 or (units & _SCALES and not all(one.after for one in numbers))
+    if not numbers or is_mixed:
         return None
     value = sum((one.value or 0 for one in numbers), Decimal())
     fullest = max(numbers, key=lambda one: len(one.before + one.after))
@@ -119,21 +122,28 @@ def _of_table(pieces: Sequence[tuple[Hit, TablePiece]]) -> Iterator[Column]:
 
 
 def _read_numbers(rows: Sequence[_Row]) -> None:
-    """Whether "1.250" is over a thousand is decided by the rest of its column, or else of its table."""
+    """Whether "1.250" is over a thousand is decided by the rest of its column, or else of its table.
+
+    If nothing decides it and there are whole numbers beside it, it has no value, since either guess could be far out.
+    """
     by_column: defaultdict[int, list[Figure]] = defaultdict(list)
     for row in rows:
         for at, cell in row.cells.items():
             if figure := figures.read(cell.text):
                 row.written[at] = figure
                 by_column[at].append(figure)
-    usual = figures.decimal_mark(itertools.chain(*by_column.values())) or "."
+    usual = figures.decimal_mark(itertools.chain(*by_column.values()))
     marks = {at: figures.decimal_mark(written) or usual for at, written in by_column.items()}
+    unsure = {at for at, written in by_column.items() if not marks[at] and any(one.digits.isdigit() for one in written)}
     for row in rows:
         for at, cell in row.cells.items():
             if cell.exact:
                 row.values[at] = Decimal(cell.exact)
             elif (figure := row.written.get(at)) and not cell.covered:
-                row.values[at] = figure.value(marks[at] if marks[at] in figure.marks else figure.marks)
+                if len(figure.marks) == 1:
+                    row.values[at] = figure.value(figure.marks)
+                elif not (at in unsure and "." in figure.digits):
+                    row.values[at] = figure.value(marks[at] or ".")
 
 
 def _totals(rows: Sequence[_Row]) -> Iterator[bool]:

@@ -23,6 +23,10 @@ def rows(text):
         ("Leg,Km/A,4/,/B,5", ["Leg: A; Km: 4", "Leg: B; Km: 5"]),
         ("Leg,Km/A,4/,/Stop,Min/B,5", ["Leg: A; Km: 4", "Stop: B; Min: 5"]),
         ("In,Sum,,Out,Sum/Pay,9,,Rent,4", ["In: Pay; Sum: 9", "Out: Rent; Sum: 4"]),
+        (
+            "Trip,,,,/Leg,Km,,,/A,4,,,/,,,,/,,Stop,Min,By/,,B,5,Al",
+            ["### Trip", "Leg: A; Km: 4", "### Trip", "Stop: B; Min: 5; By: Al"],
+        ),
         ("Leg,2024,2025/A,4,5", ["Leg: A; 2024: 4; 2025: 5"]),
         ("A,Bus,4/B,Car,5", ["A | Bus | 4", "B | Car | 5"]),
         ("Name,Ann/Town,Hull", ["Name: Ann", "Town: Hull"]),

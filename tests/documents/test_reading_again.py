@@ -12,6 +12,7 @@ def old(assistant, tmp_path):
     assert assistant.outdated_documents() == []
     assistant._store.db.write("UPDATE documents SET reader = NULL")
     assistant._store.db.write("UPDATE memories SET text = 'Leek,130'")
+    assistant._store.db.write("DELETE FROM kept_out")
     return document
 
 

@@ -30,9 +30,14 @@ def test_a_column_adds_up_without_its_own_totals(add):
         "Total;99/a;1/b;2/Average;1.5": "3",
         "a;2 kg/b;unknown/c;-/d;1.5e1": "17 kg",
         "a;£2/b;$3": None,
+        "a;20%/b;0.5": None,
         "a;1.2.2026/b;3.4.2026": None,
     }
     assert {rows: table_columns.total(add(rows).entries) for rows in expected} == expected
+
+
+def test_a_number_that_could_be_read_two_ways_has_no_value(add):
+    assert [entry.value for entry in add("a;1.250/b;500").entries] == [None, 500]
 
 
 def test_a_long_column_is_whole_and_each_cell_has_its_label_and_source(add):

@@ -12,12 +12,14 @@ from desktop_agent.documents.contents import MOST_CHARACTERS, DocumentContents, 
 _SEPARATORS = "\t;,|"
 """In a tie the first wins, since a comma is the likeliest to be part of a value."""
 _SAMPLE = 200
+_FENCE = re.compile(r"^```\w*(?:[\r\n]+|\Z)", re.MULTILINE)
 _STATED = re.compile(r'"?sep=(.)"?[\r\n]+')
 
 
 def read(text: str) -> DocumentContents:
     check_length(len(text))
     csv.field_size_limit(MOST_CHARACTERS)
+    text = _FENCE.sub("", text)
     if stated := _STATED.match(text):
         text, separator = text[stated.end() :], stated[1]
     else:

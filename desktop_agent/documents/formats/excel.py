@@ -19,6 +19,20 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NEVER_WORKED_OUT = re.compile(rb'<c(?![^>]* t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
+class _Watched(io.BytesIO):
+    """openpyxl tells nothing of its progress, but it reads the file as it goes."""
+
+    def __init__(self, data: bytes, on_read: OnRead) -> None:
+        super().__init__(data)
+        self._on_read, self._size, self._done = on_read, len(data), 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        piece = super().read(size)
+        self._done = min(self._size, self._done + len(piece))
+        self._on_read(self._done / self._size / 2)
+        return piece
+
+
 def read(data: bytes, package: Package, on_read: OnRead) -> DocumentContents:
     book, cells, unworked = Workbook(), 0, 0
     # Counting is quick and loading is slow, so a workbook that is too large is found first.
@@ -29,7 +43,9 @@ def read(data: bytes, package: Package, on_read: OnRead) -> DocumentContents:
                 cells += _VALUE.subn(b"", xml)[1] + sum(_area(merged.decode()) for merged in _MERGED.findall(xml))
                 unworked += len(_NEVER_WORKED_OUT.findall(xml))
                 check_count(cells, MOST_CELLS, "cells")
-    sheets = openpyxl.load_workbook(io.BytesIO(data), data_only=True, rich_text=True, keep_links=False).worksheets
+    sheets = openpyxl.load_workbook(
+        _Watched(data, on_read), data_only=True, rich_text=True, keep_links=False
+    ).worksheets
     for done, sheet in enumerate(sheets):
         on_read((1 + done / len(sheets)) / 2)
         if sheet.sheet_state != "visible":

@@ -50,7 +50,7 @@ def grouped(term: str) -> str:
 
 def fraction(above: str, below: str) -> str:
     """The spaces keep one and a half from reading as eleven halves."""
-    below = f"({below.strip()})" if re.fullmatch(r"\d+[^\W\d]+", below.strip()) else grouped(below)
+    below = f"({below.strip()})" if re.fullmatch(r"[\d.]+[^\W\d]+", below.strip()) else grouped(below)
     return f" {grouped(above)}/{below} "
 
 

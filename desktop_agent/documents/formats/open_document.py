@@ -1,6 +1,7 @@
 """Read OpenDocument text (ODT), spreadsheets (ODS) and presentations (ODP), as LibreOffice saves them."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -15,6 +16,7 @@ from desktop_agent.documents.contents import (
     OnRead,
     UnreadableError,
     check_count,
+    check_length,
 )
 from desktop_agent.documents.formats import equations, grid, notation, number_formats
 from desktop_agent.documents.formats.package import Element, Package, attribute, beside, child, name, within
@@ -48,6 +50,11 @@ class _Document:
             for one in definitions
             if name(one) != "style"
         }
+        self._fonts = {
+            attribute(font, "name"): attribute(font, "font-family").strip("'")
+            for root in (self._shared, content)
+            for font in root.iter("{*}font-face")
+        }
         self._boxes = {attribute(box, "id"): box for box in self._body.iter("{*}checkbox", "{*}radio")}
         self._looks: dict[str, dict[str, str]] = {}
         self._counts: dict[str | None, dict[int, int]] = {}
@@ -56,6 +63,7 @@ class _Document:
         self._is_blank = True
 
     def contents(self) -> DocumentContents:
+        check_length(sum(len(text.strip()) for text in self._body.itertext()))
         if name(self._body) == "spreadsheet":
             return self._workbook()
         is_text = name(self._body) == "text"
@@ -77,6 +85,8 @@ class _Document:
             self._looks[style] = {}
             if (found := self._styles.get(style)) is not None:
                 own = {key.rpartition("}")[2]: value for group in found for key, value in group.items()}
+                if font := own.get("font-name"):
+                    own["font-name"] = self._fonts.get(font, font)
                 self._looks[style] = self._look(attribute(found, "parent-style-name")) | own
         return self._looks[style]
 
@@ -114,7 +124,7 @@ class _Document:
             if at:
                 self._turn_page()
             if piece.strip():
-                words, label, self._is_blank = f"{label} {piece.strip()}".strip(), "", False
+                words, label, self._is_blank = re.sub("  +", " ", f"{label} {piece}").strip(), "", False
                 yield Heading(words, level, Place(self._page)) if level else Paragraph(words, Place(self._page))
 
     def _list(self, element: Element, style: str, depth: int) -> Iterator[Block]:
@@ -175,6 +185,8 @@ class _Document:
             case "object":
                 inside = self._package.xml(beside("", f"{attribute(element, 'href')}/content.xml"))
                 return equations.of_mathml(inside) if name(inside) == "math" else ""
+            case "fieldmark":
+                return _choice(element)
             case "control" if (box := self._boxes.get(attribute(element, "control"))) is not None:
                 is_ticked = attribute(box, "current-state") == "checked" or attribute(box, "current-selected") == "true"
                 return f"{TICKED if is_ticked else UNTICKED} {attribute(box, 'label')}"
@@ -234,8 +246,19 @@ def _repeated(elements: Iterable[Element], way: str) -> Iterator[tuple[range, El
         start = end
 
 
+def _choice(field: Element) -> str:
+    """What a tick box or drop-down list shows, in a form that came from Word."""
+    settings = [(attribute(one, "name"), attribute(one, "value")) for one in field]
+    if attribute(field, "type").endswith("CHECKBOX"):
+        return f"{TICKED if ('Checkbox_Checked', 'true') in settings else UNTICKED} "
+    entries = [value for key, value in settings if key == "Dropdown_ListEntry"]
+    chosen = int(dict(settings).get("Dropdown_Selected", 0))
+    return "".join(entries[chosen : chosen + 1])
+
+
 def _is_hidden(look: dict[str, str]) -> bool:
-    return look.get("text-line-through-style", "none") != "none" or look.get("display") == "none"
+    line = look.get("text-line-through-style") or look.get("text-line-through-type", "none")
+    return line != "none" or look.get("display") == "none"
 
 
 def _styled(text: str | None, look: dict[str, str]) -> str:

@@ -15,6 +15,8 @@ _HEAD_START = 0.02
 """An accent or two fits any alphabet about as well, and then the commonest encoding is the likeliest."""
 _MEANT = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 """Programs name these encodings when they use Windows' larger ones."""
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
+"""A terminal's codes, which would make a log pass for something other than text."""
 _STRUCK = re.compile(r"(`[^`\n]*`)|(?<![~\\])~~(?=[^\s~])[^~\n]+(?<=\S)~~(?!~)")
 # Plain text draws lines under totals, and indents, without meaning a heading or code.
 _MARKDOWN = MarkdownIt("zero").enable(["heading", "fence", "table"]).disable("inline")
@@ -26,6 +28,7 @@ def decoded(data: bytes, declared: str | None = None) -> str:
         with contextlib.suppress(LookupError, UnicodeDecodeError):
             name = codecs.lookup(stated).name
             return data.decode(_MEANT.get(name, name))
+    data = _COLOUR.sub(b"", data)
     guesses = chardet.detect_all(
         data,
         ignore_threshold=True,

@@ -4,9 +4,12 @@ import codecs
 import re
 from dataclasses import dataclass, field, replace
 
+from lxml import etree
+
 from desktop_agent.documents.blocks import TICKED, UNTICKED, Block, Heading, Paragraph
 from desktop_agent.documents.contents import DAMAGED, TOO_DEEP, DocumentContents, OnRead, UnreadableError
-from desktop_agent.documents.formats import grid, notation
+from desktop_agent.documents.formats import equations, grid, notation
+from desktop_agent.documents.formats.package import Element
 
 MOST_NESTING = 1000
 _TOKEN = re.compile(
@@ -14,8 +17,8 @@ _TOKEN = re.compile(
     rb"|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
-_NOT_SHOWN = {"colortbl", "stylesheet", "info", "pict", "objdata", "nonshppict", "nonesttables", "xe", "tc"}
-_SHOWN_ANYWAY = {"shpinst", "shptxt", "fldinst", "formfield", "ffl", "footnote"}
+_NOT_SHOWN = {"colortbl", "mmathPict", "info", "pict", "objdata", "nonshppict", "nonesttables", "xe", "tc"}
+_SHOWN_ANYWAY = {"shpinst", "shptxt", "fldinst", "formfield", "ffl", "footnote", "moMath", "moMathPara"}
 """Groups that may be marked as safe to skip, but hold something that the page shows."""
 _SIGNS = {"line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’"}
 _SIGNS |= {"ldblquote": "“", "rdblquote": "”", "emspace": " ", "enspace": " ", "nestcell": " | ", "nestrow": "\n"}
@@ -37,6 +40,9 @@ class _Group:
     font: int = 0
     shift: int = 0
     hidden_by: frozenset[str] = frozenset()
+    style: int = 0
+    equation: Element = None
+    """The part of an equation that is being written. RTF spells Office's markup with an "m" before each name."""
     stand_ins: int = 1
     """How many characters follow each Unicode one, for programs that lack it."""
 
@@ -62,6 +68,7 @@ class _Reader:
     def __init__(self) -> None:
         self._groups = [_Group()]
         self._fonts: dict[int, _Font] = {}
+        self._heading_levels: dict[int, int] = {}
         self._encoding, self._usual_font = "cp1252", 0
         self._bytes, self._to_skip = bytearray(), 0
         self._line: list[str] = []
@@ -125,6 +132,12 @@ class _Reader:
         font = self._fonts.setdefault(group.font, _Font())
         if group.role == "fonttbl":
             font.name += text.strip("; ")
+        elif group.role == "stylesheet":
+            if heading := re.match(r"\s*heading (\d)", text, re.IGNORECASE):
+                self._heading_levels[group.style] = int(heading[1])
+        elif group.role == "moMath":
+            group.equation.set("val", text)
+            etree.SubElement(group.equation, "t").text = text
         elif group.role == "ffl":
             self._choices.append(text)
         elif group.role in ("text", "footnote") and not group.hidden_by:
@@ -134,11 +147,13 @@ class _Reader:
             )
 
     def _close(self) -> None:
-        closed = self._groups.pop().role
-        if closed == self._groups[-1].role:
+        group = self._groups.pop()
+        if (closed := group.role) == self._groups[-1].role:
             return
         if closed == "footnote":
             self._line.append("]")
+        elif closed == "moMath":
+            self._write(equations.of_office(group.equation.getroottree().getroot()))
         elif closed == "formfield":
             result = self._field.get("ffres", _FIELD_DEFAULT)
             result = self._field.get("ffdefres", 0) if result == _FIELD_DEFAULT else result
@@ -149,11 +164,15 @@ class _Reader:
     def _obey(self, word: str, number: int) -> None:
         group = self._groups[-1]
         match word:
-            case "fonttbl" | "formfield" | "ffl" | "fldinst" | "sp":
+            case "fonttbl" | "stylesheet" | "formfield" | "ffl" | "fldinst" | "sp":
                 self._set(role=word)
             case "footnote":
                 self._line.append(" [")
                 self._set(role=word, shift=0)
+            case "moMath":
+                self._set(role=word, equation=etree.Element("oMath"))
+            case "s" if group.role == "stylesheet":
+                self._set(style=number)
             case "ansicpg":
                 self._encoding = codecs.lookup({10000: "mac_roman", 0: "cp1252"}.get(number, f"cp{number}")).name
             case "deff":
@@ -180,6 +199,8 @@ class _Reader:
                 self._set(hidden_by=group.hidden_by | {word} if number else group.hidden_by - {word})
             case _ if word in _SHIFTS:
                 self._set(shift=_SHIFTS[word] if number else 0)
+            case _ if group.role == "moMath" and word.startswith("m"):
+                self._set(equation=etree.SubElement(group.equation, word[1:]))
             case _ if group.role == "text":
                 self._lay_out(word, number)
 
@@ -189,6 +210,8 @@ class _Reader:
                 self._end_paragraph()
             case "pard":
                 self._level, self._in_table = 0, False
+            case "s":
+                self._level = self._heading_levels.get(number, 0)
             case "outlinelevel":
                 self._level = (number + 1) % 10
             case "intbl":
@@ -211,7 +234,7 @@ class _Reader:
     def _end_paragraph(self) -> None:
         # A character outside the basic plane is written as two halves.
         text = "".join(self._line).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text, self._line = re.sub("^\t?[•·]\t", "- ", text).replace("\t", " ").strip(), []
+        text, self._line = re.sub("[ \t]+", " ", re.sub("^\t?[•·]\t", "- ", text)).strip(), []
         if self._rows and not self._in_table:
             self._blocks += grid.of_boxes(_boxes(self._rows))
             self._rows = []

@@ -26,11 +26,14 @@ class Workbook:
         self._cells += len(cells)
         check_count(self._cells, MOST_CELLS, "cells")
         place = Place(part=f"sheet {one_line(name)}")
-        labels = {row: text for (row, _), text in sorted(cells.items(), reverse=True)} if comments else {}
         blocks: list[Block] = [Heading(name, 2, place)] if cells and not _UNNAMED.fullmatch(name) else []
         blocks.append(Table(grid.of_sheet(cells, merged), place))
-        for (row, _), comment in comments.items():
-            blocks.append(Paragraph(f"Comment on {labels.get(row, 'an empty row')}: {one_line(comment)}", place))
+        for (row, column), comment in comments.items():
+            while (row, column - 1) in cells:
+                column -= 1
+            blocks.append(
+                Paragraph(f"Comment on {cells.get((row, column), 'an empty cell')}: {one_line(comment)}", place)
+            )
         self.contents.blocks.extend(blocks)
 
     def leave_out(self, name: str) -> None:

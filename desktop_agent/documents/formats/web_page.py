@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from lxml import etree
 
@@ -18,6 +19,7 @@ _BLOCKS |= {"figure", "figcaption", "form", "fieldset", "legend", "details", "su
 _BLOCKS |= {"ul", "ol", "li", "dl", "dt", "dd", "tr", "td", "th", "pre", *_HEADINGS}
 _OUT_OF_SIGHT = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
 _SHIFTED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
+_SYMBOL_FONT = re.compile(r"""[ "']*(symbol|wingdings(?: 2)?)["']*(?:[,;]|$)""", re.IGNORECASE)
 _CLASS_RULE = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _DECLARED = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?(?!utf-?16)([\w-]+)""", re.IGNORECASE)
 _HEAD_BYTES = 8192
@@ -124,7 +126,11 @@ class _Page:
             self._inside(element)
 
     def _shift(self, element: Element) -> Callable[[str], str] | None:
-        styled = _SHIFTED.search(self._style(element)) if name(element) == "span" else None
+        """How it changes the text inside it, by position or by font."""
+        style = self._style(element) if name(element) == "span" else ""
+        if font := _SYMBOL_FONT.match(element.get("face") or style.partition("font-family:")[2]):
+            return partial(notation.in_font, font=font[1])
+        styled = _SHIFTED.search(style)
         return {"sup": notation.raised, "sub": notation.lowered}.get(styled[1].lower() if styled else name(element))
 
     def _table(self, table: Element) -> None:

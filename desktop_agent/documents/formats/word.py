@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from desktop_agent.documents.blocks import ANYWHERE, TICKED, UNTICKED, Block, Heading, Paragraph, Place, Table
-from desktop_agent.documents.contents import DocumentContents, OnRead
+from desktop_agent.documents.contents import DocumentContents, OnRead, check_length
 from desktop_agent.documents.formats import equations, grid, notation
 from desktop_agent.documents.formats.package import Element, Package, attribute, child, is_on, name, setting, within
 from desktop_agent.documents.formats.word_styles import Numbering, Styles, value
@@ -54,6 +54,7 @@ class _Document:
 
     def contents(self) -> DocumentContents:
         body = self._package.xml(next(filter(BODY.fullmatch, self._package.parts)))
+        check_length(sum(len(text.text or "") for text in body.iter("{*}t")))
         # How a section starts is recorded at its end, so each break looks at the section after it.
         self._section_starts = iter([setting(section, "type") for section in body.iter("{*}sectPr")][1:])
         blocks, elements = [], list(within(body, "p", "tbl"))

@@ -15,7 +15,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, TypeAdapter, ValidationError
 
 from desktop_agent.errors import StoppedError
-from desktop_agent.records import BLANK, Hit
+from desktop_agent.records import Hit
 from desktop_agent.store import bulk_deletion, process_owners
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
@@ -151,13 +151,14 @@ class DocumentTable:
     def read_before(self, space_id: int, reader: int, document: int | None = None) -> list[Document]:
         """Those that an earlier version of the readers took in, or that one if it is among them.
 
-        Reading again would bring back what was forgotten, so one with a blank or a missing passage is left out.
+        Reading again would bring back what was forgotten, so such a document is left out. In an older file, a gap
+        among its passages is the only sign that a whole one was forgotten.
         """
         return self._select(
-            "space_id = ? AND id = coalesce(?, id) AND coalesce(reader, 0) < ? AND ("
-            " SELECT max(m.id) - min(m.id) < count(*) AND NOT max(instr(m.text, ?))"
-            " FROM memories m WHERE m.document_id = d.id)",
-            *(space_id, document, reader, BLANK),
+            "space_id = ? AND id = coalesce(?, id) AND coalesce(reader, 0) < ?"
+            " AND digest NOT IN (SELECT digest FROM kept_out k WHERE k.space_id = d.space_id AND forgotten)"
+            " AND (SELECT max(m.id) - min(m.id) < count(*) FROM memories m WHERE m.document_id = d.id)",
+            *(space_id, document, reader),
         )
 
     def put(self, space_id: int, version: Version, now: datetime, on_written: Callable[[int], None]) -> int:

@@ -48,6 +48,15 @@ def test_a_slides_chart_and_notes_are_read(tmp_path):
     assert lines(path) == ["Bus; Share: 70%", "Bike; Share: 30%", "Smile"]
 
 
+def test_an_open_document_form_has_its_ticks_and_symbols(tmp_path):
+    styles = '<font-face name="F1" font-family="Symbol"/><style name="sign"><text-properties font-name="F1"/></style>'
+    body = (
+        '<p><fieldmark type="FORMCHECKBOX"><param name="Checkbox_Checked" value="true"/></fieldmark>'
+        '<span style-name="sign">\uf0a3</span> 5</p><p><fieldmark type="FORMCHECKBOX"/>More</p>'
+    )
+    assert lines(write_odf(tmp_path / "a.odt", "text", body, styles)) == ["☒ ≤ 5 (ticked)", "☐ More (not ticked)"]
+
+
 def test_open_document_text_has_its_numbers_powers_notes_and_pages(tmp_path):
     styles = (
         '<style name="up"><text-properties text-position="super 58%"/></style>'
@@ -80,6 +89,7 @@ def test_open_document_text_has_its_numbers_powers_notes_and_pages(tmp_path):
         ("<math><mfrac><mn>1</mn><mn>8</mn></mfrac><annotation>x</annotation></math> inch", ["1/8 inch"]),
         ("<ol start=4 type=i><li><p>Go<ul><li>Far</ul><li value=9>Stop</ol>", ["iv. Go", "- Far", "ix. Stop"]),
         ("<input type=checkbox checked>Ham<br><select><option>S<option selected>M</select>", ["☒ Ham (ticked)", "M"]),
+        ('5 <font face="Symbol, serif">m</font>g', ["5 µg"]),
         ("<table><tr><th>Rent<td>Due<tr><th>Pets<td>2</table>", ["Rent: Due", "Pets: 2"]),
         (
             "<table><tr><td><p>Hello<table><tr><th>Day<th>Who<tr><td rowspan=2>Mon<td>Al<tr><td>Bo</table></table>",
@@ -109,13 +119,14 @@ def test_rich_text_is_read_with_its_fonts_and_tables(tmp_path):
     (path := tmp_path / "a.doc").write_bytes(
         rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}{\f1\fcharset2{\*\panose 05}Symbol;}{\f2\fcharset204 Arial;}}"
         rb"{\info{\title Unseen}}{\*\generator Unseen}\f0 Caf\'e9 {\f2\'c4\'e0} \u8364?5 \u-10179?\u-8704? \{a\}\par"
-        rb"{\listtext 2.\tab}9 {\f1 m}g/m{\super 3} {\strike old }\v x\v0 new{\pict\bin2 }}}\par"
+        rb"{\listtext 2.\tab}9{\mmath{\*\moMath{\mf{\mnum{\mr 1}}{\mden{\mr 4}}}}{\mmathPict x}} "
+        rb"{\f1 m}g/m{\super 3} {\strike old }\v x\v0 new{\pict\bin2 }}}\par"
         rb"\trowd\cellx1\cellx2\cellx3\intbl Day\cell Who\cell Hours\cell\row"
         rb"\trowd\clvmgf\cellx1\cellx2\cellx3\intbl Mon\cell Al\cell 3\cell\row"
         rb"\trowd\clvmrg\cellx1\cellx2\cellx3\intbl\cell Bo\cell 4\cell\row\pard End}"
     )
     assert lines(path) == [
-        *("Café Да €5 😀 {a}", "2. 9 µg/m³ new"),
+        *("Café Да €5 😀 {a}", "2. 9 1/4 µg/m³ new"),
         *("Day: Mon; Who: Al; Hours: 3", "Day: Mon; Who: Bo; Hours: 4", "End"),
     ]
 

@@ -107,6 +107,7 @@ def test_an_open_document_sheet_is_read_with_its_repeats_and_merges(tmp_path):
         ("a.csv", 'Fruit,Kilos\r\nFig,"1,5"\r\nPear,"2,5"\r\n'),
         ("a.csv", "Fruit;Kilos\rFig;1,5\r\rPear;2,5\r;\r"),
         ("a.CSV", '\ufeffsep=|\nFruit | Kilos\n"Fig"| "1,5"\nPear|2,5'),
+        ("a.tsv", "```tsv\nFruit\tKilos\n\x1b[1mFig\x1b[0m\t1,5\nPear\t2,5\n```\n"),
         ("a.txt", "Fruit\tKilos\nFig\t1,5\nPear\t2,5\n"),
         ("a.xls", "Fruit\tKilos\nFig\t1,5\nPear\t2,5\n"),
         ("a.xls", "<table><tr><td>Fruit<td>Kilos<tr><td>Fig<td>1,5<tr><td>Pear<td>2,5</table>"),
