@@ -1,6 +1,7 @@
 """Write small, real documents."""
 
 import re
+import struct
 import textwrap
 import zipfile
 from email.message import EmailMessage
@@ -95,6 +96,29 @@ def write_xlsx(path, change=None, **sheets):
     if change:
         change(book)
     book.save(path)
+    return path
+
+
+def write_xls(path, rows, styles=()):
+    """One sheet, "Loan", whose days count from 1904. A column's style is 1 for dates and 2 for percentages."""
+
+    def record(kind, data=b""):
+        return struct.pack("<HH", kind, len(data)) + data
+
+    def start(kind):
+        return record(0x809, struct.pack("<HHHHII", 0x600, kind, 0, 1997, 0, 0))
+
+    def cell(row, column, value):
+        if isinstance(value, str):
+            return record(0x204, struct.pack("<HHHHB", row, column, 0, len(value), 0) + value.encode())
+        return record(0x203, struct.pack("<HHHd", row, column, styles[column] if styles else 0, value))
+
+    font = record(0x31, struct.pack("<HHHHHBBBBBB", 200, 0, 0x7FFF, 400, 0, 0, 0, 0, 0, 5, 0) + b"Arial")
+    forms = b"".join(record(0xE0, struct.pack("<HHH14x", 0, form, 0xFFF5)) for form in (0, 14, 9))
+    head = start(5) + record(0x22, b"\1\0") + font + forms
+    listing = record(0x85, struct.pack("<IHBB", len(head) + 20, 0, 4, 0) + b"Loan") + record(0xA)
+    cells = b"".join(cell(row, *one) for row, values in enumerate(rows) for one in enumerate(values))
+    path.write_bytes(head + listing + start(0x10) + cells + record(0xA))
     return path
 
 

@@ -98,7 +98,11 @@ def _worded(text: str) -> str:
 
 def _of_table(table: NamedTable, number: int, title: str, level: int) -> Iterator[NewPassage]:
     lead = [_marked(title, level)] if title else []
-    lines = (line for at, row in enumerate(table.rows) for line in _lines(table.names, at, row))
+    lines = [line for at, row in enumerate(table.rows) for line in _lines(table.names, at, row)]
+    # A name is written only beside a cell, so these would be nowhere.
+    if unused := [name for at, name in enumerate(table.names) if name and not any(row.cells[at] for row in table.rows)]:
+        text = f"Left empty: {', '.join(unused)}"
+        lines += [_Line(text[at : at + size].strip(), lines[-1].place, []) for at, size in terms.spans(text, _ROOM)]
     for at, (piece, is_last) in enumerate(_pieces(lines)):
         cells = [cell for line in piece for cell in line.cells]
         names = {cell.column: table.names[cell.column] for cell in cells}

@@ -1,3 +1,6 @@
+import itertools
+import random
+
 import pytest
 
 from desktop_agent.documents.blocks import Heading, Place, Table
@@ -61,3 +64,12 @@ def test_a_table_keeps_its_names_over_a_page():
     )
     assert [(one.page, one.text) for one in found] == [(1, "Leg: A; Km: 4"), (2, "Leg: B; Km: 5"), (3, "Leg: C; Km: 6")]
     assert len({one.table.table for one in found}) == 1
+
+
+def test_no_cell_of_any_grid_is_lost():
+    chance = random.Random(1)
+    for _ in range(1000):
+        made = (chance.choice(["", "", "", f"w{n}x", f"w{n}x", f"{n}.5"]) for n in itertools.count(100))
+        grid = [list(itertools.islice(made, chance.randint(0, 6))) for _ in range(chance.randint(0, 7))]
+        text = " ".join(one.text for one in cut(Table(grid, header_rows=chance.choice([None, None, 0, 1, 2]))))
+        assert [cell for row in grid for cell in row if cell not in text] == [], grid

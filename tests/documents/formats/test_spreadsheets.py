@@ -1,4 +1,3 @@
-import struct
 from datetime import date, datetime, time, timedelta
 
 import pytest
@@ -6,7 +5,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from desktop_agent.documents.formats import number_formats
-from tests.document_files import lines, read, stored_passages, write_odf, write_xlsx
+from tests.document_files import lines, read, stored_passages, write_odf, write_xls, write_xlsx
 
 
 @pytest.mark.parametrize(
@@ -66,24 +65,7 @@ def test_a_workbook_reads_as_on_the_screen_and_names_its_sheets(tmp_path):
 
 
 def test_an_old_workbook_is_read_with_its_formats(tmp_path):
-    def record(kind, data=b""):
-        return struct.pack("<HH", kind, len(data)) + data
-
-    def start(kind):
-        return record(0x809, struct.pack("<HHHHII", 0x600, kind, 0, 1997, 0, 0))
-
-    def label(column, text):
-        return record(0x204, struct.pack("<HHHHB", 0, column, 0, len(text), 0) + text.encode())
-
-    def number(column, style, value):
-        return record(0x203, struct.pack("<HHHd", 1, column, style, value))
-
-    font = record(0x31, struct.pack("<HHHHHBBBBBB", 200, 0, 0x7FFF, 400, 0, 0, 0, 0, 0, 5, 0) + b"Arial")
-    styles = b"".join(record(0xE0, struct.pack("<HHH14x", 0, form, 0xFFF5)) for form in (0, 14, 9))
-    head = start(5) + record(0x22, b"\1\0") + font + styles
-    listing = record(0x85, struct.pack("<IHBB", len(head) + 20, 0, 4, 0) + b"Loan") + record(0xA)
-    sheet = start(0x10) + label(0, "From") + label(1, "Rate") + number(0, 1, 44_561) + number(1, 2, 0.04) + record(0xA)
-    (path := tmp_path / "a.xls").write_bytes(head + listing + sheet)
+    path = write_xls(tmp_path / "a.xls", [["From", "Rate"], [44_561, 0.04]], styles=(1, 2))
     assert lines(path) == ["## Loan", "From: 1 January 2026; Rate: 4%"]
 
 
