@@ -94,7 +94,7 @@ def test_a_script_must_say_yes_to_erase(run, data_dir, taught):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
 def test_a_short_fault_run_loses_nothing(request):
-    command = [sys.executable, "-m", "tests.benchmarks.faults", "--kills", "7", "--seed", "1"]
+    command = [sys.executable, "-m", "tests.benchmarks.faults", "--kills", "8", "--seed", "1"]
     result = subprocess.run(command, cwd=request.config.rootpath, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "7 kills and a full disk: nothing lost" in result.stdout
+    assert "8 kills and a full disk: nothing lost" in result.stdout

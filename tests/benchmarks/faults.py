@@ -1,12 +1,13 @@
 """Kill the program in the middle of its work, over and over, then fill its disk, and see that nothing is lost.
 
-python -m tests.benchmarks.faults [--kills 200] [--seed 0] [--small-disk DIR]
+python -m tests.benchmarks.faults [--kills 1000] [--seed 0] [--small-disk DIR]
 """
 
 import argparse
 import itertools
 import multiprocessing
 import random
+import re
 import shutil
 import signal
 import tempfile
@@ -19,9 +20,8 @@ from desktop_agent.backups import catalogue
 from desktop_agent.cli.doctor import examine_files
 from desktop_agent.store import Store, files
 from tests.benchmarks import faults_work as work
-from tests.disk import holding
 
-KILLS_A_FOLDER = 14
+KILLS_A_FOLDER = len(work.KILLED)
 LONGEST_RUN_SECONDS = 0.4
 _processes = multiprocessing.get_context("forkserver")
 
@@ -32,13 +32,13 @@ class Promises:
     def __init__(self, folder):
         self.folder = folder
         self.messages, self.memories, self.facts = {}, {}, []
-        self.forgetting, self.forgotten = {}, set()
+        self.erasing, self.erased = {}, set()
         self.importing, self.imported = {}, set()
         self.backed_up, self.old, self.refusals = [], [], []
         self.count = 0
 
     def hear(self, news):
-        self.count += news[0] in ("message", "memory", "imported", "forgotten", "backed up")
+        self.count += news[0] in ("message", "memory", "imported", "forgotten", "deleted", "backed up")
         match news:
             case "message", conversation, message, text:
                 self.messages[message] = conversation, text
@@ -46,10 +46,10 @@ class Promises:
                 self.memories[memory] = text
             case "fact", fact:
                 self.facts.append(fact)
-            case "forgetting", memory, word:
-                self.forgetting[memory] = word
-            case "forgotten", memory:
-                self.forgotten.add(memory)
+            case "forgetting" | "deleting", item, word:
+                self.erasing[item] = word
+            case "forgotten" | "deleted", item:
+                self.erased.add(item)
             case "importing", file, word:
                 self.importing[word] = file
             case "imported", word:
@@ -63,7 +63,7 @@ class Promises:
 
     def check(self):
         with work.opened(self.folder, self.facts) as assistant, Store(self.folder / "memory.db") as store:
-            self._check_forgetting(store)
+            self._check_erasures(store)
             self._check_imports(assistant, store)
             stored = {one.id: (one.conversation, one.text) for one in store.messages.several(self.messages)}
             assert stored == self.messages, "a message was lost"
@@ -76,14 +76,21 @@ class Promises:
         self._check_migrations()
         _pass_doctor(self.folder)
 
-    def _check_forgetting(self, store):
+    def _check_erasures(self, store):
         """One that was under way either happened everywhere, or not at all."""
-        for memory, word in self.forgetting.items():
-            if not store.memories.get(memory):
-                self.memories.pop(memory, None)
-                assert not holding(self.folder, word), f"{word} is still in {holding(self.folder, word)}"
+        contents = b"".join(
+            path.read_bytes().lower()
+            for folder in (self.folder, work.second_disk(self.folder))
+            for path in folder.rglob("*")
+            if path.is_file()
+        )
+        left = set(re.findall(r"qz[a-z]{7}o", contents.decode("latin-1")))
+        for item, word in self.erasing.items():
+            if store.memories.get(item) or store.conversations.get(item):
+                assert item not in self.erased, "something that was erased came back"
             else:
-                assert memory not in self.forgotten, "a forgotten memory came back"
+                self.memories.pop(item, None)
+                assert word not in left, f"{word} is still on a disk"
 
     def _check_imports(self, assistant, store):
         while self.importing:
@@ -135,12 +142,15 @@ def kill_often(scratch, kills, chance):
     landed, writes, rounds = Counter(), 0, itertools.count()
     for number, doing in zip(range(kills), itertools.cycle(work.KILLED)):
         if number % KILLS_A_FOLDER == 0:
-            promises = Promises(scratch / f"data-{number}")
+            shutil.rmtree(scratch / "killed", ignore_errors=True)
+            promises = Promises(scratch / "killed" / "data")
         before, seconds = promises.count, chance.uniform(0, LONGEST_RUN_SECONDS)
         while not _run(promises, doing, next(rounds), seconds=seconds):
             seconds /= 2
         promises.check()
         landed[doing.__name__] += 1
+        if number % 100 == 99:
+            print(f"{number + 1} kills so far: nothing lost", flush=True)
         writes += promises.count - before
     print(", ".join(f"{name}: {count}" for name, count in landed.items()) + f"; acknowledged writes: {writes:,}")
 
@@ -158,7 +168,7 @@ def fill_the_disk(scratch, small_disk):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--small-disk", help="a folder on a disk of a few MB; without it, files get a size limit")
     options = parser.parse_args()

@@ -23,6 +23,10 @@ def opened(folder, facts=()):
     return open_scripted(folder, ScriptedModel(facts={fact: f"other: {fact}" for fact in facts}))
 
 
+def second_disk(folder):
+    return folder.with_name(f"{folder.name}-disk")
+
+
 def chat(folder, round_number, tell):
     with open_scripted(folder, model := ScriptedModel()) as assistant:
         tell("begun")
@@ -77,8 +81,22 @@ def forgetting(folder, round_number, tell):
             tell("forgotten", memory)
 
 
+def deleting(folder, round_number, tell):
+    with opened(folder) as assistant:
+        words = [coined(round_number, number) for number in range(SECRETS)]
+        conversations = {assistant.send(f"Who is {word}?").conversation: word for word in words}
+        assistant.backup()
+        tell("begun")
+        for conversation, word in conversations.items():
+            tell("deleting", conversation, word)
+            assistant.delete_conversation(conversation)
+            tell("deleted", conversation)
+
+
 def backing_up(folder, round_number, tell):
     with opened(folder) as assistant:
+        second_disk(folder).mkdir(exist_ok=True)
+        assistant.set_backup_folder(second_disk(folder))
         tell("begun")
         for number in itertools.count():
             memory = assistant.remember(f"Crate {coined(round_number, number)}.")
@@ -123,7 +141,7 @@ def filling(folder, round_number, tell, most_bytes):
                     return
 
 
-KILLED = (chat, learning, importing, forgetting, backing_up, migrating, restoring)
+KILLED = (chat, learning, importing, backing_up, forgetting, deleting, migrating, restoring)
 
 
 def run(work, pipe, folder, round_number, *more):
