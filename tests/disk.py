@@ -3,7 +3,7 @@
 import gzip
 from pathlib import Path
 
-FORMAT_1 = Path(__file__).parent / "store" / "formats" / "format-1.db.gz"
+FORMATS = Path(__file__).parent / "store" / "formats"
 
 
 def holding(folder, word):
@@ -19,6 +19,10 @@ def scribble(path):
 
 
 def write_format_1(path):
+    return write_old_file("format-1", path)
+
+
+def write_old_file(name, path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
+    path.write_bytes(gzip.decompress((FORMATS / f"{name}.db.gz").read_bytes()))
     return path

@@ -52,13 +52,14 @@ class BackupKeeper:
     _compared: tuple[object, ...] = ()
     """How the memory and its latest backup stood when they were last found to be the same."""
 
-    def backup(self, path: PathLike | None = None) -> Path:
+    def backup(self, path: PathLike | None = None, *, replace: bool = False) -> Path:
         """Make a backup now, or return the latest if nothing has changed since it.
 
-        With a path, write one file there that restores everything on another computer.
+        With a path, write one file there that restores everything on another computer. Without `replace`, it
+        only takes the place of an earlier such file of this memory.
         """
         if path is not None:
-            return saving.save(self._store, self._data_dir, paths.checked(path), self._clock())
+            return saving.save(self._store, self._data_dir, paths.checked(path), self._clock(), replace=replace)
         with writing.turn(self._data_dir):
             made = self._up_to_date() or self._back_up()
         self._trouble, self._failed_at = "", None

@@ -21,7 +21,7 @@ from desktop_agent.paths import PathLike
 from desktop_agent.store import Store, files
 from desktop_agent.store.backup import labels, places, writing
 from desktop_agent.store.history import erasing
-from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
+from desktop_agent.store.history.erasure_ledger import Ledger
 from desktop_agent.store.maintenance import restoring
 
 
@@ -129,7 +129,6 @@ def _replace(
         legacy = restoring.Legacy.of(draft, data_dir, live_is_sound=sound)
         with store.transaction():
             restoring.unpack(store)
-            foreign = (ledger := Ledger(store.db)).several(ledger.tokens().keys() - legacy.erasures.keys())
             if source and not as_saved:
                 _catch_up(store, legacy, source, data_dir)
             legacy.hand_to(store)
@@ -142,7 +141,7 @@ def _replace(
             live, previous := places.free_name(paths.backups(data_dir), f"damaged-{now:{labels.STAMP}}")
         )
     elif sound and restoring.holds_anything(live):
-        _spare(previous := writing.write(live, now, "before-restore"), foreign)
+        previous = writing.write(live, now, "before-restore")
     files.refuse_if_open(live)
     restoring.put_in_place(draft, live, sound=sound)
     return Restored(source, conversations, memories, previous, damaged)
@@ -159,10 +158,3 @@ def _catch_up(store: Store, legacy: restoring.Legacy, source: Path, data_dir: Pa
         if erasure.plan.everything:
             raise RefusedStoreError(f"{source} is from before everything was erased, and is about to be deleted.")
         repeat(store, erasure)
-
-
-def _spare(previous: Path, erasures: list[Erasure]) -> None:
-    """What was erased on another computer was not chosen here, so undoing the restore must bring it back."""
-    with Store(previous, shared=False) as copy, copy.transaction():
-        for erasure in erasures:
-            Ledger(copy.db).add(erasure)

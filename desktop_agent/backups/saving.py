@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.errors import DamagedStoreError, InvalidInputError
+from desktop_agent.errors import DamagedStoreError, FileInTheWayError, InvalidInputError
 from desktop_agent.store import Store, files
 from desktop_agent.store.backup import labels, places, writing
 from desktop_agent.store.history.erasure_ledger import Ledger
@@ -15,7 +15,7 @@ TRAVELLING = tuple(one.name for one in fields(settings.Settings) if one.name not
 """The settings that mean the same on another computer."""
 
 
-def save(store: Store, data_dir: Path, path: Path, now: datetime) -> Path:
+def save(store: Store, data_dir: Path, path: Path, now: datetime, *, replace: bool) -> Path:
     """In a folder, the file gets a name that is free."""
     with files.plain_os_errors(f"{path} could not be written"):
         if path.is_dir():
@@ -24,8 +24,10 @@ def save(store: Store, data_dir: Path, path: Path, now: datetime) -> Path:
             raise InvalidInputError("That is inside the data folder. Save the file somewhere else.")
         if not path.parent.is_dir():
             raise InvalidInputError(f"There is no folder {path.parent}. Connect its disk, or choose another.")
-        if os.path.lexists(path) and (what := _in_the_way(store, data_dir, path)):
-            raise InvalidInputError(f"{path} exists, and is {what}. It has not been changed. Choose another name.")
+        if any(Path(f"{path}{suffix}").exists() for suffix in files.SIDE_FILES):
+            raise InvalidInputError(f"{path} is a database that another program is using. Choose another name.")
+        if not replace and os.path.lexists(path) and (what := _in_the_way(store, data_dir, path)):
+            raise FileInTheWayError(f"{path} exists, and is {what}. It has not been changed.")
         chosen = settings.load(data_dir)
         writing.save(paths.database(data_dir), path, now, {name: getattr(chosen, name) for name in TRAVELLING})
     return path

@@ -10,7 +10,7 @@ from desktop_agent import paths
 from desktop_agent.backups.catalogue import Backup, backups, require_latest_good
 from desktop_agent.backups.restore import folder_to_restore, restore_backup, start_afresh
 from desktop_agent.cli import doctor as checks
-from desktop_agent.cli.options import JsonFlag, counted, print_json, say
+from desktop_agent.cli.options import JsonFlag, ReplaceFlag, counted, print_json, replacing, say
 from desktop_agent.errors import DesktopAgentError, InvalidInputError
 from desktop_agent.local_time import local_now
 
@@ -23,6 +23,7 @@ def backup(
     second_place: Annotated[
         Path | None, typer.Option(metavar="DIR", help="From now on, copy automatic backups to this disk too.")
     ] = None,
+    replace: ReplaceFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Make a backup now: in the backups folder, or as one file that holds everything."""
@@ -30,7 +31,7 @@ def backup(
         if second_place:
             assistant.set_backup_folder(second_place)
         earlier = {one.path for one in assistant.safety().backups}
-        made = assistant.backup(path)
+        made = replacing(lambda allowed: assistant.backup(path, replace=allowed), replace)
         safety = assistant.safety()
     if as_json:
         print_json({"path": made})

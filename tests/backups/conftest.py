@@ -6,6 +6,15 @@ from tests.scripted import open_scripted
 SAID = "I'm Odile, I breed quetzals."
 
 
+def known(assistant):
+    return [memory.text for memory in assistant.memories()]
+
+
+def changed_and_backed_up(assistant):
+    assistant.remember(f"I own {len(assistant.memories())} hens.")
+    return assistant.backup()
+
+
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
     monkeypatch.setattr(files, "WAIT_SECONDS", 0.05)

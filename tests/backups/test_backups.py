@@ -22,17 +22,9 @@ from desktop_agent.errors import (
 from desktop_agent.store import Store, files
 from desktop_agent.store.backup.labels import Label
 from desktop_agent.store.maintenance import integrity
+from tests.backups.conftest import changed_and_backed_up, known
 from tests.disk import scribble, write_format_1
 from tests.scripted import open_scripted
-
-
-def known(assistant):
-    return [memory.text for memory in assistant.memories()]
-
-
-def changed_and_backed_up(assistant):
-    assistant.remember(f"I own {len(assistant.memories())} hens.")
-    return assistant.backup()
 
 
 def test_one_backup_is_made_on_each_day_that_something_has_changed(assistant, clock):

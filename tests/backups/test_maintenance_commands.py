@@ -84,6 +84,30 @@ def test_doctor_rebuilds_whatever_is_derived(run, reopen, data_dir, tmp_path, te
     assert holding(data_dir, "breed") == []
 
 
+def test_a_missing_memory_is_reported_until_it_is_restored_or_given_up(run, data_dir, taught):
+    backup = run("backup").stdout.strip()
+    (data_dir / "memory.db").unlink()
+    for command in (["memory", "list"], ["backup"], ["doctor"], ["doctor", "--rebuild"]):
+        with pytest.raises(DesktopAgentError, match=r"is missing.*desktop-agent restore"):
+            run(*command)
+    assert not (data_dir / "memory.db").exists()
+    run("restore", "--empty")
+    assert "quetzals" not in run("memory", "list").stdout
+    run("backup")
+    assert f"{backup}  (another memory)" in run("restore", "--list").stdout.splitlines()[0]
+    assert backup in run("restore").stdout
+    assert "quetzals" in run("memory", "list").stdout
+
+
+def test_a_script_must_say_so_to_replace_another_memorys_backup_file(run, tmp_path, taught):
+    run("backup", file := tmp_path / "all.db")
+    with pytest.raises(InvalidInputError, match=r"another memory.*--replace"):
+        run("--data-dir", tmp_path / "new", "backup", file)
+    assert holding(tmp_path, "quetzal").count(file.name) == 1
+    run("--data-dir", tmp_path / "new", "backup", file, "--replace")
+    assert file.name not in holding(tmp_path, "quetzal")
+
+
 def test_a_script_must_say_yes_to_erase(run, data_dir, taught):
     with pytest.raises(InvalidInputError, match="--yes"):
         run("erase", "--everything")

@@ -19,6 +19,8 @@ _STAMPS = (
     " SELECT id, coalesce((SELECT at FROM history WHERE memory_id = m.id ORDER BY id LIMIT 1), said_at)"
     f" FROM memories m WHERE id {IN_LIST}"
 )
+WAIVED = "waived"
+"""In place of the memory, for an erasure that this file has been through but that binds no other."""
 _LISTS_OF_ITEMS = ("forgotten", "deleted", "spared", "retitled", "conversations")
 
 
@@ -117,7 +119,7 @@ class Ledger:
         due = set(due)
         self._db.rows(
             "INSERT INTO erasures (token, memory, plan, due_here, due_there) VALUES (?1, ?2, ?3, ?4, ?5)"
-            " ON CONFLICT (token) DO UPDATE SET due_here = ?4, due_there = ?5",
+            " ON CONFLICT (token) DO UPDATE SET memory = ?2, due_here = ?4, due_there = ?5",
             *(erasure.token, erasure.memory, erasure.stored(), "here" in due, "there" in due),
         )
 
@@ -147,9 +149,12 @@ class Ledger:
         """For a folder that has not seen them. Format 2 did not tell this memory's erasures from another's."""
         self._db.write(f"UPDATE erasures SET due_{place} = 1 WHERE plan ->> 'stamps' IS NULL")
 
+    def waive(self, tokens: Iterable[str]) -> None:
+        self._db.rows(f"UPDATE erasures SET memory = ? WHERE token {IN_LIST}", WAIVED, listed(tokens))
+
     def clear(self) -> None:
         """Of this memory's own erasures."""
-        self._db.rows("DELETE FROM erasures WHERE memory = ?", self._identities.memory())
+        self._db.rows("DELETE FROM erasures WHERE memory IN (?, ?)", self._identities.memory(), WAIVED)
 
     def locate(self, erasure: Erasure) -> tuple[dict[int, int], dict[int, int]]:
         """The id in this file of each item, and of each space, that an erasure names and that is here."""

@@ -17,7 +17,7 @@ from desktop_agent.store import Store, files
 from desktop_agent.store.backup import labels, places
 from desktop_agent.store.backup.labels import Label, Lineage
 from desktop_agent.store.backup.places import PLACES, Place
-from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
+from desktop_agent.store.history.erasure_ledger import WAIVED, Erasure, Ledger
 from desktop_agent.store.transfer.identities import ITEM_TABLES, gone
 
 DRAFT_NAME = "restoring.partial"
@@ -43,6 +43,8 @@ class Legacy:
     """What a restored file, the heir, takes over from the files that came after it."""
 
     heir: Lineage
+    is_new_here: bool
+    """No file in the data folder is a copy of the heir's memory, as when it comes to a new computer."""
     erasures: dict[str, Erasure] = field(default_factory=dict)
     """By token, oldest first. Those of other memories are kept for the backups of those."""
     due: defaultdict[str, set[Place]] = field(default_factory=lambda: defaultdict(set))
@@ -54,7 +56,9 @@ class Legacy:
         """From the memory file or, if that is lost, from its backups. They are only read, whatever their format."""
         label = labels.read(heir)
         assert label
-        legacy = cls(label.lineage)
+        live = labels.read(paths.database(data_dir)) if live_is_sound else None
+        here = [*places.backups(paths.backups(data_dir)).values(), *([live] if live else [])]
+        legacy = cls(label.lineage, not any(label.lineage.includes(one.lineage) for one in here))
         legacy._counters["backup_number"] = places.last_number(data_dir)
         for path in [paths.database(data_dir)] if live_is_sound else reversed(places.all_backups(data_dir)):
             if (live_is_sound or files.is_sound(path)) and (label := labels.read(path)):
@@ -79,8 +83,9 @@ class Legacy:
             for plan, token, made_in, *due in sql.execute(
                 f"SELECT plan, token, {memory}, due_here, due_there FROM erasures ORDER BY id"
             ):
-                self.erasures.setdefault(token, Erasure.read(plan, token, made_in or self.heir.memory))
-                self.due[token].update(at for at, is_due in zip(PLACES, due, strict=True) if is_due)
+                if made_in != WAIVED:
+                    self.erasures.setdefault(token, Erasure.read(plan, token, made_in or self.heir.memory))
+                    self.due[token].update(at for at, is_due in zip(PLACES, due, strict=True) if is_due)
 
     def hand_to(self, store: Store) -> None:
         """Ids are never reused, because another program may still know an item or a space by one."""
@@ -94,6 +99,10 @@ class Legacy:
                 db.rows(
                     f"INSERT OR IGNORE INTO {table} (space_id, {_MARKS[table][2]} FROM spaces WHERE uid = ?1", *mark
                 )
+        # What was erased on another computer was not chosen on this one, and must not strike what this one has kept.
+        ledger.waive(
+            one for one, made_in in ledger.tokens().items() if made_in != self.heir.memory or not self.is_new_here
+        )
         for at in PLACES:
             ledger.settle(at, ledger.due(at))
         for erasure in self.erasures.values():

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.backups.keeper import Safety
-from desktop_agent.errors import DesktopAgentError
+from desktop_agent.errors import DesktopAgentError, FileInTheWayError
 from desktop_agent.records import Change
 from desktop_agent.ui.backups.flow import restore_backup
 from desktop_agent.ui.backups.restoring import FILE_FILTER
@@ -17,6 +17,7 @@ from desktop_agent.ui.backups.wording import concerns, when
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.settings.page import section
 from desktop_agent.ui.widgets.controls import Button, Label, Notice
+from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.layouts import Scrolling, column, row
 from desktop_agent.ui.widgets.phrases import count, excerpt, today
 from desktop_agent.ui.widgets.pickers import pick_folder
@@ -95,14 +96,32 @@ class BackupsPage(Scrolling):
         picker = QFileDialog(self, "Save a backup file", str(Path.home() / f"Desktop Agent {today()}.db"), FILE_FILTER)
         picker.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         picker.setDefaultSuffix("db")
+        # Our own question can say what the file is.
+        picker.setOption(QFileDialog.Option.DontConfirmOverwrite)
         picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker.fileSelected.connect(self._save)
         picker.open()
 
-    def _save(self, file: str) -> None:
+    def _save(self, file: str, replace: bool = False) -> None:
         self._saved.hide()
         news = f"Saved as {excerpt(file, 200)}. On the other computer, choose “Restore a backup”."
-        self._run(lambda assistant: assistant.backup(file), lambda _: self._saved.say(news))
+
+        def save(assistant: Assistant) -> str:
+            try:
+                assistant.backup(file, replace=replace)
+            except FileInTheWayError as error:
+                return str(error)
+            return ""
+
+        def report(in_the_way: object) -> None:
+            if in_the_way:
+                question = _ReplaceDialog(self, self._bridge, str(in_the_way))
+                question.accepted.connect(lambda: self._save(file, replace=True))
+                question.open()
+            else:
+                self._saved.say(news)
+
+        self._run(save, report)
 
     def _run(self, work: Callable[[Assistant], object], then: Callable[[object], object] = lambda _: None) -> None:
         """Apart, since a large memory takes a while to copy."""
@@ -129,6 +148,15 @@ class BackupsPage(Scrolling):
         self._notice.say(problem)
         self.verticalScrollBar().setValue(0)
         self._reading.request(Assistant.safety)
+
+
+class _ReplaceDialog(Dialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, what: str) -> None:
+        body = Label(what), Label("If you replace it, what it holds now is lost.", "muted")
+        super().__init__(parent, bridge, "Replace that file?", "Replace", *body, erases=True)
+
+    def _submit(self) -> None:
+        self.accept()
 
 
 def _about_backups(safety: Safety) -> str:

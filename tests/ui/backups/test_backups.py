@@ -41,6 +41,8 @@ def test_back_up_now_and_name_a_second_place(ui, page, tmp_path):
     ui.see("There are none yet.", page)
     ui.click("Back up now", page)
     ui.see("You have 1 backup. The latest was made today", page)
+    ui.click("Back up now", page)
+    ui.see("that backup is up to date", page)
     (usb := tmp_path / "usb").mkdir()
     ui.click("Choose a folder", page)
     pick(ui, usb)
@@ -58,6 +60,18 @@ def test_a_backup_file_is_saved_or_refused_with_the_reason(ui, page, tmp_path, d
     pick(ui, tmp_path / "all")
     ui.see("Saved as", page)
     assert (tmp_path / "all.db").is_file()
+
+
+def test_another_memorys_backup_file_is_replaced_only_after_a_question(ui, page, tmp_path):
+    with open_scripted(tmp_path / "old") as old:
+        theirs = old.backup(tmp_path / "all.db").read_bytes()
+    for answer, kept in (("Cancel", True), ("Replace", False)):
+        ui.click("Save a backup file", page)
+        pick(ui, tmp_path / "all.db")
+        ui.see("a backup of another memory", question := showing(ui, "Replace that file?"))
+        ui.click(answer, question)
+        ui.settle() if kept else ui.see("Saved as", page)
+        assert ((tmp_path / "all.db").read_bytes() == theirs) == kept
 
 
 def test_a_backup_is_restored_from_settings(ui, page):
@@ -99,6 +113,21 @@ def test_a_damaged_memory_is_offered_a_way_back(launch, opener, data_dir, backed
     ui.until(lambda: ui.bridge.is_open)
     assert known(ui) == left
     assert len(list((data_dir / "backups").glob("damaged-*.db"))) == 1
+
+
+@pytest.mark.parametrize("restored", [True, False])
+def test_a_missing_memory_is_offered_its_backup_or_an_empty_start(launch, opener, data_dir, restored):
+    with opener() as assistant:
+        assistant.remember("I keep bees.")
+        backup = assistant.backup()
+    (data_dir / "memory.db").unlink()
+    ui = launch(opener)
+    ui.click("Restore" if restored else "Cancel", showing(ui, "Your memory file is missing"))
+    if not restored:
+        ui.click("Start with an empty memory")
+        ui.click("Start empty", showing(ui, "Start with an empty memory?"))
+    ui.until(lambda: ui.bridge.is_open)
+    assert (known(ui), backup.exists()) == (["I keep bees."] * restored, True)
 
 
 def test_an_old_second_place_is_mentioned_until_dismissed(start, data_dir, tmp_path):
