@@ -139,7 +139,12 @@ class BackupKeeper:
         return label
 
     def _latest(self) -> tuple[Path, Label] | None:
-        return next(iter(catalogue.own_backups(paths.backups(self._data_dir), self._live().lineage).items()), None)
+        """None also if a restore has set another memory's backup above it, which would pass for the latest."""
+        folder = paths.backups(self._data_dir)
+        if not (latest := next(iter(catalogue.own_backups(folder, self._live().lineage).items()), None)):
+            return None
+        replaced = (one for one in places.backups(folder).values() if one.occasion == "before-restore")
+        return None if any(one.order > latest[1].order for one in replaced) else latest
 
     def _is_backup_due(self, now: datetime) -> bool:
         if (latest := self._latest()) and latest[1].items and latest[1].made_at.date() == now.date():

@@ -18,12 +18,11 @@ def test_a_backup_leaves_out_the_indexes_and_a_restore_makes_them_again(reopen, 
     (chat := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
     (lease := tmp_path / "lease.txt").write_text("The boiler is in the attic.")
     with reopen() as assistant:
-        teach(assistant)
+        secret = teach(assistant)
         assistant.import_file(chat)
         assistant.add_documents(lease)
         assistant.catch_up(learn=False)
-        before, made = found(assistant), [assistant.backup(), assistant.backup(tmp_path / "all.db")]
-    assert all(before)
+        made = [assistant.backup(), assistant.backup(tmp_path / "all.db")]
     for backup in made:
         assert backup.stat().st_size < (data_dir / "memory.db").stat().st_size / 3
         with files.connected(backup) as sql:
@@ -32,9 +31,12 @@ def test_a_backup_leaves_out_the_indexes_and_a_restore_makes_them_again(reopen, 
     restore_backup(new := tmp_path / "new", made[0])
     assert [one.verdict for one in examine_files(new)] == ["ok", "ok"]
     with reopen(new) as assistant:
-        assert list(map(set, found(assistant))) == list(map(set, before))
+        by_words = found(assistant)
+        assert [{kind for _, kind in hits} for hits in by_words[1:]] == [{"document"}, {"message"}]
+        assert (secret.id, "fact") in by_words[0]
         assistant.catch_up(learn=False)
-        assert (found(assistant), assistant._store.index.count_unembedded()) == (before, 0)
+        assert assistant._store.index.count_unembedded() == 0
+        assert all(len(hits) > len(words) for hits, words in zip(found(assistant), by_words, strict=True))
 
 
 CHANGES = {

@@ -11,7 +11,7 @@ from datetime import timedelta, timezone
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
@@ -218,4 +218,6 @@ class TwoComputers(RuleBasedStateMachine):
 
 @pytest.mark.parametrize(("runs", "steps"), [(2, 14), pytest.param(60, 30, marks=pytest.mark.long)])
 def test_nothing_unchosen_is_lost_and_nothing_forgotten_returns(runs, steps):
-    run_state_machine_as_test(TwoComputers, settings=settings(max_examples=runs, stateful_step_count=steps))
+    # Shrinking a failure would take many minutes.
+    chosen = settings(max_examples=runs, stateful_step_count=steps, phases=[Phase.generate])
+    run_state_machine_as_test(TwoComputers, settings=chosen)
