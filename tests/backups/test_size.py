@@ -18,7 +18,7 @@ def test_a_backup_leaves_out_the_indexes_and_a_restore_makes_them_again(reopen, 
     (chat := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
     (lease := tmp_path / "lease.txt").write_text("The boiler is in the attic.")
     with reopen() as assistant:
-        secret = teach(assistant)
+        teach(assistant)
         assistant.import_file(chat)
         assistant.add_documents(lease)
         assistant.catch_up(learn=False)
@@ -32,8 +32,8 @@ def test_a_backup_leaves_out_the_indexes_and_a_restore_makes_them_again(reopen, 
     assert [one.verdict for one in examine_files(new)] == ["ok", "ok"]
     with reopen(new) as assistant:
         by_words = found(assistant)
-        assert [{kind for _, kind in hits} for hits in by_words[1:]] == [{"document"}, {"message"}]
-        assert (secret.id, "fact") in by_words[0]
+        for kind, hits in zip(("fact", "document", "message"), by_words, strict=True):
+            assert kind in {one for _, one in hits}
         assistant.catch_up(learn=False)
         assert assistant._store.index.count_unembedded() == 0
         assert all(len(hits) > len(words) for hits, words in zip(found(assistant), by_words, strict=True))

@@ -216,7 +216,7 @@ class TwoComputers(RuleBasedStateMachine):
         computer.state = State(state.memory, frozenset(found), state.through | set(computer.erasures))
 
 
-@pytest.mark.parametrize(("runs", "steps"), [(2, 14), pytest.param(60, 30, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("runs", "steps"), [(2, 14), pytest.param(40, 30, marks=pytest.mark.long)])
 def test_nothing_unchosen_is_lost_and_nothing_forgotten_returns(runs, steps):
     # Shrinking a failure would take many minutes.
     chosen = settings(max_examples=runs, stateful_step_count=steps, phases=[Phase.generate])

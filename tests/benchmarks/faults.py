@@ -149,9 +149,9 @@ def kill_often(scratch, kills, chance):
             seconds /= 2
         promises.check()
         landed[doing.__name__] += 1
-        if number % 100 == 99:
-            print(f"{number + 1} kills so far: nothing lost", flush=True)
         writes += promises.count - before
+        if number % 40 == 39:
+            print(f"{number + 1} kills so far, and {writes:,} acknowledged writes: nothing lost", flush=True)
     print(", ".join(f"{name}: {count}" for name, count in landed.items()) + f"; acknowledged writes: {writes:,}")
 
 
