@@ -14,6 +14,7 @@ from typing import Self
 from desktop_agent.documents import folders, reader_process, reading
 from desktop_agent.documents.contents import UnreadableError
 from desktop_agent.errors import StoppedError
+from desktop_agent.memory.forgetting.document_marks import without_forgotten
 from desktop_agent.records import Progress
 from desktop_agent.store import Store
 from desktop_agent.store.tables.documents import Document, Version
@@ -195,11 +196,12 @@ class _Adding:
             self._keep(twin, file)
             return
         contents = reader_process.read(data, PurePath(name).suffix, lambda share: advance(share * _READING_SHARE))
+        passages = without_forgotten(self._store, old.id, contents.passages) if old else contents.passages
         document = self._documents.put(
             self._space_id,
-            Version(name, place, digest, contents.pages, contents.passages, reading.VERSION),
+            Version(name, place, digest, contents.pages, passages, reading.VERSION),
             file.again.added_at if file.again else self._now,
-            lambda written: advance(_READING_SHARE + (1 - _READING_SHARE) * written / len(contents.passages)),
+            lambda written: advance(_READING_SHARE + (1 - _READING_SHARE) * written / len(passages)),
         )
         self._list(document, self.report.refreshed if old else self.report.added)
         self.report.notes += [storable(f"{file.label}: {note}") for note in contents.notes]

@@ -173,7 +173,9 @@ class FolderWatch:
         if _stamp(file.path) != file.stamp:
             return False
         holdings, problem = watched.holdings(file.space_id), ""
-        if is_kept_out(holdings, file.place, digest):
+        is_new = file.place not in holdings.documents and not is_held(holdings, file.place, digest)
+        erased = is_new and self._store.documents.was_erased(file.space_id, folders.place(file.path), digest)
+        if erased or is_kept_out(holdings, file.place, digest):
             # It must stay out when it is next edited or renamed, too.
             watched.keep_out(file.space_id, file.place, digest)
         elif holdings.documents.get(file.place) != digest:

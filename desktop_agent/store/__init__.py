@@ -15,6 +15,7 @@ from desktop_agent.store.tables.attachments import AttachmentTable
 from desktop_agent.store.tables.conversations import ConversationTable
 from desktop_agent.store.tables.documents import DocumentTable
 from desktop_agent.store.tables.drafts import DraftTable
+from desktop_agent.store.tables.forgotten_sentences import ForgottenSentenceTable
 from desktop_agent.store.tables.imports import ImportTable
 from desktop_agent.store.tables.jobs import JobTable
 from desktop_agent.store.tables.memories import MemoryTable
@@ -44,6 +45,7 @@ class Store:
         self.summaries = SummaryTable(self.db)
         self.documents = DocumentTable(self.db, self.memories)
         self.attachments = AttachmentTable(self.db, self.documents)
+        self.forgotten_sentences = ForgottenSentenceTable(self.db)
         self.watched = WatchedTable(self.db)
         self.drafts = DraftTable(self.db)
         self.browsing = MemoryListings(self.db, self.memories)

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from desktop_agent.backups.restore import restore_backup
 from desktop_agent.documents import adding, reading, watching
 from desktop_agent.documents.contents import UnreadableError
 from desktop_agent.errors import InvalidInputError
@@ -104,6 +105,30 @@ def test_what_was_removed_stays_out_of_a_memory_made_from_an_export(assistant, f
         elsewhere.import_file(file)
         elsewhere.watch_folder(folder)
         assert held(elsewhere) == []
+
+
+def test_what_was_erased_from_the_backups_stays_out_after_an_earlier_one_is_restored(folder, tmp_path):
+    with open_scripted(data := tmp_path / "restored") as assistant:
+        assistant.watch_folder(folder)
+        assistant.remember("I keep bees.")
+        earlier = assistant.backup()
+        assert held(assistant) == [BOILER]
+        assistant.remove_document(assistant.documents()[0].id, from_backups=True)
+    restore_backup(data, earlier)
+    with open_scripted(data) as restored:
+        assert held(restored) == [] and restored.watched_folder().left_out
+
+
+def test_a_forgotten_sentence_stays_out_when_the_user_has_its_file_read_again(assistant, folder, data_dir):
+    (file := folder / "pets.txt").write_text("Feed the hens. I keep axolotls in Tring.")
+    assistant.add_documents(file)
+    assistant.forget(assistant.remember("I keep axolotls in Tring.").id)
+    file.write_text("Shut the gate.\nI keep Axolotls in Tring! Feed the hens.")
+    assistant.add_documents(file)
+    refreshed = [BOILER, ("pets.txt", "Shut the gate.\n[forgotten] Feed the hens.")]
+    assert held(assistant) == refreshed
+    file.write_text("I still keep my axolotls in Tring.")
+    assert held(assistant) == refreshed and not holding(data_dir, "xolotl")
 
 
 def test_erasing_the_space_ends_the_watch(assistant, folder):

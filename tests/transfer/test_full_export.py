@@ -144,6 +144,9 @@ def act(assistant, folder, verb, text, number):
             assistant.import_file(path)
         case "attach":
             assistant._store.attachments.add(assistant.send("Hi").id, [one(assistant.documents()).id])
+        case "blank":
+            passage = assistant._store.documents.passages(one(assistant.documents()).id)[0]
+            assistant._store.forgotten_sentences.add(passage.id, [b"digest"])
         case "remove":
             assistant.remove_document(one(assistant.documents()).id)
         case "edit the file":
@@ -163,7 +166,7 @@ EVERY_KIND = [
     *((verb, f"Café {verb}.", 0) for verb in VERBS[:-4]),
     *(("forget", "", 4), ("switch", "", 1), ("say", "", 0), ("say", "", 1), ("restore", "", 0), ("import", "x", 1)),
     *(("say", "", 2), ("unlearn", "", 1), ("expose", "", 0)),
-    *(("document", "a", 1), ("remove", "", 0), ("document", "b", 2), ("attach", "", 0)),
+    *(("document", "a", 1), ("remove", "", 0), ("document", "b", 2), ("attach", "", 0), ("blank", "", 0)),
 ]
 
 

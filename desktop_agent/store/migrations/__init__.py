@@ -11,6 +11,7 @@ from desktop_agent.store.migrations import (
     m005_attachments_and_watched_folders,
     m006_identities_for_backups,
     m007_sheets_slides_and_tables,
+    m008_forgotten_sentences,
 )
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
@@ -26,5 +27,6 @@ MIGRATIONS: tuple[str, ...] = (
     m005_attachments_and_watched_folders.STEP,
     m006_identities_for_backups.STEP,
     m007_sheets_slides_and_tables.STEP,
+    m008_forgotten_sentences.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

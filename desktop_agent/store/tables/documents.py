@@ -198,6 +198,11 @@ class DocumentTable:
         rows = self._db.rows(f"{_KNOWN_BY} WHERE d.id {IN_LIST}", listed(documents))
         return [one for _, *row in rows for one in _fingerprints(*row)]
 
+    def was_erased(self, space_id: int, path: str, digest: bytes) -> bool:
+        """Whether such a document was erased from the backups, even if it came after the one that was restored."""
+        known_by = _fingerprints(self._db.value("SELECT uid FROM spaces WHERE id = ?", space_id), path, path, digest)
+        return bool(self._db.value("SELECT 1 FROM erasures, json_each(?) WHERE instr(plan, value)", listed(known_by)))
+
     def erase_known_by(self, fingerprints: Collection[str]) -> None:
         """In one step, which is for a copy that nobody else is using."""
         rows = self._db.rows(_KNOWN_BY) if fingerprints else []

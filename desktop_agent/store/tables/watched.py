@@ -51,7 +51,11 @@ class WatchedTable:
     def holdings(self, space_id: int) -> Holdings:
         rows = self._db.rows
         documents = rows("SELECT path, digest FROM documents WHERE space_id = ? AND writer IS NULL", space_id)
-        kept_out = rows("SELECT digest, forgotten FROM kept_out WHERE space_id = ?", space_id)
+        kept_out = rows(
+            "SELECT digest, forgotten FROM kept_out WHERE space_id = ?1 UNION SELECT digest, 1 FROM documents"
+            " WHERE space_id = ?1 AND id IN (SELECT document_id FROM forgotten_sentences) ORDER BY 2",
+            space_id,
+        )
         seen = rows("SELECT place, stamp, digest, problem FROM watched_files WHERE space_id = ?", space_id)
         return Holdings(
             {place_of(path): digest for path, digest in documents},

@@ -196,6 +196,9 @@ TABLES = {
         key="message_id, document_id",
         optional=True,
     ),
+    "forgotten_sentences": Table(
+        {"document_id": _to("documents"), "digest": BYTES}, ("document_id",), key="document_id, digest", optional=True
+    ),
     "kept_out": Table({"space_id": _SPACE, "digest": BYTES, "forgotten": _FLAG}, key="space_id, digest", optional=True),
     "undone": Table(
         {"message_id": _MESSAGE, "start": _COUNT, "length": _COUNT}, ("message_id",), key="message_id, start, length"
