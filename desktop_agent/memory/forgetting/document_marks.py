@@ -17,7 +17,9 @@ def _digest(sentence: str) -> bytes:
 def note(store: Store, passage: int, before: str, after: str) -> None:
     """Call just before a passage's text is changed, or with no `after`, deleted."""
     kept = set(sentences(after))
-    store.forgotten_sentences.add(passage, [_digest(one) for one in sentences(before) if one not in kept and words(one)])
+    store.forgotten_sentences.add(
+        passage, [_digest(one) for one in sentences(before) if one not in kept and words(one)]
+    )
 
 
 def without_forgotten(store: Store, document: int, passages: Sequence[NewPassage]) -> Sequence[NewPassage]:

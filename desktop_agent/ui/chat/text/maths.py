@@ -35,7 +35,7 @@ _ONE_FACTOR = re.compile(r"(?:[\d.,]+|[d∂Δ]?\w)[⁰¹²³⁴⁵⁶⁷⁸⁹�
 def as_text(tex: str) -> str:
     lines = _Formula(tex).until("").split("\n")
     tidy = (" ".join(_RELATION.sub(r" \1 ", line).split()) for line in lines)
-    return "\n".join(re.sub(r"(?<=[(\[/]) | (?=[)\],])", "", line) for line in tidy if line)
+    return "\n".join(re.sub(r"(?<=[(\[/]) | (?=[)\],_²³])", "", line) for line in tidy if line)
 
 
 @cache
@@ -65,22 +65,25 @@ class _Formula:
             if token.endswith("frac"):
                 # "2" and "1/2" are not "21/2", and "1/2" and "x" are not "1/2x".
                 before = "".join(parts[-2:]).rstrip()[-1:]
-                after = next((one for one in self._tokens if not one.isspace()), "")
                 if before.isdecimal() and re.fullmatch(r"\d+/\d+", part):
                     part = f" {part}"
-                elif before.isalnum() or before in tuple(")/÷") or self._joins(after):
+                elif before.isalnum() or before in tuple(")/÷") or self._joins(self._following()):
                     part = f"({part})"
             parts.append(part)
         return "".join(parts)
 
     @staticmethod
     def _joins(token: str) -> bool:
-        """Whether it would be read as part of a denominator before it."""
+        """Whether it would be read as part of a denominator or root before it."""
         if token.startswith("\\") and token[1:].isalpha():
             return token[1:] not in (*_WORDS, "right", "end", "quad", "qquad") and (_symbol(token[1:]) or "x").isalpha()
         return token.isalnum() or token in tuple("(^")
 
+    def _following(self) -> str:
+        return next((one for one in self._tokens if not one.isspace()), "")
+
     def _next(self) -> str:
+        """As `_following`, and any space before it is dropped."""
         while self._tokens and self._tokens[0].isspace():
             self._tokens.popleft()
         return self._tokens[0] if self._tokens else ""
@@ -111,7 +114,10 @@ class _Formula:
             return f"{_bracketed(self._argument(), _ONE_TERM)}/{_bracketed(self._argument(), _ONE_FACTOR)}"
         if name == "sqrt":
             degree = self._tokens.popleft() and self.until("]") if self._next() == "[" else ""
-            return f"{degree.translate(_SCRIPTS['^'])}√{_bracketed(self._argument(), _ONE_FACTOR)}"
+            root = f"{degree.translate(_SCRIPTS['^'])}√{_bracketed(self._argument(), _ONE_FACTOR)}"
+            return f"({root})" if self._joins(self._following()) else root
+        if name == "overline":
+            return "".join(f"{one}\u0305" for one in self._argument())
         if name == "binom":
             return f"C({self._argument()}, {self._argument()})"
         if name in _WORDS and self._next() == "{":
@@ -134,7 +140,7 @@ class _Formula:
             return _PLAIN.get(name, name)
         if not (symbol := _symbol(name)):
             return f"\\{name}{{{self._argument()}}}" if self._next() == "{" else f"\\{name} "
-        # The space after a command only ends its name.
-        if symbol.isalpha() and self._tokens and self._next() in tuple("+-"):
-            return f"{symbol} "
+        if symbol.isalpha() and self._following() not in tuple("+-"):
+            # The space after it only ends its name.
+            self._next()
         return symbol

@@ -39,7 +39,7 @@ def test_html_is_only_text(view):
         (r"So \( \pi d^2 \), or $\frac{\pi d^2}{4}$.", "So πd², or πd²/4."),
         (r"\[ v = \frac{s}{t} \]", "v = s/t"),
         (r"$$x=\frac{-b \pm \sqrt{b^2-4ac}}{2a}$$", "x = (-b ± √(b²-4ac))/(2a)"),
-        (r"$\frac{1}{2}mv^2$, $2\frac12$ and $\sqrt[3]{8}$", "(1/2)mv², 2 1/2 and ³√8"),
+        (r"$\frac{1}{2}mv^2$, $2\frac12$ and $\sqrt[3]{8}x$", "(1/2)mv², 2 1/2 and (³√8)x"),
         (r"$3 \times 10^{-4}\,\text{kg_a}$ at $90^\circ$, $a_{i+1}^{q}$", "3 × 10⁻⁴ kg_a at 90°, aᵢ₊₁^q"),
         (r"Let $n$ be $\sin\theta \le \bar{x} \in \mathbb{R}$, $\odd{y}$", "Let n be sin θ ≤ x̅ ∈ ℝ, \\odd{y}"),
         ("Thus\n\\[\na\n- b\n=\nc \\\\ d\n\\]\nholds", "Thus\na - b = c\nd\nholds"),
