@@ -12,7 +12,7 @@ from dataclasses import replace
 from desktop_agent.language.titles import UNTITLED, title_from
 from desktop_agent.language.words import stems
 from desktop_agent.memory import quotations
-from desktop_agent.memory.forgetting import candidates
+from desktop_agent.memory.forgetting import candidates, document_marks
 from desktop_agent.memory.forgetting.candidates import Candidate
 from desktop_agent.memory.forgetting.likeness import Span
 from desktop_agent.memory.forgetting.targets import Target, targets
@@ -129,6 +129,11 @@ def _erase(
         if what.statements:
             store.imports.keep_marks_of(what.memory)
     going = {*(what.memory for what in wanted), *plan.deleted}
+    for passage in store.memories.several(going):
+        document_marks.note(store, passage.id, passage.text, "")
+    for text, group in groups.items():
+        if text.where == "document":
+            document_marks.note(store, text.item, text.text, _without(text.text, group))
     with deleting(store.db, len(going) + len(groups)):
         for memory in going:
             store.memories.delete(memory)
