@@ -18,7 +18,7 @@ from pathlib import Path
 from desktop_agent.changes import Changes
 from desktop_agent.documents import adding, folders, reading
 from desktop_agent.documents.contents import UnreadableError
-from desktop_agent.errors import InvalidInputError
+from desktop_agent.errors import InvalidInputError, StoppedError
 from desktop_agent.paths import PathLike
 from desktop_agent.paths import checked as checked_path
 from desktop_agent.records import Change
@@ -116,8 +116,10 @@ class FolderWatch:
     def step(self, stop: threading.Event | None) -> bool:
         """Take in one file. False if none is due."""
         if not self._due and self._look_at <= time.monotonic():
-            self._look_at = time.monotonic() + LOOK_SECONDS
-            self._look()
+            try:
+                self._look(stop)
+            except StoppedError:
+                return True
         due = self._due
         while due:
             if self._take(due.popleft(), stop):
@@ -125,24 +127,32 @@ class FolderWatch:
                 return True
         return False
 
-    def _look(self) -> None:
+    def _look(self, stop: threading.Event | None) -> None:
+        def check() -> None:
+            if stop and stop.is_set():
+                raise StoppedError("Looking through the watched folders was stopped.")
+
+        self._look_at = time.monotonic() + LOOK_SECONDS
         for space_id, folder in self._store.watched.folders().items():
-            _, due, gone = self._survey(space_id, folder)
+            _, due, gone = self._survey(space_id, folder, check)
             if gone:
                 self._store.watched.drop(space_id, gone)
             self._due += due
 
-    def _survey(self, space_id: int, folder: str) -> tuple[WatchedFolder, list[_File], set[bytes]]:
+    def _survey(
+        self, space_id: int, folder: str, check: Callable[[], None] = lambda: None
+    ) -> tuple[WatchedFolder, list[_File], set[bytes]]:
         """How it stands, the files that are due, and the places of those that have gone. Nothing is changed."""
         root = Path(folder)
         try:
-            listing = folders.look_in(root, lambda: None)
+            listing = folders.look_in(root, check)
             if reason := dict(listing.passed_over).get(root):
                 raise UnreadableError(reason)
         except UnreadableError as error:
             return WatchedFolder(folder, problem=storable(f"{root.name or root} {error}")), [], set()
         holdings, left_out, due, places = self._store.watched.holdings(space_id), [], [], set()
         for path in listing.files:
+            check()
             places.add(place := place_of(folders.place(path)))
             seen, stamp = holdings.seen.get(place), _stamp(path)
             reason = self._unopened.get(place, "")

@@ -157,7 +157,8 @@ def test_a_file_that_is_held_unfinished_or_interrupted_is_taken_in_later(assista
     monkeypatch.setattr(watching, "SETTLE_SECONDS", 3600)
     assert held(assistant) == [BOILER]
     os.utime(file, (1e9, 1e9))
-    (stop := threading.Event()).set()
+    stop, load = threading.Event(), reading.load
+    monkeypatch.setattr(reading, "load", lambda path: stop.set() or load(path))
     assistant.watch.look_again()
     assert assistant.watch.step(stop) and len(assistant.documents()) == 1
     assert assistant.watch.step(None) and len(assistant.documents()) == 2

@@ -75,13 +75,13 @@ class Artifacts:
             self.write(key, moment, new)
             return
         edited = None
-        repeats = math.prod(max(1, int(count[:9])) for count in re.findall(r"(?<!\\)\{(\d+)", pattern)[:99])
+        repeats = math.prod(max(1, int(count[:9])) for count in re.findall(r"(?<!\\)\{\s*(\d+)", pattern)[:99])
         if pattern and key in self._all and self._slow < _MOST_SLOW and repeats <= _MOST_REPEATS:
             try:
                 edited = _substituted(self._all[key].text, pattern, new, everywhere)
             except (TimeoutError, OverflowError):
                 self._slow += 1
-            except (regex.error, IndexError, ValueError, RecursionError):
+            except Exception:  # noqa: BLE001 - a malformed pattern raises errors of many kinds
                 edited = None
         self._edit(key, moment, edited)
 
