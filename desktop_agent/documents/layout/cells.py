@@ -1,15 +1,13 @@
 """Make a table of printed lines whose words have been sorted into columns."""
 
-import re
 from collections.abc import Sequence
 
 from desktop_agent.documents.blocks import Block, Paragraph, Table
 from desktop_agent.documents.layout import direction, prose
-from desktop_agent.documents.layout.lines import is_number
+from desktop_agent.documents.layout.lines import is_amount, is_number
 
 Row = list[str]
 
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?")
 _MOST_HEADER_ROWS = 3
 
 
@@ -35,14 +33,12 @@ def blocks(rows: Sequence[Row], *, ruled: bool) -> list[Block]:
         return [*above, Table(rows, header_rows=header_rows)]
     if len(rows) > 1 and len(columns) > 2 and sum(map(_has_spans, rows)) < len(rows) / 2:
         return [*above, Table(rows, header_rows=0)]
-    return [*above, *_as_lines(rows, " | " if ruled else " ")]
+    return [*above, *_as_lines(rows)]
 
 
 def is_names(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    return not any(
-        cell.endswith(":") or cell[0] in "☐☑☒" or (is_number(cell) and not _YEAR.fullmatch(cell)) for cell in cells
-    )
+    return not any(cell.endswith(":") or cell[0] in "☐☑☒" or is_amount(cell) for cell in cells)
 
 
 def _header_rows(rows: Sequence[Row], ruled: bool) -> int:
@@ -60,12 +56,18 @@ def _header_rows(rows: Sequence[Row], ruled: bool) -> int:
 
 def _distinct(row: Row) -> Row:
     """Without the copies of a merged cell."""
-    return [cell for at, cell in enumerate(row) if cell and (at == 0 or cell != row[at - 1] or is_number(cell))]
+    return [cell for at, cell in enumerate(row) if cell and (at == 0 or cell != row[at - 1] or is_amount(cell))]
 
 
 def _has_spans(row: Row) -> bool:
     return len(_distinct(row)) < sum(map(bool, row))
 
 
-def _as_lines(rows: Sequence[Row], between: str = " ") -> list[Block]:
-    return [Paragraph(between.join(_distinct(row))) for row in rows]
+def _as_lines(rows: Sequence[Row]) -> list[Block]:
+    return [Paragraph(_line(_distinct(row))) for row in rows]
+
+
+def _line(cells: Row) -> str:
+    """A label or a clause's number reads on into what follows it. Other cells are kept apart."""
+    reads_on = len(cells) == 2 and is_number(cells[0]) != is_number(cells[1])
+    return (" " if reads_on else " | ").join(cells).replace(": | ", ": ")

@@ -1,8 +1,9 @@
 """Find the columns of a page: parts that stand side by side, but are read one after the other."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from desktop_agent.documents.layout import direction, prose
 from desktop_agent.documents.layout.lines import Line, Word, is_number, lines_of
@@ -11,21 +12,39 @@ Gap = tuple[float, float]
 Strip = list[Word]
 """The words between two bands of white that cross the page."""
 
+_LABELLED = re.compile(r"[^:]{2,25}: \S")
 _NARROWEST_GUTTER = 0.7
 _NARROWEST_PROSE = 8
+_WIDE_WHITE = 1.2
+"""All three are in ems."""
 
 
 def in_reading_order(words: Sequence[Word], em: float) -> Iterator[list[Word]]:
     """The parts of a page that are each read from top to bottom."""
-    if not words:
-        return
-    strips = _strips(words)
+    sections: list[list[Strip]] = []
+    for at, strip in enumerate(strips := _strips(words)):
+        if not at or _white(strips, at) > _WIDE_WHITE * em:
+            sections.append([])
+        sections[-1].append(strip)
+    # A table above or below the columns may have a gap just where their gutter is.
+    for is_table, run in groupby(sections, _is_table):
+        strips = [strip for section in run for strip in section]
+        yield from [_joined(strips)] if is_table else _by_column(strips, em)
+
+
+def _is_table(strips: Sequence[Strip]) -> bool:
+    rows = [line.phrases() for line in lines_of(_joined(strips))]
+    numbered = sum(len(row) > 1 and any(is_number(part.text) for part in row) for row in rows)
+    return numbered >= max(2, 0.7 * (len(rows) - 1)) and all(len(part.words) < 6 for row in rows for part in row)
+
+
+def _by_column(strips: Sequence[Strip], em: float) -> Iterator[list[Word]]:
     done = start = 0
     while start < len(strips):
         stop, gutters = _reach(strips, start, em)
         first, last = _without_margins(strips, start, stop, em)
         if cuts := _cuts(strips[first:last], gutters, em):
-            while first > done and _white(strips, first) < 1.2 * em and _is_clear(strips[first - 1], cuts):
+            while first > done and _white(strips, first) < _WIDE_WHITE * em and _is_clear(strips[first - 1], cuts):
                 first -= 1
             if above := _joined(strips[done:first]):
                 yield above
@@ -87,13 +106,13 @@ def _without_margins(strips: Sequence[Strip], start: int, stop: int, em: float) 
         return start, stop
 
     def stands_off(strip: int, white: int) -> bool:
-        return _white(strips, white) > 1.2 * em and len(lines_of(strips[strip])) == 1
+        return _white(strips, white) > _WIDE_WHITE * em and len(lines_of(strips[strip])) == 1
 
     return start + (start == 0 and stands_off(0, 1)), stop - (stop == len(strips) and stands_off(stop - 1, stop - 1))
 
 
 def _is_clear(strip: Strip, cuts: Sequence[float]) -> bool:
-    return not any(line.left < cut < line.right for line in lines_of(strip) for cut in cuts)
+    return not any(part.left < cut < part.right for line in lines_of(strip) for part in line.phrases() for cut in cuts)
 
 
 def _parts(words: Sequence[Word], cuts: Sequence[float]) -> list[list[Word]]:
@@ -136,6 +155,9 @@ def _are_apart(left: Sequence[Line], right: Sequence[Line], em: float) -> bool:
     if any(sum(is_number(line.text) for line in side) > len(side) / 2 for side in (left, right)):
         return False
     if min(len(left), len(right)) >= 3 and len(level) < min(len(left), len(right)) / 2:
+        return True
+    # Lines that carry their own labels need nothing beside them.
+    if len(right) > 1 and all(_LABELLED.match(line.text) for line in right):
         return True
     # A table starts a new cell beside each new cell, but a column's sentences run on whatever is beside them.
     for side, beside in ((left, [one for one, _ in level]), (right, [other for _, other in level])):

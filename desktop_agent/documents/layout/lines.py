@@ -11,6 +11,7 @@ from desktop_agent.documents.layout import direction
 MARKER = re.compile(r"[-–•*▪■●○◦·☐☑☒✓✔]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]")
 """What starts an item of a list."""
 _NUMBER = re.compile(r"[-−+(]?[^\w\s]?\s?\d[\d\s.,:/'’-]*(?:\s?[^\d\s]{1,3})?")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?")
 _LEADER = re.compile(r"[._…·]{4,}")
 
 
@@ -66,9 +67,11 @@ class Line:
     def phrases(self) -> list["Line"]:
         """Its parts between gaps that are too wide for a space."""
         parts = [[self.words[0]]]
-        for before, word in pairwise(self.words):
-            gap = (word.left - before.right) / self.size
-            if gap > 1 or (gap > 0.65 and is_number(before.text) and is_number(word.text)):
+        gaps = [(word.left - before.right) / self.size for before, word in pairwise(self.words)]
+        space = sorted(gaps)[len(gaps) // 4] if gaps else 0
+        for (before, word), gap in zip(pairwise(self.words), gaps, strict=True):
+            stands_out = gap > max(0.55, 1.9 * space) and before.text[-1] not in ".,:;!?"
+            if gap > 1 or stands_out or (gap > 0.65 and is_number(before.text) and is_number(word.text)):
                 parts.append([])
             parts[-1].append(word)
         return [Line(part) for part in parts]
@@ -99,6 +102,11 @@ def tidied(words: Iterable[Word]) -> list[Word]:
 def is_number(text: str) -> bool:
     """Also an amount, a date or a time."""
     return len(text) < 30 and bool(_NUMBER.fullmatch(text))
+
+
+def is_amount(text: str) -> bool:
+    """A year may name a column, but other numbers do not."""
+    return is_number(text) and not _YEAR.fullmatch(text)
 
 
 def usual_size(words: Sequence[Word]) -> float:

@@ -75,7 +75,7 @@ def _fits(table: Table, rest: Table) -> bool:
 def _append(found: list[Block], column: list[Block]) -> None:
     """A sentence may run on from the foot of one column to the head of the next."""
     match found[-1:], column[:1]:
-        case [Paragraph(text=start)], [Paragraph(text=end)] if prose.is_unfinished(start) and end[0].islower():
+        case [Paragraph(text=start)], [Paragraph(text=end)] if prose.runs_on(start, end):
             found[-1:] = [Paragraph(prose.unwrapped([start, end])), *column[1:]]
         case _:
             found += column

@@ -47,8 +47,8 @@ def unwrapped(texts: Sequence[str]) -> str:
     return whole
 
 
-def is_unfinished(text: str) -> bool:
-    return text[-1] not in _SENTENCE_ENDS
+def runs_on(start: str, end: str) -> bool:
+    return len(start) >= _SHORTEST_FULL_LINE and start[-1] not in _SENTENCE_ENDS and end[0].islower()
 
 
 def carries_on(text: str) -> bool:
@@ -77,7 +77,7 @@ def _edited(block: Block, edit: Callable[[str], str]) -> Block:
 
 def _wraps(above: Line, below: Line, margins: tuple[float, float], body_size: float) -> bool:
     text, following = above.text, below.text
-    if not is_unfinished(text) or MARKER.fullmatch(following.split()[0]):
+    if text[-1] in _SENTENCE_ENDS or MARKER.fullmatch(following.split()[0]):
         return False
     if _ENDS_BROKEN.fullmatch(text[-2:]) or following[0].islower() or above.size >= _HEADING_SIZE * body_size:
         return True

@@ -8,7 +8,7 @@ from itertools import pairwise
 from desktop_agent.documents.blocks import Block, Cell
 from desktop_agent.documents.layout import cells, prose
 from desktop_agent.documents.layout.cells import Row
-from desktop_agent.documents.layout.lines import Box, Line, Word, is_number, lines_of
+from desktop_agent.documents.layout.lines import Box, Line, Word, is_amount, is_number, lines_of
 
 _SLACK = 2.5
 """In points. Lines this near to each other are one line."""
@@ -54,7 +54,7 @@ class Grid:
             gaps = [after.left - word.right for (word, home), (after, other) in pairwise(inside) if home != other]
             text = Line(word for word, _ in inside).text if inside else ""
             # Where the walls are missing, words that keep to their columns are still separate cells.
-            if (gaps and min(gaps) > 0.4 * line.size) or (not gaps and is_number(text)):
+            if (gaps and min(gaps) > 0.4 * line.size) or (not gaps and is_amount(text)):
                 for at in {home for _, home in inside}:
                     row[at] = Line(word for word, home in inside if home == at).text
             else:

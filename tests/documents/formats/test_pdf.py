@@ -132,7 +132,17 @@ def test_a_table_runs_on_over_the_page_past_its_footer(drawn):
 
 def test_labels_and_their_values_are_not_taken_for_column_names(drawn):
     rows = [["Tenant", "Odile Marsh"], ["Town", "Ghent"], ["Rent", "950"]]
-    assert lines(drawn(cells(rows))) == ["Tenant Odile Marsh", "Town Ghent", "Rent 950"]
+    assert lines(drawn(cells(rows))) == ["Tenant | Odile Marsh", "Town | Ghent", "Rent 950"]
+
+
+def test_an_address_is_not_mixed_with_the_details_beside_it(drawn):
+    rows = [["Odile Marsh", "Date: 3 May"], ["4 Mill Lane", "Account: 5510"]]
+    assert lines(drawn(cells(rows, pitch=12))) == ["Odile Marsh", "4 Mill Lane", "Date: 3 May", "Account: 5510"]
+
+
+def test_a_table_below_two_columns_is_not_cut_at_their_gutter(drawn):
+    table = cells(STOCK, (60, 270, 330, 390), top=610)
+    assert tables(drawn([*column(60, 700, FIRST), *column(260, 700, SECOND), *table])) == [(1, STOCK)]
 
 
 def test_a_list_stays_a_list(drawn):
