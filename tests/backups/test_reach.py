@@ -1,5 +1,6 @@
 """Everywhere that forgetting must reach, beyond the messages themselves."""
 
+import cProfile
 import json
 from contextlib import contextmanager
 from unittest.mock import patch
@@ -192,6 +193,43 @@ def test_the_second_place_is_cleaned_now_or_when_it_is_next_connected(assistant,
     assert assistant.keep_safe()
     assert holding(disk.path, "quetzal") == []
     assert "My name is Odile." in texts(place / name)
+
+
+def test_the_work_of_cleaning_a_second_place_late_grows_no_faster_than_the_backup(reopen, tmp_path):
+    def calls(messages):
+        folder = tmp_path / str(messages)
+        (disk := folder / "disk").mkdir(parents=True)
+        said = (f"Crate {number} came. {'I breed quetzals.' * (number % 10 == 0)}" for number in range(messages))
+        lines = [json.dumps({"conversation": "c", "role": "user", "text": text}) for text in said]
+        (file := folder / "a.jsonl").write_text("\n".join(lines))
+        with reopen(folder / "data") as assistant:
+            assistant.import_file(file)
+            memory = assistant.remember("I breed quetzals.")
+            assistant.set_backup_folder(disk)
+            assistant.backup()
+            disk.rename(folder / "drawer")
+            assistant.forget(memory.id)
+            (folder / "drawer").rename(disk)
+            assert holding(disk, "quetzal")
+            with cProfile.Profile() as profile:
+                assistant.finish_erasing()
+        assert holding(disk, "quetzal") == []
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(400) < 15 * calls(40)
+
+
+def test_what_was_left_unticked_is_spared_in_a_backup_that_is_cleaned_late(assistant, disk):
+    place = assistant.set_backup_folder(disk.path)
+    memory = assistant.remember("I breed quetzals.")
+    spared, _ = (assistant.send(f"{opening} I breed quetzals.") for opening in ("Good morning.", "Good night."))
+    name = assistant.backup().name
+    disk.unplug()
+    preview = assistant.forget_preview(memory.id)
+    assistant.forget_ticked(preview, [one for one in preview.candidates if one.id != spared.id])
+    disk.plug_in()
+    assistant.keep_safe()
+    assert texts(place / name) == [spared.text, "Good night. [forgotten]"]
 
 
 def test_restoring_a_backup_that_was_not_cleaned_does_not_bring_it_back(reopen, data_dir, disk, teach):

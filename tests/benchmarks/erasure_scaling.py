@@ -50,6 +50,17 @@ def forget(assistant, messages, fact, each):
     return partial(assistant.forget_many, memories)
 
 
+def clean_a_second_place(assistant, messages):
+    _, memories = imported(assistant, messages, "I own a kayak.", each=20)
+    (disk := assistant.data_dir.parent / "disk").mkdir()
+    assistant.set_backup_folder(disk)
+    assistant.backup()
+    away = disk.rename(disk.with_name("drawer"))
+    assistant.forget_many(memories)
+    away.rename(disk)
+    return assistant.finish_erasing
+
+
 def erase_a_space(assistant, messages):
     imported(assistant, messages, "I own {}.", each=20)
     assistant.backup()
@@ -62,6 +73,7 @@ ERASURES = {
     "Forget a fact that 1 message in 100 states": partial(forget, fact="I own a kayak.", each=20),
     "Forget one memory for each 100 messages, together": partial(forget, fact="I own {}.", each=20),
     "The same, in one long conversation": partial(forget, fact="I own {}.", each=sys.maxsize),
+    "Clean a second place that was away during a forget": clean_a_second_place,
     "Erase a space": erase_a_space,
 }
 

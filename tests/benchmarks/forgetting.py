@@ -50,15 +50,20 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         fill(live := Path(scratch) / "data" / "memory.db", options.messages)
-        print(f"{options.messages:,} messages, {live.stat().st_size / 1e6:.0f} MB, without vectors")
+        print(f"{options.messages:,} messages: {live.stat().st_size / 1e6:.1f} MB before they have vectors")
         with open_scripted(live.parent) as assistant:
             with timed("a backup"):
                 made = assistant.backup()
+            print(f"a backup: {made.stat().st_size / 1e6:.1f} MB")
+            with timed("finding that nothing has changed"):
+                assert assistant.backup() == made
             for number in range(1, options.backups):
                 made.with_name(f"memory-copy-{number}.db").write_bytes(made.read_bytes())
             with timed("100 idle checks"):
                 for _ in range(100):
                     assistant.keep_safe()
+            with timed(f"deleting a conversation, with {options.backups} backups"):
+                assistant.delete_conversation(assistant.conversations()[0].id)
             ids = [memory.id for memory in assistant.memories()]
             for chosen in (ids[:1], ids[1:101]):
                 with timed(f"previewing {len(chosen)}"):
