@@ -104,8 +104,8 @@ class BackupKeeper:
         reached = "there" in places.within_reach(self._data_dir)
         last = restoring.last_copied(self._store) if second else None
         found = catalogue.backups(self._data_dir)
-        times = [one.made_at for one in found if one.ours]
-        since = last or (min(times) if times and second and not reached else None)
+        times = [one.made_at for one in sorted(found, key=lambda one: -one.number) if one.ours]
+        since = last or (times[-1] if times and second and not reached else None)
         # While nothing changes no backup is made, so an old one may well be the latest.
         current = reached and not self._trouble and last in times[:1]
         old = bool(since and not current and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
