@@ -21,7 +21,7 @@ def add(
     context: typer.Context,
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="PDF, Word, Markdown or text files, or folders.", readable=False),
+        typer.Argument(metavar="PATH...", help="Documents, spreadsheets, mail or folders.", readable=False),
     ],
     as_json: JsonFlag = False,
 ) -> None:
