@@ -17,7 +17,8 @@ from desktop_agent.language import figures
 _SAMPLE = 30
 """How many rows from the top show what a table is like."""
 _FULL = 0.7
-_LONGEST_NAME = 120
+_LONGEST_NAME = 250
+_LONGEST_TITLE = 120
 _LONGEST_FORM = 15
 """In rows. Two columns of words may be a form, in which the first row is a question and its answer like the rest."""
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?[ -][^\W\d]{3,9}[ -]\d{2,4}\b.*|\d\d?:\d\d.*|(?:19|20)\d\d")
@@ -176,7 +177,7 @@ def _named(rows: list[Row], header_rows: int | None) -> Iterator[Heading | Parag
         start = end = 0
     for at, row in enumerate(rows[:start], 1):
         line = Row(row.own, row.place).line()
-        is_title = at == start and len(row.own) == 1 and len(line) <= _LONGEST_NAME and ":" not in line
+        is_title = at == start and len(row.own) == 1 and len(line) <= _LONGEST_TITLE and ":" not in line
         yield Heading(line, 3, row.place) if is_title else Paragraph(line, row.place)
     yield NamedTable(_names(rows[start:end], len(used)), rows[end:])
 
@@ -210,6 +211,9 @@ def _could_name(row: Row, below: Sequence[Row]) -> bool:
     if not row.cells[0] and all(row.cells[1:]) and all(one.cells[0] for one in below):
         return True
     kinds = [_kind(cell) for cell in row.cells]
+    counting = [cell for cell, kind in zip(row.cells, kinds, strict=True) if kind is _Kind.VALUE]
+    if len(counting) > 2 and counting == [str(number + 1) for number in range(len(counting))]:
+        return True
     dated = [column for column, kind in enumerate(kinds) if kind is _Kind.DATE]
     # Years and days can name columns, unless there are more of them underneath.
     are_names = len(dated) > 1 and not all(_kind(below[0].cells[column]) is _Kind.DATE for column in dated)

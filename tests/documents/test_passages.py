@@ -30,6 +30,7 @@ def rows(text):
             "Trip,,,,/Leg,Km,,,/A,4,,,/,,,,/,,Stop,Min,By/,,B,5,Al",
             ["### Trip", "Leg: A; Km: 4", "### Trip", "Stop: B; Min: 5; By: Al"],
         ),
+        ("Leg,1,2,3/A,7,8,9", ["Leg: A; 1: 7; 2: 8; 3: 9"]),
         ("Leg,2024,2025/A,4,5", ["Leg: A; 2024: 4; 2025: 5"]),
         ("A,Bus,4/B,Car,5", ["A | Bus | 4", "B | Car | 5"]),
         ("Name,Ann/Town,Hull", ["Name: Ann", "Town: Hull"]),

@@ -4,6 +4,7 @@ import email
 import email.policy
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 from pathlib import PurePath
 
@@ -16,13 +17,19 @@ MOST_ATTACHMENTS = 100
 MOST_NESTING = 10
 _LARGEST_ORNAMENT = 50_000
 """In bytes. A small picture in the body is a logo or a button."""
+_PEOPLE = ("From", "To", "Cc")
+# Addresses are read as plain text, because the parser of addresses fails on a malformed one.
+_HEADERS = HeaderRegistry()
+for _header in _PEOPLE:
+    _HEADERS.map_to_type(_header, UnstructuredHeader)  # type: ignore[arg-type]
+_POLICY = email.policy.default.clone(header_factory=_HEADERS)
 
 ReadFile = Callable[[bytes, str, OnRead, int], DocumentContents]
 """Takes a file's bytes, its suffix, and how many messages it lies inside."""
 
 
 def read(data: bytes, on_read: OnRead, read_file: ReadFile, depth: int) -> DocumentContents:
-    return _message(email.message_from_bytes(data, policy=email.policy.default), on_read, read_file, depth)
+    return _message(email.message_from_bytes(data, policy=_POLICY), on_read, read_file, depth)
 
 
 def _message(message: EmailMessage, on_read: OnRead, read_file: ReadFile, depth: int) -> DocumentContents:
@@ -32,8 +39,8 @@ def _message(message: EmailMessage, on_read: OnRead, read_file: ReadFile, depth:
         raise UnreadableError("is encrypted or sealed. Open it in your mail program, print it as a PDF, and add that.")
     blocks, notes, attachments = list(_headers(message)), [], []
     for part in _parts(message):
-        kind = part.get_content_type()
-        if kind in ("text/plain", "text/html") and not (part.get_filename() or part.is_attachment()):
+        is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
+        if is_text and not (part.get_filename() or part.is_attachment()):
             blocks += _body(part)
         elif not _is_ornament(part):
             attachments.append(part)
@@ -64,14 +71,14 @@ def _headers(message: EmailMessage) -> Iterator[Block]:
     if subject := message["Subject"]:
         yield Heading(str(subject))
         yield Paragraph(f"Subject: {subject}")
-    yield from (Paragraph(f"{header}: {message[header]}") for header in ("From", "To", "Cc") if message[header])
+    yield from (Paragraph(f"{header}: {message[header]}") for header in _PEOPLE if message[header])
     if sent := getattr(message["Date"], "datetime", None):
         yield Paragraph(f"Sent: {spelled(sent)}, {sent:%H:%M}")
 
 
 def _parts(message: EmailMessage) -> Iterator[EmailMessage]:
-    """Of alternatives, only the last that can be read, which is the fullest."""
-    if message.get_content_maintype() != "multipart":
+    """Of alternatives, only the last that can be read, which is the fullest. A part that cannot be split is given whole."""
+    if message.get_content_maintype() != "multipart" or not message.is_multipart():
         yield message
         return
     parts = [part for part in message.iter_parts() if isinstance(part, EmailMessage)]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import chardet
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from desktop_agent.documents.blocks import Block, Heading, Paragraph, Table
 from desktop_agent.documents.contents import DocumentContents, UnreadableError, check_length
@@ -17,6 +18,8 @@ _MEANT = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc
 """Programs name these encodings when they use Windows' larger ones."""
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 """A terminal's codes, which would make a log pass for something other than text."""
+_BETWEEN = re.compile(r"[\s|\\]+")
+_LINE_BREAK = re.compile(r"<br ?/?>")
 _STRUCK = re.compile(r"(`[^`\n]*`)|(?<![~\\])~~(?=[^\s~])[^~\n]+(?<=\S)~~(?!~)")
 # Plain text draws lines under totals, and indents, without meaning a heading or code.
 _MARKDOWN = MarkdownIt("zero").enable(["heading", "fence", "table"]).disable("inline")
@@ -56,21 +59,36 @@ def _blocks(text: str) -> Iterator[Block]:
         if token.type not in ("heading_open", "table_open", "fence") or not token.map:
             continue
         start, end = token.map
-        yield Paragraph(_unstruck("\n".join(lines[done:start])))
-        done = end
+        block: Block | None = None
         if token.type == "fence":
-            yield Paragraph("\n".join(lines[start:end]))
-        elif token.type == "heading_open":
-            yield Heading(_unstruck(next(tokens).content), len(token.markup))
-        else:
-            rows: list[list[str]] = []
-            while (inner := next(tokens)).type != "table_close":
-                if inner.type == "tr_open":
-                    rows.append([])
-                elif inner.type == "inline":
-                    rows[-1].append(re.sub(r"<br ?/?>", " ", _unstruck(inner.content).replace("**", "")))
-            yield Table(rows, header_rows=1)
+            block = Paragraph("\n".join(lines[start:end]))
+        elif token.type == "table_open":
+            # Markdown would make a row of a sentence that follows with no gap.
+            end = next((at for at in range(start, end) if "|" not in lines[at]), end)
+            block = _table(tokens, [lines[start], *lines[start + 2 : end]])
+        elif not lines[start].startswith(("    ", "\t")):
+            block = Heading(_unstruck(next(tokens).content), len(token.markup))
+        if block and end > start:
+            yield Paragraph(_unstruck("\n".join(lines[done:start])))
+            yield block
+            done = end
     yield Paragraph(_unstruck("\n".join(lines[done:])))
+
+
+def _table(tokens: Iterator[Token], lines: list[str]) -> Table | None:
+    """None if a row has more cells than there are columns, since Markdown drops those."""
+    rows: list[list[str]] = []
+    while (token := next(tokens)).type != "table_close":
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(token.content)
+    rows = rows[: len(lines)]
+    if any(_BETWEEN.sub("", line) != _BETWEEN.sub("", "".join(row)) for line, row in zip(lines, rows, strict=True)):
+        return None
+    return Table(
+        [[_LINE_BREAK.sub(" ", _unstruck(cell).replace("**", "")) for cell in row] for row in rows], header_rows=1
+    )
 
 
 def _unstruck(text: str) -> str:

@@ -160,3 +160,13 @@ def test_mail_inside_mail_is_read_to_a_limit(tmp_path):
 def test_markdown_stays_as_typed_but_for_what_is_struck(tmp_path):
     (path := tmp_path / "a.md").write_text("Total\n-----\nPay ~~£5~~£6, `~~a~~`\n```\n# ~~b~~\n```\n- [ ] Post it\n")
     assert lines(path) == ["Total", "-----", "Pay £6, `~~a~~`", "```", "# ~~b~~", "```", "- [ ] Post it (not ticked)"]
+
+
+def test_a_markdown_table_takes_in_no_sentence_and_drops_no_cell(tmp_path):
+    (path := tmp_path / "a.md").write_text("a|b\n--|--\n1|2\nAfter.\n\nc|d\n--|--\n3|4|5\n")
+    assert [line for line in lines(path) if line] == ["a: 1; b: 2", "After.", "c|d", "--|--", "3|4|5"]
+
+
+def test_a_mail_with_a_malformed_address_and_no_boundary_is_still_read(tmp_path):
+    (path := tmp_path / "a.eml").write_bytes(b'From: "\nContent-Type: multipart/mixed; boundary=z\n\nGate 5.\n')
+    assert lines(path)[-1] == "Gate 5."
