@@ -172,7 +172,8 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--small-disk", help="a folder on a disk of a few MB; without it, files get a size limit")
     options = parser.parse_args()
-    _processes.set_forkserver_preload([work.__name__])
+    # Each child would otherwise import all of this again.
+    _processes.set_forkserver_preload([work.__name__, examine_files.__module__])
     with tempfile.TemporaryDirectory() as scratch:
         kill_often(Path(scratch), options.kills, random.Random(options.seed))
         fill_the_disk(Path(scratch), options.small_disk)

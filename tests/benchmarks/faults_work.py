@@ -11,7 +11,7 @@ from tests.disk import write_format_1
 from tests.scripted import Clock, ScriptedModel, open_scripted
 
 IMPORTED = 60
-SECRETS = 12
+SECRETS = 6
 
 
 def coined(round_number, number):

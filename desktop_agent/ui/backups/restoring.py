@@ -105,7 +105,7 @@ class RestoreDialog(_Replacing):
         self.confirm.setEnabled(some)
 
     def _pick(self) -> None:
-        pick_file(self, "Choose a backup", FILE_FILTER, self._take)
+        pick_file(self, "Choose a backup", f"{FILE_FILTER};;All files (*)", self._take)
 
     def _take(self, file: str) -> None:
         if not self._saving:

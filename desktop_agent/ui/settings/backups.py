@@ -25,7 +25,7 @@ from desktop_agent.ui.widgets.pickers import pick_folder
 _AUTOMATIC = "One is made on each day that something has changed. The last 7 days, 4 weeks and 12 months each keep one."
 _SECOND = "Backups on this computer are lost with it. Have them copied to another disk too, whenever it is connected."
 _LEFT = "The backups in the old place have been left there. If you choose it again, they will be cleaned too."
-_UNCHANGED = "Nothing has changed since, so that backup is up to date."
+_UNCHANGED = "Nothing has changed, so your latest backup is up to date."
 _FILE = "One file with all your spaces and settings. It is not encrypted, and forgetting cannot reach it."
 
 

@@ -19,6 +19,7 @@ from desktop_agent.ui.widgets.dialog import FolderDialog
 from desktop_agent.ui.widgets.layouts import centred, column, row
 from desktop_agent.ui.widgets.pickers import pick_folder
 
+_LOST = "The file memory.db is missing from {folder}. Put it back if you moved it, or restore a backup."
 _AFRESH = (
     "Do this only if the folder is gone for good. The new memory is made in another folder, so nothing is"
     " overwritten, and you can restore a backup into it."
@@ -54,10 +55,11 @@ class Refusal(QWidget):
         missing = isinstance(error, MissingFolderError)
         self._error = error
         self._heading.setText("Your data folder is missing" if missing else "Your memories could not be opened")
-        self.reason.setText(str(error))
+        lost = isinstance(error, MissingMemoryError)
+        self.reason.setText(_LOST.format(folder=self._bridge.data_dir) if lost else str(error))
         self.problem.hide()
         self._find.setVisible(missing)
-        self._afresh.setVisible(missing or isinstance(error, MissingMemoryError))
+        self._afresh.setVisible(missing or lost)
         self._restore.setVisible(not missing)
 
     def use_folder(self, found: Path) -> None:

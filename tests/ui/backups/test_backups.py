@@ -42,7 +42,7 @@ def test_back_up_now_and_name_a_second_place(ui, page, tmp_path):
     ui.click("Back up now", page)
     ui.see("You have 1 backup. The latest was made today", page)
     ui.click("Back up now", page)
-    ui.see("that backup is up to date", page)
+    ui.see("latest backup is up to date", page)
     (usb := tmp_path / "usb").mkdir()
     ui.click("Choose a folder", page)
     pick(ui, usb)
