@@ -153,11 +153,12 @@ class BackupKeeper:
 
     def _up_to_date(self, stop: threading.Event | None = None) -> Path | None:
         """The latest backup, if it is sound and nothing has changed since."""
-        if not (latest := self._latest()) or not labels.is_sound(latest[0]):
+        if not (latest := self._latest()):
             return None
-        if (state := (latest, self._store.db.revision())) != self._compared:
+        if (state := (latest[0], labels.version_of(latest[0]), self._store.db.revision())) != self._compared:
             try:
-                if not records.are_same(paths.database(self._data_dir), latest[0], stop):
+                same = records.are_same(paths.database(self._data_dir), latest[0], stop)
+                if not (same and files.is_sound(latest[0], thorough=True)):
                     return None
             except DamagedStoreError:
                 # If it is the memory file that is damaged, backing it up will say so.
@@ -174,7 +175,8 @@ class BackupKeeper:
         if not (there := places.within_reach(self._data_dir).get("there")) or not (latest := self._latest()):
             return False
         (path, label), own = latest, self._live().lineage
-        if missing := all(one.order != label.order for one in catalogue.own_backups(there, own).values()):
+        twins = [twin for twin, one in catalogue.own_backups(there, own).items() if one.order == label.order]
+        if missing := not any(map(labels.is_sound, twins)):
             with writing.turn(self._data_dir, wait=False):
                 if Ledger(self._store.db).due("here"):
                     return False

@@ -72,3 +72,12 @@ def test_a_backup_that_is_lost_or_spoilt_is_made_again_though_nothing_has_change
     restore_backup(data_dir)
     with reopen() as assistant:
         assert known(assistant) == ["I keep bees."]
+
+
+def test_a_copy_that_is_spoilt_in_the_second_place_is_made_again(assistant, disk):
+    place = assistant.set_backup_folder(disk.path)
+    assistant.remember("I keep bees.")
+    spoilt = place / assistant.backup().name
+    spoilt.write_bytes(spoilt.read_bytes()[:-4096] + b"x" * 4096)
+    assert assistant.keep_safe()
+    assert [files.is_sound(path) for path in place.iterdir() if path != spoilt] == [True]

@@ -77,7 +77,11 @@ class Label:
 
 def read(path: Path) -> Label | None:
     """None if the file is not one of ours. One that is ours but cannot be made out raises `DamagedStoreError`."""
-    with suppress(DamagedStoreError, apsw.SQLError, ValueError, LookupError, TypeError), files.connected(path) as sql:
+    with (
+        files.plain_os_errors(f"{path} cannot be read"),
+        suppress(DamagedStoreError, apsw.SQLError, ValueError, LookupError, TypeError),
+        files.connected(path) as sql,
+    ):
         if sql.execute("PRAGMA application_id").get == migrations.APPLICATION_ID:
             return _label(sql, path)
         if sql.execute("PRAGMA page_count").get:
@@ -90,12 +94,12 @@ def read(path: Path) -> Label | None:
 
 def of_copy(path: Path) -> Label | None:
     """As `read`, for a file that is not in use. It is opened again only once it has changed."""
-    return _remembered(path, _version_of(path))
+    return _remembered(path, version_of(path))
 
 
 def is_sound(path: Path) -> bool:
     """Reading every backup through for each preview would keep the user waiting, so this too is remembered."""
-    return _remembered_soundness(path, _version_of(path))
+    return _remembered_soundness(path, version_of(path))
 
 
 def note_rewritten() -> None:
@@ -122,8 +126,10 @@ def claim(path: Path, label: Label, lineage: Lineage) -> None:
         )
 
 
-def _version_of(path: Path) -> tuple[int, ...]:
-    status = path.stat()
+def version_of(path: Path) -> tuple[int, ...]:
+    """It changes whenever the file does."""
+    with files.plain_os_errors(f"{path} cannot be read"):
+        status = path.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 

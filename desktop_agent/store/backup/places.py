@@ -118,8 +118,7 @@ def examined(path: Path) -> Copy | None:
         label = labels.of_copy(path)
     except DamagedStoreError:
         return Copy(path, None)
-    except (StoreError, OSError) as error:
-        cause = error if isinstance(error, StoreError) else StoreError(f"{path} cannot be read: {error.strerror}.")
+    except StoreError as error:
         # It may have just been thinned away.
-        return Copy(path, None, cause) if os.path.lexists(path) else None
+        return Copy(path, None, error) if os.path.lexists(path) else None
     return Copy(path, label) if label else None

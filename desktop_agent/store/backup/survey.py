@@ -39,6 +39,6 @@ def survey(data_dir: Path) -> Copies:
 def may_be_cleaned(copy: Copy) -> bool:
     try:
         return bool(copy.held_up or (copy.label and not copy.is_set_aside and labels.is_sound(copy.path)))
-    except (StoreError, OSError):
+    except StoreError:
         # It is only busy, or has just been thinned away.
         return True
