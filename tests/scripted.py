@@ -10,6 +10,7 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.inference.chat.generation import Generation, Sampling
 from desktop_agent.inference.chat.model import Loaded
 from desktop_agent.inference.encoders.client import Judgement
+from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.language.words import stems, words
 from desktop_agent.models.choice import Models
@@ -29,6 +30,7 @@ class ScriptedModel:
     `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
     `account` gives the fields of an episode, and `reactions` what a sentence means after a reply.
     `summary` is what it makes of any part of a long text.
+    `errands` maps a sentence to what it asks for.
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`.
@@ -50,6 +52,7 @@ class ScriptedModel:
         self.account, self.reactions = {}, {}
         self.summary = self.guess = self.sentence = self.precautions = ""
         self.meanings, self.chances, self.translations = {}, {}, {}
+        self.errands = {}
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
@@ -174,6 +177,9 @@ class WordEncoders:
 
     def classify(self, texts):
         return [self._model.meanings.get(text.strip(), Meaning()) for text in texts]
+
+    def errands(self, sentences):
+        return [self._model.errands.get(sentence, Errand()) for sentence in sentences]
 
     def support(self, cases):
         """Unless scripted, a claim is supported if the text has all its words."""

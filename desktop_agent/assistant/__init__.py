@@ -23,6 +23,7 @@ from desktop_agent.backups import cleaning
 from desktop_agent.backups.keeper import BackupKeeper
 from desktop_agent.changes import Changes
 from desktop_agent.chat.answers.answerer import Answerer
+from desktop_agent.chat.errands.runner import Errands
 from desktop_agent.chat.history import History
 from desktop_agent.chat.messaging import Messaging
 from desktop_agent.chat.preparation import Preparer
@@ -93,7 +94,7 @@ class Assistant:
         )
         recall = Recall(store, encoders)
         prompts = Prompts(store, model, chosen)
-        preparer = Preparer(store, encoders, self.work.learn_what_was_said)
+        preparer = Preparer(store, encoders, Errands(self.planner, model, encoders), self.work.learn_what_was_said)
         composer = PromptComposer(store, model, recall, prompts)
         answerer = Answerer(store, model, encoders, recall)
         chat = Chat(store, model, encoders, prompts, composer, preparer, answerer, clock, changes.announce)
@@ -105,8 +106,8 @@ class Assistant:
         self.editor = editor = MemoryEditor(store, browser, clock, changes)
         self.finder = Finder(store, encoders, recall, browser, clock)
         self.messaging = Messaging(store, transcripts, chat, prompts, data_dir, clock, changes)
-        self.history = History(store, transcripts, browser, clock, changes)
         self.eraser = Eraser(store, transcripts, chat, model, encoders, browser, switcher, data_dir, clock, changes)
+        self.history = History(store, transcripts, browser, self.planner, clock, changes)
         self.backups = BackupKeeper(store, data_dir, clock, changes)
         self.configuration = Configuration(store, models, model, chat, data_dir, changes)
         changes.subscribe(lambda change: editor.notice(switcher.current, change))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from desktop_agent.agenda.planner import Planner
 from desktop_agent.changes import Changes
 from desktop_agent.chat import citations
 from desktop_agent.chat.transcripts import Transcripts
@@ -35,6 +36,7 @@ class History:
     _store: Store
     _transcripts: Transcripts
     _browser: MemoryBrowser
+    _planner: Planner
     _clock: Callable[[], datetime]
     _changes: Changes
 
@@ -111,6 +113,9 @@ class History:
                 raise NotFoundError(f"There is no message {message_id} of yours here. It may have been deleted.")
             if old.imported:
                 raise InvalidInputError("An imported message cannot be edited. Send a new one instead.")
+            for later in sorted(kept_in.messages.ids_from(old), reverse=True):
+                if self._planner.can_undo(space.id, later):
+                    self._planner.undo(space.id, later)
             attached = [one.id for one in kept_in.attachments.documents(old.id)]
             discarded = retraction.discard_from(kept_in, old, now := self._clock())
             new = self._transcripts.send(old.space_id, old.conversation, text, now, private=private)

@@ -1,16 +1,14 @@
-"""Carry out the user's plain-word orders: remember, forget and remind.
+"""Carry out the user's plain-word orders: remember and forget.
 
 An order stores only what the user typed in the message being answered, and "forget" only asks.
 """
 
-import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import dates, orders, secrets
+from desktop_agent.language import orders, secrets
 from desktop_agent.language.words import content_words, stems
-from desktop_agent.memory import notes
 from desktop_agent.memory.forgetting.likeness import Sentence, Wording
 from desktop_agent.memory.learning.claims import claims_from_order
 from desktop_agent.memory.learning.retraction import was_undone
@@ -19,14 +17,9 @@ from desktop_agent.memory.recall import candidates
 from desktop_agent.memory.recall.query import prepare
 from desktop_agent.records import Action, Memory, Message
 from desktop_agent.store import Store
-from desktop_agent.store.tables.memories import NewMemory
 
 _MOST_OFFERED = 5
 _FORGET_GATE = 0.35
-_HOURS = dates.COUNTS[1:]
-_AT_HOUR = re.compile(
-    rf"\bat (?P<hour>\d\d?|{'|'.join(_HOURS)})(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap]m)?\b", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -57,7 +50,7 @@ class Orders:
             return Result(report="You took that back, so I haven't saved it again.")
         if order.tool == "remember":
             return self._keep(order.argument, order.sentence)
-        return self._remind(order) if order.tool == "remind" else self._forget(order.argument)
+        return self._forget(order.argument)
 
     def _forget(self, description: str) -> Result:
         found = self._described(description) if content_words(description) else self._just_learned()
@@ -77,27 +70,6 @@ class Orders:
             report.append("I don't turn passwords, keys or card numbers into memories, so I left that out.")
         action = self._action("remember", [memory.id for memory in kept]) if kept else None
         return Result(action, report=" ".join(report) or "I didn't save that, because it has since been changed.")
-
-    def _remind(self, order: orders.Order) -> Result:
-        at = self._message.said_at
-        day = dates.event_date(order.argument, at) or (at + timedelta(days=_has_passed(order.argument, at))).date()
-        what = secrets.mask(dates.without_day(order.argument, at)).rstrip(".! ")
-        text = f"Reminder for {dates.spelled(day)}: {what.removeprefix('to ')}."
-        draft = notes.draft(f"reminder {day} {what}", text, at, max(notes.end_of(day, at), at + notes.LIFETIME), day)
-        note = self._write(draft, "" if secrets.has_secret(order.sentence) else order.sentence)
-        report = (
-            f"I've made a note: {_quoted([note])} It is only a note, which I can bring up when you ask."
-            " I can't ring or alert you, so set an alarm too if it matters."
-        )
-        return Result(self._action("write_note", [note.id]), report=report)
-
-    def _write(self, draft: NewMemory, quote: str) -> Memory:
-        store, message = self._store, self._message
-        with store.transaction():
-            note = notes.write(store, message.space_id, draft, self._now)
-            if quote and store.messages.get(message.id) == message:
-                store.memories.add_source(note, message.id, quote, message.said_at)
-            return store.memories.several([note])[0]
 
     def _described(self, description: str) -> list[int]:
         query = prepare(self._store, self._encoders, self._message.space_id, description, self._now)
@@ -119,13 +91,3 @@ class Orders:
 
     def _action(self, tool: str, ids: list[int]) -> Action:
         return Action(self._message.id, tool, "", self._store.memories.several(ids))
-
-
-def _has_passed(text: str, now: datetime) -> bool:
-    """Whether the hour that it names is already over today. "At five" is either of the two."""
-    if not (match := _AT_HOUR.search(text)):
-        return False
-    word, half = match["hour"].lower(), (match["half"] or "").lower()
-    hour = int(word) if word.isdigit() else _HOURS.index(word) + 1
-    latest = hour if hour > 12 else hour % 12 + (0 if half == "am" else 12)
-    return (latest, int(match["minute"] or 0)) < (now.hour, now.minute)

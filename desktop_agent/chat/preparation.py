@@ -1,10 +1,11 @@
-"""What happens between a message and the model's reply to it: its orders are obeyed."""
+"""What happens between a message and the model's reply to it: its errands and orders are carried out."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from desktop_agent.chat.errands.runner import Errands
 from desktop_agent.chat.orders import Orders
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.reading import Reading
@@ -12,7 +13,7 @@ from desktop_agent.language.words import content_words
 from desktop_agent.records import Action, Message
 from desktop_agent.store import Store
 
-CANNOT_ACT = "I can't send, book or schedule anything myself, but I can help you prepare it."
+CANNOT_ACT = "I can't send, book or buy anything myself, but I can help you prepare it."
 
 
 @dataclass(frozen=True)
@@ -25,29 +26,42 @@ class Prepared:
 
 
 class Preparer:
-    def __init__(self, store: Store, encoders: Encoders, learn_now: Callable[[threading.Event], None]) -> None:
+    def __init__(
+        self, store: Store, encoders: Encoders, errands: Errands, learn_now: Callable[[threading.Event], None]
+    ) -> None:
         """`learn_now` finishes the learning that is queued."""
         self._store = store
         self._encoders = encoders
+        self._errands = errands
         self._learn_now = learn_now
 
     def prepare(
-        self, message: Message, reading: Reading, now: datetime, stop: threading.Event, *, private: bool
+        self,
+        message: Message,
+        reading: Reading,
+        history: Sequence[Message],
+        now: datetime,
+        stop: threading.Event,
+        *,
+        private: bool,
     ) -> Prepared:
-        orders = reading.orders
-        if reading.asks_to_forget and not private:
+        outcomes = self._errands.run(message, reading, history, now, stop, private=private)
+        done = [part for outcome in outcomes for part in outcome.covers]
+        orders = [order for order in reading.orders if not any(order.sentence in part for part in done)]
+        if any(order.tool == "forget" for order in orders) and not private:
             # What was said a moment ago can only be forgotten once it is a memory.
             self._learn_now(stop)
         obey = Orders(self._store, self._encoders, message, now, private=private).obey
         results = [obey(order) for order in orders]
-        reports = list(dict.fromkeys(result.report for result in results if result.report))
-        if not orders and reading.wants_outside_action:
+        reports = [" ".join(dict.fromkeys(result.report for result in results)), *(one.report for one in outcomes)]
+        done += [order.sentence for order in orders]
+        if not done and reading.wants_outside_action:
             reports.append(CANNOT_ACT)
         actions = [result.action for result in results if result.action]
         if not private:
             self._store.actions.record(message.id, actions)
         rest = message.text
-        for order in orders:
-            rest = rest.replace(order.sentence, "")
-        needs_model = not orders or len(content_words(rest)) > 1 or "?" in rest
-        return Prepared(actions, " ".join(reports), needs_model)
+        for part in done:
+            rest = rest.replace(part, "")
+        needs_model = not done or len(content_words(rest)) > 1 or "?" in rest
+        return Prepared(actions, "\n\n".join(filter(None, reports)), needs_model)

@@ -160,7 +160,7 @@ class Chat:
         reading, prepared = Reading(message.text) if begun else read(message, history), _UNPREPARED
         if not begun:
             private = transcript is not self._store
-            prepared = self._preparer.prepare(message, reading, self._clock(), asking.stop, private=private)
+            prepared = self._preparer.prepare(message, reading, history, self._clock(), asking.stop, private=private)
         if prepared.actions:
             self._announce(Change("memories"))
         if not (begun or prepared.report) and reading.in_earnest:

@@ -134,10 +134,3 @@ def anchored(text: str, said_at: datetime) -> str:
     if after.startswith(("'", "’")) or re.search(r"\b(?:from|since|until|by|for|before|after|of|is|was) $", before):
         return f"{before}{spelled(day)}{after}"
     return f"{before}{lead if before else lead.capitalize()} {spelled(day)}{after}"
-
-
-def without_day(text: str, said_at: datetime) -> str:
-    found = _find(text, said_at)
-    return (
-        " ".join(f"{text[: found[0].start()].removesuffix('on ')} {text[found[0].end() :]}".split()) if found else text
-    )

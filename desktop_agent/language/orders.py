@@ -1,4 +1,4 @@
-"""Orders given in plain words: "remember that…", "forget…", "remind me…". They work with any model."""
+"""Orders given in plain words: "remember that…" and "forget…". They work with any model."""
 
 import re
 from dataclasses import dataclass
@@ -9,17 +9,9 @@ _POLITELY = (
     r"(?:(?:ok|okay|oh|and|also|now|actually|hey|please|just),? )*"
     r"(?P<asks>(?:can|could|would|will) you (?:please )?|i(?: want| need|['’]d like) you to )?"
 )
-_WHEN = (
-    r"\b(?:today|tonight|tomorrow|later|noon|morning|evening|next \w+|\w+day|minutes?|hours?|\d ?[ap]m"
-    r"|(?:at|for|on the) (?:\d+\w*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))\b"
-)
 _ORDERS = [
     (tool, re.compile(rf"{_POLITELY}(?:{pattern})", re.IGNORECASE | re.DOTALL))
     for tool, pattern in (
-        ("remind", r"remind me (?P<rest>to .+)"),
-        ("remind", rf"remind me (?!wh\w+ |how |if |of )(?=.*{_WHEN})(?P<rest>.+)"),
-        ("remind", rf"(?:set|add|create) (?:me )?an? (?:reminder |(?=(?:alarm|timer) .*{_WHEN}))(?P<rest>.+)"),
-        ("remind", rf"(?:remember|don['’]?t (?:let me )?forget) (?=.*{_WHEN})(?P<rest>to .+)"),
         (
             "remember",
             r"(?:remember|don['’]?t forget|make a note|note down|save(?= that \w+ \w| this:))"
@@ -39,8 +31,8 @@ _ORDERS = [
 _OUTSIDE = re.compile(
     rf"{_POLITELY}(?:(?:send|e-?mail|text|message|call|phone|ring) (?:my|our|an?|the|this|him|her|them"
     r"|(?-i:[A-Z]\w+))\b"
-    r"|(?:book|reserve|schedule|cancel) (?:me |us )?(?:an?|the|my|our)\b"
-    r"|order (?:me |us )?(?:an?|some)\b|(?:add|put) .* (?:calendar|diary)\b)",
+    r"|(?:book|reserve|cancel) (?:me |us )?(?:an?|the|my|our)\b"
+    r"|order (?:me |us )?(?:an?|some)\b)",
     re.IGNORECASE,
 )
 _A_STATEMENT = re.compile(r"\b(?:i|im|ive|my|we|our|is|are|has|always|never|call me)\b", re.IGNORECASE)
@@ -57,7 +49,7 @@ _PROGRAMMING = re.compile(
 @dataclass(frozen=True)
 class Order:
     tool: str
-    """"remember", "forget" or "remind"."""
+    """"remember" or "forget"."""
     argument: str
     sentence: str
 
@@ -68,11 +60,9 @@ def _is_about_memory(tool: str, sentence: str, argument: str) -> bool:
         return bool(
             content_words(argument) and (_A_STATEMENT.search(argument) or re.search(r"(?i)\bthat\b|:", sentence))
         )
-    if tool == "forget":
-        return not _THE_WORK.search(argument) and bool(
-            not argument or FIRST_PERSON.search(sentence) or _OF_MEMORY.search(sentence)
-        )
-    return bool(content_words(argument))
+    return not _THE_WORK.search(argument) and bool(
+        not argument or FIRST_PERSON.search(sentence) or _OF_MEMORY.search(sentence)
+    )
 
 
 def parse(sentence: str) -> Order | None:
@@ -88,5 +78,5 @@ def parse(sentence: str) -> Order | None:
 
 
 def wants_outside_action(sentence: str) -> bool:
-    """Whether it asks for something to be sent, booked or scheduled, which this program cannot do."""
+    """Whether it asks for something to be sent, booked or bought, which this program cannot do."""
     return bool(_OUTSIDE.match(sentence)) and not _PROGRAMMING.search(sentence)

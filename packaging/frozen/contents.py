@@ -74,6 +74,7 @@ def data_files() -> list[tuple[str, str]]:
         # Libraries ask for their own versions, and for each other's.
         *copy_metadata(NAME, recursive=True),
         *collect_data_files("kernels"),
+        *collect_data_files("pint"),
         *collect_data_files("py3langid"),
         *collect_data_files("tzdata"),
         (str(paths.ocr_data()), str(paths.ocr_data().relative_to(sys.prefix))),

@@ -1,5 +1,3 @@
-from datetime import date, timedelta
-
 import pytest
 
 from desktop_agent.chat.preparation import CANNOT_ACT
@@ -21,16 +19,11 @@ def texts(memories):
         ("Forget what I told you about my bees.", ("forget", "my bees")),
         ("Delete my address from your memory", ("forget", "my address")),
         ("Forget that.", ("forget", "")),
-        ("Remind me at five to call Ana", ("remind", "at five to call Ana")),
         ("Remember when we talked about bees?", None),
         ("Remember my dog?", None),
-        ("Remind me what my locker number is.", None),
         ("Remember that I'm vegan, ok?", ("remember", "I'm vegan")),
         ("Save this: my locker is 12", ("remember", "my locker is 12")),
-        ("Remind me about rent tomorrow", ("remind", "about rent tomorrow")),
         ("Forget it.", None),
-        ("Create a timer component in React.", None),
-        ("Remind me the syntax for a lambda", None),
         ("Remember to add type hints.", None),
         ("Don't forget the error handling.", None),
         ("Forget the previous code and write it in Rust.", None),
@@ -88,17 +81,6 @@ def test_forget_says_when_there_is_nothing_like_it(assistant):
     assistant.remember("I keep bees.")
     reply = assistant.ask("Forget my address.")
     assert (reply.actions, "nothing was erased" in reply.text) == ([], True)
-
-
-@pytest.mark.parametrize(("said", "day"), [("at five", 2), ("at 8am", 3), ("tomorrow", 3), ("on Friday at noon", 6)])
-def test_a_reminder_is_a_dated_note_and_is_called_one(assistant, clock, said, day):
-    reply = assistant.ask(f"Remind me {said} to call Ana.")
-    (note,) = assistant.memories()
-    assert (note.kind, note.event_date) == ("note", date(2026, 3, day))
-    assert "call Ana" in note.text
-    assert "can't ring or alert you" in reply.text
-    clock.now += timedelta(days=7)
-    assert assistant.memories() == []
 
 
 @pytest.mark.parametrize(

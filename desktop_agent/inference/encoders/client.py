@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.inference.process import Worker
 from desktop_agent.records import ENGLISH
@@ -42,6 +43,8 @@ class Encoders(Protocol):
         """How well each text answers the query, as log-odds."""
 
     def classify(self, texts: Sequence[str]) -> list[Meaning]: ...
+
+    def errands(self, sentences: Sequence[str]) -> list[Errand]: ...
 
     def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
         """For each text and claim, the chance that the text supports the claim. With none it loads the checker."""
@@ -110,6 +113,9 @@ class LocalEncoders:
 
     def classify(self, texts: Sequence[str]) -> list[Meaning]:
         return self._running().call("classify", list(texts)) if texts else []
+
+    def errands(self, sentences: Sequence[str]) -> list[Errand]:
+        return self._running().call("errands", list(sentences)) if sentences else []
 
     def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
         chances: list[float] = self._running().call("support", list(cases), str(self._locate_checker()))

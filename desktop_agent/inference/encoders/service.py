@@ -10,10 +10,11 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from desktop_agent import paths
 from desktop_agent.errors import ModelError
 from desktop_agent.inference.caller import Caller
-from desktop_agent.inference.encoders import message_classifier, quantised_embedder
+from desktop_agent.inference.encoders import errand_classifier, message_classifier, quantised_embedder
 from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.checker import Case, Checker
 from desktop_agent.inference.encoders.client import Judgement
+from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.fact_classifier import Classifier, examples
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
 
@@ -59,6 +60,7 @@ class EncoderService:
         self._english = SentenceTransformer(embedder, device="cpu", local_files_only=True)
         self._reranker = CrossEncoder(reranker, device="cpu", local_files_only=True, max_length=256)
         self._for_messages = Adapter.read(self._english[0].auto_model, paths.resource("adapters/messages.npz"))
+        self._for_errands = Adapter.read(self._english[0].auto_model, paths.resource("adapters/errands.npz"))
 
     def embed(self, texts: list[str], folder: str | None) -> list[bytes]:
         return [vector.tobytes() for vector in _vectors(self._embedder(folder), texts)]
@@ -99,6 +101,9 @@ class EncoderService:
 
     def classify(self, texts: list[str]) -> list[Meaning]:
         return message_classifier.meanings(self._english, self._for_messages, texts)
+
+    def errands(self, sentences: list[str]) -> list[Errand]:
+        return errand_classifier.errands(self._english, self._for_errands, sentences)
 
     def support(self, cases: list[tuple[str, str]], folder: str) -> list[float]:
         checker, _ = self._checking(folder)

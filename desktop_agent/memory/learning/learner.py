@@ -67,10 +67,14 @@ class Learner:
     ) -> list[Claim]:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
         claims, answer = self._answered(reading, earlier, reply)
-        taken = [answer, *(order.sentence for order in reading.orders)]
+        errands = dict(zip(reading.typed_sentences, self._encoders.errands(reading.typed_sentences), strict=True))
+        # A reminder is no memory, and would be a false one once it had been moved.
+        ordered = [*(order.sentence for order in reading.orders), *(one for one in errands if errands[one].is_request)]
+        taken = [answer, *ordered]
         said = [one for one in reading.own_sentences if not any(one in words for words in taken)]
         claims += claims_in(said, self._model, self._encoders, stop)
-        reaction, verdict = self._reaction(reading, reply) if reply and not reading.orders else ("", "")
+        may_react = not ordered and all(errand.kind != "when" for errand in errands.values())
+        reaction, verdict = self._reaction(reading, reply) if reply and may_react else ("", "")
         claims = lessons.joined(claims, reading)
         if not reaction and not any(claim.attribute == "solution" for claim in claims):
             return claims

@@ -49,7 +49,7 @@ class Reflector:
         if not (last := store.messages.get(job.message)):
             return False
         messages = store.messages.in_conversation(last.conversation)
-        opening = opening_request(messages, store.memories.learned_in(last.conversation))
+        opening = opening_request(self._without_errands(messages), store.memories.learned_in(last.conversation))
         # The first message is title enough when it is short and the only one.
         needs_title = len(messages) > 2 or (len(messages) == 2 and len(messages[0].text) > titles.LENGTH)
         episode = None
@@ -64,6 +64,18 @@ class Reflector:
             if episode and opening:
                 self._store_episode(episode, *opening)
         return consolidate(store, self._encoders, last.conversation, self._clock()) or bool(episode)
+
+    def _without_errands(self, messages: Sequence[Message]) -> list[Message]:
+        """Setting a reminder or reading a list is no episode."""
+
+        def is_errand(message: Message) -> bool:
+            return any(
+                one.is_request or one.kind == "when"
+                for one in self._encoders.errands(Reading(message.text).typed_sentences[:2])
+            )
+
+        errands = {one.id for one in messages if one.role == "user" and not one.imported and is_errand(one)}
+        return [one for one in messages if not errands & {one.id, one.reply_to}]
 
     def _store_episode(self, episode: episodes.Episode, opening: Message, request: str) -> None:
         """A conversation has one episode. If the user has edited or retired it, theirs stands."""

@@ -18,14 +18,14 @@ def thumbs(ui):
 def test_what_was_done_is_shown_with_its_own_message_even_after_a_restart(start):
     ui = start()
     ui.ask("Remember that I keep bees.")
-    ui.ask("Remind me at five to call Ana.")
+    ui.ask("Remember that I play chess.")
     ui.see("Remembered: I keep bees.", ui.views()[0])
     (title,) = ui.titles()
     ui.quit()
     ui = start()
     ui.open(title)
-    ui.see("Remembered for now: Reminder for", ui.views()[2])
-    assert "Reminder" not in ui.words(ui.views()[0]) and "bees" not in ui.words(ui.views()[2])
+    ui.see("Remembered: I play chess.", ui.views()[2])
+    assert "chess" not in ui.words(ui.views()[0]) and "bees" not in ui.words(ui.views()[2])
 
 
 def test_asking_to_forget_erases_nothing_until_it_is_confirmed(ui):

@@ -1,0 +1,262 @@
+"""Set, move, snooze, complete and cancel reminders from the chat.
+
+Each method returns the reply, or None if the words turn out not to be about a reminder.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from desktop_agent.agenda import wording
+from desktop_agent.agenda.reminders import KEEP, SNOOZE, Reminders
+from desktop_agent.chat.citations import as_text
+from desktop_agent.chat.errands import matching
+from desktop_agent.chat.errands.requests import Request
+from desktop_agent.chat.errands.setting import Setting
+from desktop_agent.language import dates, secrets
+from desktop_agent.language.when import When, due_times
+from desktop_agent.language.when_grammar import read_when, when_within
+from desktop_agent.local_time import as_seen, on_the_clock
+from desktop_agent.records import Reminder
+
+UNTITLED = "Reminder"
+ASKS_WHEN = "When should I remind you? Say a day, a time or both."
+ASKS_WHAT = "What should I remind you of, and when? Say both, such as “call Sam tomorrow at 9”."
+ASKS_NEW_TIME = "When should it be? Say a day, a time or both."
+ASKS_WHICH = "Which one do you mean? Say its number."
+ASKS_CONSENT = "Shall I store it? Say yes or no."
+PRIVATE = "This chat is private, so I can't change your reminders or lists from here."
+_JUST_RUNG = timedelta(hours=12)
+_MOST_LISTED = 20
+_MOST_DAYS = 366
+
+
+def quoted(text: str) -> str:
+    return f"“{as_text(text)}”"
+
+
+def described(reminder: Reminder) -> str:
+    return f"{quoted(reminder.text)}, {wording.schedule(reminder)}"
+
+
+def bulleted(lines: Sequence[str], mark: str = "-", most: int = _MOST_LISTED) -> str:
+    shown = "\n".join(f"{mark.format(n)} {line}" for n, line in enumerate(lines[:most], 1))
+    return shown + f"\n\nThere are {len(lines) - most:,} more." * (len(lines) > most)
+
+
+def _confirmed(opening: str, reminder: Reminder) -> str:
+    return f"{opening} **{wording.schedule(reminder)}**: {quoted(reminder.text)}."
+
+
+def _as_title(words: str) -> str:
+    text = " ".join(words.split()).strip(" .!?,;:")
+    return text[:1].upper() + text[1:] if text[1:2].islower() or text[1:2] == " " else text or UNTITLED
+
+
+@dataclass
+class ReminderErrands:
+    _in: Setting
+
+    @property
+    def _reminders(self) -> Reminders:
+        return self._in.planner.reminders
+
+    def _instant(self, due: datetime) -> datetime:
+        return as_seen(due, self._in.now) if due.tzinfo else on_the_clock(due, self._in.now)
+
+    def _first_times(self, request: Request, when: When) -> list[datetime]:
+        """Empty if it is "an hour before" something whose time was not said."""
+        now = self._in.now
+        earlier = when.only_offset and when.offset and now + when.offset < now
+        event = when_within(request.subject, now) if when.offset or request.subject_comes_first else None
+        if earlier and when.offset:
+            short = now + when.offset > now - timedelta(days=1)
+            starts = due_times(event, now)[0] if event and (event.clocks or not short) else None
+            return due_times(when, now, starts) if starts else []
+        if event and not when.day and not when.repeats:
+            when = replace(when, day=event.day)
+        return due_times(when, now, waking=request.errand.kind == "wake")
+
+    def set(self, request: Request) -> str:
+        said, scene = " ".join(request.errand.when), self._in
+        when = read_when(said, scene.now)
+        times = self._first_times(request, when) if when else []
+        passed = [due for due in times if when and not when.repeats and self._instant(due) <= scene.now]
+        # Words such as "after work" stay with the reminder until it has a time.
+        subject = request.subject if times or not request.subject else f"{request.subject} {said}"
+        text = _as_title(secrets.mask(secrets.mask(subject, scene.message.text)))
+        if scene.private and not request.agreed:
+            once = times and when and not when.repeats
+            at = f" for **{wording.moment(self._instant(times[0]))}**" if once else " and its time"
+            return (
+                f"This chat is private, but a reminder has to be stored in order to ring. Only {quoted(text)}{at} "
+                f"would be kept. {ASKS_CONSENT}"
+            )
+        if not when or not times or passed:
+            self._reminders.set(scene.space_id, text, None, message=scene.message.id)
+            why = f"{wording.moment(self._instant(passed[0]))} has already passed. " if passed else ""
+            if text == UNTITLED and not said:
+                return ASKS_WHAT
+            return f"{why}I've saved {quoted(text)}, but it has no time yet. {ASKS_WHEN}"
+        made = [self._reminders.set(scene.space_id, text, at, when.repeats, message=scene.message.id) for at in times]
+        lines = [_confirmed("I'll remind you" if one.repeats else "I'll remind you on", one) for one in made]
+        return "\n\n".join(lines) + _weekday_note(when)
+
+    def in_hand(self) -> list[Reminder]:
+        """Those that the user's last message set or changed, or that the last reply showed."""
+        last = self._in.said_before[:1]
+        ids, pending = self._in.touched_by(last), self._reminders.pending(self._in.space_id)
+        found = [one for one in pending if one.id in ids or one.message in {message.id for message in last}]
+        return found or [one for one in pending if quoted(one.text) in self._in.last_reply]
+
+    def _just_rung(self) -> list[Reminder]:
+        pending, since = self._reminders.pending(self._in.space_id), self._in.now - _JUST_RUNG
+        rung = {one.rang_at: one for one in pending if one.rang_at and one.rang_at > since}
+        return [rung[max(rung)]] if rung else []
+
+    def fitting(self, subject: str, times: Sequence[str]) -> list[Reminder]:
+        """None fits a time that cannot be read."""
+        scene = self._in
+        found = self._reminders.pending(scene.space_id)
+        if times:
+            found = self._at(when, found) if (when := read_when(" ".join(times), scene.now)) else []
+        return matching.meant(scene.encoders, subject, found) if subject else found
+
+    def _at(self, when: When, among: list[Reminder]) -> list[Reminder]:
+        if when.repeats:
+            return [one for one in among if one.repeats and one.due and replace(when, day=None).fits(one.due)]
+        ids = {one.id for one in among if one.due and when.fits(one.due)}
+        if when.day:
+            last = min(when.last or when.day, when.day + timedelta(days=_MOST_DAYS))
+            entries = self._in.planner.days(self._in.space_id, when.day, last)
+            ids |= {one.reminder.id for one in entries if one.reminder and one.at and when.fits(one.at)}
+        return [one for one in among if one.id in ids]
+
+    def _chosen(self, request: Request, times: Sequence[str]) -> Reminder | str | None:
+        """The one reminder that is meant, or else the reply."""
+        if request.subject or times:
+            found = matching.closest(request.subject, self.fitting(request.subject, times))
+        else:
+            rung, last = self._just_rung(), self._in.said_before[:1]
+            interrupted = rung and rung[0].rang_at and (not last or rung[0].rang_at > last[0].said_at)
+            found = rung if interrupted else self.in_hand()
+            if not found and not request.names_reminders and self._in.history:
+                return None
+            found = found or (rung if request.errand.kind == "snooze" else []) or self.fitting("", ())
+        if request.choice is not None:
+            found = found[request.choice : request.choice + 1]
+        if not found:
+            return self._none_like(request, times)
+        if found[1:]:
+            return f"{bulleted(list(map(described, found)), '{}.')}\n\n{ASKS_WHICH}"
+        return found[0] if self._may_change(found[0]) else PRIVATE
+
+    def _none_like(self, request: Request, times: Sequence[str]) -> str:
+        if not self._reminders.pending(self._in.space_id):
+            return "You have no reminders, so nothing was changed."
+        words = " ".join([request.subject, *times]).strip()
+        return f"I found no reminder like {quoted(words) if words else 'that'}, so nothing was changed."
+
+    def _may_change(self, reminder: Reminder) -> bool:
+        """A private chat may correct what it was allowed to store."""
+        return not self._in.private or reminder.id in self._in.touched_by(self._in.said_before)
+
+    def move(self, request: Request) -> str | None:
+        found = self._chosen(request, request.errand.old)
+        return self.retime(found, " ".join(request.errand.when)) if isinstance(found, Reminder) else found
+
+    def retime(self, reminder: Reminder, said: str, subject: str = "") -> str:
+        scene = self._in
+        if not self._may_change(reminder):
+            return PRIVATE
+        if not (when := read_when(said, scene.now)):
+            return f"{described(reminder)}. {ASKS_NEW_TIME}"
+        # An hour later, for one that is overdue, is an hour from now.
+        was = max(reminder.due, scene.now) if reminder.due and when.only_offset else reminder.due
+        due, *more = due_times(when, scene.now, was)
+        if not (when.repeats or reminder.repeats) and self._instant(due) <= scene.now:
+            passed = wording.moment(self._instant(due))
+            return f"{passed} has already passed, so I haven't moved {quoted(reminder.text)}. {ASKS_NEW_TIME}"
+        if reminder.repeats and when == When(clocks=when.clocks, part=when.part) and reminder.due:
+            # A new hour for "every day" may still come today.
+            daily = reminder.repeats == "FREQ=DAILY"
+            due = datetime.combine(scene.now.date() if daily else reminder.due.date(), due.time())
+        text = _as_title(secrets.mask(subject, scene.message.text)) if subject else None
+        repeats = when.repeats or KEEP
+        moved = self._reminders.move(scene.space_id, reminder.id, due, repeats, text=text, message=scene.message.id)
+        others = [
+            self._reminders.set(scene.space_id, moved.text, at, moved.repeats, message=scene.message.id) for at in more
+        ]
+        opening = "Moved to" if reminder.due else "I'll remind you" if moved.repeats else "I'll remind you on"
+        return "\n\n".join(_confirmed(opening, one) for one in (moved, *others)) + _weekday_note(when)
+
+    def name(self, reminder: Reminder, subject: str) -> str:
+        text = _as_title(secrets.mask(subject, self._in.message.text))
+        self._reminders.reword(self._in.space_id, reminder.id, text, message=self._in.message.id)
+        return f"I've saved {quoted(text)}, but it has no time yet. {ASKS_WHEN}"
+
+    def snooze(self, request: Request) -> str | None:
+        if not isinstance(found := self._chosen(request, request.errand.old), Reminder):
+            return found
+        said, now = " ".join(request.errand.when), self._in.now
+        if not found.due:
+            return self.retime(found, said)
+        when = read_when(said, now)
+        if not when and re.search(r"\d", said):
+            return f"{described(found)}. {ASKS_NEW_TIME}"
+        by = self._instant(due_times(when, now)[0]) - now if when else SNOOZE
+        if when and not (when.only_offset or when.instant) and found.due > now and not found.rang_at:
+            return self.retime(found, said)
+        return _confirmed(
+            "Snoozed until",
+            replace(self._reminders.snooze(self._in.space_id, found.id, by, message=self._in.message.id), repeats=None),
+        )
+
+    def complete(self, request: Request) -> str | None:
+        if not isinstance(found := self._chosen(request, request.errand.when), Reminder):
+            return found
+        rest = self._reminders.complete(self._in.space_id, found.id, message=self._in.message.id)
+        again = f" It comes again on {wording.moment(rest.due)}." if rest.due and not rest.done else ""
+        return f"Marked as done: {quoted(found.text)}.{again}"
+
+    def complete_if_rung(self, request: Request) -> str | None:
+        """ "Done" says nothing of a reminder whose time has yet to come."""
+        rung = self._just_rung()
+        if request.subject:
+            rung = matching.meant(self._in.encoders, request.subject, rung)
+        elif self._in.said_before and rung and (rung[0].rang_at or self._in.now) < self._in.said_before[0].said_at:
+            return None
+        return self.complete(request.with_parts(what=(rung[0].text,))) if rung and not self._in.private else None
+
+    def cancel(self, request: Request) -> str | None:
+        found = self._chosen(request, request.errand.when)
+        return self._cancel([found], request.errand.when) if isinstance(found, Reminder) else found
+
+    def cancel_all(self, request: Request) -> str:
+        if not (found := self.fitting(request.subject, request.errand.when)):
+            return self._none_like(request, request.errand.when)
+        return self._cancel(found, request.errand.when) if all(map(self._may_change, found)) else PRIVATE
+
+    def _cancel(self, found: Sequence[Reminder], times: Sequence[str]) -> str:
+        """Of a series, "cancel it tomorrow" drops only tomorrow's."""
+        scene, lines = self._in, []
+        when = read_when(" ".join(times), scene.now)
+        for one in found:
+            if one.repeats and when and when.day and not when.repeats:
+                last = min(when.last or when.day, when.day + timedelta(days=_MOST_DAYS))
+                entries = scene.planner.days(scene.space_id, when.day, last)
+                for at in (entry.at for entry in entries if entry.at and entry.reminder == one):
+                    self._reminders.complete(scene.space_id, one.id, at, message=scene.message.id)
+                    lines.append(f"{quoted(one.text)}, only on {wording.moment(at)}")
+            else:
+                lines.append(described(self._reminders.cancel(scene.space_id, one.id, message=scene.message.id)))
+        if len(lines) == 1:
+            return f"Cancelled the reminder {lines[0]}."
+        return f"Cancelled {len(lines)} reminders:\n\n{bulleted(lines)}"
+
+
+def _weekday_note(when: When) -> str:
+    if not (when.wrong_weekday and when.day):
+        return ""
+    return f" You named another weekday, but {dates.spelled(when.day)} is a {dates.weekday(when.day)}."

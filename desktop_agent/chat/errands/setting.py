@@ -1,0 +1,36 @@
+"""What an errand is carried out in: one message of a conversation, and what the messages before it touched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from desktop_agent.agenda.planner import Planner
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.records import Message
+
+
+@dataclass(frozen=True)
+class Setting:
+    planner: Planner
+    encoders: Encoders
+    message: Message
+    history: Sequence[Message]
+    now: datetime
+    private: bool
+
+    @property
+    def space_id(self) -> int:
+        return self.message.space_id
+
+    @property
+    def said_before(self) -> list[Message]:
+        """By the user, the latest first."""
+        return [one for one in reversed(self.history) if one.role == "user"]
+
+    @property
+    def last_reply(self) -> str:
+        return self.history[-1].text if self.history and self.history[-1].role == "assistant" else ""
+
+    def touched_by(self, messages: Sequence[Message]) -> set[int]:
+        """The ids of the reminders, lists and items that those changed, since the program started."""
+        return {item for one in messages for item in self.planner.touched(self.space_id, one.id)}
