@@ -128,7 +128,8 @@ _DAYS: list[_Rule] = [
     ),
     (
         rf"(?:(?:back|forward) (?:by )?)?{_LENGTH}"
-        r"(?: (?:before(?:hand)?|earl(?:y|ier)|sooner|in advance|prior|ahead|back|forward)(?: (?:it|that)(?: \w+s)?)?)?",
+        r"(?: (?:before(?:hand)?|earl(?:y|ier)|sooner|in advance|prior|ahead|back|forward)"
+        r"(?: (?:it|that)(?: \w+s)?)?)?",
         Reader.by_length,
     ),
     (r"day before|the(?= (?:night|evening) before)", _setting("offset", lambda _: relativedelta(days=-1))),

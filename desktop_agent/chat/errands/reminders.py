@@ -93,6 +93,9 @@ class ReminderErrands:
                 f"This chat is private, but a reminder has to be stored in order to ring. Only {quoted(text)}{at} "
                 f"would be kept. {ASKS_CONSENT}"
             )
+        for draft in self.in_hand():
+            if not draft.due and draft.text in (UNTITLED, text) and self._may_change(draft):
+                self._reminders.cancel(scene.space_id, draft.id, message=scene.message.id)
         if not when or not times or passed:
             self._reminders.set(scene.space_id, text, None, message=scene.message.id)
             why = f"{wording.moment(self._instant(passed[0]))} has already passed. " if passed else ""

@@ -85,6 +85,8 @@ class Errands:
             (whole,) = self._reader.errands([f"remind me to {answer.sentence}"], now)
             return [replace(answer, errand=replace(whole, kind="when")), *found[1:]]
         if reply.endswith(_ASKS_FOR_TIME):
+            if answer.errand.kind == "remind" and answer.errand.when and not answer.subject:
+                answer = replace(answer, errand=replace(answer.errand, kind="when"))
             return [answer, *found[1:]]
         earlier = self._requests(read(history[-2], history[:-2]), history[:-2], now, stop)
         asked = next((one for one in reversed(earlier) if one.errand.is_request), None)

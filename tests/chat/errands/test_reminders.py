@@ -36,6 +36,13 @@ def test_with_nothing_said_it_asks_for_both(talk):
     assert talk.due == {"Water the plants": "Mon 02 18:00"}
 
 
+@pytest.mark.parametrize("answer", ["Remind me [when at 6]", "Remind me [when at 6] to [what ring the vet]"])
+def test_asking_again_with_a_time_makes_no_second_reminder(talk, assistant, answer):
+    talk("remind", "Remind me to [what ring the vet]")
+    talk("remind", answer)
+    assert (len(assistant.reminders()), talk.due) == (1, {"Ring the vet": "Mon 02 18:00"})
+
+
 def test_never_mind_takes_back_a_reminder_that_has_no_time(talk):
     talk("remind", "Remind me to [what ring the vet]")
     assert (talk("no", "never mind"), talk.due) == ("I've undone that.", {})
