@@ -45,6 +45,11 @@ class Settings:
     """The id of the space that the window was last in."""
     offer_rereading: bool = True
     """False once the user has answered the offer to read old documents again."""
+    keep_running: bool = True
+    """Whether the program stays, to ring reminders, when its window is closed."""
+    offer_start_at_login: bool = True
+    offer_old_reminders: bool = True
+    """These two offers are made until they are answered."""
 
 
 Rule = tuple[Callable[[Any], bool], str]
@@ -68,6 +73,7 @@ def _within(span: range) -> Rule:
     return lambda value: type(value) is int and value in span, f"a whole number from {span[0]} to {span[-1]}"
 
 
+_FLAG: Rule = (lambda value: isinstance(value, bool), "true or false")
 _RULES: dict[str, Rule] = {
     "model": (_is_path, "the path of a GGUF file, in quotes"),
     "context_tokens": _within(CONTEXT_RANGE),
@@ -75,13 +81,16 @@ _RULES: dict[str, Rule] = {
         lambda value: _is_text(value) and len(value) <= MOST_INSTRUCTIONS,
         f"plain text of at most {MOST_INSTRUCTIONS:,} characters",
     ),
-    "learning": (lambda value: isinstance(value, bool), "true or false"),
+    "learning": _FLAG,
     "embedder": _one_of(EMBEDDERS),
     "backup_folder": (_is_path, "the path of a folder, in quotes"),
     "theme": _one_of(THEMES),
     "text_size": _within(TEXT_SIZE_RANGE),
-    "offer_rereading": (lambda value: isinstance(value, bool), "true or false"),
+    "offer_rereading": _FLAG,
     "last_space": (lambda value: type(value) is int, "a whole number"),
+    "keep_running": _FLAG,
+    "offer_start_at_login": _FLAG,
+    "offer_old_reminders": _FLAG,
 }
 
 

@@ -21,6 +21,8 @@ TEST_MODEL = "smollm2-1.7b"
 def _away_from_the_users_data(monkeypatch, tmp_path):
     monkeypatch.setenv("DESKTOP_AGENT_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("DESKTOP_AGENT_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user-config"))
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
     monkeypatch.delenv("DESKTOP_AGENT_MODEL", raising=False)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
+from functools import partial
 
 from desktop_agent.agenda import repeats
 from desktop_agent.agenda.lists import Lists
@@ -27,6 +28,7 @@ class Planner:
         self.reminders = Reminders(store, steps, clock)
         self.lists = Lists(store, steps, clock)
         self.bell = Bell(store, clock, changes)
+        self.plans = partial(plans, store)
         self.undo, self.can_undo, self.undo_states = steps.undo, steps.can_undo, steps.states
         self.touched = steps.touched
 
@@ -48,7 +50,7 @@ class Planner:
             for entry in _entries(Schedule(row, now), start, end)
         ]
         return sorted(
-            plans(self._store, space_id, first, last) + timed,
+            self.plans(space_id, first, last) + timed,
             key=lambda entry: (entry.day, entry.at is not None, entry.at or now),
         )
 

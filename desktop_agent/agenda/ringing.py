@@ -10,6 +10,7 @@ from desktop_agent.records import Change, Reminder
 from desktop_agent.store import Store
 
 _LATE = timedelta(minutes=2)
+_KEPT_AFTER_RINGING = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Bell:
 
     def take(self) -> list[Ring]:
         """Oldest first. They count as rung from here on, so the caller must show them."""
-        if not any(one.to_ring() or one.is_over() for one in self._schedules()):
+        if not any(one.to_ring() or _can_go(one) for one in self._schedules()):
             return []
         rings = []
         with self._store.transaction():
@@ -41,7 +42,7 @@ class Bell:
                     self._store.agenda.put(one.rung())
                     space = spaces[one.row.space_id] if len(spaces) > 1 else ""
                     rings.append(Ring(one.reminder(), at, one.now - at > _LATE, space))
-                elif one.is_over():
+                elif _can_go(one):
                     self._store.agenda.erase([one.row.id])
         self._changes.announce(Change("agenda"))
         return sorted(rings, key=lambda ring: ring.at)
@@ -49,7 +50,7 @@ class Bell:
     def until_next(self) -> timedelta | None:
         """None if no reminder has a time still to come."""
         waits = (due - one.now for one in self._schedules() if (due := one.to_ring() or one.due()))
-        return min((wait for wait in waits if wait >= timedelta()), default=None)
+        return min((wait for wait in waits if wait > timedelta()), default=None)
 
     def unanswered(self, rings: Iterable[Ring]) -> list[Ring]:
         """Those whose reminder has not since been ticked off, snoozed, changed or erased."""
@@ -66,3 +67,8 @@ class Bell:
     def _schedules(self) -> list[Schedule]:
         now = self._clock()
         return [Schedule(row, now) for row in self._store.agenda.reminders(None)]
+
+
+def _can_go(one: Schedule) -> bool:
+    """An event that was missed is over by the time it rings, and its notification must not go with it."""
+    return one.is_over() and (one.row.rang_at or 0) < (one.now - _KEPT_AFTER_RINGING).timestamp()

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 from itertools import takewhile
 from zoneinfo import ZoneInfo
 
@@ -51,8 +52,8 @@ class Schedule:
 
     def latest(self) -> datetime | None:
         """The last of its times that has come, unless that has been ticked off."""
-        passed = self._passed()
-        return passed[1] if passed and passed[0].isoformat() not in self._skipped() else None
+        passed = self._passed
+        return passed[1] if passed and passed[0].isoformat() not in self._skipped else None
 
     def between(self, start: datetime, end: datetime) -> Iterator[datetime]:
         if not self.row.rule:
@@ -68,11 +69,11 @@ class Schedule:
 
     def to_ring(self) -> datetime | None:
         """The time that it should have rung for by now, and has not. Of several, that is the last."""
-        passed, snoozed = self._passed(), self.snoozed()
+        passed, snoozed = self._passed, self.snoozed()
         if snoozed and snoozed > self.now:
             return None
         waiting = []
-        if passed and self._unrung(passed[0]) and passed[0].isoformat() not in self._skipped():
+        if passed and self._unrung(passed[0]) and passed[0].isoformat() not in self._skipped:
             waiting.append(passed[1])
         if snoozed and (self.row.rang_at or 0) < snoozed.timestamp():
             waiting.append(snoozed)
@@ -83,7 +84,7 @@ class Schedule:
 
     def silenced(self) -> ReminderRow:
         """So that it does not ring for any time that has passed."""
-        passed = self._passed()
+        passed = self._passed
         return replace(self.row, rung_through=passed[0].isoformat()) if passed and self._unrung(passed[0]) else self.row
 
     def snooze(self, by: timedelta) -> ReminderRow:
@@ -103,8 +104,8 @@ class Schedule:
             occurrence = coming if nearer or not latest else latest
         readings = (reading for reading, at in self._times(occurrence or self.now) if occurrence and at >= occurrence)
         oldest = (self._reading(self.now) - _TICKS_KEPT).isoformat()
-        passed = self._passed()
-        skipped = {one for one in self._skipped() if one >= oldest or (passed and one == passed[0].isoformat())}
+        passed = self._passed
+        skipped = {one for one in self._skipped if one >= oldest or (passed and one == passed[0].isoformat())}
         if (reading := next(readings, None)) and self._instant(reading) == occurrence:
             skipped.add(reading.isoformat())
         later = occurrence and occurrence > self.now and latest
@@ -112,6 +113,7 @@ class Schedule:
             self.row, skipped=" ".join(sorted(skipped)), snoozed_until=self.row.snoozed_until if later else None
         )
 
+    @cached_property
     def _passed(self) -> tuple[datetime, datetime] | None:
         """The last of its readings that has come, ticked off or not, and the instant of that."""
         last = self._reading(self.now) + _WIDEST_SHIFT
@@ -121,7 +123,7 @@ class Schedule:
 
     def _times(self, since: datetime) -> Iterator[tuple[datetime, datetime]]:
         """Each open reading and its instant, from a little before `since`."""
-        first, skipped = self._reading(since) - _WIDEST_SHIFT, self._skipped()
+        first, skipped = self._reading(since) - _WIDEST_SHIFT, self._skipped
         wanted = (one for one in self._readings(since) if one >= first and one.isoformat() not in skipped)
         return ((one, self._instant(one)) for one in wanted)
 
@@ -140,6 +142,7 @@ class Schedule:
     def _unrung(self, reading: datetime) -> bool:
         return reading.isoformat() > (self.row.rung_through or "")
 
+    @cached_property
     def _skipped(self) -> set[str]:
         return set(self.row.skipped.split())
 

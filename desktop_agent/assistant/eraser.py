@@ -140,7 +140,8 @@ class Eraser:
         """What `erase_space` would take, or `erase_everything`."""
         spaces = list(self._store.spaces.names().values()) if everything else [space.name]
         counts = erasing.counts(self._store, None if everything else space.id)
-        return SpaceContents(spaces, *counts, survey(self._data_dir))
+        on_agenda = self._store.agenda.counts(None if everything else space.id)
+        return SpaceContents(spaces, *counts, *on_agenda, survey(self._data_dir))
 
     def erase_space(self, space: Space) -> None:
         """Empty the open space, here and in the automatic backups. The space itself stays."""

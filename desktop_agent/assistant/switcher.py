@@ -65,7 +65,11 @@ class SpaceSwitcher:
 
     def resume_space(self) -> None:
         """Switch to the space that was last kept, if it is still there."""
-        if name := self._store.spaces.names().get(settings.load(self._data_dir).last_space):
+        self.enter_space(settings.load(self._data_dir).last_space)
+
+    def enter_space(self, space_id: int) -> None:
+        """Switch to it, if it is still there."""
+        if name := self._store.spaces.names().get(space_id):
             self.switch_space(name)
 
     def _unused(self, name: str, but_for: int | None = None) -> str:

@@ -32,9 +32,10 @@ def start(
     data_dir: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that holds your memory.")] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A GGUF chat model to use this time.")] = None,
     space: Annotated[str | None, typer.Option(metavar="NAME", help="The space to work in; a new one is made.")] = None,
+    hidden: Annotated[bool, typer.Option("--hidden", help="Start in the tray, with no window.")] = False,
     _version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """An offline assistant that remembers. With no command, it opens the window."""
     context.obj = Options(data_dir, model, space)
     if context.invoked_subcommand is None:
-        raise typer.Exit(open_window(data_dir, model, space))
+        raise typer.Exit(open_window(data_dir, model, space, hidden=hidden))

@@ -96,7 +96,9 @@ def erase(
         contents = assistant.erase_preview(everything)
         what = (
             f"{counted(contents.conversations, 'conversation')}, {counted(contents.memories, 'memory', 'memories')}"
-            f" and {counted(contents.documents, 'document')} in {', '.join(contents.spaces)}"
+            + (f", {counted(contents.reminders, 'reminder')}" if contents.reminders else "")
+            + (f", {counted(contents.lists, 'list')}" if contents.lists else "")
+            + f" and {counted(contents.documents, 'document')} in {', '.join(contents.spaces)}"
         )
         if not (yes or sys.stdin.isatty()):
             raise InvalidInputError(f"This would erase {what}, for good. Add --yes to go ahead.")

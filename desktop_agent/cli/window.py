@@ -8,7 +8,7 @@ from typing import NoReturn
 from desktop_agent.paths import has_display
 
 
-def open_window(data_dir: Path | None, model: Path | None, space: str | None) -> int:
+def open_window(data_dir: Path | None, model: Path | None, space: str | None, *, hidden: bool = False) -> int:
     if not has_display():
         _chat_instead("there is no display")
     try:
@@ -16,7 +16,7 @@ def open_window(data_dir: Path | None, model: Path | None, space: str | None) ->
         from desktop_agent.ui.app import run
     except ImportError as error:
         _chat_instead(f"Qt could not start ({error})")
-    return run(data_dir, model, space, _chat_instead)
+    return run(data_dir, model, space, _chat_instead, hidden=hidden)
 
 
 def _chat_instead(problem: str) -> NoReturn:

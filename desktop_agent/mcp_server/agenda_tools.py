@@ -77,7 +77,9 @@ class AgendaTools:
 
     def lists(self) -> OpenItems:
         """Get the user's lists, each with the items that are not ticked off."""
-        return OpenItems({mask(name): list(map(mask, items)) for name, items in self._assistant.lists().items()})
+        # An item may be a secret only by the name of its list, such as "door codes".
+        lists = self._assistant.lists().items()
+        return OpenItems({mask(name): [mask(item, f"{name}: {item}") for item in items] for name, items in lists})
 
     def set_reminder(
         self,

@@ -1,4 +1,4 @@
-"""Start Qt, show the window, and close the assistant once the window has gone."""
+"""Start Qt, show the window, and close the assistant when the program ends."""
 
 import gc
 import signal
@@ -45,7 +45,12 @@ def _start_qt(on_failure: Callable[[str], object]) -> QApplication:
 
 
 def run(
-    data_dir: Path | None, model: Path | None, space: str | None, on_failure: Callable[[str], object] = print
+    data_dir: Path | None,
+    model: Path | None,
+    space: str | None,
+    on_failure: Callable[[str], object] = print,
+    *,
+    hidden: bool = False,
 ) -> int:
     """`on_failure` hears why Qt cannot start. The process ends if it returns."""
     application = _start_qt(on_failure) if sys.platform == "linux" else QApplication(_ARGUMENTS)
@@ -53,13 +58,17 @@ def run(
     application.setWindowIcon(icons.application())
     theme.follow_system(application)
     host = WindowHost(lambda folder: Assistant.open(folder, model), data_dir)
+    application.setQuitOnLastWindowClosed(False)
+    application.applicationStateChanged.connect(host.note_activation)
+    host.finished.connect(application.quit)
     # Python runs these between Qt's events, which the bridge's poll keeps coming.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
     try:
-        if not host.start(space):
+        if not host.start(space, hidden=hidden):
             print(f"{TITLE} is already open on this data folder.", file=sys.stderr)
             return 0
+        host.tray.show()
         keep_responsive()
         return application.exec()
     except DesktopAgentError as error:

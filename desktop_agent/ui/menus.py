@@ -17,7 +17,7 @@ from desktop_agent.ui.documents.adding import add_documents
 from desktop_agent.ui.forgetting.flow import erase_everything
 from desktop_agent.ui.help import show_about, show_shortcuts
 from desktop_agent.ui.preferences.appearance import step_text_size
-from desktop_agent.ui.transfer.exporting import export_conversation, export_everything, export_memory
+from desktop_agent.ui.transfer.exporting import export_calendar, export_conversation, export_everything, export_memory
 from desktop_agent.ui.transfer.history import show_imports
 from desktop_agent.ui.transfer.importing import import_files, paste_memories
 from desktop_agent.ui.widgets.phrases import TITLE
@@ -70,6 +70,7 @@ class Menus:
         window = self._window
         self._add(menu, "&New conversation", lambda: window.chat.open(None), Keys.New)
         self._add(menu, "New pri&vate chat", window.chat.open_private, "Ctrl+Shift+N")
+        self._add(menu, "Quic&k ask", window.quick_ask_wanted.emit)
         menu.addSeparator()
         self._for_chat.append(menu.addMenu(window.spaces))
         menu.addMenu(window.people)
@@ -77,6 +78,7 @@ class Menus:
         self._add(menu, "Add &documents…", self._flow(add_documents), Keys.Open)
         taking = menu.addMenu("&Import")
         self._add(taking, "&Chats or memories from a file…", self._flow(import_files))
+        self._add(taking, "A ca&lendar…", self._flow(import_files))
         self._add(taking, "A &pasted list of memories…", self._flow(paste_memories))
         self._add(taking, "&Earlier imports…", self._flow(show_imports))
         giving = menu.addMenu("&Export")
@@ -84,6 +86,7 @@ class Menus:
         this.setEnabled(window.chat.conversation is not None)
         window.chat.opened.connect(lambda opened: this.setEnabled(opened is not None))
         self._add(giving, "This space's &memory…", self._flow(export_memory))
+        self._add(giving, "This space's &agenda, as a calendar…", self._flow(export_calendar))
         self._add(giving, "&Everything…", self._flow(export_everything))
         self._for_chat += [taking.menuAction(), giving.menuAction()]
         menu.addSeparator()
@@ -96,7 +99,8 @@ class Menus:
         self._add(menu, "Choose a &model…", window.choose_model)
         self._add(menu, "Se&ttings…", window.show_settings, "Ctrl+,").setMenuRole(Role.PreferencesRole)
         menu.addSeparator()
-        self._add(menu, "&Quit", window.close, "Ctrl+Q", "Ctrl+W", always=True).setMenuRole(Role.QuitRole)
+        self._add(menu, "&Close the window", window.close, "Ctrl+W", always=True)
+        self._add(menu, "&Quit", window.quit, "Ctrl+Q", always=True).setMenuRole(Role.QuitRole)
 
     def _fill_edit(self, menu: QMenu) -> None:
         for text, keys, method in _EDITS:
@@ -132,6 +136,7 @@ class Menus:
 
     def _fill_view(self, menu: QMenu) -> None:
         window, bridge = self._window, self._bridge
+        self._add(menu, "&Today", window.show_today, "Ctrl+T")
         self._add(menu, "Show or hide &conversations", lambda: window.toggle(window.sidebar), "Ctrl+B")
         self._add(menu, "Show or hide &memory", lambda: window.toggle(window.inspector), "Ctrl+I")
         self._add(menu, "Go to the &next panel", window.focus_next_panel, "F6")

@@ -1,6 +1,7 @@
 """The main window: where each part sits, and how the parts are joined."""
 
 from functools import cached_property
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
@@ -16,6 +17,7 @@ from desktop_agent.ui.memory_window.window import MemoryWindow
 from desktop_agent.ui.menus import Menus
 from desktop_agent.ui.preferences import saved_layout
 from desktop_agent.ui.preferences.appearance import follow_settings
+from desktop_agent.ui.ringing.offers import Offers
 from desktop_agent.ui.settings.dialog import SettingsDialog
 from desktop_agent.ui.setup.refusal import Refusal
 from desktop_agent.ui.setup.screen import SetupScreen
@@ -32,14 +34,18 @@ class Window(QMainWindow):
     person_wanted = Signal(object)
     """The data folder of another person, who gets a window of their own."""
     screen_changed = Signal()
+    quick_ask_wanted = Signal()
+    closed = Signal()
     _closing = Signal()
 
-    def __init__(self, bridge: Bridge, home: Home) -> None:
+    def __init__(self, bridge: Bridge, home: Home, named: Path | None) -> None:
+        """`named` is a data folder that was given for this run."""
         # Before any widget exists, or the style sheet would give the window's parts the earlier font.
         follow_settings(bridge)
         super().__init__()
         self.bridge = bridge
         self.home = home
+        self._named = named
         self.sidebar = Sidebar(bridge)
         self.chat = ChatPane(bridge)
         self.inspector = Inspector(bridge)
@@ -73,7 +79,7 @@ class Window(QMainWindow):
 
     @cached_property
     def settings(self) -> SettingsDialog:
-        dialog = SettingsDialog(self, self.bridge)
+        dialog = SettingsDialog(self, self.bridge, self._named)
         dialog.model_wanted.connect(self.choose_model)
         self._closing.connect(dialog.memory.stop)
         return dialog
@@ -93,6 +99,30 @@ class Window(QMainWindow):
         super().show()
         self._fit_panels()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    def come_forward(self) -> None:
+        if self.isHidden():
+            self.show()
+            if self.shows_chat:
+                self.bridge.resume()
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    def show_today(self, space_id: int | None = None) -> None:
+        """In that space, or else in the open one."""
+        if space_id:
+            self.bridge.call(lambda assistant: assistant.switcher.enter_space(space_id))
+        self.inspector.show_today()
+        self.come_forward()
+
+    def show_conversation(self, conversation: int | None) -> None:
+        self.chat.open(conversation)
+        self.come_forward()
+
+    def quit(self) -> None:
+        self.close()
+        QApplication.quit()
 
     def show_memory(self, page: str | None = None, memory_id: int | None = None) -> None:
         self.memory.present(page, memory_id)
@@ -121,11 +151,16 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._closing.emit()
+        # The program may stay, but a private chat must not be there for whoever opens it next.
+        if self.chat.is_private:
+            self.chat.open(None)
         super().closeEvent(event)
+        self.closed.emit()
 
     def _lay_out(self) -> None:
         self.sidebar.set_switcher(holding(column(self._person, self._space, spacing=0)))
         self._person.hide()
+        self.chat.add_notice(Offers(self.bridge, self._named))
         left = Button("Show or hide conversations", lambda: self.toggle(self.sidebar), "icon", "left")
         self.chat.header.insertWidget(0, left)
         self.chat.header.addWidget(Button("Show or hide memory", lambda: self.toggle(self.inspector), "icon", "right"))
@@ -151,7 +186,7 @@ class Window(QMainWindow):
         self.bridge.opened.connect(self._start)
         self.bridge.refused.connect(self._refuse)
         self.bridge.failed.connect(self._explain)
-        self.home.claim.knocked.connect(self._come_forward)
+        self.home.claim.knocked.connect(self.come_forward)
         self.people.wanted.connect(self.person_wanted)
         self.people.switched.connect(self._show_person)
         self.spaces.switched.connect(self._space.show_name)
@@ -160,6 +195,8 @@ class Window(QMainWindow):
         self.sidebar.chosen.connect(self.chat.open)
         self.sidebar.message_chosen.connect(self.chat.open_message)
         self.sidebar.private_chosen.connect(self.chat.open_private)
+        self.sidebar.today_chosen.connect(self.inspector.show_today)
+        self.inspector.today.counted.connect(self.sidebar.count_today)
         self.sidebar.list.clicked.connect(lambda: self.chat.message_box.setFocus())
         self.sidebar.listed.connect(self.chat.note_conversations)
         self.sidebar.foot.model_wanted.connect(self.choose_model)
@@ -182,12 +219,17 @@ class Window(QMainWindow):
 
     def _begin_chat(self, news: str = "") -> None:
         self._show(self.panes)
-        self.bridge.resume()
+        # A start at login loads no model.
+        if self.isVisible():
+            self.bridge.resume()
         self.chat.banner.tell(news)
 
     def _refuse(self, error: DesktopAgentError) -> None:
         self.refusal.explain(error)
         self._show(self.refusal)
+        # Nothing can ring until this is put right.
+        if self.isHidden():
+            self.show()
 
     def _explain(self, error: DesktopAgentError) -> None:
         """The chat's banner shows any failure, but cannot be seen from the other screens."""
@@ -219,12 +261,7 @@ class Window(QMainWindow):
     def _show_message(self, conversation: int, message: int) -> None:
         self._show(self.panes)
         self.chat.open_message(conversation, message)
-        self._come_forward()
-
-    def _come_forward(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.raise_()
-        self.activateWindow()
+        self.come_forward()
 
 
 def _first_control(panel: QWidget) -> QWidget:

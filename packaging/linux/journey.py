@@ -8,7 +8,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from frozen.product import APP_ID, NAME, SAMPLES
+from frozen.product import APP_ID, NAME, SAMPLES, TITLE
 from linux.debian_root import DebianRoot, User
 from linux.screen import VirtualScreen
 from linux.visit import Visit, visit
@@ -51,6 +51,7 @@ def run(root: DebianRoot, deb: Path, model: Path, screenshots: Path) -> None:
     _remembers(ann, screen, "after a reinstall")
     _serves_mcp(ann)
     _imports(ann)
+    _rings(ann, screen)
     _reads(ann)
     root.apt("purge", NAME)
     _portable(bo, deb.with_suffix(".tar.xz"))
@@ -168,6 +169,20 @@ def _reads(user: User) -> None:
         shutil.copyfile(sample, user.root.outside(file := f"/var/tmp/{sample.name}"))
         user.run(NAME, "documents", "add", file)
         expect(wanted in user.run(NAME, "memory", "search", word), f"it reads {sample.name}")
+
+
+def _rings(user: User, screen: VirtualScreen) -> None:
+    """This system has no notification service, so it is the small window that must appear."""
+    user.run(NAME, "reminders", "add", "Water the plants", "--at", "2020-01-01T09:00Z")
+    user.run(NAME, "export", calendar := "/var/tmp/agenda.ics")
+    expect("Water the plants" in user.root.outside(calendar).read_text("utf-8"), "it writes a reminder as a calendar")
+    with visit(user, screen):
+        screen.focus(f"Reminder .* {TITLE}")
+        screen.photograph("a missed reminder")
+        screen.press("Escape")
+        screen.focus(TITLE)
+    (reminder,) = json.loads(user.run(NAME, "reminders", "--json"))
+    expect(reminder["rang_at"], "a reminder that was missed rings at the next start")
 
 
 def _portable(user: User, archive: Path) -> None:

@@ -66,6 +66,12 @@ def test_what_is_over_or_unreadable_is_reported_and_the_rest_comes_in(assistant,
     ]
     clock.go("2026-03-29 09:00")
     assert [one.text for one in assistant.reminders()] == ["Tax", "Tidy"]
+    (missed,) = assistant.planner.bell.take()
+    assert assistant.planner.bell.take() == []
+    assert assistant.planner.bell.unanswered([missed]) == [missed]
+    clock.wait(days=2)
+    assistant.planner.bell.take()
+    assert assistant.imports()[0].reminders == 2
     assistant.undo_import(report.id)
     assert assistant.reminders() == []
 

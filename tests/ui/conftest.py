@@ -2,6 +2,7 @@ import pytest
 
 from desktop_agent import paths
 from desktop_agent.models.choice import Models
+from tests.moved_clock import MovedClock
 from tests.scripted import open_scripted
 from tests.ui.driver import launcher
 
@@ -46,3 +47,17 @@ def start(launch, opener):
 @pytest.fixture
 def ui(start):
     return start()
+
+
+@pytest.fixture
+def moved():
+    return MovedClock("2026-03-25 10:00")
+
+
+@pytest.fixture
+def timed(launch, data_dir, model, moved):
+    """The window, on a clock that the test moves."""
+    models = NothingMissing(data_dir, folder=data_dir.parent / "models")
+    driver = launch(lambda: open_scripted(data_dir, model, clock=moved, models=models))
+    driver.settle()
+    return driver

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+from datetime import datetime
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QPushButton
@@ -12,7 +13,7 @@ from desktop_agent.ui.window_host import WindowHost
 
 
 class Driver:
-    def __init__(self, qtbot, open_assistant, patience=20, idle_seconds=0.0, size=(1024, 700)):
+    def __init__(self, qtbot, open_assistant, patience=20, idle_seconds=0.0, size=(1024, 700), hidden=False):
         """`open_assistant` may take the data folder, for journeys that change it."""
         if not QApplication.instance().styleSheet():
             theme.follow_system(QApplication.instance())
@@ -23,7 +24,7 @@ class Driver:
         self.host = WindowHost(
             open_assistant if takes_folder else lambda _: open_assistant(), idle_seconds=idle_seconds
         )
-        assert self.host.start()
+        assert self.host.start(hidden=hidden)
         self.take_window()
 
     def take_window(self):
@@ -113,6 +114,11 @@ class Driver:
         self.until(lambda: not self.chat.turns.awaited)
         self.settle()
         return self.texts()[-1]
+
+    def remind(self, text, when, repeats=None):
+        made = self.read(lambda a: a.planner.reminders.set(a.space_id, text, datetime.fromisoformat(when), repeats))
+        self.settle()
+        return made
 
     def learn(self):
         self.until(lambda: not self.read(lambda assistant: assistant.work.backlog().to_learn))

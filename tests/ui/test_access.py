@@ -93,6 +93,20 @@ def test_the_main_window_and_the_screens_that_stand_in_for_it(busy):
     check(busy, busy.window)
 
 
+def test_today_and_its_dialog_and_quick_ask(busy):
+    busy.remind("Vet", "2030-01-01 09:00")
+    busy.read(lambda assistant: assistant.planner.lists.add(assistant.space_id, "shopping", ["milk"]))
+    busy.choose("View", "Today")
+    for tab in (1, 0):
+        busy.inspector.today.tabs.setCurrentIndex(tab)
+        check(busy, busy.window)
+    busy.click("Add a reminder")
+    check(busy, busy.dialog())
+    busy.confirm("Cancel")
+    busy.choose("File", "Quick ask")
+    check(busy, busy.host.quick_ask)
+
+
 def test_every_page_of_settings_and_of_the_memory_window(busy):
     for page in busy.window.memory.pages:
         busy.window.show_memory(page)

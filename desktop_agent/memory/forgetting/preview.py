@@ -102,6 +102,8 @@ class SpaceContents:
     conversations: int
     memories: int
     documents: int
+    reminders: int
+    lists: int
     copies: Copies
 
 

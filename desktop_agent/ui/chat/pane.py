@@ -54,6 +54,7 @@ class ChatPane(QWidget):
         self.attaching = Attaching(bridge, self._chats, self.message_box, self.banner.tell)
         self.footer = Footer()
         self._pages = QStackedWidget()
+        self._notices = column(spacing=0)
         self._lay_out()
         self._connect()
         self._name()
@@ -92,6 +93,10 @@ class ChatPane(QWidget):
             self.turns.stop_if_deleted(gone)
         self._name()
 
+    def add_notice(self, notice: QWidget) -> None:
+        """Put it under the title."""
+        self._notices.addWidget(notice)
+
     def stop(self) -> None:
         self.dialogue.stop()
 
@@ -125,7 +130,7 @@ class ChatPane(QWidget):
         notices = SafetyNotice(self._bridge, self.backups_wanted.emit), RereadingOffer(self._bridge, once=True)
         safety = column(*notices, margins=(24, 0))
         foot = centred(column(self.banner, self.message_box, self.footer, spacing=4), READING_WIDTH, (24, 0, 24, 4))
-        layout = column(self.header, safety, self.private_strip, self._pages, foot, spacing=0)
+        layout = column(self.header, safety, self._notices, self.private_strip, self._pages, foot, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
         self.setMinimumWidth(400)

@@ -12,6 +12,7 @@ from desktop_agent.ui.chat.rewording import RewordDialog
 from desktop_agent.ui.chat.state.contents import ConversationContents
 from desktop_agent.ui.chat.state.rows import Request, Row
 from desktop_agent.ui.chat.state.turns import Turns
+from desktop_agent.ui.today.dialogs import edit_reminder
 
 
 class RowActions(QObject):
@@ -47,6 +48,10 @@ class RowActions(QObject):
             self._rate(shown.stored, helpful=request == "helpful")
         elif request == "comment" and shown.stored:
             CommentDialog(self._pane, self._bridge, shown.stored).open()
+        elif request == "undo" and (asked := shown.question):
+            self._bridge.call(lambda assistant: assistant.planner.undo(asked.space_id, asked.id))
+        elif request == "change" and shown.arranged and shown.arranged.reminder:
+            edit_reminder(self._pane, self._bridge, shown.arranged.reminder)
 
     def undo(self, memory: int) -> None:
         def fail(error: DesktopAgentError) -> None:

@@ -89,13 +89,13 @@ def _backups(number: int) -> str:
 
 
 def _counted(contents: SpaceContents) -> str:
-    conversations, memories = (
-        count(contents.conversations, "conversation"),
-        count(contents.memories, "memory", "memories"),
-    )
+    parts = [count(contents.conversations, "conversation"), count(contents.memories, "memory", "memories")]
+    parts += [
+        count(number, one) for number, one in ((contents.reminders, "reminder"), (contents.lists, "list")) if number
+    ]
     if contents.documents:
-        return f"{conversations}, {memories} and what was read from {count(contents.documents, 'document')}"
-    return f"{conversations} and {memories}"
+        parts.append(f"what was read from {count(contents.documents, 'document')}")
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
 def about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:

@@ -1,5 +1,7 @@
 """The Settings dialog: a list of pages, and the page chosen. It lasts as long as the window, as its work may."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFrame, QListWidget, QStackedWidget, QWidget
 
@@ -11,6 +13,7 @@ from desktop_agent.ui.settings.backups import BackupsPage
 from desktop_agent.ui.settings.data import DataPage
 from desktop_agent.ui.settings.memory import MemoryPage
 from desktop_agent.ui.settings.page import SettingsPage
+from desktop_agent.ui.settings.reminders import RemindersPage
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import column, row
@@ -19,7 +22,8 @@ from desktop_agent.ui.widgets.layouts import column, row
 class SettingsDialog(QDialog):
     model_wanted = Signal()
 
-    def __init__(self, window: QWidget, bridge: Bridge) -> None:
+    def __init__(self, window: QWidget, bridge: Bridge, named: Path | None) -> None:
+        """`named` is a data folder that was given for this run."""
         super().__init__(window)
         self.setWindowTitle("Settings")
         self.assistant = AssistantPage(bridge, self._choose_model)
@@ -30,6 +34,7 @@ class SettingsDialog(QDialog):
         self.pages: dict[str, QWidget] = {
             "Assistant": self.assistant,
             "Memory": self.memory,
+            "Reminders": RemindersPage(bridge, named),
             "Appearance": self.appearance,
             "Your data": self.data,
             "Backups": BackupsPage(bridge),

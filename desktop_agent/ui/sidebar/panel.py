@@ -63,6 +63,7 @@ class Sidebar(QFrame):
     chosen = Signal(object)
     """The id of the conversation to open, or None for a new one."""
     private_chosen = Signal()
+    today_chosen = Signal()
     message_chosen = Signal(object, object, int)
     """A conversation, the message that was found in it or None, and the place in that message."""
     listed = Signal(object)
@@ -87,11 +88,22 @@ class Sidebar(QFrame):
         new = Button("New conversation", lambda: self.chosen.emit(None), icon="add")
         start = row(new, Button("Private chat", self.private_chosen.emit, "icon", "private"), spacing=4)
         start.setStretchFactor(new, 1)
+        self._today = Button("Today", self.today_chosen.emit, "row", "today")
         self.search = Search(bridge)
         self.status = Status(bridge)
         self._all = holding(column(self._empty, self.list, spacing=6))
         self._switcher = column()
-        parts = (brand, self._switcher, start, self.search.field, self.search, self._all, self.status, self.foot)
+        parts = (
+            brand,
+            self._switcher,
+            start,
+            self._today,
+            self.search.field,
+            self.search,
+            self._all,
+            self.status,
+            self.foot,
+        )
         self.setLayout(column(*parts, margins=(10, 10), spacing=6))
         self.search.active.connect(self._all.setHidden)
         self.search.chosen.connect(self.message_chosen)
@@ -105,6 +117,9 @@ class Sidebar(QFrame):
     def set_switcher(self, switcher: QWidget) -> None:
         """Put the control that chooses a space at the top."""
         self._switcher.addWidget(switcher)
+
+    def count_today(self, things: int) -> None:
+        self._today.rename(f"Today · {things}" if things else "Today")
 
     def find_conversation(self) -> None:
         self.show()

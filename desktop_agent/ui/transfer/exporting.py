@@ -20,7 +20,7 @@ from desktop_agent.ui.widgets.phrases import excerpt, today
 
 Write = Callable[[Assistant, Path, OnProgress, threading.Event], None]
 
-_FILTERS = {".md": "Markdown (*.md)", ".json": "JSON (*.json)"}
+_FILTERS = {".md": "Markdown (*.md)", ".json": "JSON (*.json)", ".ics": "Calendar (*.ics)"}
 _COPY = "It is a copy: what you forget later stays in it."
 
 
@@ -45,6 +45,14 @@ def export_memory(parent: QWidget, bridge: Bridge) -> None:
 
     about = f"You can give it to a coding agent, or edit it and import it again. {_COPY}"
     _export(parent, bridge, "Export memory", memory_file.NAME, about, write)
+
+
+def export_calendar(parent: QWidget, bridge: Bridge) -> None:
+    def write(assistant: Assistant, path: Path, *_: object) -> None:
+        assistant.export_calendar(path)
+
+    about = f"It holds this space's reminders and plans, for any calendar program to import. {_COPY}"
+    _export(parent, bridge, "Export agenda", "Agenda.ics", about, write)
 
 
 def export_everything(parent: QWidget, bridge: Bridge) -> None:

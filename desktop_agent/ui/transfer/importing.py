@@ -24,7 +24,7 @@ from desktop_agent.ui.widgets.phrases import excerpt
 
 Results = dict[Path, ImportReport | DesktopAgentError]
 
-_FILTER = "Exports and memories (*.zip *.json *.jsonl *.dat *.md *.txt);;All files (*)"
+_FILTER = "Exports, memories and calendars (*.zip *.json *.jsonl *.dat *.md *.txt *.ics);;All files (*)"
 _LEARNING = (
     "You can search these conversations now. Learning from them goes on in the background, newest first, and picks up"
     " again after a restart."

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_agent.ui.chat.message_box import LONG_PASTE
 from desktop_agent.ui.chat.messages.actions import ActionsView
+from desktop_agent.ui.chat.messages.arranged import ArrangedView
 from desktop_agent.ui.chat.messages.learned import LearnedView
 from desktop_agent.ui.chat.messages.reply_buttons import ReplyButtons
 from desktop_agent.ui.chat.messages.reply_status import ReplyStatus
@@ -145,9 +146,10 @@ class ReplyView(RowView):
         self._buttons: ReplyButtons | None = None
         self._foot = column(spacing=6)
         self._done = ActionsView(self.forget_wanted.emit)
+        self._arranged = ArrangedView(self._ask)
         self._sources = SourcesView(self.source_wanted.emit)
         said = (self._name, self.text, row(self._from_start, self._more, None), self._sources, self._done)
-        self.setLayout(column(*said, self._foot, margins=(ROW_PADDING, 6), spacing=6))
+        self.setLayout(column(*said, self._arranged, self._foot, margins=(ROW_PADDING, 6), spacing=6))
         self._draw()
 
     def mark_selected(self, selected: bool) -> None:
@@ -164,6 +166,7 @@ class ReplyView(RowView):
         self.text.setVisible(bool(shown.text))
         self._sources.show_row(shown)
         self._done.show_actions(shown.actions)
+        self._arranged.show_arranged(None if under_way else shown.arranged)
         # Buttons are slow to make, so each set exists only while it is needed.
         self._status = None if shown.state == "complete" else self._status or ReplyStatus(self._ask)
         written = shown.text and not under_way

@@ -9,7 +9,7 @@ from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.chat.state import paging
 from desktop_agent.ui.chat.state.open_conversations import OpenConversation
 from desktop_agent.ui.chat.state.paging import MOST_DRAWN, PAGE_MESSAGES, Stretch
-from desktop_agent.ui.chat.state.rows import Footnotes
+from desktop_agent.ui.chat.state.rows import Arranged, Footnotes
 
 
 def _messages(assistant: Assistant, conversation: int) -> list[Message] | None:
@@ -25,7 +25,20 @@ def _footnotes(assistant: Assistant, conversation: int) -> Footnotes:
         assistant.learned_by_message(conversation),
         assistant.sources_in(conversation),
         assistant.history.attachments_in(assistant.switcher.current, conversation),
+        _arranged(assistant),
     )
+
+
+def _arranged(assistant: Assistant) -> dict[int, Arranged]:
+    planner, space_id = assistant.planner, assistant.space_id
+    states = planner.undo_states(space_id)
+    pending = {one.id: one for one in assistant.reminders()} if states else {}
+    found = {}
+    for message, can_undo in states.items():
+        if message is not None:
+            touched = planner.touched(space_id, message)
+            found[message] = Arranged(not can_undo, pending.get(touched[0]) if len(touched) == 1 else None)
+    return found
 
 
 class ConversationContents(QObject):
@@ -85,7 +98,7 @@ class ConversationContents(QObject):
     def _note_change(self, change: Change) -> None:
         if change.topic == "messages" and change.conversation in (None, self._chat.id):
             self._read_messages()
-        elif change.topic in ("memories", "documents"):
+        elif change.topic in ("memories", "documents", "agenda"):
             self._read_footnotes()
         elif change.topic == "settings":
             self.read_use()

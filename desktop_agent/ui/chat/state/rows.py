@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import Action, Hit, Message, MessageStatus, Role
+from desktop_agent.records import Action, Hit, Message, MessageStatus, Reminder, Role
 from desktop_agent.store.history.learned import Learned
 from desktop_agent.ui.chat.state.turns import PendingTurn, Phase
 
@@ -14,10 +14,30 @@ State = Phase | MessageStatus | Literal["unanswered", "cancelled", "failed"]
 Key = tuple[Literal["message", "reply to", "outgoing"], int]
 """A reply is known by the message it answers, so it keeps its place from the first wait to the last word."""
 Request = Literal[
-    "answer", "continue", "stop", "select", "inspect", "choose model", "edit", "helpful", "unhelpful", "comment"
+    "answer",
+    "continue",
+    "stop",
+    "select",
+    "inspect",
+    "choose model",
+    "edit",
+    "helpful",
+    "unhelpful",
+    "comment",
+    "undo",
+    "change",
 ]
 
 UNDER_WAY: tuple[State, ...] = get_args(Phase)
+
+
+@dataclass(frozen=True)
+class Arranged:
+    """What a message did to reminders or lists."""
+
+    undone: bool
+    reminder: Reminder | None = None
+    """The one that it set or changed, if there is just one."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +62,7 @@ class Row:
     learned: tuple[Learned, ...] = ()
     sources: tuple[Hit, ...] = ()
     attached: tuple[str, ...] = ()
+    arranged: Arranged | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +75,8 @@ class Footnotes:
     """By the id of a reply."""
     attached: Mapping[int, Sequence[str]] = field(default_factory=dict)
     """The names of files, by the id of a message."""
+    arranged: Mapping[int, Arranged] = field(default_factory=dict)
+    """By the id of the user's message."""
 
 
 def rows(
@@ -107,6 +130,7 @@ def with_footnotes(shown: Sequence[Row], notes: Footnotes, *, private: bool) -> 
             one,
             private=private,
             actions=tuple(actions[one.key]),
+            arranged=notes.arranged.get(one.question.id) if one.question else None,
             learned=tuple(learned[one.key]),
             attached=tuple(notes.attached.get(one.stored.id, ())) if one.stored else (),
             sources=tuple(notes.sources.get(one.stored.id, ())) if one.stored and one.state not in UNDER_WAY else (),

@@ -1,0 +1,1 @@
+"""Ringing reminders, and being there to ring them."""

@@ -1,0 +1,1 @@
+"""The Today view: the agenda and the lists."""
