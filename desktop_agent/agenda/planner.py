@@ -6,6 +6,7 @@ from functools import partial
 
 from desktop_agent.agenda import repeats
 from desktop_agent.agenda.lists import Lists
+from desktop_agent.agenda.old_notes import OldNotes
 from desktop_agent.agenda.reminders import Reminders
 from desktop_agent.agenda.ringing import Bell
 from desktop_agent.agenda.schedule import Schedule
@@ -28,6 +29,7 @@ class Planner:
         self.reminders = Reminders(store, steps, clock)
         self.lists = Lists(store, steps, clock)
         self.bell = Bell(store, clock, changes)
+        self.old_notes = OldNotes(store, self.reminders, clock, changes)
         self.plans = partial(plans, store)
         self.undo, self.can_undo, self.undo_states = steps.undo, steps.can_undo, steps.states
         self.touched = steps.touched

@@ -12,7 +12,7 @@ from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.ringing import start_at_login
 from desktop_agent.ui.widgets.controls import Button, Notice
 from desktop_agent.ui.widgets.layouts import column
-from desktop_agent.ui.widgets.phrases import TITLE
+from desktop_agent.ui.widgets.phrases import TITLE, count
 
 _LOGIN = f"Reminders ring only while {TITLE} is running. Should it start, with no window, when you log in?"
 
@@ -45,6 +45,12 @@ class Offers(QWidget):
 
     def _read(self, assistant: Assistant) -> _Offer | None:
         chosen, planner = assistant.settings, assistant.planner
+        if chosen.offer_old_reminders and (notes := len(planner.old_notes.waiting())):
+            words = (
+                f"An earlier version kept {count(notes, 'reminder')} only as {'a note' if notes == 1 else 'notes'},"
+                f" which cannot ring. Should {'it' if notes == 1 else 'they'} ring from now on?"
+            )
+            return _Offer(words, "Yes, ring", "offer_old_reminders", lambda now: now.planner.old_notes.convert())
         if chosen.offer_start_at_login and not start_at_login.is_on() and planner.bell.until_next() is not None:
             return _Offer(
                 _LOGIN, "Start at login", "offer_start_at_login", lambda _: start_at_login.turn(True, self._named)

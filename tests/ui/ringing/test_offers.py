@@ -1,10 +1,41 @@
 import plistlib
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+from desktop_agent.assistant import Assistant
+from desktop_agent.memory import notes
+from desktop_agent.records import Change
 from desktop_agent.ui.ringing import start_at_login
+from tests.moved_clock import shown
+
+
+def write_old_note(assistant, day, what):
+    """As releases before reminders did."""
+    now = assistant.planner.now()
+    text = f"Reminder for {day.day} March 2026: {what}."
+    draft = notes.draft(f"reminder {day} {what}", text, now, notes.end_of(day, now), day)
+    notes.write(assistant._store, assistant.space_id, draft, now)
+    assistant.changes.announce(Change("agenda"))
+
+
+def test_old_notes_become_reminders_only_when_the_user_agrees(timed):
+    timed.read(lambda assistant: assistant.write_note("reminder", "Not one of them"))
+    timed.read(lambda assistant: write_old_note(assistant, date(2026, 3, 27), "call Mum at 5pm"))
+    timed.read(lambda assistant: write_old_note(assistant, date(2026, 3, 25), "every thursday to put the bins out"))
+    timed.see("An earlier version kept 2 reminders only as notes")
+    assert timed.read(Assistant.reminders) == []
+    timed.click("Yes, ring")
+    timed.settle()
+    made = [(one.text, shown(one.due), one.repeats) for one in timed.read(Assistant.reminders)]
+    assert made == [
+        ("put the bins out", "2026-03-26 09:00+00:00", "FREQ=WEEKLY;BYDAY=TH"),
+        ("call Mum", "2026-03-27 17:00+00:00", None),
+    ]
+    assert len(timed.read(Assistant.memories)) == 1
+    assert "earlier version" not in timed.words()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it would change this user's own login items")
