@@ -17,8 +17,8 @@ from desktop_agent.language.when import PARTS_OF_DAY, When
 from desktop_agent.language.when_reader import STEPS, UNIT, WEEKDAY, Reader, day_codes, length_of, weekday_number
 
 _SPELLINGS = {
-    r"['’]s?|[()]|(?<=[a-z])\.(?!\d)|[.!?]+$": "",
-    r"[,@]|(?<=[a-z])[-/.]|[-/](?=[a-z])| - ": " ",
+    r"['’]s?|(?<=[a-z])\.(?!\d)|[.!?]+$": "",
+    r"[,@()]|(?<=[a-z)] )-|(?<=[a-z])[-/.]|[-/](?=[a-z])| - ": " ",
     r"(?<![a-z])([ap]) ?m\b": r" \1m",
     r"(?<=\d)([ap])\b": r" \1m",
     r"\bo ?clock\b": "oclock",
@@ -29,6 +29,7 @@ _SPELLINGS = {
     r"\b(?:midday|lunch ?time|lunch)\b": "noon",
     r"\b1th thing(?: in the morning)?": "8 am",
     r"\b(?:eod|cob|close of business|end of (?:the )?(?:work(?:ing)? )?day)\b": "5 pm",
+    r"\bend of (?=today|tomorrow|[a-z]{3,6}day)": "5 pm ",
     r"\beveryday\b": "every day",
     r"\beach\b": "every",
     r"\b(?:till?|thru|through)\b": "until",
@@ -193,12 +194,15 @@ def read_when(text: str, now: datetime, *, looks_back: bool = False) -> When | N
     """None unless all of it is understood. A date with no year is the next such, or with `looks_back` the last."""
     reader = Reader(now, looks_back)
     try:
-        text = _taken(_REPEATS, reader, _spelled_plainly(text))
-        text = _taken([*(_ENDS if reader.rule else []), *_DAYS, *_CLOCKS], reader, text)
+        rest = _taken(_REPEATS, reader, _spelled_plainly(text))
+        rest = _taken([*(_ENDS if reader.rule else []), *_DAYS, *_CLOCKS], reader, rest)
         when = reader.when()
     except (ValueError, OverflowError):
         return None
-    return when if when != When() and set(text.replace("|", " ").split()) <= _JOINING else None
+    # "At 8 and 6" is two times, and "110 at 6" is not.
+    if len(when.clocks) > 1 + len(re.findall(r"\band\b|,", text, re.IGNORECASE)):
+        return None
+    return when if when != When() and set(rest.replace("|", " ").split()) <= _JOINING else None
 
 
 def when_within(text: str, now: datetime) -> When | None:

@@ -206,6 +206,8 @@ class Reader:
 
     def when(self) -> When:
         day, offset = self.day, self.offset
+        if self.lasts and is_short(self.lasts):
+            raise ValueError(self.lasts)
         if self.lasts:
             self.last = (day or self.today) + self.lasts - timedelta(days=1)
         if self.ahead and is_short(self.ahead):

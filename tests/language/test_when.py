@@ -70,7 +70,19 @@ def test_a_time_is_resolved(words, expected):
 
 
 @pytest.mark.parametrize(
-    "words", ["", "later", "after work", "31 February", "at 25:00", "at 7:75", "Monday and Friday", "in 9999999 years"]
+    "words",
+    [
+        "",
+        "later",
+        "after work",
+        "31 February",
+        "at 25:00",
+        "at 7:75",
+        "110 at 5pm",
+        "daily for 15 minutes",
+        "Monday and Friday",
+        "in 9999999 years",
+    ],
 )
 def test_what_is_not_understood_whole_is_not_guessed(words):
     assert read_when(words, MONDAY) is None

@@ -181,6 +181,7 @@ def in_figures(number: Fraction, digits: int = _SHOWN) -> tuple[str, bool]:
 
 def answer(words: str) -> str | None:
     """None if it is no calculation that can be read."""
+    words = re.sub(r"(?i)^what(?:['’]?s| is) ", "", words)
     text = re.sub(rf"{_CURRENCY}|\b(?:the|dollars?|pounds?|euros?|quid|bucks)\b", "", in_digits(words.lower()))
     text = _rewritten(re.sub(r"%|per ?cent(?:age)?", " % ", text), _AMOUNTS)
     as_share = _rewritten(text, _PERCENTAGES) if "%" in text else text

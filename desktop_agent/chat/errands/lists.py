@@ -81,6 +81,8 @@ class ListErrands:
         scene, name = self._in, " ".join(request.errand.name)
         if not (request.names_a_list or self._in_hand() or (self._all and not scene.history)):
             return None
+        if name and not (request.says_list or self._named(request, roughly=False)) and scene.is_news(request.sentence):
+            return None
         if scene.private:
             return PRIVATE
         items = [secrets.mask(secrets.mask(one, scene.message.text)).strip(" .,!?") for one in request.errand.what]

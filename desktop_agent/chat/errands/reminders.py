@@ -83,8 +83,10 @@ class ReminderErrands:
         when = read_when(said, scene.now)
         times = self._first_times(request, when) if when else []
         passed = [due for due in times if when and not when.repeats and self._instant(due) <= scene.now]
-        # Words such as "after work" stay with the reminder until it has a time.
-        subject = request.subject if times or not request.subject else f"{request.subject} {said}"
+        # Words such as "an hour before" stay with a reminder that has no time.
+        subject = request.subject
+        if subject and not times and said not in subject:
+            subject = f"{subject} ({said})"
         text = _as_title(secrets.mask(secrets.mask(subject, scene.message.text)))
         if scene.private and not request.agreed:
             once = times and when and not when.repeats

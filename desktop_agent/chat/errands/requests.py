@@ -50,8 +50,12 @@ class Request:
         return bool(re.search(r"(?i)\b(?:remind\w*|alarms?|alerts?|timers?|calend[ae]r|diary|snooze)\b", self.sentence))
 
     @property
+    def says_list(self) -> bool:
+        return bool(re.search(r"(?i)\blists?\b", self.sentence))
+
+    @property
     def names_a_list(self) -> bool:
-        return bool(self.errand.name or re.search(r"(?i)\blists?\b", self.sentence))
+        return bool(self.errand.name) or self.says_list
 
     def with_parts(self, **parts: tuple[str, ...]) -> "Request":
         return replace(self, errand=replace(self.errand, **parts))  # type: ignore[arg-type]

@@ -142,8 +142,7 @@ def _carry_out(request: Request, setting: Setting) -> str | None:
         """ "Finished the book" ticks it off if it is there, and is otherwise only news."""
         if not one.subject or one.names_reminders or on_reminders.fitting(one.subject, ()):
             return on_reminders.complete(one)
-        tells = setting.encoders.classify([one.sentence])[0].tells >= 0.5
-        return None if tells else on_lists.change(one, ticking=True)
+        return None if setting.is_news(one.sentence) else on_lists.change(one, ticking=True)
 
     match errand.kind:
         case "remind" | "wake":
@@ -179,6 +178,8 @@ def _carry_out(request: Request, setting: Setting) -> str | None:
             return arithmetic.answer(_stretch(errand.what, request.sentence))
         case "convert" if errand.what and _holds_every_number((*errand.what, *errand.name), setting):
             return units.answer(_stretch(errand.what, request.sentence), " ".join(errand.name))
+        case "convert" if len(errand.name) == 2 and _holds_every_number(errand.name, setting):
+            return units.answer(*errand.name)
         case "count_days":
             return calendar_sums.count_days(errand, request.sentence, now)
         case "clock":

@@ -31,6 +31,10 @@ class Setting:
     def last_reply(self) -> str:
         return self.history[-1].text if self.history and self.history[-1].role == "assistant" else ""
 
+    def is_news(self, sentence: str) -> bool:
+        """Whether it tells something of the user's life, as "finished the book" does."""
+        return self.encoders.classify([sentence])[0].tells >= 0.5
+
     def touched_by(self, messages: Sequence[Message]) -> set[int]:
         """The ids of the reminders, lists and items that those changed, since the program started."""
         return {item for one in messages for item in self.planner.touched(self.space_id, one.id)}

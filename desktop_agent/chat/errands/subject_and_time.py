@@ -65,6 +65,7 @@ def settled(errand: Errand, sentence: str, now: datetime) -> Errand:
     said = "".join(letter if n in kept else " " for n, letter in enumerate(sentence))
     if not times or re.search(r"\d", unread) or not read_when(said, now):
         kept, said = {n for start, stop in marked for n in range(start, stop)}, " ".join(errand.when)
+    kept = kept if read_when(said, now) else set()
     # What was marked as a time and is none, such as "after work", belongs to the subject that it follows.
     last = subject[-1][1] if subject else 0
     for start, stop in marked:

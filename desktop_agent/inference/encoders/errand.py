@@ -27,3 +27,8 @@ class Errand:
     def is_request(self) -> bool:
         """False for what may be an answer or a statement as well, such as "Friday" or "got the milk"."""
         return self.kind not in ("other", "when", "yes", "no", "did")
+
+    @property
+    def may_be_news(self) -> bool:
+        """ "Finished the book" and "put some money in savings" can pass for requests about a list."""
+        return not self.is_request or self.kind in ("add", "done")

@@ -13,7 +13,7 @@ TAGS = ("", *PARTS, "first")
 """What a word is part of. The first word of a `what` has a tag of its own, which keeps "milk eggs" two items."""
 _WORD = re.compile(r"\w+(?:['’:./-]\w+)*|\S")
 _MOST_TOKENS = 128
-_LEAST_CHANCE = 0.6
+_LEAST_CHANCE = 0.7
 """That a sentence is an errand of some kind."""
 
 

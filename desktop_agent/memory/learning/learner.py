@@ -69,11 +69,14 @@ class Learner:
         claims, answer = self._answered(reading, earlier, reply)
         errands = dict(zip(reading.typed_sentences, self._encoders.errands(reading.typed_sentences), strict=True))
         # A reminder is no memory, and would be a false one once it had been moved.
-        ordered = [*(order.sentence for order in reading.orders), *(one for one in errands if errands[one].is_request)]
+        ordered = [
+            *(order.sentence for order in reading.orders),
+            *(one for one in errands if not errands[one].may_be_news),
+        ]
         taken = [answer, *ordered]
         said = [one for one in reading.own_sentences if not any(one in words for words in taken)]
         claims += claims_in(said, self._model, self._encoders, stop)
-        may_react = not ordered and all(errand.kind != "when" for errand in errands.values())
+        may_react = not ordered and not any(one.is_request or one.kind == "when" for one in errands.values())
         reaction, verdict = self._reaction(reading, reply) if reply and may_react else ("", "")
         claims = lessons.joined(claims, reading)
         if not reaction and not any(claim.attribute == "solution" for claim in claims):

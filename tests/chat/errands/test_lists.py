@@ -1,6 +1,7 @@
 import pytest
 
 from desktop_agent.chat.errands.reminders import PRIVATE
+from desktop_agent.inference.encoders.meaning import Meaning
 
 
 @pytest.fixture
@@ -65,6 +66,12 @@ def test_deleting_a_list_says_what_it_held_and_can_be_undone(talk, assistant, sh
 def test_words_that_name_no_list_and_follow_other_talk_go_to_the_model(talk, assistant, shopping, said):
     talk.say("Give me a soup recipe")
     assert talk(*said) == "Noted." and len(assistant.lists()["shopping"]) == 3
+
+
+def test_news_that_looks_like_a_request_starts_no_list(talk, assistant, model):
+    said = talk.script("add", "put [what £40] in [name savings]")
+    model.meanings[said] = Meaning(tells=1.0)
+    assert (talk.say(said), assistant.lists()) == ("Noted.", {})
 
 
 def test_a_private_chat_shows_a_list_but_does_not_change_it(talk, assistant, shopping):

@@ -59,7 +59,7 @@ def test_never_mind_takes_back_a_reminder_that_has_no_time(talk):
         ("Remind me to [what eat] [when at 6] [what with Jo]", {"Eat with Jo": "Mon 02 18:00"}),
         ("Remind me of [what Friday's talk] [when at 10am]", {"Friday's talk": "Fri 06 10:00"}),
         ("Remind me [when at 10am] of [what Friday's talk]", {"Friday's talk": "Mon 02 10:00"}),
-        ("Remind me [when an hour before] [what the match]", {"The match an hour before": None}),
+        ("Remind me [when an hour before] [what the match]", {"The match (an hour before)": None}),
         ("Remind me [when at 7 p.m. tomorrow] to [what call Dr. Shah]", {"Call Dr. Shah": "Tue 03 19:00"}),
         ("Remind me [when today at 8am] to [what stretch]", {"Stretch": None}),
     ],
