@@ -90,3 +90,15 @@ def test_erasing_takes_them_from_the_file_and_the_backups(assistant, data_dir, e
     assert len(holding(data_dir, "numbat")) > 1
     getattr(assistant, erase)()
     assert [holding(data_dir, word) for word in ("quokka", "wombat", "numbat")] == [[], [], []]
+
+
+def test_forgetting_offers_those_that_repeat_a_memory_and_takes_them_from_the_backups(assistant, space, data_dir):
+    memory = assistant.remember("My therapist is Dr Okonkwo.")
+    assistant.planner.reminders.set(space, "See my therapist Dr Okonkwo", at("2026-03-26 09:00"))
+    assistant.planner.lists.add(space, "calls", ["My therapist, Dr Okonkwo", "the plumber"])
+    assistant.keep_safe()
+    preview = assistant.forget_preview(memory.id)
+    assert {one.where for one in preview.candidates} == {"reminder", "list item"}
+    assistant.forget_ticked(preview, preview.candidates)
+    assert held(assistant) == ([], {"calls": ["the plumber"]})
+    assert holding(data_dir, "okonkwo") == []

@@ -37,7 +37,7 @@ class Inspector(QFrame):
         self._tabs.tabBar().setAccessibleName("Which memories to show")
         add = Button("Add", self.add, "quiet", "add")
         add.setAccessibleName("Add a memory")
-        larger = Button("See all", lambda: self.window_wanted.emit(None), "quiet", "details")
+        larger = Button("See all", lambda: self.window_wanted.emit(None), "quiet")
         larger.setAccessibleDescription("Opens the memory window")
         self.today = TodayView(bridge)
         new = Button("Add", self.today.add, "quiet", "add")
