@@ -15,7 +15,7 @@ from setup_output import SetupError
 def copy_as_float16(model: Snapshot, source: Path, target: Path, steps: int) -> None:
     """A matrix is rounded to about `steps` values within its standard deviation, so that it compresses well.
 
-    With 8 it compresses to about six bits a weight, and with 32 to about eight.
+    With 8 it compresses to about six bits a weight, and with 32 to about nine.
     """
     for file in model.files:
         (copy := target / file.name).parent.mkdir(parents=True, exist_ok=True)
