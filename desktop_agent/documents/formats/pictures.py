@@ -10,6 +10,7 @@ from desktop_agent.documents import ocr
 from desktop_agent.documents.contents import DocumentContents, OnRead, UnreadableError
 from desktop_agent.documents.layout import prose
 from desktop_agent.documents.layout.page import document
+from desktop_agent.documents.ocr.recogniser import Recogniser
 from desktop_agent.documents.ocr.retouching import WORKING_PIXELS
 
 MOST_PIXELS = 210_000_000
@@ -26,7 +27,7 @@ Image.MAX_IMAGE_PIXELS = None
 def read(data: bytes, on_read: OnRead) -> DocumentContents:
     with warnings.catch_warnings(action="ignore"):
         file, count = _opened(data)
-        recogniser, pages, is_partial = ocr.Recogniser(), {}, False
+        recogniser, pages, is_partial = Recogniser(), {}, False
         for index in range(count):
             on_read(index / count)
             seen = recogniser.read(_upright_and_grey(file, index))

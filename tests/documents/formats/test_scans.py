@@ -140,8 +140,10 @@ def test_too_many_scanned_pages_are_refused_before_any_is_read(tmp_path, monkeyp
         read(write_pdf(tmp_path / "a.pdf", [SCAN, "Typed.", SCAN, SCAN]))
 
 
-def test_missing_language_data_is_named(tmp_path, monkeypatch):
+def test_without_the_language_data_typed_pages_are_still_read(tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "ocr_data", lambda: tmp_path)
+    found = read(write_pdf(tmp_path / "a.pdf", ["Typed.", SCAN]))
+    assert found.blocks[0].text == "Typed." and "data for reading pictures is missing" in found.notes[0]
     picture().save(tmp_path / "a.png")
     with pytest.raises(UnreadableError, match="data for reading pictures is missing"):
         read(tmp_path / "a.png")

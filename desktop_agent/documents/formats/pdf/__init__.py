@@ -47,12 +47,13 @@ def read(data: bytes, on_read: OnRead) -> DocumentContents:
             if printed.scan:
                 scans[number] = printed.scan
         notes = [f"{_named(damaged)} damaged, and left out."] if damaged else []
-        illegible = _recognise(pdf, scans, blocks, notes, on_read)
+        if scans and any(blocks.values()) and not ocr.is_set_up():
+            notes.append(f"its pictures were not read, because {ocr.NOT_SET_UP}")
+        elif scans:
+            notes += _recognise(pdf, scans, blocks, on_read)
         if not any(blocks.values()):
             blank = "has no text in it: its pages are blank, or only drawings."
             raise UnreadableError(ocr.NO_WORDS if scans else DAMAGED if damaged else blank)
-        if illegible:
-            notes.append(f"{_named(illegible)} scanned or only a picture, with words that could not be made out.")
         return DocumentContents(document(blocks), len(pdf), notes)
 
 
@@ -70,27 +71,27 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
 
 
 def _recognise(
-    pdf: pypdfium2.PdfDocument,
-    scans: dict[int, Scan],
-    blocks: dict[int, list[Block]],
-    notes: list[str],
-    on_read: OnRead,
-) -> list[int]:
-    """Add what OCR finds to `blocks`, and return the scanned pages that it could not read in full."""
-    ocr.check_pages(sum(scan is not Scan.ILLUSTRATED for scan in scans.values()))
-    wanted = sorted(scans, key=lambda number: scans[number] is Scan.ILLUSTRATED)
-    if beyond := wanted[ocr.MOST_PAGES :]:
-        notes.append(f"{_named(beyond)} read without the words in pictures, as there are too many pictures.")
-    illegible, recogniser = [], ocr.Recogniser()
+    pdf: pypdfium2.PdfDocument, scans: dict[int, Scan], blocks: dict[int, list[Block]], on_read: OnRead
+) -> list[str]:
+    """Add what OCR finds to `blocks`, and return notes on what it left."""
+    whole = [number for number, scan in scans.items() if scan is not Scan.ILLUSTRATED]
+    ocr.check_pages(len(whole))
+    from desktop_agent.documents.ocr.recogniser import Recogniser
+
+    wanted = [*whole, *(number for number, scan in scans.items() if scan is Scan.ILLUSTRATED)]
+    illegible, recogniser = [], Recogniser()
     for done, number in enumerate(wanted[: ocr.MOST_PAGES]):
         on_read(1 - (len(scans) - done) / len(pdf))
         with contextlib.closing(pdf[number - 1]) as page:
-            picture = pages.picture(page, scans[number])
-        seen = recogniser.read(picture, may_be_turned=scans[number] is not Scan.ILLUSTRATED)
+            seen = recogniser.read(pages.picture(page, scans[number]), may_be_turned=number in whole)
         blocks[number] += seen.blocks
-        if seen.is_partial and scans[number] is not Scan.ILLUSTRATED:
+        if seen.is_partial and number in whole:
             illegible.append(number)
-    return illegible
+    remarks = {
+        "scanned or only a picture, with words that could not be made out.": illegible,
+        "read without the words in pictures, as there are too many pictures.": wanted[ocr.MOST_PAGES :],
+    }
+    return [f"{_named(numbers)} {remark}" for remark, numbers in remarks.items() if numbers]
 
 
 def _named(numbers: Sequence[int]) -> str:
