@@ -20,7 +20,7 @@ from desktop_agent.models.choice import Models
 from training.errand_examples import Example, examples
 from training.train import _batches, _fit, _untrained
 
-_EXAMPLES = 48_000
+_EXAMPLES = 60_000
 _UNTAGGED = -100
 """The label that `cross_entropy` passes over."""
 

@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from desktop_agent.local_time import as_seen, on_the_clock
+
 PARTS_OF_DAY = {"morning": 9, "afternoon": 15, "evening": 18, "night": 20}
 _USUAL_HOUR = time(9)
 _DAY_BEGINS, _WAKING_BEGINS = 7, 3
@@ -77,6 +79,11 @@ def due_times(when: When, now: datetime, was: datetime | None = None, *, waking:
     reading, before = now.replace(tzinfo=None), was.replace(tzinfo=None) if was else None
     clocks = when.clocks or (_unsaid_clock(when, reading, before),)
     return [_on_a_day(clock, when, reading, before, waking) + (when.offset or timedelta()) for clock in clocks]
+
+
+def instant(due: datetime, now: datetime) -> datetime:
+    """One of `due_times`, as the user's clock will show it."""
+    return as_seen(due, now) if due.tzinfo else on_the_clock(due, now)
 
 
 def is_short(length: relativedelta) -> bool:

@@ -8,11 +8,11 @@ from dateutil.relativedelta import relativedelta
 
 from desktop_agent.agenda import wording
 from desktop_agent.chat.citations import as_text
+from desktop_agent.chat.errands.replies import series
 from desktop_agent.inference.encoders.errand import Errand
-from desktop_agent.language.when import due_times, is_short
+from desktop_agent.language.when import due_times, instant, is_short
 from desktop_agent.language.when_grammar import read_when
 from desktop_agent.language.words import fold
-from desktop_agent.local_time import as_seen, on_the_clock
 
 _LOOKS_BACK = re.compile(r"\b(?:since|ago|was)\b", re.IGNORECASE)
 _A_WEEK, _TWO_MONTHS = 7, 62
@@ -20,11 +20,7 @@ _A_WEEK, _TWO_MONTHS = 7, 62
 
 def _counted(**counts: int) -> str:
     parts = [f"{count:,} {unit[:-1] if count == 1 else unit}" for unit, count in counts.items() if count]
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
-
-
-def _instant(due: datetime, now: datetime) -> datetime:
-    return as_seen(due, now) if due.tzinfo else on_the_clock(due, now)
+    return series(parts)
 
 
 def clock(errand: Errand, sentence: str, now: datetime) -> str | None:
@@ -34,7 +30,7 @@ def clock(errand: Errand, sentence: str, now: datetime) -> str | None:
         return f"It is **{now:%H:%M}** on {wording.day(now)}."
     if not (when := read_when(said, now, looks_back=bool(_LOOKS_BACK.search(sentence)))) or when.last or when.repeats:
         return None
-    at = _instant(due_times(when, now)[0], now)
+    at = instant(due_times(when, now)[0], now)
     timed = when.instant or when.clocks or (when.offset and is_short(when.offset))
     return f"That is **{wording.moment(at) if timed else wording.day(at)}**."
 
@@ -55,7 +51,7 @@ def count_days(errand: Errand, sentence: str, now: datetime) -> str | None:
     said, start, today = " ".join(errand.when), " ".join(errand.old), now.date()
     if not (when := read_when(said, now, looks_back=bool(_LOOKS_BACK.search(sentence)))) or when.repeats:
         return None
-    at = _instant(due_times(when, now)[0], now)
+    at = instant(due_times(when, now)[0], now)
     if start.lower() not in ("", "now"):
         ends = _two_days(start, said, now)
         return _between(*ends, today) if ends else None

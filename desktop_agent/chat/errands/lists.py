@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from desktop_agent.agenda.lists import Lists
 from desktop_agent.chat.citations import as_text
 from desktop_agent.chat.errands import matching
-from desktop_agent.chat.errands.reminders import PRIVATE, bulleted, quoted
+from desktop_agent.chat.errands.replies import PRIVATE, bulleted, quoted, series
 from desktop_agent.chat.errands.requests import Request
 from desktop_agent.chat.errands.setting import Setting
 from desktop_agent.inference.encoders.client import similarity
@@ -36,8 +36,7 @@ def _called(one: NamedList) -> str:
 
 
 def _series(texts: Sequence[str]) -> str:
-    shown = list(map(quoted, texts))
-    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+    return series(list(map(quoted, texts)))
 
 
 @dataclass

@@ -9,7 +9,8 @@ from desktop_agent.agenda import wording
 from desktop_agent.agenda.planner import MOST_DAYS
 from desktop_agent.chat.citations import as_text
 from desktop_agent.chat.errands import matching
-from desktop_agent.chat.errands.reminders import ReminderErrands, bulleted, described, quoted
+from desktop_agent.chat.errands.reminders import ReminderErrands
+from desktop_agent.chat.errands.replies import bulleted, described, quoted
 from desktop_agent.chat.errands.requests import Request
 from desktop_agent.chat.errands.setting import Setting
 from desktop_agent.language import dates

@@ -10,14 +10,13 @@ from datetime import datetime, timedelta
 
 from desktop_agent.agenda import wording
 from desktop_agent.agenda.reminders import KEEP, SNOOZE, Reminders
-from desktop_agent.chat.citations import as_text
 from desktop_agent.chat.errands import matching
+from desktop_agent.chat.errands.replies import PRIVATE, bulleted, described, quoted
 from desktop_agent.chat.errands.requests import Request
 from desktop_agent.chat.errands.setting import Setting
 from desktop_agent.language import dates, secrets
-from desktop_agent.language.when import When, due_times
+from desktop_agent.language.when import When, due_times, instant, is_short
 from desktop_agent.language.when_grammar import read_when, when_within
-from desktop_agent.local_time import as_seen, on_the_clock
 from desktop_agent.records import Reminder
 
 UNTITLED = "Reminder"
@@ -26,23 +25,8 @@ ASKS_WHAT = "What should I remind you of, and when? Say both, such as “call Sa
 ASKS_NEW_TIME = "When should it be? Say a day, a time or both."
 ASKS_WHICH = "Which one do you mean? Say its number."
 ASKS_CONSENT = "Shall I store it? Say yes or no."
-PRIVATE = "This chat is private, so I can't change your reminders or lists from here."
 _JUST_RUNG = timedelta(hours=12)
-_MOST_LISTED = 20
 _MOST_DAYS = 366
-
-
-def quoted(text: str) -> str:
-    return f"“{as_text(text)}”"
-
-
-def described(reminder: Reminder) -> str:
-    return f"{quoted(reminder.text)}, {wording.schedule(reminder)}"
-
-
-def bulleted(lines: Sequence[str], mark: str = "-", most: int = _MOST_LISTED) -> str:
-    shown = "\n".join(f"{mark.format(n)} {line}" for n, line in enumerate(lines[:most], 1))
-    return shown + f"\n\nThere are {len(lines) - most:,} more." * (len(lines) > most)
 
 
 def _confirmed(opening: str, reminder: Reminder) -> str:
@@ -62,16 +46,14 @@ class ReminderErrands:
     def _reminders(self) -> Reminders:
         return self._in.planner.reminders
 
-    def _instant(self, due: datetime) -> datetime:
-        return as_seen(due, self._in.now) if due.tzinfo else on_the_clock(due, self._in.now)
-
     def _first_times(self, request: Request, when: When) -> list[datetime]:
         """Empty if it is "an hour before" something whose time was not said."""
         now = self._in.now
-        earlier = when.only_offset and when.offset and now + when.offset < now
         event = when_within(request.subject, now) if when.offset or request.subject_comes_first else None
-        if earlier and when.offset:
-            short = now + when.offset > now - timedelta(days=1)
+        if when.only_offset and when.offset:
+            short, after = is_short(when.offset), request.errand.when[-1].lower().endswith("after")
+            if now + when.offset > now and not (after and (event or short)):
+                return due_times(when, now)
             starts = due_times(event, now)[0] if event and (event.clocks or not short) else None
             return due_times(when, now, starts) if starts else []
         if event and not when.day and not when.repeats:
@@ -82,7 +64,7 @@ class ReminderErrands:
         said, scene = " ".join(request.errand.when), self._in
         when = read_when(said, scene.now)
         times = self._first_times(request, when) if when else []
-        passed = [due for due in times if when and not when.repeats and self._instant(due) <= scene.now]
+        passed = [due for due in times if when and not when.repeats and instant(due, self._in.now) <= scene.now]
         # Words such as "an hour before" stay with a reminder that has no time.
         subject = request.subject
         if subject and not times and said not in subject:
@@ -90,7 +72,7 @@ class ReminderErrands:
         text = _as_title(secrets.mask(secrets.mask(subject, scene.message.text)))
         if scene.private and not request.agreed:
             once = times and when and not when.repeats
-            at = f" for **{wording.moment(self._instant(times[0]))}**" if once else " and its time"
+            at = f" for **{wording.moment(instant(times[0], self._in.now))}**" if once else " and its time"
             return (
                 f"This chat is private, but a reminder has to be stored in order to ring. Only {quoted(text)}{at} "
                 f"would be kept. {ASKS_CONSENT}"
@@ -100,7 +82,7 @@ class ReminderErrands:
                 self._reminders.cancel(scene.space_id, draft.id, message=scene.message.id)
         if not when or not times or passed:
             self._reminders.set(scene.space_id, text, None, message=scene.message.id)
-            why = f"{wording.moment(self._instant(passed[0]))} has already passed. " if passed else ""
+            why = f"{wording.moment(instant(passed[0], self._in.now))} has already passed. " if passed else ""
             if text == UNTITLED and not said:
                 return ASKS_WHAT
             return f"{why}I've saved {quoted(text)}, but it has no time yet. {ASKS_WHEN}"
@@ -115,9 +97,12 @@ class ReminderErrands:
         found = [one for one in pending if one.id in ids or one.message in {message.id for message in last}]
         return found or [one for one in pending if quoted(one.text) in self._in.last_reply]
 
-    def _just_rung(self) -> list[Reminder]:
-        pending, since = self._reminders.pending(self._in.space_id), self._in.now - _JUST_RUNG
-        rung = {one.rang_at: one for one in pending if one.rang_at and one.rang_at > since}
+    def _just_rung(self, *, unanswered: bool = False) -> list[Reminder]:
+        """The last to ring or fall due. With `unanswered`, only if the user has said nothing here since."""
+        now, said = self._in.now, self._in.said_before[:1] if unanswered else []
+        since = max([now - _JUST_RUNG, *(one.said_at for one in said)])
+        times = ((one.rang_at or one.due, one) for one in self._reminders.pending(self._in.space_id))
+        rung = {at: one for at, one in times if at and since < at <= now}
         return [rung[max(rung)]] if rung else []
 
     def fitting(self, subject: str, times: Sequence[str]) -> list[Reminder]:
@@ -143,12 +128,10 @@ class ReminderErrands:
         if request.subject or times:
             found = matching.closest(request.subject, self.fitting(request.subject, times))
         else:
-            rung, last = self._just_rung(), self._in.said_before[:1]
-            interrupted = rung and rung[0].rang_at and (not last or rung[0].rang_at > last[0].said_at)
-            found = rung if interrupted else self.in_hand()
+            found = self._just_rung(unanswered=True) or self.in_hand()
             if not found and not request.names_reminders and self._in.history:
                 return None
-            found = found or (rung if request.errand.kind == "snooze" else []) or self.fitting("", ())
+            found = found or (self._just_rung() if request.errand.kind == "snooze" else []) or self.fitting("", ())
         if request.choice is not None:
             found = found[request.choice : request.choice + 1]
         if not found:
@@ -180,8 +163,8 @@ class ReminderErrands:
         # An hour later, for one that is overdue, is an hour from now.
         was = max(reminder.due, scene.now) if reminder.due and when.only_offset else reminder.due
         due, *more = due_times(when, scene.now, was)
-        if not (when.repeats or reminder.repeats) and self._instant(due) <= scene.now:
-            passed = wording.moment(self._instant(due))
+        if not (when.repeats or reminder.repeats) and instant(due, self._in.now) <= scene.now:
+            passed = wording.moment(instant(due, self._in.now))
             return f"{passed} has already passed, so I haven't moved {quoted(reminder.text)}. {ASKS_NEW_TIME}"
         if reminder.repeats and when == When(clocks=when.clocks, part=when.part) and reminder.due:
             # A new hour for "every day" may still come today.
@@ -210,7 +193,7 @@ class ReminderErrands:
         when = read_when(said, now)
         if not when and re.search(r"\d", said):
             return f"{described(found)}. {ASKS_NEW_TIME}"
-        by = self._instant(due_times(when, now)[0]) - now if when else SNOOZE
+        by = instant(due_times(when, now)[0], self._in.now) - now if when else SNOOZE
         if when and not (when.only_offset or when.instant) and found.due > now and not found.rang_at:
             return self.retime(found, said)
         return _confirmed(
@@ -219,20 +202,20 @@ class ReminderErrands:
         )
 
     def complete(self, request: Request) -> str | None:
-        if not isinstance(found := self._chosen(request, request.errand.when), Reminder):
-            return found
+        found = self._chosen(request, request.errand.when)
+        return self._complete(found) if isinstance(found, Reminder) else found
+
+    def _complete(self, found: Reminder) -> str:
         rest = self._reminders.complete(self._in.space_id, found.id, message=self._in.message.id)
         again = f" It comes again on {wording.moment(rest.due)}." if rest.due and not rest.done else ""
         return f"Marked as done: {quoted(found.text)}.{again}"
 
     def complete_if_rung(self, request: Request) -> str | None:
         """ "Done" says nothing of a reminder whose time has yet to come."""
-        rung = self._just_rung()
+        rung = self._just_rung(unanswered=not request.subject)
         if request.subject:
             rung = matching.meant(self._in.encoders, request.subject, rung)
-        elif self._in.said_before and rung and (rung[0].rang_at or self._in.now) < self._in.said_before[0].said_at:
-            return None
-        return self.complete(request.with_parts(what=(rung[0].text,))) if rung and not self._in.private else None
+        return self._complete(rung[0]) if rung and not self._in.private else None
 
     def cancel(self, request: Request) -> str | None:
         found = self._chosen(request, request.errand.when)

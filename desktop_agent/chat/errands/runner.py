@@ -208,6 +208,8 @@ def _new_time(request: Request, on_reminders: ReminderErrands, setting: Setting)
     last = setting.said_before[:1]
     touched = setting.touched_by(last)
     found = [one for one in on_reminders.in_hand() if one.id in touched or one.message in {said.id for said in last}]
+    if setting.last_reply.endswith(reminders.ASKS_NEW_TIME):
+        found = on_reminders.in_hand()
     if not found:
         return None
     subject = request.subject if found[0].text == reminders.UNTITLED else ""

@@ -1,6 +1,6 @@
 import pytest
 
-from desktop_agent.chat.errands.reminders import PRIVATE
+from desktop_agent.chat.errands.replies import PRIVATE
 from desktop_agent.inference.encoders.meaning import Meaning
 
 

@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent.chat.errands.reminders import ASKS_CONSENT, ASKS_WHAT, ASKS_WHEN, ASKS_WHICH, PRIVATE
+from desktop_agent.chat.errands.reminders import ASKS_CONSENT, ASKS_WHAT, ASKS_WHEN, ASKS_WHICH
+from desktop_agent.chat.errands.replies import PRIVATE
 from desktop_agent.inference.encoders.meaning import Meaning
 
 
@@ -14,8 +15,8 @@ def test_a_reminder_is_set_at_once_and_confirmed_by_code(talk, assistant, model)
 
 
 def test_an_errand_teaches_no_memory(talk, assistant, model):
-    model.facts = {"Remind me Friday to renew my passport": "other: Renew my passport."}
-    talk.remind("renew my passport", "Friday")
+    model.facts = {"Remind me every Friday until 31 May to renew my passport": "other: Renew my passport."}
+    talk.remind("renew my passport", "every Friday until 31 May")
     assistant.catch_up()
     assert assistant.memories() == []
 
@@ -23,6 +24,7 @@ def test_an_errand_teaches_no_memory(talk, assistant, model):
 def test_with_no_time_it_asks_and_takes_the_answer_and_a_correction(talk):
     assert talk("remind", "Remind me to [what ring the vet]").endswith(ASKS_WHEN)
     assert talk.due == {"Ring the vet": None}
+    assert "has already passed" in talk("when", "[when today at 8am]")
     assert "Tuesday 3 March 2026 at 07:00" in talk("when", "[when tomorrow at 7]")
     assert talk("when", "no, [when 7pm]") == "Moved to **Tuesday 3 March 2026 at 19:00**: “Ring the vet”."
     talk("when", "sorry, [when Saturday]")
@@ -61,6 +63,7 @@ def test_never_mind_takes_back_a_reminder_that_has_no_time(talk):
         ("Remind me [when at 10am] of [what Friday's talk]", {"Friday's talk": "Mon 02 10:00"}),
         ("Remind me [when an hour before] [what the match]", {"The match (an hour before)": None}),
         ("Remind me [when at 7 p.m. tomorrow] to [what call Dr. Shah]", {"Call Dr. Shah": "Tue 03 19:00"}),
+        ("Remind me [when an hour after] [what my 3pm call]", {"My 3pm call": "Mon 02 16:00"}),
         ("Remind me [when today at 8am] to [what stretch]", {"Stretch": None}),
     ],
 )
