@@ -49,6 +49,8 @@ class BackupKeeper:
     _changes: Changes
     _trouble: str = ""
     _failed_at: datetime | None = None
+    _read: tuple[object, Label] | None = None
+    """The memory file's own label, and its revision when that was read."""
     _compared: tuple[object, ...] = ()
     """How the memory and its latest backup stood when they were last found to be the same."""
 
@@ -134,9 +136,12 @@ class BackupKeeper:
         return bool(ledger.due("here")) or not self._store.db.is_scrubbed(), bool(ledger.due("there"))
 
     def _live(self) -> Label:
-        if not (label := labels.read(path := paths.database(self._data_dir))):
-            raise files.damaged(path)
-        return label
+        revision, read = self._store.db.revision(), self._read
+        if not read or read[0] != revision:
+            if not (label := labels.read(path := paths.database(self._data_dir))):
+                raise files.damaged(path)
+            self._read = read = revision, label
+        return read[1]
 
     def _latest(self) -> tuple[Path, Label] | None:
         """None also if a restore has set another memory's backup above it, which would pass for the latest."""

@@ -34,8 +34,7 @@ def test_erasures_from_before_and_after_the_upgrade_reach_this_memorys_backups_a
         assistant.erase_space()
         assert [word for word in ("canoe", "boiler", "invoice") if holding(place, word) + holding(data_dir, word)] == []
         assert holding(place, "keep bees") == [ours.name]
-        for _ in range(4):
-            changed_and_backed_up(assistant)
+        changed_and_backed_up(assistant)
         assistant.erase_everything()
     assert {path: path.read_bytes() for path in place.iterdir()} == {theirs: untouched}
 

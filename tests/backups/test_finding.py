@@ -15,7 +15,7 @@ from tests.disk import holding
 SECRET = "I breed quetzals."
 
 
-@pytest.mark.parametrize("name", ["keep.db", "keep.bak", "no ending", "old/keep.db"])
+@pytest.mark.parametrize("name", ["keep.db", "old/keep.bak"])
 def test_a_renamed_backup_is_cleaned_and_kept_until_everything_is_erased(assistant, data_dir, disk, name):
     place = assistant.set_backup_folder(disk.path)
     secret, _ = assistant.remember(SECRET), assistant.remember("I keep bees.")

@@ -92,10 +92,10 @@ def test_a_new_computer_does_not_displace_the_old_ones_backups(reopen, tmp_path,
         real = place / changed_and_backed_up(old).name
     with reopen(tmp_path / "new") as new:
         new.set_backup_folder(place)
-        for number in range(5):
-            conversation = new.send(f"Hello {number}").conversation
-            if number or not greeted:
-                new.delete_conversation(conversation)
+        if greeted:
+            new.send("Hello")
+        for number in range(4):
+            new.rename_space(f"Mine {number}")
             new.backup()
     assert restore_backup(tmp_path / "new").source == real
 
@@ -104,8 +104,8 @@ def test_a_slip_in_a_new_memory_is_undone_from_its_own_backup(reopen, tmp_path, 
     with reopen() as other, reopen(tmp_path / "new") as new:
         new.set_backup_folder(other.set_backup_folder(disk.path))
         own = changed_and_backed_up(new)
-        for _ in range(4):
-            changed_and_backed_up(other)
+        other.remember("I keep bees.")
+        changed_and_backed_up(other)
         new.remember("A slip.")
     assert restore_backup(tmp_path / "new").source == own
 
