@@ -1,6 +1,6 @@
 """Kill the program in the middle of its work, over and over, then fill its disk, and see that nothing is lost.
 
-python -m tests.benchmarks.faults [--kills 1000] [--seed 0] [--small-disk DIR]
+python -m tests.benchmarks.faults [--kills 1000] [--seed 0] [--seconds 0.4] [--small-disk DIR]
 """
 
 import argparse
@@ -22,7 +22,6 @@ from desktop_agent.store import Store, files
 from tests.benchmarks import faults_work as work
 
 KILLS_A_FOLDER = len(work.KILLED)
-LONGEST_RUN_SECONDS = 0.4
 _processes = multiprocessing.get_context("forkserver")
 
 
@@ -138,13 +137,13 @@ def _run(promises, doing, round_number, *more, seconds=None):
     return bool(child.exitcode)
 
 
-def kill_often(scratch, kills, chance):
+def kill_often(scratch, kills, chance, longest):
     landed, writes, rounds = Counter(), 0, itertools.count()
     for number, doing in zip(range(kills), itertools.cycle(work.KILLED)):
         if number % KILLS_A_FOLDER == 0:
             shutil.rmtree(scratch / "killed", ignore_errors=True)
             promises = Promises(scratch / "killed" / "data")
-        before, seconds = promises.count, chance.uniform(0, LONGEST_RUN_SECONDS)
+        before, seconds = promises.count, chance.uniform(0, longest)
         while not _run(promises, doing, next(rounds), seconds=seconds):
             seconds /= 2
         promises.check()
@@ -170,12 +169,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seconds", type=float, default=0.4, help="the longest wait before a kill")
     parser.add_argument("--small-disk", help="a folder on a disk of a few MB; without it, files get a size limit")
     options = parser.parse_args()
     # Each child would otherwise import all of this again.
     _processes.set_forkserver_preload([work.__name__, examine_files.__module__])
     with tempfile.TemporaryDirectory() as scratch:
-        kill_often(Path(scratch), options.kills, random.Random(options.seed))
+        kill_often(Path(scratch), options.kills, random.Random(options.seed), options.seconds)
         fill_the_disk(Path(scratch), options.small_disk)
     print(f"{options.kills} kills and a full disk: nothing lost")
 
