@@ -1,5 +1,6 @@
 """The entry point of the process in which files are read: `python -m desktop_agent.documents.worker`."""
 
+import gc
 import os
 import sys
 import time
@@ -10,6 +11,7 @@ from desktop_agent.inference.caller import Caller
 from desktop_agent.inference.worker import serve
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_COLLECTIONS_BETWEEN_FULL_ONES = 1000
 _DEEPEST_CALLS = 5_000
 """Old web pages leave hundreds of tags open, each inside the last."""
 
@@ -19,6 +21,8 @@ class ReaderService:
         self._caller = caller
         self._reported_at = 0.0
         sys.setrecursionlimit(_DEEPEST_CALLS)
+        # A large table is millions of objects, and going through them all for garbage took much of its time.
+        gc.set_threshold(*gc.get_threshold()[:2], _COLLECTIONS_BETWEEN_FULL_ONES)
 
     def process_id(self) -> int:
         """On Windows, the process that was started may be only a launcher."""

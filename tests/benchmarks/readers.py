@@ -98,8 +98,8 @@ def growth(folder):
     worst = 0
     for tiny, small, large in zip(*sizes, strict=True):
         (seconds, memory), (more_seconds, more_memory) = cost(small, tiny), cost(large, tiny)
-        # Less than a megabyte fits in what the process already holds, and cannot be measured.
-        ratios = more_seconds / max(seconds, 0.01), more_memory / max(memory, 1)
+        # About a megabyte fits in what the process already holds, and so is not seen.
+        ratios = more_seconds / seconds, (more_memory + 1) / (memory + 1)
         worst = max(worst, *ratios)
         print(f"{small.suffix:6} {more_seconds:5.1f} s ×{ratios[0]:4.1f}  {more_memory:4.0f} MB ×{ratios[1]:4.1f}")
     return worst <= MOST_GROWTH
