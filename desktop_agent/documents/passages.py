@@ -16,7 +16,6 @@ MOST_PASSAGES = 50_000
 _SHORTEST_SECTION = 200
 _LONGEST_LEAD = 120
 """Of a heading, or a row's label, that is repeated to say what follows it."""
-_ROOM = terms.PASSAGE_LENGTH - _LONGEST_LEAD - len("###### \n")
 _BOXED = re.compile(r"^(?:[-*] )?([☐☑☒]|\[[ xX]\])[^☐☑☒\n]+$", re.MULTILINE)
 
 
@@ -98,24 +97,25 @@ def _worded(text: str) -> str:
 
 def _of_table(table: NamedTable, number: int, title: str, level: int) -> Iterator[NewPassage]:
     lead = [_marked(title, level)] if title else []
-    lines = [line for at, row in enumerate(table.rows) for line in _lines(table.names, at, row)]
+    room = terms.PASSAGE_LENGTH - len("\n".join([*lead, ""]))
+    lines = [line for at, row in enumerate(table.rows) for line in _lines(table.names, at, row, room)]
     # A name is written only beside a cell, so these would be nowhere.
     if unused := [name for at, name in enumerate(table.names) if name and not any(row.cells[at] for row in table.rows)]:
         text = f"Left empty: {', '.join(unused)}"
-        lines += [_Line(text[at : at + size].strip(), lines[-1].place, []) for at, size in terms.spans(text, _ROOM)]
-    for at, (piece, is_last) in enumerate(_pieces(lines)):
+        lines += [_Line(text[at : at + size].strip(), lines[-1].place, []) for at, size in terms.spans(text, room)]
+    for at, (piece, is_last) in enumerate(_pieces(lines, room)):
         cells = [cell for line in piece for cell in line.cells]
         names = {cell.column: table.names[cell.column] for cell in cells}
         text, place = "\n".join([*lead, *(line.text for line in piece)]), piece[0].place
         yield NewPassage(text, place.page, place.part or None, TablePiece(number, at, is_last, title, names, cells))
 
 
-def _pieces(lines: Iterable[_Line]) -> Iterator[tuple[list[_Line], bool]]:
+def _pieces(lines: Iterable[_Line], room: int) -> Iterator[tuple[list[_Line], bool]]:
     """The lines of each passage, and whether it is the last."""
     piece: list[_Line] = []
     length = 0
     for line in lines:
-        if piece and (length + len(line.text) > _ROOM or line.place != piece[0].place):
+        if piece and (length + len(line.text) > room or line.place != piece[0].place):
             yield piece, False
             piece, length = [], 0
         piece.append(line)
@@ -123,23 +123,23 @@ def _pieces(lines: Iterable[_Line]) -> Iterator[tuple[list[_Line], bool]]:
     yield piece, True
 
 
-def _lines(names: Sequence[str], number: int, row: Row) -> Iterator[_Line]:
+def _lines(names: Sequence[str], number: int, row: Row, room: int) -> Iterator[_Line]:
     """A row that is too long for a passage goes on in another line, which starts with the row's label again."""
     cells = [_stored(number, column, row.cells[column]) for column in row.filled]
     is_banner = len(row.own) == 1 < len(cells)
-    if (is_banner or not any(names)) and len(plain := row.line()) <= _ROOM:
+    if (is_banner or not any(names)) and len(plain := row.line()) <= room:
         yield _Line(plain, row.place, cells)
         return
     label = text = ""
     held: list[StoredCell] = []
     for cell in cells[:1] if is_banner else cells:
         name = f"{names[cell.column]}: " if names[cell.column] else ""
-        if held and len(text + name + cell.text) > _ROOM:
+        if held and len(text + name + cell.text) > room:
             yield _Line(text.removesuffix("; "), row.place, held)
             text, held = label, []
-        if len(label + name + cell.text) > _ROOM:
+        if len(label + name + cell.text) > room:
             # So much text is no figure to add up, and is cut like any other.
-            spans = terms.spans(cell.text, max(_LONGEST_LEAD, _ROOM - len(label + name)))
+            spans = terms.spans(cell.text, max(_LONGEST_LEAD, room - len(label + name)))
             yield from (_Line(label + name + cell.text[at : at + size].strip(), row.place, []) for at, size in spans)
             continue
         text += f"{name}{cell.text}; "

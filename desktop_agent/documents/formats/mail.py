@@ -77,7 +77,7 @@ def _headers(message: EmailMessage) -> Iterator[Block]:
 
 
 def _parts(message: EmailMessage) -> Iterator[EmailMessage]:
-    """Of alternatives, only the last that can be read, which is the fullest. A part that cannot be split is given whole."""
+    """Of alternatives, only the last with any text, which is the fullest. A part with no boundary is given whole."""
     if message.get_content_maintype() != "multipart" or not message.is_multipart():
         yield message
         return
