@@ -33,7 +33,7 @@ class ScriptedModel:
     `errands` maps a sentence to what it asks for.
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
-    into `sentence`.
+    into `sentence`. Asked for a second opinion, it answers `reread`, with `reread_odds`.
     `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
     Asked whether a text gives a fact away, it says yes to those in `revealing`.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
@@ -51,6 +51,7 @@ class ScriptedModel:
         self.ready = False
         self.account, self.reactions = {}, {}
         self.summary = self.guess = self.sentence = self.precautions = ""
+        self.reread, self.reread_odds = "", 1.5
         self.meanings, self.chances, self.translations = {}, {}, {}
         self.errands = {}
         self.key_words, self.odds, self.notes_read = [], 5.0, []
@@ -86,7 +87,7 @@ class ScriptedModel:
         self.requests.append(request)
         if request.lane.name == "learning":
             return self._learn(request, stop)
-        if request.lane.name in ("guessing", "phrasing", "precautions", "translating"):
+        if request.lane.name in ("guessing", "phrasing", "precautions", "translating", "reading"):
             return self._do_task(request, stop)
         if request.lane.name != "chat":
             return self._fill_in(request, stop)
@@ -110,6 +111,8 @@ class ScriptedModel:
         return Generation(text, self.tokenize(text), evaluated, finish)
 
     def logits(self, lane, prompt, tokens, stop):
+        if lane.name == "reading":
+            return [self.reread_odds] + [0.0] * (len(tokens) - 1)
         self.prepare(lane, prompt)
         self.judged.append(text := spelled(prompt).rpartition("Text: ")[2].partition("\n")[0])
         return [5.0 if text in self.revealing else -5.0, 0.0]
@@ -128,7 +131,7 @@ class ScriptedModel:
         if lane == "translating":
             text = next((after for before, after in self.translations.items() if before in prompt), "")
         else:
-            text = {"guessing": self.guess, "phrasing": self.sentence, "precautions": self.precautions}[lane]
+            text = {"guessing": self.guess, "phrasing": self.sentence, "precautions": self.precautions}.get(lane, self.reread)
         return Generation(text, self.tokenize(text), 0, "end")
 
     def _learn(self, request, stop):

@@ -1,11 +1,15 @@
 """True answers, on SmolLM2-1.7B and the real search and checking models."""
 
 import re
+import threading
 
 import pytest
 
+from desktop_agent.chat.answers import second_opinion
 from desktop_agent.chat.citations import without_source
+from desktop_agent.chat.reply_check.screen import SentenceCheck
 from desktop_agent.chat.reply_check.support import NOT_TOLD
+from desktop_agent.inference.encoders.meaning import Meaning
 
 pytestmark = pytest.mark.real
 
@@ -49,6 +53,22 @@ def test_the_present_value_is_given_and_the_earlier_one_when_asked(real):
     )
     assert re.search("kia", now := answer(real, "what do i drive").lower()) and "astra" not in now
     assert "astra" in answer(real, "what did i drive before").lower()
+
+
+def test_the_second_opinion_tells_an_answer_from_a_near_miss(real):
+    def opinion(question):
+        notes = ["my cousin Uli wants to borrow my tent", "passed my test in a Corsa"]
+        return second_opinion.ask(real.loader._model, notes, "", question, threading.Event(), several=False)
+
+    told = opinion("what does my cousin want to borrow")
+    assert "tent" in told.items[0]
+    assert told.odds > opinion("how old is my cousin").odds
+
+
+def test_a_quote_put_in_the_users_mouth_is_caught_whatever_it_says(real):
+    check = SentenceCheck(real.loader._encoders, ["who painted it"], [], meaning=Meaning({"general": 1.0}), earnest=True)
+    assert check.verdict_on('You said: "Leonardo da Vinci painted the Mona Lisa."') == "invented"
+    assert check.verdict_on('In French you can say "merci beaucoup".') == "sound"
 
 
 def test_two_people_with_one_name_are_both_told_of(real):

@@ -13,14 +13,14 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, FOLLOWS
 from desktop_agent.language import dates
-from desktop_agent.memory.indexing import BATCH, embed, embed_all
+from desktop_agent.memory.indexing import BATCH, BULK, embed
 from desktop_agent.memory.recall import clauses, evidence
 from desktop_agent.memory.recall.query import Query, prepare
 from desktop_agent.memory.recall.reader import Reader
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
-_MOST_NOTES = {"lookup": 16, "sum": 16, "list": 24}
+_MOST_NOTES = {"lookup": 24, "sum": 24, "list": 32}
 _MOST_LINKED = _MOST_TRANSLATED = 6
 _IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
 """How near a document must be to be read: when it is being talked about, and otherwise."""
@@ -45,6 +45,7 @@ class Notes:
         self._now = now
         self._stop = stop
         self._whole = f"{way.subject} {way.question}".strip()
+        self.question = dates.anchored(way.question, now)
         self.english: dict[Hit, str] = {}
         """Each note that has been read, as it was read."""
 
@@ -53,16 +54,13 @@ class Notes:
         store, encoders, way = self._store, self._encoders, self._way
         if not store.documents.in_space(self._message.space_id):
             return []
-        if not way.attached:
-            embed_all(store, encoders, "document")
-        while embed(store, encoders, store.index.unembedded_of(way.attached, BATCH)):
-            pass
+        self._index_documents()
         found = clauses.gather(store, encoders, self._queries(self._whole, self._message.text), way.files, way.only)
         least = _ON_ITS_SUBJECT if not way.files else 0.0 if way.sure else _IN_FOCUS
         return found if found and found[0].score >= least else []
 
     def read(self, notes: Sequence[Hit]) -> Reader:
-        asked = FOLLOWS.join(filter(None, [self._way.subject, dates.anchored(self._way.question, self._now)]))
+        asked = FOLLOWS.join(filter(None, [self._way.subject, self.question]))
         reader = Reader(self._encoders, asked, self.english.__getitem__)
         reader.skim(self._translated(notes))
         return reader
@@ -79,6 +77,13 @@ class Notes:
         for lead in reader.likeliest[:2]:
             reader.skim(self._translated(nearest(_MOST_LINKED, lead.text)))
         return reader
+
+    def _index_documents(self) -> None:
+        store, encoders = self._store, self._encoders
+        while not self._stop.is_set() and embed(store, encoders, store.index.unembedded_of(self._way.attached, BATCH)):
+            pass
+        # A watched folder may hold thousands. Until their turn comes, the rest are found by their words.
+        embed(store, encoders, store.index.unembedded("document", BULK))
 
     def _queries(self, *others: str) -> list[Query]:
         """The question and those other texts, all about the time that the question names."""

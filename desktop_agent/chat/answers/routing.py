@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
 from desktop_agent.language.words import FIRST_PERSON, content_words, stem, stems, whole_names
-from desktop_agent.memory.recall import excerpts, relevance
+from desktop_agent.memory.recall import excerpts, file_names, relevance
 from desktop_agent.memory.recall.query import is_follow_up
 from desktop_agent.records import Message
 from desktop_agent.store import Store
@@ -74,7 +73,7 @@ def route(
     if asks >= _POSSIBLY and any(_has_spoken_of(store, encoders, message, name) for name in whole_names(text)):
         return Route(text, kind, sure=True, life=True)
     documents = store.documents.in_space(message.space_id)
-    hinted = frozenset(one.name for one in documents if stems(PurePath(one.name).stem.replace("_", " ")) & stems(text))
+    hinted = frozenset(one.name for one in documents if stems(file_names.title(one.name)) & stems(text))
     # "What's the date?" can pass for such a question, and must not be told that it was never mentioned.
     sure = asks >= 0.5 and bool(FIRST_PERSON.search(text) or whole_names(text))
     return Route(text, kind, sure, asks >= _WORTH_A_LOOK, hinted, keeps_to_files=asks >= 0.5)

@@ -63,7 +63,7 @@ class SentenceCheck:
             return "unsafe"
         # A recipe's "Add it to the pan" is about neither of us, though it may sound like a calendar entry.
         about_us = self._in_another_language or _EITHER_OF_US.search(sentence)
-        stance = self._encoders.classify([sentence])[0].stance if self.earnest and about_us else "other"
+        stance = self._stance(sentence) if self.earnest and about_us else "other"
         if stance == "action" and self._may_want_action:
             # Someone who only told us something asked for no action, and needs no denial of one.
             return "invented" if self._was_told else "action"
@@ -73,6 +73,12 @@ class SentenceCheck:
         parts = [sentence[start:stop] for start, stop in clauses(sentence)]
         claims = [part for part in parts if _YOU.search(part)] if not re.search('["“]', sentence) else []
         return "sound" if all(map(self._is_on_record, claims or [sentence])) else "invented"
+
+    def _stance(self, sentence: str) -> str:
+        """The words in quotation marks can make the whole sound like common knowledge, so it is also read without."""
+        forms = dict.fromkeys([sentence, support.QUOTED.sub('"it"', sentence)])
+        stances = [meaning.stance for meaning in self._encoders.classify(list(forms))]
+        return "memory" if "memory" in stances else stances[0]
 
     def _warns(self, sentence: str, thing: str) -> bool:
         cases = [(sentence.strip(), claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]

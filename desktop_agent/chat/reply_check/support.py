@@ -9,7 +9,8 @@ from desktop_agent.language.words import NUMBER, names, plain_number, stem, stem
 
 NOT_TOLD = "You haven't told me that."
 """What is said in place of something that the record does not bear out."""
-_QUOTED = re.compile(r"[\"“«]([^\"“”«»]+)[\"”»]")
+QUOTED = re.compile(r"(?<!\w)[\"“«](\s?[^\s\"“”«»][^\"“”«»]*)(?:[\"”»]|$)")
+"""A reply is judged sentence by sentence, so a quotation may not have been closed yet."""
 
 
 def numbers(text: str) -> set[str]:
@@ -29,7 +30,7 @@ def unsupported(claim: str, record: str) -> set[str]:
         # People write "weds" and "sept".
         *(day for day in calendar if not any(len(word) > 2 and day.startswith(word.rstrip("s")) for word in said)),
         *(numbers(claim) - numbers(record) - ({"1"} if "one" in said else set())),
-        *(quote for quote in _QUOTED.findall(claim) if " ".join(words(quote)) not in " ".join(said)),
+        *(quote for quote in QUOTED.findall(claim) if " ".join(words(quote)) not in " ".join(said)),
     }
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import secrets
-from desktop_agent.language.words import sentences
-from desktop_agent.memory.recall import candidates
+from desktop_agent.language.words import names, sentences, stems
+from desktop_agent.memory.recall import candidates, file_names
 from desktop_agent.memory.recall.evidence import nearness
 from desktop_agent.memory.recall.query import Query
 from desktop_agent.records import Hit
@@ -34,8 +34,11 @@ def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Co
         for one in candidates.documents(store, query, _POOL_FOR_FILES if files else candidates.POOL):
             if not only or one.hit.file in files:
                 passages[one.hit.id] = one.hit
-                strength = one.likeness + _PREFERRED * (one.hit.file in files)
-                strengths[one.hit.id] = strengths.get(one.hit.id, 0) + strength / len(queries)
+                strengths[one.hit.id] = strengths.get(one.hit.id, 0) + one.likeness / len(queries)
+    # People call a document after whom it is from, which only its first page may say.
+    asked = stems(queries[0].text)
+    files = files or {hit.file or "" for hit in passages.values() if asked & names(hit.text)}
+    strengths = {one: strength + _PREFERRED * (passages[one].file in files) for one, strength in strengths.items()}
     leading = sorted(strengths, key=lambda one: -strengths[one])[:_PASSAGES]
     found = [clause for one in leading for clause in _clauses(passages[one])]
     texts = [f"{clause.lead_in} {clause.text}" for clause in found]
@@ -45,11 +48,12 @@ def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Co
     ]
     ranked = sorted(scored, key=lambda clause: -clause.score)
     # "Seven weeks' notice" in one document can pass for the answer to any "how soon" about another.
-    return [one for one in ranked if one.file == ranked[0].file or one.score >= ranked[0].score - _RIVAL][:MOST]
+    rival = 0 if ranked and ranked[0].file in files else _RIVAL
+    return [one for one in ranked if one.file == ranked[0].file or one.score >= ranked[0].score - rival][:MOST]
 
 
 def _clauses(passage: Hit) -> Iterator[Hit]:
-    heading = ""
+    heading = file_names.title(passage.file or "")
     for line in _WRAPPED.sub(" ", secrets.mask(passage.text).replace("**", "")).splitlines():
         if opens := _HEADING.fullmatch(line):
             heading = opens[1]

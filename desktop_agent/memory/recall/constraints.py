@@ -17,7 +17,7 @@ from desktop_agent.memory.recall.reader import Reader
 from desktop_agent.records import Hit, Reason
 
 MOST = 4
-_FINALISTS = 8
+_FINALISTS, _NEAREST = 8, 4
 _MOST_READ = 12
 _POSSIBLE, _LIKELY = 0.3, 0.8
 _LEAST_IF_CLEAR, _LEAST = 0.0, 1.3
@@ -48,13 +48,15 @@ def possible(encoders: Encoders, scope: Scope, request: Query, areas: Collection
     matches = Matches(encoders, scope, request.space_id)
     nearness = matches.of(request)
     found = matches.leading(nearness, _FINALISTS)
+    # The classifier does not know every limit, so the checking model also reads whatever is told nearest the request.
+    near = [hit.id for hit, meaning in matches.standing(found) if meaning.tells >= 0.5][:_NEAREST]
     for text, vector in zip(examples, encoders.embed(examples, request.embedder), strict=True):
         alike = replace(request, text=text, keywords=content_words(text), vector=vector, period=None)
         found += matches.leading(matches.of(alike), _FINALISTS)
     scored = [
         (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), meaning, hit)
         for hit, meaning in matches.standing(list(dict.fromkeys(found)))
-        if not hit.past and hit.role != "assistant" and meaning.limit >= _POSSIBLE
+        if not hit.past and hit.role != "assistant" and (meaning.limit >= _POSSIBLE or hit.id in near)
     ]
     why = Reason("Limits any good answer to such a request", _SCORE)
     return {

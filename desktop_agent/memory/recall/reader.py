@@ -4,6 +4,7 @@ It reads every note once, to see which bear on the question. Then it reads those
 later value can outdate an earlier one, and one note can say who another is about.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,9 +15,10 @@ from desktop_agent.records import Hit
 
 _AT_ONCE = 4
 """As many notes as the adapter was taught on."""
-_WORTH_REREADING, _WORTH_LISTING = -2.0, -1.0
+_CONCEIVABLE, _WORTH_REREADING, _WORTH_LISTING = -3.0, -2.0, -1.0
 _ALIKE, _LIKELY, _SURE, _MOST_GAIN = 0.3, 0.8, 1.8, 1.5
-"""These six are log-odds."""
+"""These seven are log-odds."""
+_NEAREST = 2
 _SKIMMING, _SKIMMING_IF_DATED = 0.5, 0.25
 """How much the first reading counts."""
 
@@ -60,6 +62,7 @@ class Reader:
         self._question = question
         self._as_read = as_read
         self._skimmed: dict[Hit, Marks] = {}
+        self._together: dict[Hit, Marks] = {}
 
     def skim(self, notes: Sequence[Hit]) -> None:
         self._skimmed |= self._marked(_dealt(notes))
@@ -69,25 +72,43 @@ class Reader:
         """The notes skimmed so far, in the order of their chance of being evidence."""
         return sorted(self._skimmed, key=lambda note: -self._skimmed[note].evidence)
 
-    def best(self, least: float, *, earlier: bool) -> list[Offer]:
-        """The answer, if it has those odds. Of two that are about as likely, the later holds, or else the `earlier`."""
-        marked = self._marked(_dealt(self._finalists()))
-        offers = []
-        for note, marks in marked.items():
-            # Two readings are steadier than one.
-            share = _SKIMMING if note.file else _SKIMMING_IF_DATED
-            odds = share * self._skimmed[note].answers + (1 - share) * marks.answers
-            offers.append(Offer(note, odds, marks.words, _bridge(note, marked)))
+    @property
+    def promise(self) -> float:
+        """The odds that its likeliest note is evidence."""
+        return max((marks.evidence for marks in self._skimmed.values()), default=-math.inf)
+
+    def best(self, *, earlier: bool) -> list[Offer]:
+        """The likeliest answer. Of two that are about as likely, the later holds, or else the `earlier`."""
+        self._together = marked = self._marked(_dealt(self._finalists()))
+        offers = [self._offer(note) for note in marked]
         # "Where have I been?" may not have been taken for a list.
         if len(sure := [offer for offer in offers if min(offer.odds, marked[offer.note].answers) >= _SURE]) > 1:
             return sure
-        if all(offer.odds < least for offer in offers):
+        if not offers:
             return []
         # The first reading favours an outdated value, so it has a say in whether there is an answer, but not in which.
         ranks = {offer: offer.odds if offer.note.file else marked[offer.note].answers for offer in offers}
         likely = [offer for offer in offers if ranks[offer] >= max(ranks.values()) - _ALIKE]
-        chosen = likely[:1] if earlier else likely[-1:]
-        return chosen + self._namesakes([one for one in marked if one != chosen[0].note and marked[one].evidence < 0])
+        chosen = replace(likely[0 if earlier else -1], odds=max(offer.odds for offer in offers))
+        return [chosen, *self._namesakes([one for one in marked if one != chosen.note and marked[one].evidence < 0])]
+
+    def shortlist(self, most: int, *, with_nearest: bool) -> list[Offer]:
+        """Notes for another reader, likeliest first, or none if all are beside the point.
+
+        The nearest to the question may be one that the checking model could make nothing of.
+        """
+        notes = [one for one in self.likeliest if self._skimmed[one].evidence >= _CONCEIVABLE]
+        if notes and with_nearest:
+            notes = list(dict.fromkeys([*notes[: most - _NEAREST], *list(self._skimmed)[:_NEAREST], *notes]))
+        return [offer for offer in map(self._offer, notes[:most]) if offer.words]
+
+    def _offer(self, note: Hit) -> Offer:
+        first = self._skimmed[note]
+        second = self._together.get(note, first)
+        # Two readings are steadier than one.
+        share = _SKIMMING if note.file else _SKIMMING_IF_DATED
+        odds = share * first.answers + (1 - share) * second.answers
+        return Offer(note, odds, second.words, _bridge(note, self._together))
 
     def every(self, least: float, *, of_a_sum: bool) -> list[Offer]:
         """All the parts of an answer that have those odds. A list takes a doubtful one only if none is much better."""

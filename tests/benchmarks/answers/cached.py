@@ -57,6 +57,9 @@ class CachedModel(LlamaModel):
             hear(piece)
         return generation
 
+    def logits(self, lane, prompt, tokens, stop):
+        return self._cache.get((self._name, prompt, tokens), lambda: LlamaModel.logits(self, lane, prompt, tokens, stop))
+
 
 class CachedEncoders(LocalEncoders):
     def __init__(self, locate, locate_checker, cache):

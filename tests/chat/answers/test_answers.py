@@ -6,7 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent.chat.answers.answerer import LOOKING, NOT_SURE
+from desktop_agent.chat.answers.answerer import LOOKING
+from desktop_agent.chat.answers.replies import NOT_SURE
 from desktop_agent.chat.citations import without_source
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.errors import StoppedError
@@ -119,6 +120,35 @@ def test_of_two_likely_answers_the_later_holds_unless_the_past_is_asked_for(mode
     tell(SISTER, "My sister lives in Oslo.")
     model.odds = 1.0
     assert without_source(ask(question, "", key_words=["Lisbon", "Oslo"]).text) == f"From what you told me: {town}."
+
+
+def test_the_chat_model_is_not_asked_about_a_sure_answer(model, tell, ask):
+    tell(SISTER)
+    assert ask(WHERE, LISBON).text.startswith(LISBON)
+    assert model.prompts_in("reading") == []
+
+
+@pytest.mark.parametrize(
+    ("checked", "reread", "odds", "answer"),
+    [
+        (1.0, "lisbon", 6.0, "From what you told me: Lisbon."),
+        (-1.5, "Lisbon", 6.0, "From what you told me: Lisbon."),
+        (1.0, "Lisbon", -4.0, NOT_TOLD),
+        (1.0, "Lisbon", 1.0, "From what you told me: Oslo."),
+        (1.0, "Madrid", 6.0, "From what you told me: Oslo."),
+    ],
+)
+def test_the_chat_model_settles_a_doubtful_answer_but_cannot_add_one(model, tell, ask, checked, reread, odds, answer):
+    tell(SISTER, "My sister works in Oslo.")
+    model.odds, model.reread, model.reread_odds = checked, reread, odds
+    assert without_source(ask("Where is my sister's home?", "", key_words=["Lisbon", "Oslo"]).text) == answer
+
+
+def test_a_doubtful_item_stays_in_a_list_only_if_the_chat_model_names_it(model, tell, ask):
+    tell("I grow leeks.", "I grow weary.", "I grow kale.")
+    model.odds, model.reread, model.reread_odds = 0.5, "kale; leeks; roses", 5.0
+    reply = ask("What do I grow?", "", LIST, ["leeks", "weary", "kale"])
+    assert without_source(reply.text) == "From what you told me: leeks and kale."
 
 
 def test_two_sure_answers_are_both_given(tell, ask):

@@ -1,0 +1,51 @@
+"""Weigh the chat model's opinion against the checking model's offers. Nothing here reads or writes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from desktop_agent.chat.answers.second_opinion import Opinion
+from desktop_agent.chat.reply_check.support import numbers
+from desktop_agent.language.words import stems
+from desktop_agent.memory.recall.reader import Offer
+from desktop_agent.records import Hit
+
+SURE = 2.0
+"""With these log-odds, the checking model is nearly always right. Below them it is right about half of the time."""
+_NEUTRAL, _WEIGHT = 1.5, 0.7
+"""The chat model leans towards answering, and overstates its case."""
+
+
+def _lift(opinion: Opinion) -> float:
+    return _WEIGHT * (opinion.odds - _NEUTRAL)
+
+
+def one(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
+    """The answer, with its new odds. `read` has the notes that the chat model was given, likeliest first."""
+    picked = _picked(read, texts, opinion)[:1] if opinion.odds > _NEUTRAL else []
+    return [replace(offer, odds=offers[0].odds + _lift(opinion)) for offer in picked or offers]
+
+
+def several(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
+    """The parts of a list or a sum, oldest first. A doubtful one stays only if the chat model names it."""
+    picked = _picked(read, texts, opinion) if opinion.odds > _NEUTRAL else []
+    if not picked:
+        return [offer if offer.odds >= SURE else replace(offer, odds=offer.odds + _lift(opinion)) for offer in offers]
+    kept = {offer.note: offer for offer in offers if offer.odds >= SURE}
+    named = {offer.note: replace(offer, odds=offer.odds + _lift(opinion)) for offer in picked}
+    return sorted((named | kept).values(), key=lambda offer: (offer.note.said_at, offer.note.id))
+
+
+def _terms(text: str) -> set[str]:
+    return stems(text) | numbers(text)
+
+
+def _picked(read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
+    """The notes that its items came from. What is passed on is always a note's own words."""
+    copied: dict[Offer, list[str]] = {}
+    for item in opinion.items:
+        source = max(read, key=lambda offer: len(_terms(item) & _terms(texts[offer.note])))
+        text = texts[source.note]
+        if 2 * len(_terms(item) & _terms(text)) >= len(_terms(item)) > 0:
+            start = text.lower().find(item.lower())
+            copied.setdefault(source, []).extend([text[start : start + len(item)]] * (start >= 0))
+    return [replace(offer, words=tuple(words) or offer.words) for offer, words in copied.items()]

@@ -1,0 +1,63 @@
+"""The wording of an answer from the record, and of the lack of one."""
+
+import re
+import threading
+from collections.abc import Sequence
+
+from desktop_agent.chat import citations
+from desktop_agent.chat.answers import amounts, phrasing
+from desktop_agent.chat.answers.routing import Route
+from desktop_agent.chat.reply_check import support
+from desktop_agent.chat.reply_check.support import NOT_TOLD
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language.words import stems
+from desktop_agent.memory.recall.reader import Offer
+from desktop_agent.records import Hit
+
+NOT_SURE = "I'm not sure that you have told me that. This is the nearest thing that I found."
+_MOST_NAMED = 20
+_LOOSE_ENDS = re.compile(r"^(?:(?:of|and) )+|(?: (?:of|and|a|the))+$")
+_LEAST_SUPPORT = 0.1
+"""Low, because the checking model doubts many a true paraphrase."""
+
+
+def in_words(
+    model: ChatModel, encoders: Encoders, found: Sequence[str], notes: Sequence[str], way: Route, stop: threading.Event
+) -> str:
+    """A sentence that gives the words `found` in those notes."""
+    # The checking model may mark "3200 a" or "of evening grosbeaks".
+    found = [_LOOSE_ENDS.sub("", words) or words for words in found]
+    if way.kind == "sum" and (total := amounts.total(found)):
+        return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}."
+    items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
+    text = phrasing.sentence(model, notes, way.question, items, stop)
+    # Its words can all be the user's, and yet be said of the wrong person.
+    if not text or encoders.support([(" ".join(notes), text)])[0] < _LEAST_SUPPORT:
+        text = f"From what you told me: {phrasing.listed(items)}."
+    counts = way.kind == "sum" and len(items) > 1 and not support.numbers(" ".join(items))
+    return citations.as_text(text) + f" That makes {len(items)}." * counts
+
+
+def documents(names: Sequence[str]) -> str:
+    if not (files := list(map(citations.as_text, names))):
+        return "You haven't added any documents yet."
+    more = f", and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
+    return f"I have {len(files)} document{'s' * (len(files) > 1)}: {', '.join(files[:_MOST_NAMED])}{more}."
+
+
+def quoted(offer: Offer) -> str:
+    """The clause, after its heading if the answer is in that."""
+    clause = offer.note
+    text = clause.text if all(words in clause.text for words in offer.words) else f"{clause.lead_in}: {clause.text}"
+    return f"> {citations.stressed(text.removeprefix(': '), offer.words)}"
+
+
+def silence(notes: Sequence[Hit], way: Route) -> str:
+    """A document was searched and not read whole, so it is not said to be silent for certain."""
+    files = " or ".join(map(citations.as_text, dict.fromkeys(note.file for note in notes if note.file) or way.files))
+    if not files:
+        return NOT_TOLD
+    if way.life:
+        return f"You haven't told me that, and I can't find it in {files}."
+    return f"I can't find that in {files}, so it doesn't seem to say."
