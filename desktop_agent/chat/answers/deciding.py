@@ -1,5 +1,6 @@
 """Weigh the chat model's opinion against the checking model's offers. Nothing here reads or writes."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -9,29 +10,33 @@ from desktop_agent.language.words import stems
 from desktop_agent.memory.recall.reader import Offer
 from desktop_agent.records import Hit
 
-SURE = 2.0
+SURE = 2.5
 """With these log-odds, the checking model is nearly always right. Below them it is right about half of the time."""
-_NEUTRAL, _WEIGHT = 1.5, 0.7
-"""The chat model leans towards answering, and overstates its case."""
+_FIRM, _WEIGHT = 2.0, 0.8
+"""Within these log-odds of even, the chat model is guessing. A weak model seldom leaves them, and so has little say."""
 
 
 def _lift(opinion: Opinion) -> float:
-    return _WEIGHT * (opinion.odds - _NEUTRAL)
+    return math.copysign(_WEIGHT * max(0, abs(opinion.odds) - _FIRM), opinion.odds)
 
 
 def one(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
     """The answer, with its new odds. `read` has the notes that the chat model was given, likeliest first."""
-    picked = _picked(read, texts, opinion)[:1] if opinion.odds > _NEUTRAL else []
+    picked = _picked(read, texts, opinion)[:1] if opinion.odds > _FIRM else []
     return [replace(offer, odds=offers[0].odds + _lift(opinion)) for offer in picked or offers]
 
 
 def several(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
-    """The parts of a list or a sum, oldest first. A doubtful one stays only if the chat model names it."""
-    picked = _picked(read, texts, opinion) if opinion.odds > _NEUTRAL else []
-    if not picked:
-        return [offer if offer.odds >= SURE else replace(offer, odds=offer.odds + _lift(opinion)) for offer in offers]
-    kept = {offer.note: offer for offer in offers if offer.odds >= SURE}
-    named = {offer.note: replace(offer, odds=offer.odds + _lift(opinion)) for offer in picked}
+    """The parts of a list or a sum, oldest first. The chat model can add one, and if it is firm, drop a doubtful one."""
+    # A guess may complete a list, but not start one.
+    picked = _picked(read, texts, opinion) if opinion.odds > (-_FIRM if offers else _FIRM) else []
+    named = {offer.note: replace(offer, odds=SURE) for offer in picked}
+    passed_over = {offer.note for offer in read} - named.keys() if picked and opinion.odds > _FIRM else set()
+    kept = {
+        offer.note: replace(offer, odds=offer.odds + _lift(opinion) * (offer.odds < SURE))
+        for offer in offers
+        if offer.odds >= SURE or offer.note not in passed_over
+    }
     return sorted((named | kept).values(), key=lambda offer: (offer.note.said_at, offer.note.id))
 
 

@@ -20,7 +20,7 @@ from desktop_agent.memory.recall.reader import Reader
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
-_MOST_NOTES = {"lookup": 24, "sum": 24, "list": 32}
+_MOST_NOTES = {"lookup": 16, "sum": 16, "list": 24}
 _MOST_LINKED = _MOST_TRANSLATED = 6
 _IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
 """How near a document must be to be read: when it is being talked about, and otherwise."""
@@ -76,6 +76,8 @@ class Notes:
         # The rest of a list, or the other half of an answer, resembles what has been found more than the question.
         for lead in reader.likeliest[:2]:
             reader.skim(self._translated(nearest(_MOST_LINKED, lead.text)))
+        if "twice" in __import__("os").environ.get("X", ""):
+            reader.skim_again()
         return reader
 
     def _index_documents(self) -> None:

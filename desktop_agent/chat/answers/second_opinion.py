@@ -36,12 +36,12 @@ Wanted: the town that Ines is moving to
 Answer: not said
 
 Notes:
-- how do i stop my scarf curling, first thing ive made
-- my laptop is slow
-- cast off some mittens last night!
-Question: what have i knitted
-Wanted: all the things that I knitted
-Answer: scarf; mittens
+- paid the plumber £80 to look at the tap
+- my laptop cost £400 and its slow
+- he came back to fit it, another £35
+Question: what has the plumber cost me in all
+Wanted: each amount that I paid the plumber
+Answer: £80; £35
 
 Notes:
 - Lockers: A locker costs £4 a month.
