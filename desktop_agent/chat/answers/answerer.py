@@ -89,6 +89,12 @@ class Answerer:
         readers = [notes.read(clauses), *([notes.read_life(scope)] if way.life else [])]
         on_step(CHECKING)
         offers = self._decide(readers, notes, way, stop)
+        # The rows that were read are only some of a table, so its total outranks them.
+        if way.kind == "sum" and clauses and all(offer.note.file for offer in offers):
+            totals = [notes.read(notes.totals(clauses[0]))]
+            for total in self._decide(totals, notes, replace(way, kind="lookup"), stop)[:1]:
+                text = worded(citations.stressed(total.note.text, total.words))
+                return RecordAnswer(text + citations.source_line([total.note]), [total.note])
         if stop.is_set():
             raise StoppedError(STOPPED)
         if offers:

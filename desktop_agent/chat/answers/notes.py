@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from desktop_agent.chat.answers import guessing
+from desktop_agent.chat.answers import guessing, table_totals
 from desktop_agent.chat.answers.routing import Route
 from desktop_agent.chat.model_tasks import translate
 from desktop_agent.chat.prompt.wording import dated
@@ -22,6 +22,7 @@ from desktop_agent.store import Store
 
 _MOST_NOTES = {"lookup": 16, "sum": 16, "list": 24}
 _MOST_LINKED = _MOST_TRANSLATED = 6
+_MOST_TOTALS = 8
 _IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
 """How near a document must be to be read: when it is being talked about, and otherwise."""
 
@@ -58,6 +59,15 @@ class Notes:
         found = clauses.gather(store, encoders, self._queries(self._whole, self._message.text), way.files, way.only)
         least = _ON_ITS_SUBJECT if not way.files else 0.0 if way.sure else _IN_FOCUS
         return found if found and found[0].score >= least else []
+
+    def totals(self, clause: Hit) -> list[Hit]:
+        """Those nearest to the question, of the tables in that clause's document."""
+        documents = self._store.documents.in_space(self._message.space_id)
+        own = [one.id for one in documents if one.name == clause.file and one.id in (self._way.attached or [one.id])]
+        found = [total for one in own[:1] for total in table_totals.totals(self._store, one, self._way.question)]
+        texts = [f"{one.lead_in} {one.text}" for one in found]
+        scores = dict(zip(found, evidence.nearness(self._encoders, self._queries(), texts), strict=True))
+        return sorted(scores, key=lambda one: -scores[one])[:_MOST_TOTALS]
 
     def read(self, notes: Sequence[Hit]) -> Reader:
         asked = FOLLOWS.join(filter(None, [self._way.subject, self.question]))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import secrets
 from desktop_agent.language.words import names, sentences, stems
 from desktop_agent.memory.recall import candidates, file_names
 from desktop_agent.memory.recall.evidence import nearness
@@ -54,12 +54,14 @@ def gather(store: Store, encoders: Encoders, queries: Sequence[Query], files: Co
 
 def _clauses(passage: Hit) -> Iterator[Hit]:
     heading = file_names.title(passage.file or "")
-    for line in _WRAPPED.sub(" ", secrets.mask(passage.text).replace("**", "")).splitlines():
-        if opens := _HEADING.fullmatch(line):
+    lines = list(filter(None, _WRAPPED.sub(" ", passage.text.replace("**", "")).splitlines()))
+    for line, following in zip_longest(lines, lines[1:]):
+        # A slide may be nothing but its title.
+        if (opens := _HEADING.fullmatch(line)) and following:
             heading = opens[1]
             continue
         runs: list[str] = []
-        for sentence in sentences(line.removeprefix("- ")):
+        for sentence in sentences(line.lstrip("# ").removeprefix("- ")):
             if runs and len(runs[-1] + sentence) < _LONGEST:
                 runs[-1] += f" {sentence}"
             else:

@@ -348,6 +348,38 @@ def test_an_answer_in_a_heading_is_quoted_with_it(assistant, ask, tmp_path):
     assert ask("What is the rent in lease.md?", "", key_words=["£900"]).text.startswith("> Rent **£900**: It is due")
 
 
+BILLS = """Item,Month,Cost
+Gas,March,£10.10
+Water,March,£20
+Gas,April,£30.25
+Gas,April,£4
+Rent,May,n/a
+Total,,£64.35
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is the whole cost?", "is £64.35, from 4 rows. That leaves out 1 with no plain number."),
+        ("What did gas cost?", "for gas is £44.35, from 3 rows."),
+        ("What did gas cost in April?", "for gas and april is £34.25, from 2 rows."),
+        ("What did gas and water cost?", "for gas and water is £64.35, from 4 rows."),
+    ],
+)
+def test_a_column_is_added_up_by_code(assistant, ask, tmp_path, question, answer):
+    (file := tmp_path / "bills.csv").write_text(BILLS, encoding="utf-8")
+    assistant.add_documents([file])
+    reply = ask(f"{question} See bills.csv", "It is £900.", SUM, ["total"])
+    assert reply.text == f"The **total** Cost {answer}\n\nSource: bills.csv"
+
+
+def test_a_code_in_the_users_own_document_is_given(assistant, ask, tmp_path):
+    (file := tmp_path / "flat.md").write_text("The wifi password is larchkettle77.")
+    assistant.add_documents([file])
+    assert "larchkettle77" in ask("What is the wifi password in flat.md?", "", key_words=["wifi"]).text
+
+
 def test_stop_during_a_lookup_keeps_the_question_for_another_try(assistant, model, tell):
     tell(SISTER)
     model.meanings[WHERE], model.key_words, model.sentence = LOOKUP, ["Lisbon"], LISBON
