@@ -131,7 +131,7 @@ class Answerer:
         most = _PARTS_REREAD if several else _CLAUSES_REREAD if offers and offers[0].note.file else _NOTES_REREAD
         read = reader.shortlist(most, with_nearest=not several)
         sure = {offer.note for offer in offers if offer.odds >= deciding.SURE}
-        if "nollm" not in __import__("os").environ.get("X", "") and any(one.note not in sure for one in read) and (several or not sure):
+        if any(one.note not in sure for one in read) and (several or not sure):
             # A small model heeds most what it read last.
             ordered = sorted((one.note for one in reversed(read)), key=lambda note: note.said_at)
             texts = [notes.english[note] for note in ordered]

@@ -10,8 +10,8 @@ from desktop_agent.language.words import stems
 from desktop_agent.memory.recall.reader import Offer
 from desktop_agent.records import Hit
 
-SURE = 2.5
-"""With these log-odds, the checking model is nearly always right. Below them it is right about half of the time."""
+SURE = 3.0
+"""With these log-odds, the checking model is nearly always right. The further below, the less often."""
 _FIRM, _WEIGHT = 2.0, 0.8
 """Within these log-odds of even, the chat model is guessing. A weak model seldom leaves them, and so has little say."""
 

@@ -86,8 +86,6 @@ class Notes:
         # The rest of a list, or the other half of an answer, resembles what has been found more than the question.
         for lead in reader.likeliest[:2]:
             reader.skim(self._translated(nearest(_MOST_LINKED, lead.text)))
-        if "twice" in __import__("os").environ.get("X", ""):
-            reader.skim_again()
         return reader
 
     def _index_documents(self) -> None:

@@ -18,7 +18,7 @@ _AT_ONCE = 4
 _CONCEIVABLE, _WORTH_REREADING, _WORTH_LISTING = -3.0, -2.0, -1.0
 _ALIKE, _LIKELY, _SURE, _MOST_GAIN = 0.3, 0.8, 1.8, 1.5
 """These seven are log-odds."""
-_NEAREST, _SKIMMED_TWICE = 2, 12
+_NEAREST = 2
 _SKIMMING, _SKIMMING_IF_DATED = 0.5, 0.25
 """How much the first reading counts."""
 
@@ -66,12 +66,6 @@ class Reader:
 
     def skim(self, notes: Sequence[Hit]) -> None:
         self._skimmed |= self._marked(_dealt(notes))
-
-    def skim_again(self) -> None:
-        """What is made of a note depends on those beside it, so the likelier ones are also read in other company."""
-        for note, marks in self._marked(_dealt(self.likeliest[:_SKIMMED_TWICE])).items():
-            first = self._skimmed[note]
-            self._skimmed[note] = replace(first, evidence=(first.evidence + marks.evidence) / 2)
 
     @property
     def likeliest(self) -> list[Hit]:
