@@ -131,7 +131,9 @@ class ScriptedModel:
         if lane == "translating":
             text = next((after for before, after in self.translations.items() if before in prompt), "")
         else:
-            text = {"guessing": self.guess, "phrasing": self.sentence, "precautions": self.precautions}.get(lane, self.reread)
+            text = {"guessing": self.guess, "phrasing": self.sentence, "precautions": self.precautions}.get(
+                lane, self.reread
+            )
         return Generation(text, self.tokenize(text), 0, "end")
 
     def _learn(self, request, stop):

@@ -66,7 +66,9 @@ def test_the_second_opinion_tells_an_answer_from_a_near_miss(real):
 
 
 def test_a_quote_put_in_the_users_mouth_is_caught_whatever_it_says(real):
-    check = SentenceCheck(real.loader._encoders, ["who painted it"], [], meaning=Meaning({"general": 1.0}), earnest=True)
+    check = SentenceCheck(
+        real.loader._encoders, ["who painted it"], [], meaning=Meaning({"general": 1.0}), earnest=True
+    )
     assert check.verdict_on('You said: "Leonardo da Vinci painted the Mona Lisa."') == "invented"
     assert check.verdict_on('In French you can say "merci beaucoup".') == "sound"
 

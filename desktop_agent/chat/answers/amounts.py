@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from desktop_agent.chat.errands.units import are_one
 from desktop_agent.language.words import NUMBER, content_words, stem
 
 _AMOUNT = re.compile(
@@ -33,7 +34,7 @@ def total(items: Sequence[str]) -> str | None:
         for one in amounts
     ]
     sign, unit = max(units, key=lambda pair: len("".join(pair)))
-    if any(other != ("", "") and (other[0], stem(other[1].strip())) != (sign, stem(unit.strip())) for other in units):
+    if any(other != ("", "") and not (other[0] == sign and _alike(other[1], unit)) for other in units):
         return None
     # The bare number beside "2k" may well be 500.
     if unit.lower() in ("k", "m", "bn") and ("", "") in units:
@@ -41,3 +42,7 @@ def total(items: Sequence[str]) -> str | None:
     # No zeros are dropped, so "420.000" adds up rightly whether its point marks thousands or not.
     value = sum(Decimal(amount["number"].replace(",", "")) * (-1 if amount["less"] else 1) for amount in amounts)
     return f"{sign}{value:,}{unit}"
+
+
+def _alike(unit: str, other: str) -> bool:
+    return stem(unit.strip()) == stem(other.strip()) or are_one(unit, other)

@@ -80,6 +80,16 @@ def _converted(terms: list[tuple[Fraction, Any]], target: Any) -> str:
     return f"{given} {'=' if exact else '≈'} **{_named(total, target)}**{', on average' if varies else ''}"
 
 
+def are_one(name: str, other: str) -> bool:
+    """Whether both name the same unit, as "hrs" and "hours" do."""
+    import pint
+
+    try:
+        return bool(_unit(name.lower()) == _unit(other.lower()))
+    except (ValueError, pint.PintError):
+        return False
+
+
 def answer(amount: str, unit: str) -> str | None:
     """None if either is no unit, or the two measure different things."""
     import pint

@@ -58,7 +58,9 @@ class CachedModel(LlamaModel):
         return generation
 
     def logits(self, lane, prompt, tokens, stop):
-        return self._cache.get((self._name, prompt, tokens), lambda: LlamaModel.logits(self, lane, prompt, tokens, stop))
+        return self._cache.get(
+            (self._name, prompt, tokens), lambda: LlamaModel.logits(self, lane, prompt, tokens, stop)
+        )
 
 
 class CachedEncoders(LocalEncoders):

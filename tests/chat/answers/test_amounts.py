@@ -11,6 +11,8 @@ from desktop_agent.chat.answers.amounts import total
         (["R3000", "R1750"], "R4,750"),
         (["3 nights", "1 night", "2"], "6 nights"),
         (["5km", "12 km"], "17 km"),
+        (["35 hours", "17 hrs"], "52 hours"),
+        (["3 hours", "20 mins"], None),
         (["20€", "15€"], "35€"),
         (["£40", "minus £15"], "£25"),
         (["140 thousand tenge", "85 thousand"], "225 thousand"),

@@ -27,7 +27,7 @@ def test_an_invented_memory_is_left_out_while_the_other_words_stream(assistant, 
     assert pieces[:2] == ["Soup", " suits"]
 
 
-@pytest.mark.parametrize("quoted", ['"Da Vinci painted it."', '“Da Vinci painted it'])
+@pytest.mark.parametrize("quoted", ['"Da Vinci painted it."', "“Da Vinci painted it"])
 def test_an_invented_quote_is_left_out_though_its_words_are_common_knowledge(assistant, model, quoted):
     model.replies, model.meanings = [f"You said: {quoted}", "Da Vinci did."], {'You said: "it"': MEMORY}
     assert "".join(streamed(assistant, "who painted mona lisa")) == "Da Vinci did."
