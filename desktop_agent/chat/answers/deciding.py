@@ -27,7 +27,7 @@ def one(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str]
 
 
 def several(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
-    """The parts of a list or a sum, oldest first. The chat model can add one, and if it is firm, drop a doubtful one."""
+    """The parts of a list or a sum, oldest first. The chat model can add one and, if firm, drop a doubtful one."""
     # A guess may complete a list, but not start one.
     picked = _picked(read, texts, opinion) if opinion.odds > (-_FIRM if offers else _FIRM) else []
     named = {offer.note: replace(offer, odds=SURE) for offer in picked}
