@@ -29,6 +29,7 @@ _MARKERS = {
     ".sync_*.db": "Nextcloud",
     "._sync_*.db": "Nextcloud",
 }
+_ICLOUD_DRIVE = "Library/Mobile Documents/com~apple~CloudDocs"
 _NETWORK_SYSTEMS = re.compile(
     r"nfs\d?|cifs|smb\w*|afpfs|afs|ceph|glusterfs|lustre|webdav|davfs|9p|fuse\.(sshfs|rclone|gvfsd-fuse|s3fs|davfs2?)"
 )
@@ -57,6 +58,10 @@ def _syncing(folder: Path) -> str | None:
     for variable in ("OneDrive", "OneDriveCommercial"):
         if (root := os.environ.get(variable)) and folder.is_relative_to(root):
             return "OneDrive"
+    # When macOS syncs these two, they stay where they are, and iCloud Drive gets links to them.
+    for name in ("Desktop", "Documents"):
+        if folder.is_relative_to(Path.home() / name) and os.path.lexists(Path.home() / _ICLOUD_DRIVE / name):
+            return "iCloud"
     places = (folder, *folder.parents)
     return next((name for mark, name in _MARKERS.items() for place in places if any(place.glob(mark))), None)
 

@@ -172,6 +172,14 @@ def test_synced_folders_are_recognised(tmp_path, folder, service):
     assert f"synced by {service}." in warning if service else warning == ""
 
 
+def test_documents_that_macos_syncs_are_recognised(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    assert not unsafe_places.warning(tmp_path / "Documents" / "memory")
+    (tmp_path / "Library/Mobile Documents/com~apple~CloudDocs/Documents").mkdir(parents=True)
+    assert "synced by iCloud" in unsafe_places.warning(tmp_path / "Documents" / "memory")
+    assert not unsafe_places.warning(tmp_path / "Music")
+
+
 def test_a_network_folder_is_recognised_by_its_nearest_mount(tmp_path, monkeypatch):
     mounts = {Path(tmp_path.anchor): "ext4", tmp_path / "nas": "cifs", tmp_path / "nas" / "stick": "vfat"}
     disks = [SimpleNamespace(mountpoint=str(place), fstype=kind, opts="rw") for place, kind in mounts.items()]
