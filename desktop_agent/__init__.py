@@ -5,7 +5,7 @@ from desktop_agent.backups.catalogue import Backup
 from desktop_agent.backups.keeper import Safety
 from desktop_agent.backups.restore import Restored, restore_backup
 from desktop_agent.documents.adding import DocumentReport
-from desktop_agent.errors import DamagedStoreError, DesktopAgentError, UnfinishedErasureError
+from desktop_agent.errors import DamagedStoreError, DesktopAgentError, FileInTheWayError, UnfinishedErasureError
 from desktop_agent.records import (
     AgendaEntry,
     ContextUse,
@@ -32,6 +32,7 @@ __all__ = [
     "DesktopAgentError",
     "Document",
     "DocumentReport",
+    "FileInTheWayError",
     "Filter",
     "Hit",
     "ImportReport",

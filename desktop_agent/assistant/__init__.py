@@ -294,7 +294,7 @@ class Assistant:
     export_conversation = in_space("transfers", Transfers.export_conversation)
     export_memory = in_space("transfers", Transfers.export_memory)
     export_calendar = in_space("transfers", Transfers.export_calendar)
-    export_everything = delegate("transfers", Transfers.export_everything)
+    export_everything = in_space("transfers", Transfers.export_everything)
 
     watch_folder = in_space("watch", FolderWatch.watch_folder)
     watched_folder = in_space("watch", FolderWatch.watched_folder)

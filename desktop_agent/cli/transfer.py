@@ -14,7 +14,7 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
 from desktop_agent import paths
-from desktop_agent.cli.options import JsonFlag, print_json, printable, say
+from desktop_agent.cli.options import JsonFlag, ReplaceFlag, print_json, printable, replacing, say
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.paths import with_wildcards
 from desktop_agent.records import Conversation, ImportReport
@@ -117,6 +117,7 @@ def export(
     conversation: Annotated[
         str | None, typer.Option(metavar="ID|TITLE", help="Write this conversation, as Markdown.")
     ] = None,
+    overwrite: ReplaceFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write everything (PATH.json), this space's memories (PATH.md) or agenda (PATH.ics), or one conversation."""
@@ -129,16 +130,20 @@ def export(
             "Name a file that ends in .json for everything, in .ics for your agenda,"
             " or in .md for your memories or for one --conversation."
         )
-    with context.obj.open() as assistant:
+
+    def write(agreed: bool) -> None:
         if conversation is not None:
-            assistant.export_conversation(_chosen(assistant.conversations(), conversation), file)
+            assistant.export_conversation(_chosen(assistant.conversations(), conversation), file, replace=agreed)
         elif suffix == ".ics":
-            assistant.export_calendar(file)
+            assistant.export_calendar(file, replace=agreed)
         elif suffix == ".json":
             with _bar() as on_progress:
-                assistant.export_everything(file, on_progress)
+                assistant.export_everything(file, on_progress, replace=agreed)
         else:
-            assistant.export_memory(file)
+            assistant.export_memory(file, replace=agreed)
+
+    with context.obj.open() as assistant:
+        replacing(write, overwrite)
     if as_json:
         print_json({"path": file})
     else:

@@ -25,6 +25,7 @@ from desktop_agent.store.transfer.identities import Identities
 from desktop_agent.text import MOST_LINE, storable
 from desktop_agent.transfer.import_run import Run, digest
 from desktop_agent.transfer.parsed import Cause
+from desktop_agent.transfer.saving import SEAL
 from desktop_agent.transfer.sources import SourceFile
 
 Entry = Any
@@ -177,6 +178,7 @@ def write(store: Store, space_id: int, now: datetime) -> Iterator[str]:
     calendar = Calendar()
     calendar.add("VERSION", "2.0")
     calendar.add("PRODID", "-//Desktop Agent//EN")
+    calendar.add("X-SEAL", SEAL)
     uids = Identities(store.db).uids(entries)
     for item, entry in entries.items():
         entry.add("UID", uids[item] + _OURS)

@@ -70,6 +70,9 @@ class Skipped:
     def count(self, cause: Cause, number: int = 1) -> None:
         self._counts[cause] += number
 
+    def is_only(self, cause: Cause) -> bool:
+        return not self._notes and self._counts.keys() <= {cause}
+
     def reasons(self) -> list[str]:
         counted = (f"{n:,} {cause.one if n == 1 else cause.many}" for cause, n in self._counts.items() if n)
         return [*self._notes, *counted]

@@ -21,8 +21,9 @@ from desktop_agent.store import Store
 from desktop_agent.store.tables.documents import Document
 from desktop_agent.store.tables.imports import PastImport
 from desktop_agent.store.tables.spaces import Space
+from desktop_agent.store.transfer.identities import Identities
 from desktop_agent.text import checked, checked_name, storable
-from desktop_agent.transfer import file_kinds, importing, saving
+from desktop_agent.transfer import file_kinds, importing, replacing, saving
 from desktop_agent.transfer.chats import memory_lists
 from desktop_agent.transfer.file_kinds import Kind
 from desktop_agent.transfer.full_export import writing
@@ -107,30 +108,36 @@ class Transfers:
         """Those that can be undone, latest first."""
         return self._store.imports.in_space(space.id)
 
-    def export_conversation(self, space: Space, conversation: int, path: PathLike) -> None:
+    def export_conversation(self, space: Space, conversation: int, path: PathLike, *, replace: bool = False) -> None:
         """As Markdown."""
         about = self._transcripts.conversation(space.id, conversation)
         messages = self._transcripts.holding(about.id).messages.in_conversation(about.id)
-        self._export(path, conversation_file.conversation(about, messages))
+        self._export(space, path, conversation_file.conversation(about, messages), replace)
 
-    def export_memory(self, space: Space, path: PathLike) -> None:
-        """This space's current memories, as a MEMORY.md."""
-        self._export(path, memory_file.write(self._store, space.id, space.name, self._clock()))
+    def export_memory(self, space: Space, path: PathLike, *, replace: bool = False) -> None:
+        """This space's current memories, as a MEMORY.md, with secrets hidden."""
+        self._export(space, path, memory_file.write(self._store, space.id, space.name, self._clock()), replace)
 
-    def export_calendar(self, space: Space, path: PathLike) -> None:
+    def export_calendar(self, space: Space, path: PathLike, *, replace: bool = False) -> None:
         """This space's reminders and plans, as an iCalendar file."""
         from desktop_agent.transfer import calendar_file
 
-        self._export(path, calendar_file.write(self._store, space.id, self._clock()))
+        self._export(space, path, calendar_file.write(self._store, space.id, self._clock()), replace)
 
     def export_everything(
-        self, path: PathLike, on_progress: OnProgress | None = None, stop: threading.Event | None = None
+        self,
+        space: Space,
+        path: PathLike,
+        on_progress: OnProgress | None = None,
+        stop: threading.Event | None = None,
+        *,
+        replace: bool = False,
     ) -> None:
         """Every space, as JSON that `import_file` reads back. Stopping raises `StoppedError`, and leaves no file."""
         with closing(writing.everything(self._store, self._clock(), Watch(on_progress, stop))) as pieces:
-            self._export(path, pieces)
+            self._export(space, path, pieces, replace)
 
-    def _export(self, path: PathLike, pieces: Iterable[str]) -> None:
+    def _export(self, space: Space, path: PathLike, pieces: Iterable[str], replace: bool) -> None:
         file = checked_path(path)
         real, data = (Path(os.path.realpath(one)) for one in (file, self._data_dir))
         own = (
@@ -142,7 +149,9 @@ class Transfers:
         )
         if str(real).casefold().startswith(tuple(str(one).casefold() for one in own)):
             raise InvalidInputError(f"{file} is a name that Desktop Agent's own data folder needs. Choose another.")
-        saving.save(file, pieces)
+        if not replace:
+            replacing.check(file, Run(self._store, space.id, self._clock(), "", Watch(), trial=True))
+        saving.save(file, pieces, Identities(self._store.db).memory())
 
     @contextmanager
     def _importing(self, space: Space, name: str, watch: Watch) -> Iterator[Run]:

@@ -133,3 +133,8 @@ def test_learning_does_not_replay_an_order_that_has_been_overtaken(assistant, mo
         assistant.ask(f"Remember that {text}")
     assistant.catch_up()
     assert [memory.status for memory in assistant.memories(past=True)] == ["past", "current"]
+
+
+def test_a_secret_that_opens_nothing_is_remembered(assistant):
+    assert "left that out" not in assistant.ask("Remember my secret to good bread is a long cold rise").text
+    assert [memory.text for memory in assistant.memories()] == ["My secret to good bread is a long cold rise."]

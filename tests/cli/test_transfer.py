@@ -1,9 +1,10 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
-from desktop_agent.cli import app
+from desktop_agent.cli import app, options
 from desktop_agent.errors import DesktopAgentError
 from tests.transfer.exports import claude, zipped
 
@@ -57,3 +58,22 @@ def test_an_export_that_cannot_be_made_says_why(run, arguments, cause):
     run("import", "claude.zip")
     with pytest.raises(DesktopAgentError, match=cause):
         run("export", *arguments)
+
+
+@pytest.mark.parametrize(("path", "file"), [("thesis.md", "thesis.md"), (".", "MEMORY.md")])
+def test_an_export_over_the_users_own_file_is_refused_when_nobody_can_be_asked(run, tmp_path, path, file):
+    (own := tmp_path / file).write_text("# Mine")
+    with pytest.raises(DesktopAgentError, match="add --replace"):
+        run("export", path)
+    assert own.read_text() == "# Mine"
+    run("export", path, "--replace")
+    assert own.read_text().startswith("# Memory")
+    assert run("export", path).startswith("Saved")
+
+
+@pytest.mark.parametrize(("answer", "start"), [("n", "# Mine"), ("y", "# Memory")])
+def test_at_a_terminal_the_user_is_asked(tmp_path, monkeypatch, answer, start):
+    monkeypatch.setattr(options, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    (own := tmp_path / "thesis.md").write_text("# Mine")
+    assert "Replace it?" in CliRunner().invoke(app, ["export", str(own)], input=answer).stderr
+    assert own.read_text().startswith(start)

@@ -103,6 +103,21 @@ def test_secrets_are_masked_wherever_they_are_kept(assistant, writer):
     assert "would lose" in writer.refusal("edit", memory_id=typed.id, text="My home wifi password is [hidden].")
 
 
+def test_search_hides_passwords_in_any_wording_and_leaves_talk_of_them(assistant, reader):
+    shown = {
+        "'password' => 'tansyrook'": "'password' => '[hidden]'",
+        "--password larchkettle": "--password [hidden]",
+        "mysql -u root -pGannetrope77": "mysql -u root -p[hidden]",
+        "My password, sorrelwhisk, stopped working": "My password, [hidden], stopped working",
+        "I changed my password from eelgrass to bramblefox": "I changed my password from [hidden] to [hidden]",
+        "My password is too short": "My password is too short",
+    }
+    for text in shown:
+        assistant.send(text)
+    found = reader.call("search", query="password mysql", kinds=["message"])["results"]
+    assert sorted(texts(found)) == sorted(shown.values())
+
+
 def test_what_a_client_writes_bears_its_name_and_can_be_undone(assistant, writer):
     first = writer.call("remember", text="I use tabs.", kind="preference")
     assert writer.call("remember", text="I use tabs.") == first

@@ -95,7 +95,7 @@ class Learner:
         sentence = next(iter(reading.typed_sentences), "")
         if not short_answers.is_answer(sentence, question) or is_question(sentence):
             return [], ""
-        if secrets.asks_for_one(question) or secrets.has_secret(sentence):
+        if secrets.has_secret(sentence, f"{question}\n{sentence}"):
             return [], sentence
         found = short_answers.statements_from(question, sentence, [one.text for one in earlier if one.role == "user"])
         judged = zip(found, self._encoders.judge(found), strict=True)

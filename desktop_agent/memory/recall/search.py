@@ -16,6 +16,7 @@ from desktop_agent.store import Store
 RERANKED = 24
 _SECRET_REACH = 4000
 """How far from a passage the start of a key may be."""
+_SHORT_ANSWER = 120
 _JUST_BEHIND = 0.01
 
 
@@ -24,6 +25,9 @@ def masked(store: Store, hit: Hit) -> Hit:
         return hit
     start = max(0, message.text.find(hit.text[:40]) - _SECRET_REACH)
     around = message.text[start : start + 2 * _SECRET_REACH]
+    if message.role == "user" and len(message.text) <= _SHORT_ANSWER:
+        # It may be nothing but the secret that the reply before it asked for.
+        around = "\n".join([*(one.text[-_SHORT_ANSWER:] for one in store.messages.before(message, 1)), around])
     pieces = [hit.text] if hit.text in around else sentences(hit.text)
     return replace(hit, text=" ".join(secrets.mask(piece, around) for piece in pieces))
 

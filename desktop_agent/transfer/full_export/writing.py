@@ -9,6 +9,7 @@ from desktop_agent.store.transfer.export_rows import Dumps
 from desktop_agent.store.transfer.export_tables import TABLES
 from desktop_agent.transfer.full_export import FORMAT, VERSION
 from desktop_agent.transfer.progress import Watch
+from desktop_agent.transfer.saving import SEAL
 
 
 def everything(store: Store, now: datetime, watch: Watch) -> Generator[str]:
@@ -16,7 +17,8 @@ def everything(store: Store, now: datetime, watch: Watch) -> Generator[str]:
     with Store(store.db.path) as reader, reader.db.snapshot():
         dumps = Dumps(reader.db)
         watch.begin("Writing", sum(map(dumps.count, TABLES)))
-        yield json.dumps({"format": FORMAT, "version": VERSION, "exported_at": now.isoformat()}).removesuffix("}")
+        about = {"format": FORMAT, "version": VERSION, "exported_at": now.isoformat(), "seal": SEAL}
+        yield json.dumps(about).removesuffix("}")
         for name in TABLES:
             yield f',\n"{name}": ['
             for place, row in enumerate(dumps.rows(name)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from markdown_it import MarkdownIt
 
 from desktop_agent.records import Conversation, Message
+from desktop_agent.transfer.saving import SEAL
 
 _INLINE = re.compile(r"[\\`*\[\]<~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _OPENS_BLOCK = re.compile(r"^(?:(?=[#>=+-])|\d+(?=[.)](?:\s|$)))")
@@ -36,7 +37,8 @@ def unescaped(text: str) -> str:
 
 
 def conversation(about: Conversation, messages: Iterable[Message]) -> Iterator[str]:
-    yield f"# {escaped(about.title)}\n"
+    # A link that nothing refers to is not shown, and is no HTML.
+    yield f"# {escaped(about.title)}\n\n[//]: # ({SEAL})\n"
     reader = MarkdownIt()
     for message in messages:
         mine = message.role == "user"

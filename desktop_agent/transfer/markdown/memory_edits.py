@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from datetime import datetime, time
 
+from desktop_agent.language import secrets
 from desktop_agent.memory.editing import edits
 from desktop_agent.records import ImportReport, Memory
 from desktop_agent.store.transfer import import_changes
@@ -15,6 +16,7 @@ from desktop_agent.transfer.markdown.memory_file import MemoryFileEntry, check_o
 from desktop_agent.transfer.parsed import Cause
 
 _GONE = Cause("memory that has been forgotten or removed here.", "memories that have been forgotten or removed here.")
+_HIDDEN = f"{secrets.MASK} stands for a secret that is not in the file. Write it out, or leave that part out."
 
 
 def apply(run: Run, text: str) -> ImportReport:
@@ -26,11 +28,20 @@ def apply(run: Run, text: str) -> ImportReport:
         run.skipped.note(f"Line {number}: it is not a list item. Start it with “- ” to make it a memory.")
     with nullcontext() if run.trial else run.store.transaction():
         held = suggestions.held_by_mark(run, "current")
+        if any(secrets.MASK in entry.text for entry in entries):
+            current = run.store.memories.in_space(run.space_id, ["current"])
+            held |= {suggestions.mark_of(secrets.mask(one.text)): one.id for one in current}
         run.watch.begin("Going through the memories", len(entries))
         for entry in entries:
             run.watch.advance(1)
             _apply(run, entry, held, from_here)
     return run.report()
+
+
+def holds_nothing_new(trial: Run, text: str) -> bool:
+    """Whether all that the file says is in the space, or was once."""
+    report = apply(trial, text)
+    return report.is_empty and trial.skipped.is_only(_GONE) and not memory_file.has_additions(text)
 
 
 def _apply(run: Run, entry: MemoryFileEntry, held: dict[bytes, int], from_here: bool) -> None:
@@ -77,6 +88,9 @@ def _add(run: Run, entry: MemoryFileEntry, held: dict[bytes, int]) -> None:
     if (wording := suggestions.mark_of(entry.text)) in held:
         suggestions.note_known(run, held[wording], _mark(entry), _change_mark(entry))
         return
+    if secrets.MASK in entry.text:
+        run.skipped.note(f"Line {entry.line}: {_HIDDEN}")
+        return
     held[wording] = 0
     run.counts["memories"] += 1
     if run.trial:
@@ -92,14 +106,29 @@ def _add(run: Run, entry: MemoryFileEntry, held: dict[bytes, int]) -> None:
         run.store.imports.mark_memory(run.space_id, mark, run.record(), memory, added=True)
 
 
+def _with_its_secret(edited: str, memory: str) -> str:
+    """An edited line with the memory's secret put back. Empty if there is no telling what its masks stand for."""
+    hidden = [memory[start:stop] for start, stop in secrets.spans(memory)]
+    if edited.split() == secrets.mask(memory).split():
+        return memory
+    if secrets.MASK not in edited or (secrets.MASK in memory and not hidden):
+        return edited
+    one_for_one = len(hidden) == edited.count(secrets.MASK) == 1 and secrets.MASK not in memory
+    return edited.replace(secrets.MASK, hidden[0]) if one_for_one else ""
+
+
 def _change(run: Run, entry: MemoryFileEntry, memory: Memory) -> None:
     store, mark = run.store, _change_mark(entry)
-    so_already = memory.status == "past" if entry.struck else memory.text.split() == entry.text.split()
+    text = _with_its_secret(entry.text, memory.text)
+    so_already = memory.status == "past" if entry.struck else memory.text.split() == text.split()
     if so_already or store.imports.marked_memory(run.space_id, mark) is not None:
         run.counts["known"] += 1
         return
     if memory.status == "past":
         run.skipped.note(f"Line {entry.line}: its memory is no longer true here. Remove the line's tag to add it anew.")
+        return
+    if not (text or entry.struck):
+        run.skipped.note(f"Line {entry.line}: {_HIDDEN}")
         return
     run.counts["changed"] += 1
     if run.trial:
@@ -108,5 +137,5 @@ def _change(run: Run, entry: MemoryFileEntry, memory: Memory) -> None:
         if entry.struck:
             store.memories.retire(memory.id, run.now)
         else:
-            edits.edit(store, memory, entry.text, run.now)
+            edits.edit(store, memory, text, run.now)
     store.imports.mark_memory(run.space_id, mark, run.record(), memory.id, added=False)

@@ -1,7 +1,8 @@
 """MEMORY.md: a space's current memories, as a page that people and coding agents can read and edit.
 
 Each line ends in a tag that holds the memory's uid and a check on its text. The check tells a line that was edited in
-the file from one whose memory has changed in the program since.
+the file from one whose memory has changed in the program since. Secrets are hidden, and the check is on the text as
+it is shown, or a PIN could be worked out from it.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
+from desktop_agent.language.secrets import MASK, mask
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
 from desktop_agent.store.transfer.identities import Identities
@@ -16,6 +18,7 @@ from desktop_agent.text import MOST_MEMORY, storable
 from desktop_agent.transfer.chats.memory_lists import BULLET
 from desktop_agent.transfer.import_run import digest
 from desktop_agent.transfer.markdown import conversation_file
+from desktop_agent.transfer.saving import SEAL
 
 NAME = "MEMORY.md"
 
@@ -42,6 +45,9 @@ _COMMENT = re.compile(r"(?<!\\)<!--(?:(?!<!--).){0,2000}?-->", re.DOTALL)
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d):\s+")
 _WITHIN_TEXT = re.compile(r"\s+[•–]")
 """Markdown has no escape for these bullets, so a memory's own are written as they are."""
+_ESCAPED_MASK = re.compile(re.escape(conversation_file.escaped(MASK)) + "(?![(:])")
+"""It needs its escapes only where it would be read as a link."""
+_FRAME = re.compile(r"# Memory: .*|Exported on [\d-]+\.(?: <!-- [\w-]+ -->)?")
 _STRUCK = re.compile(r"(?<!\\)~~")
 
 
@@ -77,12 +83,13 @@ def write(store: Store, space_id: int, space: str, now: datetime) -> Iterator[st
     sections: dict[str | None, list[Memory]] = {}
     for memory in sorted(memories, key=lambda memory: (not memory.pinned, memory.said_at)):
         sections.setdefault(_heading(memory), []).append(memory)
-    yield f"{title_of(space)}\n\n{_PREFACE}Exported on {now.date()}.\n"
+    yield f"{title_of(space)}\n\n{_PREFACE}Exported on {now.date()}. <!-- {SEAL} -->\n"
     for heading in _KINDS:
         yield f"\n## {heading}\n" + "\n" * (heading in sections)
         for memory in sections.get(heading, ()):
-            text = "\n  ".join(conversation_file.escaped_lines(memory.text))
-            yield f"- {memory.said_at.date()}: {text} <!-- {uids[memory.id]}:{check_of(memory.text)} -->\n"
+            shown = mask(memory.text)
+            text = _ESCAPED_MASK.sub(MASK, "\n  ".join(conversation_file.escaped_lines(shown)))
+            yield f"- {memory.said_at.date()}: {text} <!-- {uids[memory.id]}:{check_of(shown)} -->\n"
 
 
 def _heading(memory: Memory) -> str | None:
@@ -90,6 +97,14 @@ def _heading(memory: Memory) -> str | None:
     if memory.kind == "fact" and (memory.attribute == "plan" or _PROJECT.search(memory.text)):
         return "Projects"
     return next((heading for heading, kind in _KINDS.items() if kind == memory.kind), None)
+
+
+def has_additions(text: str) -> bool:
+    """Whether it has anything but its list items and what every export has, such as a heading or comment of its own."""
+    usual = {"", *_PREFACE.splitlines(), *(f"## {heading}" for heading in _KINDS)}
+    lines = (line.rstrip() for line in text.splitlines())
+    others = (line for line in lines if line not in usual and not _FRAME.fullmatch(line))
+    return any(_COMMENT.search(_TAG.sub("", line)) or not (BULLET.match(line) or line[0].isspace()) for line in others)
 
 
 def read(text: str) -> tuple[list[MemoryFileEntry], list[int]]:

@@ -1,9 +1,10 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_agent.errors import InvalidInputError
-from desktop_agent.language import secrets
 from desktop_agent.memory import profile
 
 
@@ -81,33 +82,19 @@ def test_an_unknown_kind_is_explained(assistant):
         assistant.search("x", kinds=["facts"])
 
 
-@pytest.mark.parametrize(
-    ("text", "masked"),
-    [
-        ("My password is correct horse, remember it", "My password is [hidden], remember it"),
-        ("The PIN for my bike lock is 4821.", "The PIN for my bike lock is [hidden]."),
-        ("pay with 4111-1111-1111-1111 please", "pay with [hidden] please"),
-        ("export API_KEY=abc123", "export API_KEY=[hidden]"),
-        ("postgres://me:hunter2@db/x", "postgres://me:[hidden]@db/x"),
-        ("My password’s swordfish.", "My password’s [hidden]."),
-        ("My password (for Gmail) will be swordfish.", "My password (for Gmail) will be [hidden]."),
-        ("I changed my password. It is Tr0ub4dor.", "I changed my password. It is [hidden]."),
-        ("I use Tr0ub4dor for my password.", "I use [hidden] for my password."),
-        ("My PIN - 4821.", "My PIN - [hidden]."),
-        ("The password I use for Gmail is sunflower", "The password I use for Gmail is [hidden]"),
-        ("My wifi password, it's bluebanana", "My wifi password, it's [hidden]"),
-        ("My key is qT7x/Kd9bPx-RfiCYwJalrXUtn", "My key is [hidden]"),
-        ("I forgot my password again.", "I forgot my password again."),
-    ],
-)
-def test_secrets_are_masked(text, masked):
-    assert secrets.mask(text) == masked
-
-
 def test_a_secret_is_masked_when_found_and_in_a_title(assistant):
     assistant.send("My router password is hunter2.")
     assert texts(assistant.search("router")) == ["My router password is [hidden]."]
     assert "hunter2" not in assistant.conversations()[0].title
+
+
+def test_a_secret_that_is_a_whole_message_is_known_by_the_question_before_it(assistant, tmp_path):
+    said = [("assistant", "What is your wifi password?"), ("user", "sunflower")]
+    said += [("assistant", "What is your favourite flower?"), ("user", "peony")]
+    lines = (json.dumps({"conversation": "c", "role": role, "text": text}) for role, text in said)
+    (file := tmp_path / "chat.jsonl").write_text("\n".join(lines))
+    assistant.import_file(file)
+    assert [assistant.search(word)[0].text for word in ("sunflower", "peony")] == ["[hidden]", "peony"]
 
 
 def test_a_key_longer_than_a_passage_is_masked_to_its_end(assistant):

@@ -96,6 +96,32 @@ def test_it_brings_its_memories_to_another_folder_where_it_can_be_edited_too(ass
     assert (elsewhere.import_file(page).changed, texts(elsewhere.memories())[0]) == (1, "I live in Porto.")
 
 
+def test_a_secret_is_hidden_and_importing_the_file_changes_nothing(assistant, elsewhere, page):
+    assistant.remember("My PIN is 8052")
+    assistant.export_memory(page)
+    before = assistant.memories(past=True)
+    (line,) = (line for line in page.read_text().splitlines() if "PIN" in line)
+    assert line.startswith("- 2026-03-02: My PIN is [hidden] <!--")
+    # A check on the true text would give the PIN away in ten thousand guesses.
+    assert line.endswith(f":{memory_file.check_of('My PIN is [hidden]')} -->")
+    assert (assistant.import_file(page).is_empty, assistant.memories(past=True)) == (True, before)
+    change(page, line, "- My PIN is [hidden]")
+    assert (assistant.import_file(page).skipped, assistant.memories(past=True)) == ([], before)
+    assert "stands for a secret" in elsewhere.import_file(page).skipped[0]
+    assert not any("PIN" in text for text in texts(elsewhere.memories()))
+
+
+def test_editing_a_line_never_loses_its_secret(assistant, page):
+    assistant.remember("My PIN is 8052")
+    assistant.remember("The door code is 7391 and the alarm code is 2240")
+    assistant.export_memory(page)
+    change(page, "My PIN", "My bank PIN")
+    change(page, "The door code is [hidden] and the", "The")
+    assert "stands for a secret" in assistant.import_file(page).skipped[0]
+    kept = ["My bank PIN is 8052", "The door code is 7391 and the alarm code is 2240"]
+    assert texts(assistant.memories())[-2:] == kept
+
+
 @example("Pack:\n• a <!-- bbbbbbbbbbbbbbbb:cccccc -->\n- b")
 @given(AWKWARD.filter(str.strip))
 def test_any_memory_is_shown_and_read_back_as_it_was_written(text):

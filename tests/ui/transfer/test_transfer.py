@@ -84,3 +84,20 @@ def test_an_export_that_cannot_be_written_says_so(ui, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "absent" / "all.json"), ""))
     ui.choose("File", "Export", "Everything…")
     ui.see("cannot be written", ui.dialog())
+
+
+def test_an_export_asks_about_a_file_that_the_file_dialog_did_not(ui, tmp_path, monkeypatch):
+    (own := tmp_path / "thesis.md").write_text("# Mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "thesis"), ""))
+    ui.choose("File", "Export", "This space's memory…")
+    ui.see("thesis.md is there already", ui.dialog())
+    assert own.read_text() == "# Mine"
+    ui.click("Replace it", ui.dialog())
+    ui.see("Saved as", ui.dialog())
+    ui.confirm("Close")
+    assert own.read_text().startswith("# Memory")
+
+    own.write_text("# Mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(own), ""))
+    ui.choose("File", "Export", "This space's memory…")
+    ui.see("Saved as", ui.dialog())
