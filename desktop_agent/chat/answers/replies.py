@@ -26,8 +26,7 @@ def in_words(
     model: ChatModel, encoders: Encoders, found: Sequence[str], notes: Sequence[str], way: Route, stop: threading.Event
 ) -> str:
     """A sentence that gives the words `found` in those notes."""
-    # The checking model may mark "3200 a" or "of evening grosbeaks".
-    found = [_LOOSE_ENDS.sub("", words) or words for words in found]
+    found = _trimmed(found)
     if way.kind == "sum" and (total := amounts.total(found)):
         return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}."
     items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
@@ -50,7 +49,12 @@ def quoted(offer: Offer) -> str:
     """The clause, after its heading if the answer is in that."""
     clause = offer.note
     text = clause.text if all(words in clause.text for words in offer.words) else f"{clause.lead_in}: {clause.text}"
-    return f"> {citations.stressed(text.removeprefix(': '), offer.words)}"
+    return f"> {citations.stressed(text.removeprefix(': '), _trimmed(offer.words))}"
+
+
+def _trimmed(found: Sequence[str]) -> list[str]:
+    """The checking model may mark "3200 a" or "of evening grosbeaks"."""
+    return [_LOOSE_ENDS.sub("", words) or words for words in found]
 
 
 def silence(notes: Sequence[Hit], way: Route) -> str:

@@ -37,12 +37,13 @@ class Checker:
         self._model = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True).eval()
         self.encoder = self._model.base_model
 
-    def support(self, text: str, claim: str) -> float:
-        # The user wrote "I", so the claim must say "I" too.
-        text, claim = (_YOU.sub(lambda you: _TO_ME[you[0].lower()], one) for one in (text, claim))
+    def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
+        """For each text and claim. They are read together, since much of the cost is the same for one as for many."""
+        texts, claims = ([_in_first_person(one) for one in side] for side in zip(*cases, strict=True))
         with torch.inference_mode():
-            logits = self._model(**self._tokens([text], [claim])).logits[0]
-        return float(logits.softmax(0)[self._model.config.label2id["entailment"]])
+            logits = self._model(**self._tokens(texts, claims)).logits
+        chances: list[float] = logits.softmax(1)[:, self._model.config.label2id["entailment"]].tolist()
+        return chances
 
     def marks(self, adapter: Adapter, cases: Sequence[Case]) -> list[list[Marks]]:
         with torch.inference_mode(), torch.autocast("cpu", enabled=_HAS_BFLOAT16):
@@ -76,6 +77,11 @@ class Checker:
         return self._tokenizer(
             firsts, seconds, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt", **more
         )
+
+
+def _in_first_person(text: str) -> str:
+    """The user wrote "I", so a claim must say "I" too."""
+    return _YOU.sub(lambda you: _TO_ME[you[0].lower()], text)
 
 
 def _marks(note: str, logits: NoteLogits) -> Marks:

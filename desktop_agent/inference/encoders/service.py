@@ -107,7 +107,7 @@ class EncoderService:
 
     def support(self, cases: list[tuple[str, str]], folder: str) -> list[float]:
         checker, _ = self._checking(folder)
-        return [checker.support(text, claim) for text, claim in cases]
+        return checker.support(cases) if cases else []
 
     def mark(self, cases: list[Case], folder: str) -> list[list[Marks]]:
         checker, adapter = self._checking(folder)
