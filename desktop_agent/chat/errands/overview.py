@@ -16,7 +16,7 @@ from desktop_agent.chat.errands.setting import Setting
 from desktop_agent.language import dates
 from desktop_agent.language.when import When
 from desktop_agent.language.when_grammar import read_when
-from desktop_agent.language.words import stems
+from desktop_agent.language.words import content_words, stem, stems
 from desktop_agent.records import AgendaEntry
 
 _SOON = timedelta(days=30)
@@ -85,10 +85,9 @@ class Overview:
             return None
         wanted = stems(asked[1])
 
-        def is_it(own: set[str]) -> bool:
+        def is_it(text: str) -> bool:
+            own = {stem(word) for word in content_words(text) if not read_when(word, self._in.now)}
             return 2 * len(own & wanted) > len(own) and 2 * len(own & wanted) >= len(wanted)
 
-        found = [
-            one for one in self._in.planner.reminders.pending(self._in.space_id) if one.due and is_it(stems(one.text))
-        ]
+        found = [one for one in self._in.planner.reminders.pending(self._in.space_id) if one.due and is_it(one.text)]
         return "\n\n".join(f"You have a reminder: {described(one)}." for one in found) or None

@@ -29,7 +29,7 @@ def test_today_and_the_whole_list_include_what_is_overdue_or_has_no_time(talk, c
 
 
 def test_when_something_is_follows_its_reminder(talk):
-    talk("remind", "Remind me of [what the dentist] [when on Friday]")
+    talk("remind", "Remind me of [what the dentist at 3pm today] [when at noon]")
     talk("move", "Move it to [when Saturday]")
     talk.remind("buy a present for my sister's birthday", "Friday")
     assert "Saturday 7 March" in talk.say("When is my dentist appointment?")
