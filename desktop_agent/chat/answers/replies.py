@@ -30,12 +30,20 @@ def in_words(
     if way.kind == "sum" and (total := amounts.total(found)):
         return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}."
     items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
+    if way.kind == "lookup":
+        items = _as_one(items, notes)
     text = phrasing.sentence(model, notes, way.question, items, stop)
     # Its words can all be the user's, and yet be said of the wrong person.
     if not text or encoders.support([(" ".join(notes), text)])[0] < _LEAST_SUPPORT:
         text = f"From what you told me: {phrasing.listed(items)}."
     counts = way.kind == "sum" and len(items) > 1 and not support.numbers(" ".join(items))
     return citations.as_text(text) + f" That makes {len(items)}." * counts
+
+
+def _as_one(items: list[str], notes: Sequence[str]) -> list[str]:
+    """Marked apart, "6 March" and "3" are still one answer if a note has "6 March at 3"."""
+    phrase = re.search(r"\W+(?:\w+\W+){0,2}".join(map(re.escape, items)), " … ".join(notes))
+    return [phrase[0]] if phrase and "…" not in phrase[0] else items
 
 
 def documents(names: Sequence[str]) -> str:

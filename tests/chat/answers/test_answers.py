@@ -151,6 +151,12 @@ def test_a_doubtful_item_stays_in_a_list_only_if_the_chat_model_names_it(model, 
     assert without_source(reply.text) == "From what you told me: leeks and kale."
 
 
+def test_the_parts_of_one_answer_keep_the_words_between_them(tell, ask):
+    tell("My dentist is on 6 March at 3.")
+    reply = ask("When is my dentist?", "", key_words=["6 March", "3"])
+    assert without_source(reply.text) == "From what you told me: 6 March at 3."
+
+
 def test_two_sure_answers_are_both_given(tell, ask):
     tell("My brother Chris lives in Leeds.", "My boss Chris lives in York.")
     reply = ask("Where does Chris live?", "Chris lives in Leeds.", key_words=["Leeds", "York"]).text
