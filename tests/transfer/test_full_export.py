@@ -29,7 +29,7 @@ def _facts(model):
 @pytest.fixture
 def exported(tmp_path):
     def exported(assistant):
-        assistant.export_everything(path := tmp_path / "everything.json")
+        assistant.export_everything(path := tmp_path / "everything.json", replace=True)
         return path
 
     return exported

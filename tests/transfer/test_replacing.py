@@ -76,7 +76,7 @@ def test_an_edited_memory_file_is_replaced_only_if_all_of_it_has_been_imported(a
 @pytest.mark.parametrize("export", [EXPORTS["memory"], EXPORTS["everything"]])
 def test_an_export_by_the_first_release_is_known_by_what_it_holds(assistant, elsewhere, file, export):
     export(assistant, file)
-    file.write_text(re.sub(r' <!-- desktop-agent-\w+ -->|, "seal": "[\w-]+"', "", file.read_text()))
+    file.write_text(re.sub(r'<!-- desktop-agent-\w+ -->\n|, "seal": "[\w-]+"', "", file.read_text()))
     assert_kept(export, elsewhere, file)
     assistant.forget(assistant.memories()[0].id)
     export(assistant, file)

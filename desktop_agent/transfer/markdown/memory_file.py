@@ -47,7 +47,7 @@ _WITHIN_TEXT = re.compile(r"\s+[•–]")
 """Markdown has no escape for these bullets, so a memory's own are written as they are."""
 _ESCAPED_MASK = re.compile(re.escape(conversation_file.escaped(MASK)) + "(?![(:])")
 """It needs its escapes only where it would be read as a link."""
-_FRAME = re.compile(r"# Memory: .*|Exported on [\d-]+\.(?: <!-- [\w-]+ -->)?")
+_FRAME = re.compile(r"# Memory: .*|Exported on [\d-]+\.|<!-- desktop-agent-\w+ -->")
 _STRUCK = re.compile(r"(?<!\\)~~")
 
 
@@ -83,7 +83,7 @@ def write(store: Store, space_id: int, space: str, now: datetime) -> Iterator[st
     sections: dict[str | None, list[Memory]] = {}
     for memory in sorted(memories, key=lambda memory: (not memory.pinned, memory.said_at)):
         sections.setdefault(_heading(memory), []).append(memory)
-    yield f"{title_of(space)}\n\n{_PREFACE}Exported on {now.date()}. <!-- {SEAL} -->\n"
+    yield f"{title_of(space)}\n\n{_PREFACE}Exported on {now.date()}.\n<!-- {SEAL} -->\n"
     for heading in _KINDS:
         yield f"\n## {heading}\n" + "\n" * (heading in sections)
         for memory in sections.get(heading, ()):
