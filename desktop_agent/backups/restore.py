@@ -21,7 +21,7 @@ from desktop_agent.paths import PathLike
 from desktop_agent.store import Store, files
 from desktop_agent.store.backup import labels, places, writing
 from desktop_agent.store.history import erasing
-from desktop_agent.store.history.erasure_ledger import Ledger
+from desktop_agent.store.history.erasure_ledger import ErasurePlan, Ledger
 from desktop_agent.store.maintenance import restoring
 
 
@@ -53,7 +53,10 @@ def restore(data_dir: Path, source: Path | None, now: datetime) -> Restored:
     with _alone(data_dir, now) as (draft, damaged), files.copied(source, draft):
         chosen = _travelled(draft)
         _recognise(draft, data_dir)
-        restored = _replace(data_dir, draft, source, now, damaged=damaged, as_saved=chosen is not None)
+        restored, repeated = _replace(data_dir, draft, source, now, damaged=damaged, saved=chosen is not None)
+    if chosen and any(plan.forgotten for plan in repeated):
+        # The saved instructions may hold forgotten words, and the ledger keeps none to look for.
+        chosen.pop("instructions", None)
     if chosen:
         settings.change(data_dir, **chosen)
     return restored
@@ -62,7 +65,7 @@ def restore(data_dir: Path, source: Path | None, now: datetime) -> Restored:
 def start_afresh(data_dir: Path, now: datetime) -> Restored:
     """Begin a new, empty memory. The backups of the old one stay as they are."""
     with _alone(data_dir, now) as (draft, damaged), files.drafted(draft):
-        return _replace(data_dir, draft, None, now, damaged=damaged, as_saved=True)
+        return _replace(data_dir, draft, None, now, damaged=damaged, saved=False)[0]
 
 
 def _vet(source: Path, live: Path) -> None:
@@ -121,16 +124,16 @@ def _recognise(draft: Path, data_dir: Path) -> None:
 
 
 def _replace(
-    data_dir: Path, draft: Path, source: Path | None, now: datetime, *, damaged: bool, as_saved: bool
-) -> Restored:
+    data_dir: Path, draft: Path, source: Path | None, now: datetime, *, damaged: bool, saved: bool
+) -> tuple[Restored, list[ErasurePlan]]:
+    """Also returns the erasures that the backup had missed."""
     live = paths.database(data_dir)
     sound = live.exists() and not damaged
     with Store(draft, shared=False) as store:
         legacy = restoring.Legacy.of(draft, data_dir, live_is_sound=sound)
         with store.transaction():
             restoring.unpack(store)
-            if source and not as_saved:
-                _catch_up(store, legacy, source, data_dir)
+            repeated = _catch_up(store, legacy, source, data_dir, saved=saved) if source else []
             legacy.hand_to(store)
             store.index.complete()
             conversations, memories, _ = erasing.counts(store, None)
@@ -144,13 +147,16 @@ def _replace(
         previous = writing.write(live, now, "before-restore")
     files.refuse_if_open(live)
     restoring.put_in_place(draft, live, sound=sound)
-    return Restored(source, conversations, memories, previous, damaged)
+    return Restored(source, conversations, memories, previous, damaged), repeated
 
 
-def _catch_up(store: Store, legacy: restoring.Legacy, source: Path, data_dir: Path) -> None:
-    """A whole space is only erased from a backup that was still waiting for it: one from elsewhere is a rescue."""
-    reached = places.within_reach(data_dir).items()
-    at = next((at for at, folder in reached if source.resolve().is_relative_to(folder.resolve())), None)
+def _catch_up(
+    store: Store, legacy: restoring.Legacy, source: Path, data_dir: Path, *, saved: bool
+) -> list[ErasurePlan]:
+    """A whole space is only erased from an automatic backup that was still waiting for it: any other is a rescue."""
+    reached = {} if saved else places.within_reach(data_dir)
+    at = next((at for at, folder in reached.items() if source.resolve().is_relative_to(folder.resolve())), None)
+    repeated = []
     for erasure in legacy.erasures.values():
         waiting = not erasure.plan.is_wholesale or at in legacy.due[erasure.token]
         if erasure.memory != legacy.heir.memory or not waiting or Ledger(store.db).has(erasure):
@@ -158,3 +164,5 @@ def _catch_up(store: Store, legacy: restoring.Legacy, source: Path, data_dir: Pa
         if erasure.plan.everything:
             raise RefusedStoreError(f"{source} is from before everything was erased, and is about to be deleted.")
         repeat(store, erasure)
+        repeated.append(erasure.plan)
+    return repeated

@@ -8,7 +8,7 @@ import pytest
 from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import NotFoundError, StoppedError
 from desktop_agent.records import Summary
-from desktop_agent.store import Store
+from desktop_agent.store import Store, files
 from desktop_agent.store.bulk_deletion import LEAST_ITEMS, deleting
 from tests.disk import holding
 from tests.transfer.exports import chatgpt, said, texts
@@ -72,6 +72,43 @@ def test_restoring_an_earlier_backup_does_not_let_an_import_bring_it_back(reopen
         assistant.catch_up()
         assert {"I own a kayak.", "My name is Odile."} <= set(texts(assistant.memories()))
         assert holding(data_dir, "quetzal") == holding(data_dir, "zither") == []
+
+
+@pytest.mark.parametrize("lost", [False, True], ids=["memory file there", "memory file lost"])
+def test_restoring_a_saved_file_brings_back_nothing_that_was_erased_since(reopen, teach, data_dir, tmp_path, lost):
+    (lease := tmp_path / "lease.txt").write_text("The boiler is in the attic.")
+    with reopen() as assistant:
+        memory, chat = teach(assistant), assistant.send("Who is Zbigniew?").conversation
+        (document,) = assistant.add_documents(lease).documents
+        assistant.save_draft(SECRET)
+        assistant.change_settings(instructions=f"Be brief. {SECRET}", theme="dark")
+        saved = (file := assistant.backup(tmp_path / "all.db")).read_bytes()
+        assistant.forget(memory.id)
+        assistant.delete_conversation(chat)
+        assistant.remove_document(document.id, from_backups=True)
+        assistant.change_settings(theme="light")
+        assistant.remember("I own a kayak.")
+        assistant.backup()
+    if lost:
+        files.remove(data_dir / "memory.db")
+    restore_backup(data_dir, file)
+    with reopen() as assistant:
+        assistant.catch_up()
+        assert texts(one for one in assistant.memories() if one.kind != "episode") == ["My name is Odile."]
+        assert (assistant.settings.instructions, assistant.settings.theme) == ("Be brief.", "dark")
+    assert [word for word in ("quetzal", "zbigniew", "boiler") if holding(data_dir, word)] == []
+    assert file.read_bytes() == saved
+
+
+def test_a_saved_file_rescues_an_erased_space_without_what_was_forgotten_in_it(reopen, data_dir, tmp_path):
+    with reopen() as assistant:
+        memory, _ = assistant.remember(SECRET), assistant.remember("I own a kayak.")
+        file = assistant.backup(tmp_path / "all.db")
+        assistant.forget(memory.id)
+        assistant.erase_space()
+    restore_backup(data_dir, file)
+    with reopen() as assistant:
+        assert texts(assistant.memories()) == ["I own a kayak."]
 
 
 def test_an_older_memory_file_does_not_bring_back_what_was_moved_out(assistant, tmp_path):

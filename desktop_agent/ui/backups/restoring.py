@@ -75,7 +75,7 @@ class RestoreDialog(_Replacing):
         )
         advice = (
             "Every space goes back to how it was in the backup. What you have now is backed up first. Anything you"
-            " forgot stays forgotten, unless it is in a backup file that you saved yourself."
+            " forgot on this computer stays forgotten."
         )
         pick = row(Button("Choose a file…", lambda: self._pick()), None)
         super().__init__(
