@@ -1,6 +1,7 @@
 """Turn numbers that are written in English words into digits."""
 
 import re
+from decimal import Decimal
 
 from desktop_agent.language.dates import COUNTS
 
@@ -38,7 +39,7 @@ def _cardinal(match: re.Match[str]) -> str:
 
 def in_digits(text: str) -> str:
     """Of a text in lower case. "Six thirty" is two numbers, and every ordinal ends in "th", as in "21th"."""
-    text = _SCALED.sub(lambda match: f"{float(match[1]) * _SCALES[match[2]]:.0f}", text)
+    text = _SCALED.sub(lambda match: f"{(Decimal(match[1]) * _SCALES[match[2]]).normalize():f}", text)
     text = _ORDINAL.sub(lambda match: f"{_VALUES.get(match[1], 0) + _ORDINALS[match[2]]}th", text)
     text = re.sub(r"(?<=\d)(?:st|nd|rd)\b", "th", _CARDINAL.sub(_cardinal, text))
     return re.sub(r"(?<=\d) point((?: \d+)+)", lambda match: f".{match[1].replace(' ', '')}", text)

@@ -26,6 +26,7 @@ _SPELLINGS = {
     r"\btoni(?:ght|te)s?\b": "today night",
     r"\btodays\b": "today",
     r"\bthis (morning|afternoon|evening)": r"today \1",
+    r"\bafter lunch\b(?! at)": "2 pm",
     r"\b(?:midday|lunch ?time|lunch)\b": "noon",
     r"\b1th thing(?: in the morning)?": "8 am",
     r"\b(?:eod|cob|close of business|end of (?:the )?(?:work(?:ing)? )?day)\b": "5 pm",
@@ -34,6 +35,7 @@ _SPELLINGS = {
     r"\beach\b": "every",
     r"\b(?:till?|thru|through)\b": "until",
     r"\b(?:this )?(?:up ?)?coming\b": "coming",
+    r"\b(in|for) (\d\d?) ?(?:h|hrs?|hours?) ?(\d\d)(?: ?(?:m|mins?))?$": r"\1 \2 hours \3 minutes",
     r"(?<=\d) ?(?:m|mins?)\b": " minutes",
     r"(?<=\d) ?(?:h|hrs?)\b": " hours",
     r"(?<=\d) ?(?:s|secs?)\b": " seconds",
@@ -42,13 +44,15 @@ _SPELLINGS = {
     r"\b(?:a )?couple(?: of)?\b": "2",
     r"\b(?:a )?few\b": "3",
     r"\bhalf (?:an )?hour\b": "30 minutes",
-    r"\b(?:a )?quarter of an hour\b": "15 minutes",
+    r"\b3 quarters of an hour\b": "45 minutes",
+    r"\b(?:a )?quarter of an hour\b|(?:(?<=hour and )|(?<=hours and ))a quarter\b": "15 minutes",
     r"\ban? (?=(?:minute|hour|day|week|fortnight|month|year)\b)": "1 ",
     r"(\d+) (?:and a half (hours?)|(hours?) and a half)": r"\1 hours 30 minutes",
     r"(\d+) (?:and a half years?|years? and a half)": r"\1 years 6 months",
     r"(?<=\d) (?:oh|o) (?=\d\b)": ":0",
     r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs)?\b": lambda match: WEEKDAYS[weekday_number(match[1])],
     r"\s+": " ",
+    r"\blate (?=(?:this|next) (?:week|month|year)\b)": "end of ",
     r"(?<=day )(?:the )?(1[3-9]|[23]\d)$": r"\1th",
     r"\b(?:twice|\d times) (?:1 day|daily|every day)(?=.* and \d)": "every day",
 }
@@ -82,7 +86,11 @@ def _until(reader: Reader, match: re.Match[str]) -> None:
     end = read_when(match[1], reader.now)
     if not (end and end.day):
         raise ValueError(match[0])
-    reader.last = end.last or end.day
+    reader.ends = end.last or end.day
+
+
+def _unclear(_: Reader, match: re.Match[str]) -> None:
+    raise ValueError(match[0])
 
 
 def _holiday(name: str) -> _Rule:
@@ -95,7 +103,8 @@ def _near(name: str, days: int) -> _Rule:
 
 _REPEATS: list[_Rule] = [
     (
-        rf"(?:every )?(?P<place>[1-4]th|last) (?P<weekday>{WEEKDAY}) (?:of|in) (?:(?:the|every) month|{MONTH}{_YEAR})",
+        rf"(?:every )?(?P<place>[1-4]th|last) (?P<weekday>{WEEKDAY}) (?:of|in) "
+        rf"(?:(?:the|every|(?P<which>this|next)) month|{MONTH}{_YEAR})",
         Reader.weekday_of_month,
     ),
     (r"(?:last day|end) of every month", lambda reader, _: reader.every("month", BYMONTHDAY="-1")),
@@ -115,7 +124,11 @@ _REPEATS: list[_Rule] = [
 # Only a series has an end. Otherwise "for 2 days" and "until Friday" are times like any other.
 _ENDS: list[_Rule] = [
     (rf"for (?:the next )?{_LENGTH}", _setting("lasts", lambda match: length_of(match[0]))),
-    (r"until (.+?)(?= at |$)", _until),
+    (r"until (.+?)(?= at | starting | from |$)", _until),
+    (
+        rf"(?:starting|beginning|from)(?= (?:from |in |on )?(?:the )?(?:this|next|coming|week|{MONTH}))",
+        _setting("only_begins", lambda _: True),
+    ),
 ]
 _DAYS: list[_Rule] = [
     *map(_holiday, HOLIDAYS),
@@ -136,6 +149,10 @@ _DAYS: list[_Rule] = [
     (r"day before|the(?= (?:night|evening) before)", _setting("offset", lambda _: relativedelta(days=-1))),
     (r"day after|next day|following day", _setting("offset", lambda _: relativedelta(days=1))),
     (r"(?<=day )(?:week|after next)(?! after)", _setting("offset", lambda _: relativedelta(weeks=1))),
+    (
+        rf"(?P<weekday>{WEEKDAY}) (?P<way>before|after)(?= (?:the )?(?:\||\d+th|(?:\d+ )?{MONTH}))",
+        Reader.weekday_beside,
+    ),
     (rf"{_WHICH}(?P<weekday>{WEEKDAY})", Reader.named_weekday),
     (r"(?P<year>\d{4})[-/. ](?P<month>\d\d?)[-/. ](?P<day>\d\d?)t?", Reader.calendar),
     (r"(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)", Reader.calendar),
@@ -156,6 +173,8 @@ _DAYS: list[_Rule] = [
     _near("today|(?:rest of )?(?:the|this) day|^day$", 0),
 ]
 _CLOCKS: list[_Rule] = [
+    # Neither is a time of day: "from 10 to 11" is not 10:50, and "in 5" is not 17:00.
+    (r"from \d+ (?:to|until) \d+|(?:5 (?:to|until) (?:[6-9]|1[0-2])|10 (?:to|until) 1[12]) [ap]m|in \d+", _unclear),
     (
         rf"(?:a )?(?P<minutes>half|quarter|5|10|15|20|25) "
         rf"(?:(?P<way>past|after|to|until) |(?<=half ))(?P<hour>\d\d?){_HALF}",
@@ -169,7 +188,7 @@ _CLOCKS: list[_Rule] = [
         lambda reader, _: reader.clock(f"{reader.now:%H}", reader.now.minute, f"{reader.now:%p}".lower()),
     ),
     (rf"(?P<hour>\d\d?)(?: ?(?P<minute>\d\d))?{_HALF}", Reader.digital),
-    (rf"({_PART})s?", _setting("part", lambda match: match[1])),
+    (rf"({_PART})s?", lambda reader, match: reader.in_part(match[1])),
     ("[ap]m", _setting("part", lambda match: "morning" if match[0] == "am" else "afternoon")),
 ]
 

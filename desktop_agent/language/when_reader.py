@@ -12,7 +12,7 @@ from dateutil.relativedelta import relativedelta
 from dateutil.relativedelta import weekday as nth_weekday
 
 from desktop_agent.language.dates import MONTHS, WEEKDAYS
-from desktop_agent.language.when import PARTS_OF_DAY, Clock, When, is_short
+from desktop_agent.language.when import PARTS_OF_DAY, Clock, When, due_times, is_short
 
 _UNITS = {"second": "", "minute": "MINUTELY", "hour": "HOURLY", "day": "DAILY", "week": "WEEKLY"}
 _UNITS |= {"fortnight": "WEEKLY", "month": "MONTHLY", "quarter": "MONTHLY", "year": "YEARLY"}
@@ -63,6 +63,10 @@ class Reader:
     offset: relativedelta | None = None
     rule: dict[str, str] = field(default_factory=dict)
     lasts: relativedelta | None = None
+    parts: list[str] = field(default_factory=list)
+    ends: date | None = None
+    only_begins: bool = False
+    """A series "starting next week" does not end with that week."""
 
     @property
     def today(self) -> date:
@@ -70,13 +74,20 @@ class Reader:
 
     def every(self, unit: str, count: int = 1, **more: str) -> None:
         if unit in PARTS_OF_DAY:
-            self.part, unit = unit, "day"
+            self.in_part(unit)
+            unit = "day"
         count *= _LONGER.get(unit, (1,))[0]
         if not (_UNITS[unit] and count):
             raise ValueError(unit)
         if len(both := {self.rule.get("FREQ", _UNITS[unit]), _UNITS[unit]}) > 1 and both != {"DAILY", "WEEKLY"}:
             raise ValueError(unit)
+        if any(self.rule.get(name, value) != value for name, value in more.items()):
+            raise ValueError(more)
         self.rule = {"FREQ": _UNITS[unit]} | ({"INTERVAL": str(count)} if count > 1 else {}) | self.rule | more
+
+    def in_part(self, part: str) -> None:
+        self.part = part
+        self.parts.append(part)
 
     def every_unit(self, match: re.Match[str]) -> None:
         self.every(match["unit"], 2 if match["count"] == "other" else int(match["count"] or 1))
@@ -91,9 +102,11 @@ class Reader:
 
     def weekday_of_month(self, match: re.Match[str]) -> None:
         place, day = -1 if match["place"] == "last" else int(match["place"][0]), weekday_number(match["weekday"])
-        if match["month"]:
-            month, edge = MONTHS.index(match["month"][:3]) + 1, 31 if place < 0 else 1
-            shift = relativedelta(day=edge, weekday=nth_weekday(day, place))
+        shift = relativedelta(day=31 if place < 0 else 1, weekday=nth_weekday(day, place))
+        if match["which"]:
+            self.on(self.today + relativedelta(months=STEPS[match["which"]]) + shift)
+        elif match["month"]:
+            month = MONTHS.index(match["month"][:3]) + 1
             self.yearly(lambda year: date(year, month, 1) + shift, match["year"])
         else:
             self.every("month", BYDAY=f"{place}{day_codes([day])}")
@@ -180,6 +193,10 @@ class Reader:
             raise ValueError(match[0])
         self.weekday, self.which = weekday_number(match["weekday"]), match["which"] or ""
 
+    def weekday_beside(self, match: re.Match[str]) -> None:
+        way = -1 if match["way"] == "before" else 1
+        self.offset = relativedelta(days=way, weekday=nth_weekday(weekday_number(match["weekday"]), way))
+
     def clock(self, hour: str, minute: int = 0, half: str | None = None, second: int = 0) -> None:
         number = int(hour)
         if half and number <= 12:
@@ -208,27 +225,48 @@ class Reader:
         day, offset = self.day, self.offset
         if self.lasts and is_short(self.lasts):
             raise ValueError(self.lasts)
-        if self.lasts:
-            self.last = (day or self.today) + self.lasts - timedelta(days=1)
+        self._part_the_day()
+        if self.ends or self.only_begins:
+            self.last = self.ends
         if self.ahead and is_short(self.ahead):
+            self.last = self.today + self.lasts - timedelta(days=1) if self.lasts else self.last
             return When(instant=self.now.astimezone(UTC) + self.ahead, repeats=self._repeats())
         if self.ahead:
             day = (day or self.today) + self.ahead
             day += timedelta(days=0 if self.weekday is None else self.weekday - day.weekday())
-        if self.weekday is not None and self.rule.get("FREQ") == "WEEKLY":
-            self.rule.setdefault("BYDAY", day_codes([self.weekday]))
+        if self.weekday is not None and self.rule.get("FREQ") == "WEEKLY" and "BYDAY" not in self.rule:
+            self.rule["BYDAY"] = day_codes([self.weekday])
         elif self.weekday is not None:
-            if self.rule.get("FREQ") == "MONTHLY":
+            # "Every Monday at 9 and Thursday at 5" is more than one rule can say.
+            code = day_codes([self.weekday])
+            if self.rule.get("FREQ") == "MONTHLY" or code not in self.rule.get("BYDAY", code):
                 raise ValueError(self.weekday)
             day = day or self._coming(self.weekday)
         clashes = bool(day and not self.rule and self.weekday not in (None, day.weekday()))
         if day and offset and not is_short(offset):
             day, offset = day + offset, None
+        if self.lasts:
+            self.last = (day or self._first_whole_day()) + self.lasts - timedelta(days=1)
         when = When(day, self.last, tuple(self.clocks), self.part, None, offset, self._repeats(), clashes)
         if when.is_frequent and not (day or self.clocks):
             step = length_of(f"{self.rule.get('INTERVAL', 1)} {'hour' if 'HOURLY' in when.repeats else 'minute'}")
             return When(instant=self.now.astimezone(UTC) + step, repeats=when.repeats)
         return when
+
+    def _part_the_day(self) -> None:
+        """ "Morning and evening" is two times. Beside hours with no "am" or "pm", it is not clear which has which."""
+        if "morning" not in self.parts or len(set(self.parts)) == 1:
+            return
+        if any(clock.either_half for clock in self.clocks):
+            raise ValueError(self.parts)
+        self.clocks = self.clocks or [Clock(time(PARTS_OF_DAY[part])) for part in dict.fromkeys(self.parts)]
+        self.part = ""
+
+    def _first_whole_day(self) -> date:
+        """ "Daily for 7 days" rings seven times, even if today's time has passed."""
+        today = When(clocks=tuple(self.clocks), part=self.part, repeats="FREQ=DAILY")
+        passed = min(due_times(today, self.now)) <= self.now.replace(tzinfo=None)
+        return self.today + timedelta(days=passed and self.rule.get("FREQ") in ("DAILY", "WEEKLY"))
 
     def _coming(self, weekday: int) -> date:
         """ "Next Friday" is in next week. On a Friday, only "this Friday" is today."""
