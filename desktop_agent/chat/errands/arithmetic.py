@@ -18,6 +18,7 @@ _SHOWN = 10
 """Significant digits, for a result that does not end."""
 _CURRENCY = r"[$£€₹¥]"
 _N = r"(?:(?<![\d)] )(?<![\d)])-)?[\d.]+"
+_OPERAND = rf"{_N}|\((?:[^()]|\([^()]+\))+\)"
 _SERIES = rf"{_N}(?:(?:,|,? and|) {_N})+"
 _DENOMINATORS = {"half": 2, "halves": 2, "quarter": 4, "third": 3, "fifth": 5, "eighth": 8, "tenth": 10}
 _DENOMINATORS |= {f"{n}th": n for n in range(3, 11)}
@@ -38,12 +39,13 @@ _AMOUNTS: list[_Rewrite] = [
     (r"(?<=\d)(?=[½¼¾])", " and "),
     *((sign, words) for sign, words in (("½", "a half"), ("¼", "a quarter"), ("¾", "3 quarters"))),
     (r"\b(\d+) (\d+/\d+)\b", r"(\1+\2)"),
-    (r"(?<=to )(\d+)(?:th(?: power)?| power)\b", r"\1"),
+    (r"(?<=to )(\d+)(?:th(?: power)?| power)\b", r"power \1"),
     (
         rf"\b(?:(?P<whole>\d+) and )?(?:(?P<count>\d+|a) )?(?P<part>{'|'.join(_DENOMINATORS)})s?\b(?! root)"
         r"(?: (?:of )?an?\b)?",
         _fraction,
     ),
+    (r"\b(?:negative|^minus) ([\d.]+)(?= (?:squared|cubed|to|raised))", r"(-\1)"),
     (r"\b(?:negative|^minus) ", "-"),
 ]
 _PERCENTAGES: list[_Rewrite] = [
@@ -52,9 +54,12 @@ _PERCENTAGES: list[_Rewrite] = [
         rf"(?:what % is )?({_N}) (?:is what %|as a %|out of|(?<=\d )of(?= [\d.]+$))(?: of)? ({_N})(?: as a %)?",
         r"\1/\2*100",
     ),
-    (rf"% (?:change|increase|decrease|difference) (?:from|between) ({_N}) (?:to|and) ({_N})", r"(\2-\1)/\1*100"),
+    (rf"% decrease (?:from|between) ({_N}) (?:to|and) ({_N})", r"(\1-\2)/\1*100"),
+    (rf"% (?:change|increase|difference) (?:from|between) ({_N}) (?:to|and) ({_N})", r"(\2-\1)/\1*100"),
 ]
 _OPERATIONS: list[_Rewrite] = [
+    # A fraction is one number, so that 10 divided by 1/2 is 20.
+    (r"(?<![\d./^*])(\d+/\d+)(?![\d./²³!]| ?(?:\^|\*\*))", r"(\1)"),
     (rf"(?:a |take )?({_N}) % (?:off(?: of)?|discount on) ({_N})", r"\2 - \1 %"),
     (rf"(?:a )?({_N}) % (?:tip|tax|vat) (?:on|for|of)", r"\1 % of"),
     (rf"(?:add up|add|sum of|total of) {_SERIES}", lambda match: f"({'+'.join(_terms(match))})"),
@@ -63,20 +68,20 @@ _OPERATIONS: list[_Rewrite] = [
     (rf"(?:average|mean) of {_SERIES}", lambda match: f"(({'+'.join(_terms(match))})/{len(_terms(match))})"),
     (rf"difference (?:between|of) ({_N}) and ({_N})", r"abs(\1 - \2)"),
     (r"^add (.+) to (.+)", r"\2 + \1"),
-    (r"^(?:subtract|take(?: away)?|minus) (.+) (?:from|off) (.+)|^(.+) less than (.+)", r"\2\4 - \1\3"),
+    (r"^(?:subtract|take(?: away)?|minus) (.+) (?:from|off) (.+)|^(.+) less than (.+)", r"\2\4 - (\1\3)"),
     (r"^(.+) more than (.+)", r"\2 + \1"),
-    (r"^(?:multiply (.+) by)", r"\1 *"),
-    (r"^(?:divide|split|share) (.+?) (?:by|between|among|into)|^split (\S+)(?= \d+ ways)", r"\1\2 /"),
+    (r"^(?:multiply (.+) by)", r"(\1) *"),
+    (r"^(?:divide|split|share) (.+?) (?:by|between|among|(?=\d+ ways))|^(?:split|share) (.+?) into", r"(\1\2) /"),
+    (r"^(.+) split (?=\d+ ways)", r"(\1) /"),
     (r"^increase (.+) by", r"\1 +"),
     (r"^(?:decrease|reduce) (.+) by", r"\1 -"),
-    (r"^(.+) go(?:es)? into (.+)", r"\2 / \1"),
-    (rf"(?:square root|sqrt|√) ?(?:of )?({_N})", r"root(\1, 2)"),
-    (r"sqrt ?\(([^()]+)\)", r"root(\1, 2)"),
-    (rf"cubed? root (?:of )?({_N})", r"root(\1, 3)"),
+    (r"^(.+) go(?:es)? into (.+)", r"(\2) / (\1)"),
+    (rf"(?:square root|sqrt|√) ?(?:of )?({_OPERAND})", r"root(\1, 2)"),
+    (rf"cubed? root (?:of )?({_OPERAND})", r"root(\1, 3)"),
     (rf"({_N}) ?(?:factorial|!)|factorial of ({_N})", r"factorial(\1\2)"),
     (r"squared|²", "**2"),
     (r"cubed|³", "**3"),
-    (r"(?:raised )?to (?:power(?: of)? )?(?=\d)|\^", "**"),
+    (r"(?:raised )?to power(?: of)? |raised to |\^", "**"),
     (r"\b(?:plus|added to|add|and|increased by)\b", "+"),
     (r"\b(?:minus|take away|subtract|less|decreased by|reduced by)\b|[−–]", "-"),
     (r"\b(?:times(?: by)?|multiplied (?:by|with)|of)\b|(?<![a-z])x(?![a-z])|×", "*"),
@@ -187,7 +192,7 @@ def answer(words: str) -> str | None:
     as_share = _rewritten(text, _PERCENTAGES) if "%" in text else text
     asked = " ".join(words.replace("**", "^").replace("*", " × ").split())
     try:
-        if re.fullmatch(_N, text):
+        if re.fullmatch(_N, text) or len(set(re.findall(_CURRENCY, words))) > 1:
             return None
         value = _worked_out(_rewritten(as_share, _OPERATIONS))
         if abs(value) >= 10**_MOST_DIGITS or 0 < abs(value) < Fraction(1, 10**_MOST_DIGITS):

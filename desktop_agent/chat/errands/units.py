@@ -12,7 +12,11 @@ _SHOWN = 6
 _EVERYDAY = {
     r"(?:degrees? |° ?)?(?:c|celsius|centigrade)": "degree_Celsius",
     r"(?:degrees? |° ?)?(?:f|fahrenheit)": "degree_Fahrenheit",
-    r"kilos?": "kilogram",
+    r"kilos?|kgs": "kilogram",
+    r"grs?|gms?": "gram",
+    r"kms": "kilometer",
+    r"ltrs?": "liter",
+    r"acres?": "international_acre",
     r"st": "stone",
     r"fl\.? ?oz|fluid ounces?": "fluid_ounce",
     r"cal(?:orie)?s?": "kilocalorie",
@@ -36,7 +40,10 @@ def _registry() -> Any:
     # Importing it and reading its units takes half a second, which most runs never need.
     import pint
 
-    return pint.UnitRegistry()
+    registry: Any = pint.UnitRegistry()
+    # Its own acre is that of old American surveys, which is not a whole number of square feet.
+    registry.define("international_acre = 43560 * foot ** 2")
+    return registry
 
 
 def _unit(words: str) -> Any:
@@ -60,7 +67,10 @@ def _terms(words: str) -> list[tuple[Fraction, Any]]:
 
 
 def _named(count: Fraction, unit: Any) -> str:
-    figures, name = arithmetic.in_figures(count, _SHOWN)[0], f"{unit:P}".replace("_", " ")
+    figures, name = (
+        arithmetic.in_figures(count, _SHOWN)[0],
+        f"{unit:P}".removeprefix("international_").replace("_", " "),
+    )
     name = re.sub("(.+)³", r"cubic \1", re.sub("(.+)²", r"square \1", name)).replace("/", " per ")
     name = re.sub(r"(met|lit)er\b", r"\1re", f"US {name}" if str(unit) in _AMERICAN else name)
     if name.startswith("degree "):

@@ -25,6 +25,20 @@ from desktop_agent.chat.errands import arithmetic, units
         ("split £100 3 ways", "≈ **£33.33**"),
         ("what percent of 80 is 20", "= **25%**"),
         ("percent increase from 64 to 71", "≈ **10.94%**"),
+        ("percent decrease from 80 to 60", "= **25%**"),
+        ("1/2 divided by 1/4", "= **2**"),
+        ("3/4 / 1/2", "= **1.5**"),
+        ("100/5/2", "= **10**"),
+        ("the square root of 1/4", "= **0.5**"),
+        ("sqrt(9 + 16)", "= **5**"),
+        ("negative 3 squared", "= **9**"),
+        ("2 to the 10th", "= **1,024**"),
+        ("subtract 2 plus 3 from 10", "= **5**"),
+        ("subtract 10% from 50", "= **45**"),
+        ("divide 10 plus 6 by 2", "= **8**"),
+        ("split $80 plus 15% 4 ways", "= **$23.00**"),
+        ("$85 split 4 ways", "= **$21.25**"),
+        ("1.2345 thousand + 1", "= **1,235.5**"),
         ("1/0", "divided by zero."),
         ("9^9^9", "more than I work out."),
     ],
@@ -33,7 +47,22 @@ def test_arithmetic_is_exact(words, result):
     assert arithmetic.answer(words).endswith(result)
 
 
-@pytest.mark.parametrize("words", ["", "7", "3 4", "the log of 5", "2x + 1", "1,5 + 2", "__import__('os')", "abs(1,2)"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "",
+        "7",
+        "3 4",
+        "the log of 5",
+        "2x + 1",
+        "1,5 + 2",
+        "__import__('os')",
+        "abs(1,2)",
+        "$10 + €5",
+        "10 to 5",
+        "divide 3 into 12",
+    ],
+)
 def test_what_is_no_calculation_gets_no_answer(words):
     assert arithmetic.answer(words) is None
 
@@ -53,6 +82,8 @@ def test_no_formula_is_an_error(parts):
         ("half a cup", "ounces", "0.5 US cups = **4 US fluid ounces**"),
         ("pounds", "kilos", "1 pound ≈ **0.453592 kilograms**"),
         ("a pint", "ml", "1 US pint ≈ **473.176 millilitres**\n\n1 imperial pint ≈ **568.261 millilitres**"),
+        ("an acre", "sq ft", "1 acre = **43,560 square feet**"),
+        ("100 gr", "kgs", "100 grams = **0.1 kilograms**"),
         ("20 pounds", "euros", None),
         ("2 cups of flour", "grams", None),
         ("5 miles", "", None),
@@ -73,6 +104,18 @@ def test_units(amount, unit, answer):
         ("count_days", "From [old 1 Feb] to [when 1 May]?", "It is **89 days** from Sunday 1 February 2026 to"),
         ("count_days", "From [old 1 Feb] to [when 1 May 2020]?", "It is **90 days** from Saturday 1 February 2020"),
         ("count_days", "How long until [when my birthday]?", "Noted."),
+        ("count_days", "How long since [when 8am]?", "It is **1 hour and 30 minutes** since Monday 2 March"),
+        ("count_days", "How many hours until [when Friday]?", "It is **86 hours and 30 minutes** until Friday"),
+        ("count_days", "Days until [when 2027]?", "It is **305 days** until Friday 1 January 2027."),
+        (
+            "count_days",
+            "From [old Friday] to [when Tuesday]?",
+            "It is **4 days** from Friday 6 March 2026 to Tuesday 10",
+        ),
+        ("count_days", "Days left in [when this month]?", "It is **29 days** until Tuesday 31 March 2026."),
+        ("count_days", "How many days are in [when February]?", "Noted."),
+        ("count_days", "How many working days until [when 20 March]?", "Noted."),
+        ("clock", "What is [when 3pm] in [name Tokyo]?", "Noted."),
         ("clock", "What time is it?", "It is **09:30** on Monday 2 March 2026."),
         ("clock", "Time in [name new york]?", "In New York it is **03:30** on Monday 2 March 2026."),
         ("clock", "Time in [name Narnia]?", "I don't know the time zone of Narnia."),
