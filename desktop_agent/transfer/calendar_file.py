@@ -146,10 +146,12 @@ def _add(run: Run, found: Sequence[tuple[str, ReminderRow]]) -> None:
         version = digest(f"{uid} {row.text} {row.starts} {row.zone} {row.rule} {row.skipped}").hex()
         ours = identities.find("reminders", name.removesuffix(_OURS)) if name.endswith(_OURS) else None
         twins = held[row.text.casefold()]
+        earlier = identities.find("reminders", uid)
+        old = agenda.get(ReminderRow, earlier.item) if earlier and earlier.item else None
         if (
             (ours and ours.space_id == run.space_id)
             or identities.find("reminders", version)
-            or any(are_twins(row, one, run.now) for one in twins)
+            or any(are_twins(row, one, run.now) for one in twins if one != old)
         ):
             run.counts["known"] += 1
             continue
@@ -157,8 +159,7 @@ def _add(run: Run, found: Sequence[tuple[str, ReminderRow]]) -> None:
         twins.append(row)
         if run.trial:
             continue
-        earlier = identities.find("reminders", uid)
-        if old := earlier and earlier.item and agenda.get(ReminderRow, earlier.item):
+        if old:
             agenda.put(row := replace(row, id=old.id, made_at=old.made_at))
         else:
             agenda.put(row := replace(row, id=run.store.db.next_id()))

@@ -88,6 +88,12 @@ def test_importing_again_follows_the_calendar_but_not_over_the_users_own_change(
     assert assistant.import_file(file).is_empty
 
 
+def test_importing_again_drops_a_time_that_was_taken_out_of_a_series(assistant, calendar):
+    assistant.import_file(calendar(STANDUP))
+    assistant.import_file(calendar(f"{STANDUP}\nEXDATE;TZID=America/New_York:20260402T090000"))
+    assert [one.day.day for one in assistant.agenda(days=60)] == [26, 16]
+
+
 def test_an_export_reads_back_the_same_elsewhere_and_adds_nothing_here(assistant, calendar, tmp_path):
     reminders, space = assistant.planner.reminders, assistant.space_id
     assistant.import_file(calendar(STANDUP))
