@@ -96,10 +96,12 @@ class Schedule:
 
     def ticked(self, occurrence: datetime | None) -> ReminderRow:
         """A series without one of its times. Unless told which, it never drops a later day's while one is open."""
-        latest, coming = self.latest(), self.coming()
+        latest, coming, snoozed = self.latest(), self.coming(), self.snoozed()
+        if snoozed and occurrence == snoozed <= self.now:
+            occurrence = latest or occurrence
         if not occurrence:
-            snoozed = self.snoozed()
-            soon = coming and coming.date() == self.now.date() and not (snoozed and latest and snoozed > latest)
+            in_hand = repeats.is_frequent(self.row.rule) or (snoozed and latest and snoozed > latest)
+            soon = coming and coming.date() == self.now.date() and not in_hand
             nearer = soon and coming and latest and coming - self.now < self.now - latest
             occurrence = coming if nearer or not latest else latest
         readings = (reading for reading, at in self._times(occurrence or self.now) if occurrence and at >= occurrence)

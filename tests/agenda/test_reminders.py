@@ -72,6 +72,21 @@ def test_ticking_off_a_series_takes_only_the_time_in_hand(reminders, space, cloc
     assert (ticked.done, ticked.due.day) == (False, following)
 
 
+def test_ticking_off_an_hourly_one_late_does_not_skip_the_next(reminders, space, clock):
+    water = reminders.set(space, "Water", at("2026-03-25 11:00"), "FREQ=HOURLY")
+    clock.go("2026-03-25 11:40")
+    assert reminders.complete(space, water.id).due.hour == 12
+
+
+def test_ticking_off_a_snoozed_ring_takes_the_time_that_was_snoozed(assistant, reminders, space, clock):
+    pill = reminders.set(space, "Pill", at("2026-03-25 11:00"), "FREQ=DAILY;COUNT=1")
+    clock.go("2026-03-25 11:00")
+    reminders.snooze(space, pill.id)
+    clock.go("2026-03-25 11:10")
+    (ring,) = assistant.planner.bell.take()
+    assert reminders.complete(space, pill.id, ring.at).done
+
+
 def test_the_last_time_of_a_series_waits_to_be_ticked_off(assistant, reminders, space, clock):
     pill = reminders.set(space, "Pill", at("2026-03-26 08:00"), "FREQ=DAILY;COUNT=2")
     clock.go("2026-06-01 08:00")

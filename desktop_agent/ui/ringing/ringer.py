@@ -114,7 +114,7 @@ class Ringer(QObject):
     def _answer(self, ring: Ring, key: str) -> None:
         space_id, reminder_id = ring.reminder.space_id, ring.reminder.id
         if key == "done":
-            self._bridge.call(lambda assistant: assistant.planner.reminders.complete(space_id, reminder_id))
+            self._bridge.call(lambda assistant: assistant.planner.reminders.complete(space_id, reminder_id, ring.at))
         else:
             self._bridge.call(lambda assistant: assistant.planner.reminders.snooze(space_id, reminder_id))
 

@@ -95,6 +95,16 @@ def test_with_no_service_a_small_window_shows_what_was_missed_until_it_is_answer
     assert [shown(one.due) for one in timed.read(Assistant.reminders)] == ["2026-03-28 11:00+00:00"]
 
 
+def test_done_on_yesterdays_ring_leaves_todays_to_ring(timed, moved):
+    timed.remind("Pill", "2026-03-25 11:00", "FREQ=DAILY")
+    moved.go("2026-03-26 10:00")
+    popup = timed.host.ringer.popup
+    timed.until(lambda: popup.rings)
+    timed.click("Done", popup)
+    timed.until(popup.isHidden)
+    assert [shown(one.due) for one in timed.read(Assistant.reminders)] == ["2026-03-26 11:00+00:00"]
+
+
 @pytest.mark.parametrize(
     ("tray", "reminder", "wanted", "stays"),
     [(False, False, True, False), (True, False, True, True), (False, True, True, True), (True, True, False, False)],
