@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from desktop_agent import Assistant
@@ -29,8 +30,8 @@ WHERE = {"u": "user", "a": "assistant", "t": "title", "s": "summary"}
 class Kept:
     """A model that is asked each thing only once. It is missing if `real` is None."""
 
-    def __init__(self, real, name, cache):
-        self._real, self._name, self._cache = real, name, cache
+    def __init__(self, real, name, kept):
+        self._real, self._name, self._cache = real, name, kept
 
     def _ask(self, method, *arguments):
         if not self._real:
@@ -46,11 +47,18 @@ class Kept:
     def logits(self, lane, prompt, tokens, stop):
         return self._ask("logits", lane, prompt, tokens, None)
 
+    def _ask_each(self, method, items, *more):
+        """They are worked out together, as the product has them, and kept apart."""
+        if not self._real:
+            self._ask(method)
+        answers = cache(lambda: getattr(self._real, method)(items, *more))
+        return [self._cache.get((method, item, more), lambda n=n: answers()[n]) for n, item in enumerate(items)]
+
     def support(self, cases):
-        return self._ask("support", cases)
+        return self._ask_each("support", cases)
 
     def embed(self, texts, embedder):
-        return [self._ask("embed", [text], embedder)[0] for text in texts]
+        return self._ask_each("embed", texts, embedder)
 
     def embed_many(self, texts, embedder, stop):
         return dict(enumerate(self.embed(texts, embedder)))
@@ -147,14 +155,14 @@ def main():
     parser.add_argument("--cache", help="A file that keeps the models' answers for the next run.")
     parser.add_argument("--misses", action="store_true", help="Print each text that was judged wrongly.")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, closing(Cache(options.cache)) as cache:
+    with tempfile.TemporaryDirectory() as scratch, closing(Cache(options.cache)) as kept:
         models = Models(Path(scratch))
         path = models.fetch(options.model, on_progress=lambda _: None)
         with (
             closing(LlamaModel(lambda: path, 4096)) as chat,
             closing(LocalEncoders(models.require_encoders, models.require_checker)) as small,
         ):
-            model, encoders, missing = Kept(chat, path.name, cache), Kept(small, "", cache), Kept(None, "", cache)
+            model, encoders, missing = Kept(chat, path.name, kept), Kept(small, "", kept), Kept(None, "", kept)
             for title, pair in {
                 f"With {options.model}": (model, encoders),
                 "With no chat model": (missing, encoders),

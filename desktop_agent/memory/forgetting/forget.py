@@ -63,13 +63,7 @@ def repeat(copy: Store, plan: ErasurePlan, known: Sequence[Target]) -> None:
     for text in stored_texts.every_text_of(copy, {cut.item for cut in plan.cuts}) if plan.cuts else ():
         if text.where in _CUT:
             held[text.item].append(text)
-    taken = [
-        Candidate(text, start, stop, states=(start, stop) in map(tuple, cut.stating))
-        for cut in plan.cuts
-        for text in held.get(cut.item, ())
-        if len(text.text) == cut.length
-        for start, stop in cut.spans
-    ]
+    taken = [one for cut in plan.cuts for text in held.get(cut.item, ()) for one in _cut_from(text, cut)]
     changed = held.keys() - {one.id for one in taken}
     wanted = [*targets(copy, copy.memories.several(plan.forgotten)), *(replace(one, sources=()) for one in known)]
     if not known:
@@ -83,6 +77,12 @@ def repeat(copy: Store, plan: ErasurePlan, known: Sequence[Target]) -> None:
     deleted = [*plan.deleted, *_ids(one for one in taken if one.where in _DELETED)]
     retitled = [*plan.retitled, *_ids(one for one in taken if one.where == "title")]
     _erase(copy, wanted, taken, replace(plan, deleted=deleted, retitled=retitled))
+
+
+def _cut_from(text: StoredText, cut: Cut) -> list[Candidate]:
+    stating = set(map(tuple, cut.stating))
+    spans = cut.spans if len(text.text) == cut.length else []
+    return [Candidate(text, start, stop, states=(start, stop) in stating) for start, stop in spans]
 
 
 def delete_conversation(store: Store, conversation: int) -> list[Message]:

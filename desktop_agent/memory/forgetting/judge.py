@@ -4,6 +4,7 @@ The checker says whether the memory follows from a text, and the chat model whet
 must work without either, so a model that cannot run leaves its candidates unticked, and the preview says why.
 """
 
+import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,31 +13,34 @@ from desktop_agent.errors import ModelError, StoppedError
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders, similarity
-from desktop_agent.language.words import clipped
 from desktop_agent.memory import indexing
 from desktop_agent.memory.forgetting.lead import Lead
 from desktop_agent.memory.forgetting.targets import Target
-from desktop_agent.records import ENGLISH, Progress
+from desktop_agent.records import Progress
 from desktop_agent.store import Store
 from desktop_agent.store.history import stored_texts
 from desktop_agent.store.search.index import SHELVES
 
+Case = tuple[str, str]
+"""A fact and a text."""
 Verdicts = dict[int, float]
 """The chance that a text reveals a fact, by a hash of the two, so that it holds no words."""
 
-SURE = 0.5
+_SURE = 0.5
 _LANE = Lane("learning", 768)
 """It takes learning's, whose cache an erasure empties anyway."""
 _MOST_NEAREST = 24
 _MOST_STATEMENTS = 4
 _MOST_BULKS_INDEXED = 4
 _MOST_JUDGED = 120
-_LONGEST = 400
-_SLICE = 32
-
-_LEAST_SUPPORT = 0.5
-_SUPPORT_ALONE = 0.95
-_LEAST_ODDS = 0.0
+_LONGEST = 600
+"""In characters. A longer run of words is too much to tick on a model's word."""
+_SLICE = 16
+_LEAST_LIKENESS = 0.4
+_LEAST_CHANCE = 0.001
+_LEAST_ODDS = 2.5
+_LEAST_ODDS_ALONE = 4.0
+"""The checker's, when there is no chat model."""
 
 _ROLE = "You read carefully."
 _TASK = (
@@ -113,32 +117,42 @@ class Judge:
     def weigh(self, step: str, leads: Sequence[Lead]) -> None:
         """Measure how like its memory each lead is, and tick those of the likeliest that reveal it."""
         if "embedder" not in self._failed:
+            self._tell(step)
             with self._trying("embedder"):
                 self._embed([text for lead in leads for text in (lead.said.text, lead.wording.text)])
                 for lead in leads:
                     lead.likeness = similarity(self._vectors[lead.said.text], self._vectors[lead.wording.text])
-        open_leads = sorted((one for one in leads if one.is_listed and not one.protected), key=lambda one: -one.rank)
+        open_leads = sorted(filter(_can_be_judged, leads), key=lambda one: -one.rank)
         most = max(_MOST_JUDGED, 4 * len({lead.wording for lead in leads}))
         cases = list(dict.fromkeys(map(_case, open_leads)))[:most]
-        for done, case in enumerate(cases):
-            self._tell(step, done, len(cases))
-            key = hash(case)
-            self.verdicts[key] = self._earlier[key] if key in self._earlier else self._chance(*case)
+        self.verdicts |= {hash(case): self._earlier[hash(case)] for case in cases if hash(case) in self._earlier}
+        new = [case for case in cases if hash(case) not in self.verdicts]
+        for start in range(0, len(new), _SLICE):
+            self._tell(step, start, len(new))
+            some = new[start : start + _SLICE]
+            for done, (case, support) in enumerate(zip(some, self._support(some), strict=True), start + 1):
+                self.verdicts[hash(case)] = self._verdict(case, support)
+                self._tell(step, done, len(new))
         for lead in open_leads:
             lead.chance = self.verdicts.get(hash(_case(lead)), 0.0)
-            lead.sure = lead.chance >= SURE
+            lead.sure = lead.chance > _SURE
 
-    def _chance(self, fact: str, text: str) -> float:
-        support = 0.0
-        if "checker" not in self._failed and self._embedder == ENGLISH:
+    def _support(self, cases: Sequence[Case]) -> list[float]:
+        if "checker" not in self._failed:
             with self._trying("checker"):
-                (support,) = self._encoders.support([(text, fact)])
-        if support < _LEAST_SUPPORT:
-            return support / 2
-        if self._model and "chat" not in self._failed:
+                return self._encoders.support([(text, fact) for fact, text in cases])
+        return [0.0] * len(cases)
+
+    def _verdict(self, case: Case, support: float) -> float:
+        """The two models' log-odds are added, so that each has as much say as it is certain."""
+        support = min(max(support, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        odds = math.log(support / (1 - support))
+        margin = odds - _LEAST_ODDS_ALONE
+        # The chat model is slow, and a small one says yes to the opposite of a fact.
+        if self._model and odds > 0 and "chat" not in self._failed:
             with self._trying("chat"):
-                return support if self._odds(self._model, fact, text) >= _LEAST_ODDS else support / 2.01
-        return support if support >= _SUPPORT_ALONE else support / 2.01
+                margin = odds + self._odds(self._model, *case) - _LEAST_ODDS
+        return (1 + math.tanh(margin / 2)) / 2
 
     def _odds(self, model: ChatModel, fact: str, text: str) -> float:
         """The log-odds of its answering yes and not no."""
@@ -174,6 +188,12 @@ class Judge:
             raise StoppedError("Stopped. Nothing was erased.")
 
 
-def _case(lead: Lead) -> tuple[str, str]:
-    fact, text = (clipped(" ".join(one.split()), _LONGEST) for one in (lead.wording.text, lead.said.text))
-    return fact, text
+def _can_be_judged(lead: Lead) -> bool:
+    # A title that is cut off stands or falls with the message that it was cut from.
+    cut_off = lead.stored.where == "title" and lead.said.text.endswith("…")
+    alike = lead.hints or (lead.is_listed if lead.likeness is None else lead.likeness >= _LEAST_LIKENESS)
+    return alike and not (lead.protected or cut_off) and max(map(len, _case(lead))) <= _LONGEST
+
+
+def _case(lead: Lead) -> Case:
+    return " ".join(lead.wording.text.split()), " ".join(lead.said.text.split())

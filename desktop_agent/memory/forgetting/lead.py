@@ -14,7 +14,9 @@ _BY_STATEMENT = ("user", "draft", "document", "quote")
 """Here the other statements of a sentence stay."""
 _WHOLE = ("title", "memory", *AGENDA)
 _LEAST_SHARE = 0.5
-_LEAST_LIKENESS = 0.3
+_LEAST_LIKENESS = 0.25
+_LEAST_LIKENESS_OF_MEMORIES = 0.4
+"""Any two of them are somewhat alike, being short and about the user."""
 _LEAST_LIKENESS_NEARBY = 0.15
 _EDGES = " \t,;:.!?-–—"
 
@@ -51,7 +53,8 @@ class Lead:
             return True
         if self.likeness is None:
             return self.wording.share_in(self.said) >= _LEAST_SHARE
-        return self.likeness >= (_LEAST_LIKENESS_NEARBY if self.nearby else _LEAST_LIKENESS)
+        least = _LEAST_LIKENESS_OF_MEMORIES if self.stored.where == "memory" else _LEAST_LIKENESS
+        return self.likeness >= (_LEAST_LIKENESS_NEARBY if self.nearby else least)
 
     @property
     def rank(self) -> float:
@@ -60,8 +63,8 @@ class Lead:
 
 def leads_in(stored: StoredText, sentences: Sequence[tuple[int, Sentence]], what: Target, alike: Span) -> list[Lead]:
     """The pieces that state the memory or have its words, and all within `alike`, which may share only its meaning."""
-    quotes = [one.quote for one in what.sources if one.message == stored.item and stored.where != "title"]
-    quoted = [match.span() for quote in quotes if quote != BLANK for match in _first(quote, stored.text)]
+    quotes = [one.quote for one in what.sources if one.message == stored.item]
+    quoted = [match.span() for quote in quotes if quote != BLANK and (match := _first(quote, stored.text))]
     found = []
     for start, stop in quoted:
         words = stored.text[start:stop]
@@ -75,12 +78,10 @@ def leads_in(stored: StoredText, sentences: Sequence[tuple[int, Sentence]], what
     return found
 
 
-def _first(quote: str, text: str) -> list[re.Match[str]]:
+def _first(quote: str, text: str) -> re.Match[str] | None:
     """Whole words where it can be: "I'm 34" is not in "I'm 345 km away"."""
-    match = re.search(rf"(?<![^\W_]){re.escape(quote)}(?:(?<=\W)|(?![^\W_]))", text) or re.search(
-        re.escape(quote), text
-    )
-    return [match] if match else []
+    pattern = re.escape(quote)
+    return re.search(rf"(?<![^\W_]){pattern}(?:(?<=\W)|(?![^\W_]))", text) or re.search(pattern, text)
 
 
 def _in_sentence(
@@ -88,10 +89,10 @@ def _in_sentence(
 ) -> Iterator[Lead]:
     taken = [(start - at, stop - at) for start, stop in quoted]
     for wording in what.wordings:
-        stated = wording.stated_in(sentence)
-        identified = wording.identified_in(sentence)
-        for start, stop in [] if identified and not stated and wording.is_denied_by(sentence) else stated + identified:
-            states = (start, stop) in stated
+        found = dict.fromkeys(wording.stated_in(sentence), True)
+        if (identified := wording.identified_in(sentence)) and not wording.is_denied_by(sentence):
+            found = dict.fromkeys(identified, False) | found
+        for (start, stop), states in found.items():
             # A reply goes on from what it was told, so the rest of its sentence goes too.
             exactly = stored.where in _BY_STATEMENT or (stored.where == "assistant" and not states)
             taken.append((start, stop) if exactly else (0, len(sentence.text)))
@@ -104,7 +105,7 @@ def _in_sentence(
         place = (at + start, at + stop) if stored.where in _BY_STATEMENT else _around(stored, at, sentence)
         lead = Lead(stored, *place, said, sentence.text, wording)
         if said.keywords and (within or lead.is_listed):
-            lead.protected = any(one.is_denied_by(said) for one in what.wordings)
+            lead.protected = any(one.is_denied_by(said) or one.is_run_on_by(said) for one in what.wordings)
             yield lead
 
 

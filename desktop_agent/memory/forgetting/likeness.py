@@ -24,6 +24,7 @@ _OF_ANYONE = {"am": "are", "was": "were", "me": "i"}
 _OF_THE_USER = {"you": "i", "your": "my", "yours": "mine", "yourself": "myself"}
 
 _SUBJECTS = frozenset(["i", "my", "we", "our", "the"])
+_ARTICLES = frozenset(["a", "an", "the", "my"])
 _ASSERTING = frozenset(["as", "since", "because"])
 _SUPPOSING = re.compile(
     r"\b(?:if|whether|unless|when|whenever|until|suppos\w+|imagine|pretend|assum\w+|wish|hope|doubt|false|untrue"
@@ -60,6 +61,7 @@ _IDENTIFIER = re.compile(
     re.VERBOSE,
 )
 _SHORT_NUMBER = 5
+_LOOK_BACK = 300
 
 
 @dataclass(frozen=True)
@@ -125,14 +127,12 @@ class Wording:
 
     def stated_in(self, sentence: Sentence) -> list[Span]:
         """Where the sentence says this word for word and means it, with the full stop if it ends there."""
-        if not self.keywords or not self.keywords.keys() <= sentence.keywords.keys():
-            return []
-        text, said = sentence.text, sentence.words
-        return [
-            (said[first].start, len(text) if _FULL_STOP.fullmatch(text, said[last].stop) else said[last].stop)
-            for first, last in _runs([word.text for word in self._own.words], [word.text for word in said])
-            if self._is_meant(sentence, first, last)
-        ]
+        found = []
+        for first, last in self._runs_in(sentence):
+            if self._is_meant(sentence, first, last):
+                start, stop = sentence.words[first].start, sentence.words[last].stop
+                found.append((start, len(sentence.text) if _FULL_STOP.fullmatch(sentence.text, stop) else stop))
+        return found
 
     def _is_meant(self, sentence: Sentence, first: int, last: int) -> bool:
         text, words = sentence.text, sentence.words
@@ -143,13 +143,13 @@ class Wording:
             if not (_BREAK.search(gap) or (gap.isspace() and _GOING_ON.fullmatch(following[0].text))):
                 return False
         start = words[first].start
-        opening = max((opens for opens, _ in clauses(text) if opens <= start), default=0)
-        before = fold(text[opening:start])
+        so_far = text[max(0, start - _LOOK_BACK) : words[first].stop]
+        before = fold(so_far[clauses(so_far)[-1][0] : start - words[first].stop])
         leading = WORD.findall(before)
         if not leading or leading[-1] in _ASSERTING or before.rstrip(' “"`').endswith(":"):
             return True
         # Within a clause, "you" may be anyone, and what comes first in another language may be a denial.
-        own_subject = words[first].text in _SUBJECTS and not fold(text[start:]).startswith("you")
+        own_subject = words[first].text in _SUBJECTS and fold(text[start : start + 3]) != "you"
         quoted = before.endswith(("'", '"', "“", "‘"))
         return own_subject and not (quoted or is_negative(before) or _SUPPOSING.search(before))
 
@@ -166,7 +166,7 @@ class Wording:
     def _labels(self, sentence: Sentence, number: re.Match[str]) -> bool:
         """Whether a short number is something else's: "flight 4821", "4821 Main Street"."""
         before = re.search(r"(\w+) $|[£$€]$", sentence.text[max(0, number.start() - 30) : number.start()])
-        after = re.match(r" (\w+)", sentence.text[number.end() :])
+        after = re.match(r" (\w+)", sentence.text[number.end() : number.end() + 30])
         beside = [match[1] or "money" for match in (before, after) if match]
         return not stems(" ".join(beside)) <= self.keywords.keys()
 
@@ -178,6 +178,20 @@ class Wording:
             sentence.denies_within(said[first][1], said[last][1]) != negative
             for first, last in _runs([one for one, _ in own], [one for one, _ in said])
         )
+
+    def is_run_on_by(self, sentence: Sentence) -> bool:
+        """Whether its words lead straight into a noun, as in "I smoke salmon". The models take that for the fact."""
+        said = sentence.words
+        return any(
+            not _BREAK.search(sentence.text, said[last].stop, following.start)
+            and (following.text in _ARTICLES or not (following.text.endswith("ly") or stems(following.text) <= _EVERYDAY))
+            for _, last in self._runs_in(sentence)
+            for following in said[last + 1 : last + 2]
+        )
+
+    def _runs_in(self, sentence: Sentence) -> Iterator[Span]:
+        if self.keywords and self.keywords.keys() <= sentence.keywords.keys():
+            yield from _runs([word.text for word in self._own.words], [word.text for word in sentence.words])
 
     def share_in(self, sentence: Sentence) -> float:
         """How many of its telling words the sentence has, from 0 to 1."""

@@ -186,10 +186,10 @@ class Search:
         return {self.instructions, *(text for store in stores for text in stored_texts.every_text_of(store, items))}
 
 
-def _overlap(shown: Iterable[Candidate], found: Iterable[Candidate]) -> bool:
+def _overlap(shown: Sequence[Candidate], found: Iterable[Candidate]) -> bool:
     """Whether each that is found was shown, at least in part."""
-    by_text = candidates.by_text(shown)
-    return all(any(one.start < old.stop and old.start < one.stop for old in by_text[one.stored]) for one in found)
+    by_text, new = candidates.by_text(shown), set(found).difference(shown)
+    return all(any(one.start < old.stop and old.start < one.stop for old in by_text[one.stored]) for one in new)
 
 
 def checked_ticks(preview: Preview, ticked: Iterable[Candidate]) -> set[Candidate]:

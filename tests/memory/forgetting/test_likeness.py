@@ -47,6 +47,14 @@ def test_the_same_words_with_another_meaning_are_no_statement(memory, text):
     assert found(Wording.stated_in, memory, text) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "runs_on"),
+    [("I smoke salmon.", True), ("I smoke my own bacon.", True), ("I smoke heavily.", False), ("I smoke, Jo.", False)],
+)
+def test_a_statement_that_runs_on_into_a_noun_is_told_apart(text, runs_on):
+    assert Wording("I smoke.").is_run_on_by(Sentence(text)) == runs_on
+
+
 def test_a_reply_states_it_of_the_user_but_not_of_anyone():
     assert found(Wording.stated_in, "I drink milk.", "Since you drink milk, try lassi.", True) == ["you drink milk"]
     assert found(Wording.stated_in, "I drink milk.", "Make sure you drink milk.", True) == []
