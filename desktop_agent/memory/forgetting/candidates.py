@@ -18,7 +18,7 @@ from desktop_agent.store.history.stored_texts import StoredText, Where
 
 _WIDTH = 400
 """How many of the texts that have just one of its words are read. Memories that are forgotten together share it."""
-_LEAST_WIDTH = 8
+_LEAST_WIDTH = 4
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,9 @@ class Candidate:
     def is_private(self) -> bool:
         return self.id > FIRST_TRANSIENT_ID
 
+    def overlaps(self, other: "Candidate") -> bool:
+        return self.start < other.stop and other.start < self.stop
+
 
 def by_text(found: Iterable[Candidate]) -> dict[StoredText, list[Candidate]]:
     groups = defaultdict(list)
@@ -68,7 +71,10 @@ def find(
     *,
     indexed: bool = True,
 ) -> list[Candidate]:
-    """The sure ones come first, in the order of their ids, and then the likeliest. `more` is not in the store."""
+    """The sure ones come first, in the order of their ids, and then the likeliest. `more` is not in the store.
+
+    Without a judge, only the sure ones are given.
+    """
     going = {what.memory for what in wanted if what.memory}
     by_space = defaultdict(list)
     for what in dict.fromkeys(wanted):
@@ -81,7 +87,7 @@ def find(
         trails += [Trail(store, haystack, what, going, width) for what in targets]
     nearest = judge.nearest(store, [trail.what for trail in trails], width) if judge and indexed and trails else {}
     for trail in trails:
-        trail.search(nearest.get(trail.what, []))
+        trail.search(nearest.get(trail.what, []) if judge else None)
     if judge:
         judge.weigh("Reading what you wrote", [lead for lead in _open(trails) if lead.stored.where == "user"])
     for trail in trails:
@@ -90,7 +96,7 @@ def find(
         judge.weigh("Reading everything else", _open(trails))
     for trail in trails:
         trail.tick_answers()
-    return _listed(lead for trail in trails for lead in trail.leads() if lead.is_listed)
+    return _listed(lead for trail in trails for lead in trail.leads() if (lead.is_listed if judge else lead.sure))
 
 
 def _open(trails: Sequence[Trail]) -> list[Lead]:

@@ -1,6 +1,5 @@
 """The texts of one space, by the words that they hold. Each is read and cut up once, however many memories are sought."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,12 +7,10 @@ from functools import cache
 from itertools import chain
 
 from desktop_agent.language.words import fold, sentences, stem
-from desktop_agent.memory.forgetting.likeness import Sentence, Wording, keywords
+from desktop_agent.memory.forgetting.likeness import WORD, Sentence, Wording, keywords
 from desktop_agent.store import Store
 from desktop_agent.store.history import stored_texts
 from desktop_agent.store.history.stored_texts import StoredText
-
-_FEW_WORDS = 24
 
 
 @dataclass(frozen=True)
@@ -53,13 +50,14 @@ class Haystack:
     def _read_through(
         self, texts: Iterable[tuple[int, StoredText]], stems: Collection[str]
     ) -> dict[str, list[tuple[int, int | None]]]:
-        # For a few words, this is many times as quick as cutting every text into words. A stem may end oddly.
-        quick = re.compile("|".join(re.escape(one[:-2] or one) for one in stems) if len(stems) <= _FEW_WORDS else "")
-        found = defaultdict(list)
+        seen, wanted, found = set[str](), set[str](), defaultdict(list)
         for key, text in texts:
-            if quick.search(fold(text.text)):
-                for one in set(map(self.stem_of, keywords(text.text))).intersection(stems):
-                    found[one].append((key, text.conversation))
+            words = set(WORD.findall(fold(text.text)))
+            # Stemming is slow, so each word is looked at only the first time that it is met.
+            wanted.update(word for word in words - seen if any(self.stem_of(one) in stems for one in keywords(word)))
+            seen |= words
+            for one in {self.stem_of(keywords(word)[0]) for word in words & wanted}:
+                found[one].append((key, text.conversation))
         return found
 
     def _postings(self, word: str) -> Postings:

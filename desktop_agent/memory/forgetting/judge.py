@@ -13,8 +13,10 @@ from desktop_agent.errors import ModelError, StoppedError
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders, similarity
+from desktop_agent.language.words import FIRST_PERSON
 from desktop_agent.memory import indexing
 from desktop_agent.memory.forgetting.lead import Lead
+from desktop_agent.memory.forgetting.likeness import SECOND_PERSON
 from desktop_agent.memory.forgetting.targets import Target
 from desktop_agent.records import Progress
 from desktop_agent.store import Store
@@ -189,10 +191,14 @@ class Judge:
 
 
 def _can_be_judged(lead: Lead) -> bool:
+    text = lead.said.text
+    # The checker reads "you" as the user, but in "You are a nurse" the user means the assistant.
+    by_user = lead.stored.where in ("user", "draft", "instructions", "title")
+    addresses = by_user and SECOND_PERSON.search(text) and not FIRST_PERSON.search(text)
     # A title that is cut off stands or falls with the message that it was cut from.
-    cut_off = lead.stored.where == "title" and lead.said.text.endswith("…")
+    cut_off = lead.stored.where == "title" and text.endswith("…")
     alike = lead.hints or (lead.is_listed if lead.likeness is None else lead.likeness >= _LEAST_LIKENESS)
-    return alike and not (lead.protected or cut_off) and max(map(len, _case(lead))) <= _LONGEST
+    return alike and not (lead.protected or addresses or cut_off) and max(map(len, _case(lead))) <= _LONGEST
 
 
 def _case(lead: Lead) -> Case:

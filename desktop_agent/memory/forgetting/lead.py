@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from desktop_agent.language.statements import statements
 from desktop_agent.memory.forgetting.likeness import Sentence, Span, Wording
@@ -43,7 +44,7 @@ class Lead:
     """By meaning, once the judge has measured it."""
     chance: float = 0.0
 
-    @property
+    @cached_property
     def hints(self) -> bool:
         return self.wording.is_hinted_by(self.said)
 

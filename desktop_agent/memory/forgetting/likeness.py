@@ -24,6 +24,7 @@ _OF_ANYONE = {"am": "are", "was": "were", "me": "i"}
 _OF_THE_USER = {"you": "i", "your": "my", "yours": "mine", "yourself": "myself"}
 
 _SUBJECTS = frozenset(["i", "my", "we", "our", "the"])
+SECOND_PERSON = re.compile(r"\byour?\b", re.IGNORECASE)
 _ARTICLES = frozenset(["a", "an", "the", "my"])
 _ASSERTING = frozenset(["as", "since", "because"])
 _SUPPOSING = re.compile(
@@ -87,7 +88,7 @@ class Sentence:
         return [
             Word(same.get(part, part), *match.span())
             for match in WORD.finditer(self.text)
-            for part in _spelled_out(fold(match[0])).split()
+            for part in _spelled_out(match[0])
         ]
 
     @cached_property
@@ -172,6 +173,8 @@ class Wording:
 
     def is_denied_by(self, sentence: Sentence) -> bool:
         """Whether it says the same with a "not" more or less."""
+        if not self.keywords.keys() - sentence.keywords.keys() <= _AROUND_NEGATIONS:
+            return False
         own, said = self._own.affirmed, sentence.affirmed
         negative = self._own.denies_within(0, len(self._own.words))
         return any(
@@ -217,12 +220,14 @@ class Wording:
 
 
 def keywords(text: str) -> list[str]:
-    return [word.removesuffix("'s") for word in WORD.findall(fold(text)) if word not in GRAMMAR]
+    found = WORD.findall(fold(text))
+    return [word.removesuffix("'s") for word in found if word not in GRAMMAR and not word.endswith("n't")]
 
 
-def _spelled_out(word: str) -> str:
-    ending = next((one for one in _ENDINGS if word.endswith(one)), "")
-    return _CONTRACTED.get(word) or (word.removesuffix(ending) + _ENDINGS[ending] if ending else word)
+def _spelled_out(word: str) -> list[str]:
+    word = word.lower() if word.isascii() else fold(word)
+    ending = next((one for one in _ENDINGS if word.endswith(one)), "") if "'" in word else ""
+    return (_CONTRACTED.get(word) or word.removesuffix(ending) + _ENDINGS.get(ending, "")).split()
 
 
 def _uninflected(word: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import filterfalse
 from pathlib import Path
 
 from desktop_agent.errors import InvalidInputError, OutdatedPreviewError
@@ -169,27 +168,24 @@ class Search:
         Without `ticked`, nobody has seen the preview, and whatever is sure by now is taken.
         """
         chosen = set(preview.sure) if ticked is None else ticked
-        sure = [one for one in self.candidates(None) if one.sure]
+        going, unseen = [], []
+        shown, listed = candidates.by_text(preview.candidates), set(preview.candidates)
+        for one in self.candidates(None):
+            if self._goes_anyway(one):
+                going.append(one)
+            elif one not in listed and not any(map(one.overlaps, shown[one.stored])):
+                unseen.append(one)
         present = self._as_they_are({one.id for one in chosen})
         taken = [one for one in preview.candidates if one in chosen and one.stored in present]
-        if ticked is None:
-            taken = list(dict.fromkeys([*taken, *sure]))
-        elif len(taken) < len(chosen) or not _overlap(preview.candidates, filterfalse(self._goes_anyway, sure)):
+        if ticked is not None and (unseen or len(taken) < len(chosen)):
             raise OutdatedPreviewError(OUTDATED)
-        else:
-            # Other memories keep their quotes of a deleted conversation, so its words are blanked first.
-            taken += filter(self._goes_anyway, sure)
+        # Other memories keep their quotes of a deleted conversation, so its words are blanked before it goes.
+        taken += [*unseen, *going]
         return taken, [one for one in preview.candidates if one not in chosen]
 
     def _as_they_are(self, items: set[int]) -> set[StoredText]:
         stores = filter(None, (self.store, self.private))
         return {self.instructions, *(text for store in stores for text in stored_texts.every_text_of(store, items))}
-
-
-def _overlap(shown: Sequence[Candidate], found: Iterable[Candidate]) -> bool:
-    """Whether each that is found was shown, at least in part."""
-    by_text, new = candidates.by_text(shown), set(found).difference(shown)
-    return all(any(one.start < old.stop and old.start < one.stop for old in by_text[one.stored]) for one in new)
 
 
 def checked_ticks(preview: Preview, ticked: Iterable[Candidate]) -> set[Candidate]:

@@ -1,21 +1,18 @@
 """Follow one memory through a space: to the texts that resemble it, and on to those that were written from them."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from desktop_agent.language.words import FIRST_PERSON, is_question, stems
+from desktop_agent.language.words import FIRST_PERSON, fold, is_question, stems
 from desktop_agent.memory import quotations
 from desktop_agent.memory.forgetting.haystack import Haystack
 from desktop_agent.memory.forgetting.lead import Lead, leads_in
-from desktop_agent.memory.forgetting.likeness import Sentence, Span, keywords
+from desktop_agent.memory.forgetting.likeness import SECOND_PERSON, Sentence, Span, keywords
 from desktop_agent.memory.forgetting.targets import Target, is_summary
 from desktop_agent.memory.learning.grounding import OTHERS, subject_of
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
 from desktop_agent.store.history import erasing
-from desktop_agent.store.history.stored_texts import StoredText
-
-_SECOND_PERSON = re.compile(r"\byour?\b", re.IGNORECASE)
+from desktop_agent.store.history.stored_texts import MESSAGES, StoredText
 
 
 class Trail:
@@ -36,22 +33,36 @@ class Trail:
     def leads(self) -> list[Lead]:
         return [lead for leads in self._leads.values() for lead in leads]
 
-    def search(self, nearest: Sequence[tuple[int, int, int]]) -> None:
-        """`nearest` has the item, start and stop of the passages that are most like it in meaning."""
-        haystack = self._haystack
-        keys = {*self._ordered, *(one.message for one in self.what.sources if one.message)}
+    def search(self, nearest: Sequence[tuple[int, int, int]] | None) -> None:
+        """`nearest` has the item, start and stop of the passages that are most like it in meaning.
+
+        It is None when only the sure candidates are wanted, and most messages can then be passed over.
+        """
+        haystack, keys = self._haystack, set[int]()
         for wording in self.what.wordings:
             keys |= haystack.with_all(wording.keywords.values())
             for identifier in wording.identifiers:
                 keys |= haystack.with_all(keywords(identifier)) | haystack.with_all(["".join(keywords(identifier))])
             for word in wording.telling.values():
                 keys.update(haystack.postings(word).in_order[: self._width])
+        if nearest is None:
+            keys -= {one.item for one in haystack.texts(keys) if one.where in MESSAGES and not self._is_stated_in(one)}
+        keys |= {*self._ordered, *(one.message for one in self.what.sources if one.message)}
         alike: dict[int, Span] = {}
-        for item, start, stop in nearest:
+        for item, start, stop in nearest or ():
             first, last = alike.get(item, (start, stop))
             alike[item] = min(first, start), max(last, stop)
         self._read(keys | alike.keys(), alike)
         self._tick_beside()
+
+    def _is_stated_in(self, text: StoredText) -> bool:
+        folded = fold(text.text)
+        return any(
+            wording.stated_in(sentence) or wording.identified_in(sentence)
+            for wording in self.what.wordings
+            if wording.identifiers or all(word in folded for word in wording.keywords.values())
+            for _, sentence in self._haystack.sentences(text)
+        )
 
     def follow(self) -> None:
         """Read the replies to the messages that state it, and the other texts of conversations that knew of it."""
@@ -135,7 +146,7 @@ class Trail:
                 lead.sure = request.item not in talked_of
                 continue
             about = self._conversations_of(lead)
-            personal = not request or bool(FIRST_PERSON.search(request.text) or _SECOND_PERSON.search(lead.said.text))
+            personal = not request or bool(FIRST_PERSON.search(request.text) or SECOND_PERSON.search(lead.said.text))
             lead.sure = (personal and not knowing.isdisjoint(about)) or (
                 (personal or lead.wording.is_essential)
                 and not given_to.isdisjoint(about)

@@ -134,6 +134,15 @@ def test_the_judge_ticks_other_words_for_it_and_their_reply_follows(assistant, m
     assert (said(assistant), len(model.judged)) == (["[forgotten]", "[forgotten]", "My brother has tinnitus."], asked)
 
 
+@pytest.mark.parametrize("text", ["I don't smoke.", "I smoke salmon.", "You smoke, and you are a sailor."])
+def test_what_the_models_are_known_to_misread_is_not_ticked_on_their_word(assistant, model, text):
+    memory = assistant.remember("I smoke.")
+    assistant.send(text)
+    model.chances["I smoke."], model.revealing = 1.0, [text]
+    preview = assistant.forget_preview(memory.id)
+    assert (ticks(preview), preview.sure) == ({text: False}, [])
+
+
 def test_a_preview_says_which_model_could_not_judge(assistant, model, bring):
     memory = assistant.remember(TINNITUS)
     bring(["My tinnitus is loud."])
