@@ -32,9 +32,11 @@ _SUPPOSING = re.compile(
     r"|maybe|perhaps|let'?s say|dream\w*)\b"
     r"|\b(?:do|does|did|can|could|will|would|should|shall|may|might|must|have|of)\s$"
 )
+_TAKING_FOR_TRUE = re.compile(r"(?:(?<!i don't )\bknows?|\bforget|\breali[sz]e|\b(?:tell|told) \w+)(?: that)? $")
+"""What follows is so even after a "not": "My boss doesn't know that I smoke"."""
 _GOING_ON = re.compile(
     r"(?:and|but|so|as|since|because|which|who|where|what|how|when|while|though|although|with|in|on|at|for|from|to|by"
-    r"|now|too|these|every|still|again|please|can|any|i)\b"
+    r"|after|before|during|that|now|too|these|every|most|once|twice|today|nowadays|still|again|please|can|any|i)\b"
 )
 """After any other word, a statement may have become a different one: "I drink milk substitutes"."""
 _BREAK = re.compile(r"[^\w\s'’£$€*&/%+-]|\s[-–]\s")
@@ -152,7 +154,8 @@ class Wording:
         # Within a clause, "you" may be anyone, and what comes first in another language may be a denial.
         own_subject = words[first].text in _SUBJECTS and fold(text[start : start + 3]) != "you"
         quoted = before.endswith(("'", '"', "“", "‘"))
-        return own_subject and not (quoted or is_negative(before) or _SUPPOSING.search(before))
+        denied = is_negative(before) and not _TAKING_FOR_TRUE.search(before)
+        return own_subject and not (quoted or denied or _SUPPOSING.search(before))
 
     def identified_in(self, sentence: Sentence) -> list[Span]:
         """Where the sentence has a code, a number or an address that is this memory's alone."""
@@ -186,8 +189,7 @@ class Wording:
         """Whether its words lead straight into a noun, as in "I smoke salmon". The models take that for the fact."""
         said = sentence.words
         return any(
-            not _BREAK.search(sentence.text, said[last].stop, following.start)
-            and (following.text in _ARTICLES or not (following.text.endswith("ly") or stems(following.text) <= _EVERYDAY))
+            _may_be_noun(following.text) and not _BREAK.search(sentence.text, said[last].stop, following.start)
             for _, last in self._runs_in(sentence)
             for following in said[last + 1 : last + 2]
         )
@@ -228,6 +230,11 @@ def _spelled_out(word: str) -> list[str]:
     word = word.lower() if word.isascii() else fold(word)
     ending = next((one for one in _ENDINGS if word.endswith(one)), "") if "'" in word else ""
     return (_CONTRACTED.get(word) or word.removesuffix(ending) + _ENDINGS.get(ending, "")).split()
+
+
+def _may_be_noun(word: str) -> bool:
+    """Or begin one."""
+    return word in _ARTICLES or not (word.endswith("ly") or _GOING_ON.fullmatch(word) or stems(word) <= _EVERYDAY)
 
 
 def _uninflected(word: str) -> str:
