@@ -13,8 +13,8 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.background.events import Activity, Event, ReplyProgress, ReplyStep, ReplyText, Trouble, TurnEnded
 from desktop_agent.background.runner import Runner
 from desktop_agent.cli import models
-from desktop_agent.cli.learn import report_set_aside
 from desktop_agent.cli.forgetting import offer_to_forget
+from desktop_agent.cli.learn import report_set_aside
 from desktop_agent.cli.memory import show_memories
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError

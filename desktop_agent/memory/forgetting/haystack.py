@@ -1,4 +1,4 @@
-"""The texts of one space, by the words that they hold. Each is read and cut up once, however many memories are sought."""
+"""The texts of one space, by the words that they hold. Each is cut up once, however many memories are sought."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
