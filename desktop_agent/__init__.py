@@ -5,7 +5,13 @@ from desktop_agent.backups.catalogue import Backup
 from desktop_agent.backups.keeper import Safety
 from desktop_agent.backups.restore import Restored, restore_backup
 from desktop_agent.documents.adding import DocumentReport
-from desktop_agent.errors import DamagedStoreError, DesktopAgentError, FileInTheWayError, OutdatedPreviewError, UnfinishedErasureError
+from desktop_agent.errors import (
+    DamagedStoreError,
+    DesktopAgentError,
+    FileInTheWayError,
+    OutdatedPreviewError,
+    UnfinishedErasureError,
+)
 from desktop_agent.memory.forgetting.candidates import Candidate
 from desktop_agent.memory.forgetting.preview import Preview
 from desktop_agent.records import (

@@ -97,3 +97,16 @@ def test_a_theme_across_episodes_is_suggested_and_duplicates_are_merged(real, tm
     assert "tomato" in suggestion.text
     assert len(suggestion.sources) == 3
     assert [len(memory.sources) for memory in real.memories() if "jazz" in memory.text] == [2]
+
+
+def test_forgetting_ticks_other_words_for_a_fact_and_only_lists_a_look_alike(real):
+    memory, revealing, alike = (
+        real.remember("I have tinnitus."),
+        "My tinnitus is worse at night.",
+        "My brother has tinnitus.",
+    )
+    for text in (revealing, alike):
+        real.send(text)
+    preview = real.forget_preview(memory.id)
+    assert {one.words: one.sure for one in preview.candidates if one.where == "user"} == {revealing: True, alike: False}
+    assert not preview.unjudged

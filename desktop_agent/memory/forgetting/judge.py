@@ -13,7 +13,7 @@ from desktop_agent.errors import ModelError, StoppedError
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders, similarity
-from desktop_agent.language.words import FIRST_PERSON
+from desktop_agent.language.words import FIRST_PERSON, fold
 from desktop_agent.memory import indexing
 from desktop_agent.memory.forgetting.lead import Lead
 from desktop_agent.memory.forgetting.likeness import SECOND_PERSON
@@ -40,8 +40,9 @@ _LONGEST = 600
 _SLICE = 16
 _LEAST_LIKENESS = 0.4
 _LEAST_CHANCE = 0.001
-_LEAST_ODDS = 2.5
-_LEAST_ODDS_ALONE = 4.0
+_WORD_FOR_WORD = 2.5
+_LEAST_ODDS = 5.0
+_LEAST_ODDS_ALONE = 5.5
 """The checker's, when there is no chat model."""
 
 _ROLE = "You read carefully."
@@ -148,7 +149,9 @@ class Judge:
     def _verdict(self, case: Case, support: float) -> float:
         """The two models' log-odds are added, so that each has as much say as it is certain."""
         support = min(max(support, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        fact, text = map(fold, case)
         odds = math.log(support / (1 - support))
+        odds += _WORD_FOR_WORD if odds > 0 and fact.rstrip(".!") in text else 0
         margin = odds - _LEAST_ODDS_ALONE
         # The chat model is slow, and a small one says yes to the opposite of a fact.
         if self._model and odds > 0 and "chat" not in self._failed:

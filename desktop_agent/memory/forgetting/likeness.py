@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from desktop_agent.language import secrets
 from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, clauses, fold, is_negative, stem, stems
 from desktop_agent.memory.profile import Essential, essential
 
@@ -64,6 +65,7 @@ _IDENTIFIER = re.compile(
     re.VERBOSE,
 )
 _SHORT_NUMBER = 5
+_LONG_WORD = 9
 _LOOK_BACK = 300
 
 
@@ -110,7 +112,8 @@ class Wording:
         self.text = text
         self._own = own = Sentence(text)
         self.keywords = own.keywords
-        self.identifiers = _IDENTIFIER.findall(text)
+        passwords = filter(_is_unusual, (text[start:stop] for start, stop in secrets.spans(text)))
+        self.identifiers = list(dict.fromkeys([*_IDENTIFIER.findall(text), *passwords]))
         self._is_name = essential(text) == Essential.NAME
         self.is_essential = essential(text) >= Essential.NAME
         """A name or a condition, which a reply may bring up unasked."""
@@ -158,7 +161,7 @@ class Wording:
         return own_subject and not (quoted or denied or _SUPPOSING.search(before))
 
     def identified_in(self, sentence: Sentence) -> list[Span]:
-        """Where the sentence has a code, a number or an address that is this memory's alone."""
+        """Where the sentence has a code, a password, a number or an address that is this memory's alone."""
         found = []
         for identifier in self.identifiers:
             spaced = "[ -]?".join(map(re.escape, identifier.replace(" ", "").replace("-", "")))
@@ -230,6 +233,12 @@ def _spelled_out(word: str) -> list[str]:
     word = word.lower() if word.isascii() else fold(word)
     ending = next((one for one in _ENDINGS if word.endswith(one)), "") if "'" in word else ""
     return (_CONTRACTED.get(word) or word.removesuffix(ending) + _ENDINGS.get(ending, "")).split()
+
+
+def _is_unusual(password: str) -> bool:
+    """A short word or number may well turn up in another sense."""
+    plain = password.isalpha() or password.isdigit()
+    return bool(keywords(password)) and len(password) >= (_LONG_WORD if plain else _SHORT_NUMBER)
 
 
 def _may_be_noun(word: str) -> bool:

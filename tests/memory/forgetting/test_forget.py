@@ -192,7 +192,7 @@ def test_only_the_users_restatements_go_from_other_conversations(assistant, tell
 
 
 def test_an_earlier_copy_and_a_follow_up_question_go_too(assistant, model, tell, data_dir):
-    model.chances["I live in Ghent."], model.revealing = 0.9, ["Is my Ghent rent too high?"]
+    model.chances["I live in Ghent."], model.revealing = 0.99, ["Is my Ghent rent too high?"]
     for city in ("Ghent", "Porto", "Ghent"):
         tell(f"I live in {city}.", "home")
     memory = assistant.memories()[0]

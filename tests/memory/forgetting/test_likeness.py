@@ -73,6 +73,8 @@ def test_a_reply_states_it_of_the_user_but_not_of_anyone():
         ("My locker code is K4821.", "Try K4821.", ["K4821"]),
         ("My number is 07700 900461.", "Ring 07700900461.", ["07700900461"]),
         ("Write to me at ines@example.org.", "cc: ines@example.org", ["ines@example.org"]),
+        ("My wifi password is tansyrook.", "Why is tansyrook refused?", ["tansyrook"]),
+        ("My wifi password is summer.", "Summer is late.", []),
         ("I was born in 1985.", "It came out in 1985.", []),
         ("My rent is 1200.", "It is 1200.", []),
         ("I own an RTX4090.", "Is the RTX4090 fast?", []),
