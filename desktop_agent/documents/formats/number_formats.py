@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
@@ -24,18 +25,27 @@ def shown(value: object, form: str) -> str:
         case bool():
             return str(value).upper()
         case int() | float() if math.isfinite(value):
-            return _number(Decimal(f"{value:.15g}"), form)
+            return _number(Decimal(value if isinstance(value, int) else f"{value:.15g}"), form)
         case datetime() if value.time() != time() and "h" in form.lower():
             return f"{spelled(value)} {shown(value.time(), form)}"
         case date():
             letters = re.sub(r'\[.*?\]|".*?"', "", form.lower())
             return spelled(value).partition(" ")[2] if "y" in letters and "d" not in letters else spelled(value)
         case time():
-            return shown(timedelta(hours=value.hour, minutes=value.minute, seconds=value.second), form).zfill(5)
+            since = timedelta(0, value.second, value.microsecond, minutes=value.minute, hours=value.hour)
+            return _duration(since, form).zfill(5)
         case timedelta():
-            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+            return _duration(value, form)
     return str(value)
+
+
+def _duration(value: timedelta, form: str) -> str:
+    places = len(found[1]) if (found := re.search(r"s\.(0+)", form, re.IGNORECASE)) else 0
+    minutes, seconds = divmod(round(Decimal(str(abs(value.total_seconds()))), places), 60)
+    sign, last = "-" * (value.days < 0), f":{seconds:0{2 + bool(places) + places}f}"
+    if re.fullmatch(r"\[?m+\]?:s+[.0]*", form.partition(";")[0], re.IGNORECASE):
+        return f"{sign}{minutes}{last}"
+    return f"{sign}{minutes // 60}:{minutes % 60:02}" + (last if seconds else "")
 
 
 def shown_serial(value: float, form: str) -> str:
@@ -44,15 +54,21 @@ def shown_serial(value: float, form: str) -> str:
 
 
 def _number(value: Decimal, form: str) -> Cell:
-    """A negative number always has its minus, where the format may have brackets or only a colour."""
-    sections = form.split(";")
-    tokens = list(_TOKEN.finditer(sections[0]))
+    """A negative number has its minus, where the format has brackets or only a colour, but not beside "DR" or "▼"."""
+    usual, *others = (list(_TOKEN.finditer(section)) for section in form.split(";"))
+    own = others[:1] if value < 0 else others[1:2] if value == 0 else []
+    tokens = next(
+        (one for one in own if any((token["digits"] or "").strip("?") for token in one) or _is_worded(one)), usual
+    )
     if any(token["sign"] == "%" for token in tokens):
         value = value.scaleb(2)
     slots = [token["digits"] for token in tokens if token["digits"]]
     # A format that scales by thousands, or picks its unit by size, would hide what the number is.
-    if not slots or slots[0].endswith(",") or re.search(r"\[[<>=]", form):
+    is_replaced = _is_worded(tokens) and (value >= 0 or tokens is not usual)
+    if not (slots or is_replaced) or "".join(slots[:1]).endswith(",") or re.search(r"\[[<>=]", form):
         return Cell(f"{value:f}", f"{value:f}")
+    if not slots:
+        return Cell(_written(tokens, []), f"{value:f}")
     if len(slots) == 1:
         pieces = [_digits(abs(value), slots[0])]
     else:
@@ -61,9 +77,21 @@ def _number(value: Decimal, form: str) -> Cell:
         for slot in slots[:0:-1]:
             rest, pieces = rest[: -len(slot)], [rest[-len(slot) :], *pieces]
         pieces.insert(0, rest)
-    filling = iter(pieces)
-    text = "".join(next(filling) if one["digits"] else one[one.lastgroup] if one.lastgroup else "" for one in tokens)
-    return Cell("-" * (value < 0) + text.strip(), f"{value:f}" if len(slots) == 1 else "")
+    text = _written(tokens, pieces)
+    if value < 0 and set(_written(tokens, [])) <= {*_written(usual, []), *"()-− "}:
+        text = "-" + (text if tokens is usual else re.sub(r"[()−]|(?<!E)-", "", text).strip())
+    return Cell(text, f"{value:f}" if len(slots) == 1 else "")
+
+
+def _written(tokens: Sequence[re.Match[str]], digits: Sequence[str]) -> str:
+    filling = iter(digits)
+    return "".join(
+        next(filling, "") if one["digits"] else one[one.lastgroup] if one.lastgroup else "" for one in tokens
+    ).strip()
+
+
+def _is_worded(tokens: Sequence[re.Match[str]]) -> bool:
+    return any(map(str.isalpha, "".join(token["quoted"] or "" for token in tokens)))
 
 
 def _digits(value: Decimal, slot: str) -> str:
