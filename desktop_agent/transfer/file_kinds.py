@@ -89,5 +89,7 @@ def _is_unpacked_export(members: Sequence[SourceFile]) -> bool:
     exports = [one for one in members if one.name.count("/") <= bool(_EXPORT_NAME.search(one.name)) and _is_export(one)]
     homes = [one.name[: one.name.rfind("/") + 1] for one in exports if _EXPORT_NAME.search(one.name)]
     whole = tuple(home for home in homes if any(home + own in names for own in _EXPORTS_OWN_FILES))
-    documents = (name for name in names if name.lower().endswith(SUFFIXES) and not name.lower().endswith(PICTURES))
+    # Pictures beside a file with an export's name are its uploads. Anywhere else they may be scans.
+    suffixes = tuple(set(SUFFIXES) - set(PICTURES if homes else ()))
+    documents = (name for name in names if name.lower().endswith(suffixes))
     return bool(exports) and all(name.startswith(whole) for name in documents)

@@ -9,6 +9,7 @@ from tests.document_files import zipped
     ("names", "kind"),
     [
         ("config.json notes.txt", Kind.DOCUMENT),
+        ("config.json receipt.jpg", Kind.DOCUMENT),
         ("conversations.json papers/lease.pdf", Kind.DOCUMENT),
         ("chats/conversations.json chats/user.json lease.pdf", Kind.DOCUMENT),
         ("chats/conversations.json chats/chat.html chats/upload.pdf", Kind.ARCHIVE),
