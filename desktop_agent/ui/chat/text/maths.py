@@ -77,7 +77,7 @@ class _Formula:
         """Whether it would be read as part of a denominator or root before it."""
         if token.startswith("\\") and token[1:].isalpha():
             return token[1:] not in (*_WORDS, "right", "end", "quad", "qquad") and (_symbol(token[1:]) or "x").isalpha()
-        return token.isalnum() or token in tuple("(^")
+        return token.isalnum() or token in tuple("({^")
 
     def _following(self) -> str:
         return next((one for one in self._tokens if not one.isspace()), "")
@@ -103,7 +103,11 @@ class _Formula:
         if token == "{":
             return self.until("}")
         if token in _SCRIPTS and not self._in_words:
+            is_number = self._next().isdecimal()
             script = self._argument().replace(" ", "")
+            # TeX would raise only the 1 of 2^10, which nobody means.
+            while is_number and self._tokens and self._tokens[0].isdecimal():
+                script += self._tokens.popleft()
             if all(ord(one) in _SCRIPTS[token] for one in script):
                 return script.translate(_SCRIPTS[token])
             return token + (script if len(script) == 1 else f"({script})")

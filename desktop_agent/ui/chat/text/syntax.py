@@ -13,7 +13,7 @@ _MATHS = re.compile(
     r"|(?<![A-Za-z0-9$])(?P<dollars>\$\$?)(?P<between>(?:\\.|[^$\\`]){1,1000})(?P=dollars)(?![A-Za-z0-9$])",
     re.DOTALL,
 )
-_TEX = re.compile(r"\\[A-Za-z]|[\^_=]")
+_TEX = re.compile(r"\\[A-Za-z%]|[\^_=]")
 _BARE_FORMULA = re.compile(r"(?!.*\s[^\W\d]{2,}\b)[\w(|-](?:.*[\w)|'!])?")
 """With no sign of TeX, it must not read as what lies between two prices."""
 _DISPLAY_ENDS = {"\\[": "\\]", "$$": "$$"}

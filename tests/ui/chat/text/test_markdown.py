@@ -37,6 +37,7 @@ def test_html_is_only_text(view):
     ("reply", "shown"),
     [
         (r"So \( \pi d^2 \), or $\frac{\pi d^2}{4}$.", "So πd², or πd²/4."),
+        (r"$15\%$ of $2^10$ is not $\frac{1}{x}{y}$", "15% of 2¹⁰ is not (1/x)y"),
         (r"\[ v = \frac{s}{t} \]", "v = s/t"),
         (r"$$x=\frac{-b \pm \sqrt{b^2-4ac}}{2a}$$", "x = (-b ± √(b²-4ac))/(2a)"),
         (r"$\frac{1}{2}mv^2$, $2\frac12$ and $\sqrt[3]{8}x$", "(1/2)mv², 2 1/2 and (³√8)x"),
