@@ -195,7 +195,7 @@ def _header(rows: list[Row]) -> tuple[int, int]:
 
     at = next(at for at, row in enumerate(sample) if is_full(row))
     names, below = rows[at], rows[at + 1 : at + _SAMPLE]
-    if not below or not _could_name(names, below):
+    if not below or not _could_name(names, below) or _is_labelled(names, below):
         return 0, 0
     if len(names.cells) == 2:
         is_form = len(rows) <= _LONGEST_FORM and not _heads_values(names, below)
@@ -216,8 +216,17 @@ def _could_name(row: Row, below: Sequence[Row]) -> bool:
         return True
     dated = [column for column, kind in enumerate(kinds) if kind is _Kind.DATE]
     # Years and days can name columns, unless there are more of them underneath.
-    are_names = len(dated) > 1 and not all(_kind(below[0].cells[column]) is _Kind.DATE for column in dated)
-    return _Kind.VALUE not in kinds and (are_names or not dated)
+    are_dates = all(_kind(below[0].cells[column]) is _Kind.DATE for column in dated)
+    # An amount can look like a year, but not all the way down.
+    are_amounts = any(_kind(one.cells[column]) is _Kind.VALUE for one in below for column in dated)
+    return _Kind.VALUE not in kinds and (not dated or (len(dated) > 1 and (are_amounts or not are_dates)))
+
+
+def _is_labelled(row: Row, below: Sequence[Row]) -> bool:
+    """A form has a label before each answer, in this row as in the next."""
+    return any(
+        cell.endswith(":") and under.endswith(":") for cell, under in zip(row.cells, below[0].cells, strict=True)
+    )
 
 
 def _names(rows: Sequence[Row], width: int) -> list[str]:

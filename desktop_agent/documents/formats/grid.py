@@ -22,6 +22,8 @@ class Box:
     rows: int = 1
     continues: bool = False
     """It is merged with the cell above it."""
+    stands_out: bool = False
+    """It is set as a label is: in bold, or shaded."""
 
     @property
     def text(self) -> str:
@@ -56,7 +58,14 @@ def of_sheet(cells: dict[tuple[int, int], str], merged: Iterable[tuple[range, ra
 def of_boxes(rows: Sequence[Sequence[Box]], header_rows: int = 0, places: Sequence[Place] = ()) -> list[Block]:
     """A table that only lays out its page gives what is in it. `places` has one for each row."""
     places = places or [ANYWHERE] * len(rows)
-    if len(rows) > 1 and max(map(len, rows)) > 1 and all(box.is_plain for row in rows for box in row):
+    are_plain = all(box.is_plain for row in rows for box in row)
+    if are_plain and _is_form(rows):
+        return [
+            Paragraph(f"{label.text.removesuffix(':')}: {answer.text}", place)
+            for place, row in zip(places, rows, strict=True)
+            for label, answer in zip(row[::2], row[1::2], strict=True)
+        ]
+    if len(rows) > 1 and max(map(len, rows)) > 1 and are_plain:
         by_place = itertools.groupby(zip(places, _spread(rows), strict=True), lambda row: row[0])
         return [
             Table([cells for _, cells in run], place, 0 if at else header_rows or None)
@@ -69,6 +78,12 @@ def of_boxes(rows: Sequence[Sequence[Box]], header_rows: int = 0, places: Sequen
         else:
             blocks += [block for box in filled for block in box.blocks]
     return blocks
+
+
+def _is_form(rows: Sequence[Sequence[Box]]) -> bool:
+    """Labels and their answers take turns along each row."""
+    looks = [[box.stands_out and bool(box.text) for box in row] for row in rows]
+    return any(len(row) > 2 for row in rows) and all(row == [True, False] * (len(row) // 2) for row in looks)
 
 
 def _spread(rows: Sequence[Sequence[Box]]) -> list[list[str]]:

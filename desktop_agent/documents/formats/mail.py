@@ -2,21 +2,25 @@
 
 import email
 import email.policy
+import io
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 from pathlib import PurePath
 
+from PIL import Image
+
 from desktop_agent.documents.blocks import Block, Heading, Paragraph, Place
 from desktop_agent.documents.contents import DocumentContents, OnRead, UnreadableError, check_count, one_line
-from desktop_agent.documents.formats import plain_text, web_page
+from desktop_agent.documents.formats import invitation, plain_text, web_page
 from desktop_agent.language.dates import spelled
 
 MOST_ATTACHMENTS = 100
 MOST_NESTING = 10
 _LARGEST_ORNAMENT = 50_000
-"""In bytes. A small picture in the body is a logo or a button."""
+"""In bytes. A small picture in the body is a logo or a button, unless it has the pixels of a screenshot."""
+_MOST_ORNAMENT_PIXELS = 150_000
 _PEOPLE = ("From", "To", "Cc")
 # Addresses are read as plain text, because the parser of addresses fails on a malformed one.
 _HEADERS = HeaderRegistry()
@@ -42,6 +46,9 @@ def _message(message: EmailMessage, on_read: OnRead, read_file: ReadFile, depth:
         is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
         if is_text and not (part.get_filename() or part.is_attachment()):
             blocks += _body(part)
+        elif part.get_content_type() == "text/calendar":
+            # An invitation often comes twice, in the body and as a file.
+            blocks += [one for one in invitation.blocks(_decoded(part)) if one not in blocks]
         elif not _is_ornament(part):
             attachments.append(part)
     check_count(len(attachments), MOST_ATTACHMENTS, "attachments")
@@ -84,7 +91,8 @@ def _parts(message: EmailMessage) -> Iterator[EmailMessage]:
     parts = [part for part in message.iter_parts() if isinstance(part, EmailMessage)]
     if message.get_content_subtype() == "alternative":
         bodies = [part for part in parts if part.is_multipart() or part.get_content_subtype() in ("plain", "html")]
-        parts = [part for part in bodies if part.is_multipart() or _body(part)][-1:]
+        invitations = [part for part in parts if part.get_content_subtype() == "calendar"]
+        parts = [part for part in bodies if part.is_multipart() or _body(part)][-1:] + invitations
     for part in parts:
         yield from _parts(part)
 
@@ -93,7 +101,13 @@ def _is_ornament(part: EmailMessage) -> bool:
     if part.get_content_subtype().endswith(("-signature", "css")):
         return True
     is_in_body = bool(part["Content-ID"] or part["Content-Location"]) and not part.is_attachment()
-    return is_in_body and part.get_content_maintype() == "image" and len(_bytes(part)) <= _LARGEST_ORNAMENT
+    if not (is_in_body and part.get_content_maintype() == "image" and len(data := _bytes(part)) <= _LARGEST_ORNAMENT):
+        return False
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as picture:
+            return picture.width * picture.height <= _MOST_ORNAMENT_PIXELS
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return True
 
 
 def _bytes(part: EmailMessage) -> bytes:
@@ -101,8 +115,12 @@ def _bytes(part: EmailMessage) -> bytes:
     return data if isinstance(data, bytes) else b""
 
 
+def _decoded(part: EmailMessage) -> str:
+    return plain_text.decoded(_bytes(part), part.get_content_charset("ascii"))
+
+
 def _body(part: EmailMessage) -> list[Block]:
-    text = plain_text.decoded(_bytes(part), part.get_content_charset("ascii"))
+    text = _decoded(part)
     if part.get_content_subtype() == "html":
         return web_page.blocks(text)
     if str(part.get_param("format")).lower() == "flowed":

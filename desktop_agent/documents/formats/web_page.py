@@ -17,8 +17,12 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "section", "article", "aside", "header", "footer", "main", "nav", "blockquote", "address", "hr"}
 _BLOCKS |= {"figure", "figcaption", "form", "fieldset", "legend", "details", "summary", "center", "caption", "body"}
 _BLOCKS |= {"ul", "ol", "li", "dl", "dt", "dd", "tr", "td", "th", "pre", *_HEADINGS}
-_OUT_OF_SIGHT = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_OUT_OF_SIGHT = re.compile(f"{_HIDING.pattern}|line-through", re.IGNORECASE)
 _SHIFTED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
+_CONTROLS = {"button", "label", "textarea"}
+_BOXED = re.compile(r"display\s*:\s*(?:block|inline-block|table-cell)", re.IGNORECASE)
+_HOLDS_BOXES = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)", re.IGNORECASE)
 _SYMBOL_FONT = re.compile(r"""[ "']*(symbol|wingdings(?: 2)?)["']*(?:[,;]|$)""", re.IGNORECASE)
 _CLASS_RULE = re.compile(r"\s*\w*\.([\w-]+)\s*")
 _DECLARED = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?(?!utf-?16)([\w-]+)""", re.IGNORECASE)
@@ -49,15 +53,14 @@ def blocks(html: str) -> list[Block]:
 
 
 def _class_styles(root: Element) -> dict[str, str]:
-    """Word processors strike and raise text by class. A class that hides is ignored: a click often undoes it."""
-    rules = [rule.rpartition("{") for sheet in root.iter("style") for rule in (sheet.text or "").split("}")]
-    return {
-        chosen[1]: style
-        for selectors, _, style in rules
-        if "line-through" in style or _SHIFTED.search(style)
-        for selector in selectors.split(",")
-        if (chosen := _CLASS_RULE.fullmatch(selector))
-    }
+    """Text is struck, raised and set apart by class. A class that hides is ignored: a click often undoes it."""
+    styles: dict[str, str] = {}
+    for rule in (rule for sheet in root.iter("style") for rule in (sheet.text or "").split("}")):
+        selectors, _, style = rule.rpartition("{")
+        if "line-through" in style or any(kind.search(style) for kind in (_SHIFTED, _BOXED, _HOLDS_BOXES)):
+            for chosen in filter(None, map(_CLASS_RULE.fullmatch, selectors.split(","))):
+                styles[chosen[1]] = f"{styles.get(chosen[1], '')};{_HIDING.sub('', style)}"
+    return styles
 
 
 class _Page:
@@ -91,13 +94,18 @@ class _Page:
         self._line.append(_SPACE.sub(" ", element.text or ""))
         step = 1 if element.get("reversed") is None else -1
         count = _whole(element.get("start"), 1 if step > 0 else len(element.findall("li"))) - step
+        holds_boxes = len(element) and _HOLDS_BOXES.search(self._style(element))
         for inner in element:
             if name(inner) == "li":
                 self._end_line()
                 count = _whole(inner.get("value"), count + step)
                 self._label = f"{notation.counted(count, element.get('type', '1'))}." if name(element) == "ol" else "-"
             if self._is_shown(inner):
+                # Boxes stand apart on the screen, with no space between them in the file.
+                is_box = holds_boxes or name(inner) in _CONTROLS or _BOXED.search(self._style(inner))
+                self._line.append(gap := " " if is_box else "")
                 self._element(inner)
+                self._line.append(gap)
             if name(inner) == "li":
                 self._label = ""
             self._line.append(_SPACE.sub(" ", inner.tail or ""))
@@ -152,6 +160,7 @@ class _Page:
                     _Page(self._class_styles).blocks_in(cell) if self._is_shown(cell) else [],
                     grid.span(cell.get("colspan")),
                     grid.span(cell.get("rowspan")),
+                    stands_out=name(cell) == "th",
                 )
                 for cell in cells
             ]

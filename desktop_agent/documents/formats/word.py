@@ -110,7 +110,8 @@ class _Document:
                 self._at = start
                 continues = setting(cell, "tcPr/vMerge") in ("", "continue")
                 blocks = self._blocks(within(cell, "p", "tbl"))
-                boxes.append(grid.Box(blocks, grid.span(setting(cell, "tcPr/gridSpan")), continues=continues))
+                columns = grid.span(setting(cell, "tcPr/gridSpan"))
+                boxes.append(grid.Box(blocks, columns, continues=continues, stands_out=_stands_out(cell)))
                 ends.append(self._at)
             self._at = _Position(max(end.page for end in ends), "")
             header_rows += header_rows == len(rows) and is_on(setting(row, "trPr/tblHeader"))
@@ -167,6 +168,12 @@ class _Document:
 
 def _words(block: Block) -> str:
     return "\n".join(" | ".join(row) for row in block.rows) if isinstance(block, Table) else block.text
+
+
+def _stands_out(cell: Element) -> bool:
+    shade = child(cell, "tcPr/shd")
+    is_shaded = shade is not None and attribute(shade, "fill").lower() not in ("", "auto", "ffffff")
+    return is_shaded or all(is_on(setting(text.getparent(), "rPr/b")) for text in cell.iter("{*}t"))
 
 
 def _without_pages(blocks: list[Block]) -> list[Block]:

@@ -1,4 +1,8 @@
+import io
+from email.message import EmailMessage
+
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from desktop_agent.documents.contents import UnreadableError
 from tests.document_files import (
@@ -89,6 +93,10 @@ def test_open_document_text_has_its_numbers_powers_notes_and_pages(tmp_path):
         ("<math><mfrac><mn>1</mn><mn>8</mn></mfrac><annotation>x</annotation></math> inch", ["1/8 inch"]),
         ("<ol start=4 type=i><li><p>Go<ul><li>Far</ul><li value=9>Stop</ol>", ["iv. Go", "- Far", "ix. Stop"]),
         ("<input type=checkbox checked>Ham<br><select><option>S<option selected>M</select>", ["☒ Ham (ticked)", "M"]),
+        ("<style>.r{display:flex}</style><p class=r><b>12</b><b>50</b><p><b>20</b><b>31</b>", ["12 50", "2031"]),
+        ("<style>.x{text-decoration:line-through}.x{display:block}</style><i class=x>5</i>4", ["4"]),
+        ("<label>Seats</label><span style='display:inline-block'>2</span>8", ["Seats 2 8"]),
+        ("<table><tr><th>Dog<td>Rex<th>Vet<td>Al<tr><th>Food<td>Dry</table>", ["Dog: Rex", "Vet: Al", "Food: Dry"]),
         ('5 <font face="Symbol, serif">m</font>g', ["5 µg"]),
         ("<table><tr><th>Rent<td>Due<tr><th>Pets<td>2</table>", ["Rent: Due", "Pets: 2"]),
         (
@@ -147,6 +155,33 @@ def test_a_mail_is_read_once_with_its_attachments_and_names_those_that_fail(tmp_
     ]
     (note,) = read(path).notes
     assert note.startswith("the attachment locked.pdf is locked")
+
+
+def test_an_invitation_gives_its_time_and_place_once(tmp_path):
+    event = (
+        "SUMMARY:Eye test\nDTSTART;TZID=Europe/Lisbon:20270304T093000\nDTEND:20270304T100000Z\nLOCATION:Hall\\, left"
+    )
+    calendar = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n"
+    (message := EmailMessage()).set_content("Do come.")
+    message.add_alternative(calendar, subtype="calendar")
+    message.add_attachment(calendar, subtype="calendar", filename="invite.ics")
+    message.add_attachment("Not one", subtype="calendar", filename="broken.ics")
+    (path := tmp_path / "a.eml").write_bytes(bytes(message))
+    assert lines(path) == [
+        *("Do come.", "Event: Eye test", "Starts: 4 March 2027, 09:30 WET", "Ends: 4 March 2027, 10:00 UTC"),
+        *("Place: Hall, left", "Not one"),
+    ]
+
+
+@pytest.mark.parametrize(("size", "is_read"), [((200, 60), False), ((900, 300), True)])
+def test_a_screenshot_in_a_mail_is_read_and_a_logo_is_not(tmp_path, size, is_read):
+    picture, file = Image.new("L", size, 255), io.BytesIO()
+    ImageDraw.Draw(picture).text((10, 10), "Platform nine", font=ImageFont.load_default(28))
+    picture.save(file, "PNG")
+    (message := EmailMessage()).set_content("Look.")
+    message.add_related(file.getvalue(), "image", "png", cid="<a>")
+    (path := tmp_path / "a.eml").write_bytes(bytes(message))
+    assert ("Platform nine" in lines(path)) is is_read
 
 
 def test_mail_inside_mail_is_read_to_a_limit(tmp_path):

@@ -141,3 +141,18 @@ def test_a_merged_cell_is_in_each_row_and_over_each_column(tmp_path):
         "Room: Loft; Price Low: 40; Price High: 60",
         "Room: Loft; Price Low: 45; Price High: 65",
     ]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>{}</w:t></w:r></w:p>",
+        f'<w:tcPr><w:shd w:fill="D9D9D9"/></w:tcPr>{paragraph("{}")}',
+    ],
+)
+def test_a_forms_first_answers_are_not_taken_for_column_names(tmp_path, label):
+    body = table(
+        [label.format("Dog"), paragraph("Rex"), label.format("Breed"), paragraph("Collie")],
+        [label.format("Vet"), paragraph("Moss"), label.format("Food"), paragraph("Dry")],
+    )
+    assert lines(write_docx(tmp_path / "a.docx", body)) == ["Dog: Rex", "Breed: Collie", "Vet: Moss", "Food: Dry"]
