@@ -19,7 +19,17 @@ from desktop_agent.language.when_reader import STEPS, UNIT, WEEKDAY, Reader, day
 _SPELLINGS = {
     r"['’]s?|(?<=[a-z])\.(?!\d)|[.!?]+$": "",
     r"[,@()]|(?<=[a-z)] )-|(?<=[a-z])[-/.]|[-/](?=[a-z])| - ": " ",
+    r"(?:(?<=\d)|(?<=[ap]m)|(?<=noon)) ?ish\b": "",
     r"(?<![a-z])([ap]) ?m\b": r" \1m",
+    r"(?<!in )(?<!for )(?<!every )\b(\d\d:?\d\d) ?(?:h|hrs?|hours)\b(?! from| a[fg]| bef| later)": r"\1",
+    r"(?<=at )(\d\d?) ?h\b": r"\1",
+    r"(?<=\d )more |\b(?:like|about|around) (?=\d+ [a-z]{3}|an? )": "",
+    r"\banother(?= \d)": "",
+    r"\banother\b": "a",
+    r"\bwithin\b": "in",
+    r"\b(?:this|same) (time|day) next (week|month|year)\b": r"in 1 \2 same \1",
+    r"\bsame day\b": "",
+    r"^((?:this|next) year) (.+ \d\d?(?:th)?|\D*\d\d?(?:th)? [a-z ]+)$": r"\2 \1",
     r"(?<=\d)([ap])\b": r" \1m",
     r"\bo ?clock\b": "oclock",
     r"\b(?:tomm?orr?ows?|tmrw?|tmw|tomoz|2moro|2morrow)\b": "tomorrow",
@@ -49,6 +59,9 @@ _SPELLINGS = {
     r"\ban? (?=(?:minute|hour|day|week|fortnight|month|year)\b)": "1 ",
     r"(\d+) (?:and a half (hours?)|(hours?) and a half)": r"\1 hours 30 minutes",
     r"(\d+) (?:and a half years?|years? and a half)": r"\1 years 6 months",
+    r"(?<=\d) minutes(?= (?:past|to|until) (?:\d|noon|midnight))": "",
+    r"(?:(?<=past )|(?<=to ))noon\b": "12 pm",
+    r"(?:(?<=past )|(?<=to ))midnight\b": "12 am",
     r"(?<=\d) (?:oh|o) (?=\d\b)": ":0",
     r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs)?\b": lambda match: WEEKDAYS[weekday_number(match[1])],
     r"\s+": " ",
@@ -57,8 +70,8 @@ _SPELLINGS = {
     r"\b(?:twice|\d times) (?:1 day|daily|every day)(?=.* and \d)": "every day",
 }
 _JOINING_WORDS = """
-- about after and approx around at before beginning by coming early for from in just late later next now oclock of on or
-roughly sharp sometime start starting the this time to until
+- about after and approx around at before beginning by coming during early for from in just late later next now oclock
+of on or over roughly sharp sometime start starting the this time to until
 """
 _JOINING = frozenset(_JOINING_WORDS.split())
 _EVERY = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "fortnightly": "fortnight"}
@@ -176,7 +189,7 @@ _CLOCKS: list[_Rule] = [
     # Neither is a time of day: "from 10 to 11" is not 10:50, and "in 5" is not 17:00.
     (r"from \d+ (?:to|until) \d+|(?:5 (?:to|until) (?:[6-9]|1[0-2])|10 (?:to|until) 1[12]) [ap]m|in \d+", _unclear),
     (
-        rf"(?:a )?(?P<minutes>half|quarter|5|10|15|20|25) "
+        rf"(?:a )?(?P<minutes>half|quarter|5|10|15|20|25|[12]?\d(?= past)) "
         rf"(?:(?P<way>past|after|to|until) |(?<=half ))(?P<hour>\d\d?){_HALF}",
         Reader.spoken,
     ),
