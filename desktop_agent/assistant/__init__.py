@@ -106,8 +106,10 @@ class Assistant:
         self.editor = editor = MemoryEditor(store, browser, clock, changes)
         self.finder = Finder(store, encoders, recall, browser, clock)
         self.messaging = Messaging(store, transcripts, chat, prompts, data_dir, clock, changes)
-        self.eraser = Eraser(store, transcripts, chat, model, encoders, browser, switcher, data_dir, clock, changes)
         self.history = History(store, transcripts, browser, self.planner, clock, changes)
+        self.eraser = Eraser(
+            store, transcripts, self.history, chat, model, encoders, browser, switcher, data_dir, clock, changes
+        )
         self.backups = BackupKeeper(store, data_dir, clock, changes)
         self.configuration = Configuration(store, models, model, chat, data_dir, changes)
         changes.subscribe(lambda change: editor.notice(switcher.current, change))
@@ -227,7 +229,7 @@ class Assistant:
     learned_in = in_space("history", History.learned_in)
     learned_by_message = in_space("history", History.learned_by_message)
     undo_learning = in_space("history", History.undo_learning)
-    edit_message = in_space("history", History.edit_message)
+    edit_message = in_space("eraser", Eraser.edit_message)
     give_feedback = in_space("history", History.give_feedback)
     rename_conversation = in_space("history", History.rename_conversation)
     drafts = in_space("history", History.drafts)

@@ -13,6 +13,7 @@ from desktop_agent import paths, settings
 from desktop_agent.assistant.switcher import SpaceSwitcher
 from desktop_agent.backups import cleaning
 from desktop_agent.changes import ALL_CONTENT, Changes
+from desktop_agent.chat.history import History
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
 from desktop_agent.errors import InvalidInputError, NotFoundError, OutdatedPreviewError
@@ -24,7 +25,7 @@ from desktop_agent.memory.forgetting.candidates import Candidate
 from desktop_agent.memory.forgetting.judge import Judge, Verdicts
 from desktop_agent.memory.forgetting.preview import OUTDATED, Preview, Search, SpaceContents, checked_ticks
 from desktop_agent.memory.forgetting.targets import targets
-from desktop_agent.records import Change, Memory
+from desktop_agent.records import Change, Memory, Message
 from desktop_agent.store import Store
 from desktop_agent.store.backup import labels
 from desktop_agent.store.backup.survey import survey
@@ -32,6 +33,7 @@ from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import Erasure, ErasurePlan, Ledger
 from desktop_agent.store.history.stored_texts import StoredText
 from desktop_agent.store.tables.spaces import DEFAULT_SPACE, Space
+from desktop_agent.store.transfer.identities import Identities
 from desktop_agent.text import checked_id, checked_ids
 from desktop_agent.transfer import undo
 from desktop_agent.transfer.progress import OnProgress
@@ -41,6 +43,7 @@ from desktop_agent.transfer.progress import OnProgress
 class Eraser:
     _store: Store
     _transcripts: Transcripts
+    _history: History
     _chat: Chat
     _model: ChatModel
     _encoders: Encoders
@@ -108,11 +111,20 @@ class Eraser:
             self._transcripts.unquote(said)
             self._after_erasure()
 
-    def remove_document(self, space: Space, document_id: int, from_backups: bool = False) -> None:
-        """Erase a document's text from memory and, if asked, from the automatic backups. The file is not touched."""
+    def edit_message(self, space: Space, message_id: int, text: str) -> Message:
+        """Put a new message, to be answered with `answer`, in place of one of the user's and all that follows it.
+
+        Those leave the automatic backups too.
+        """
+        new = self._history.edit_message(space, message_id, text)
+        cleaning.resume(self._store, self._data_dir, look_around=True)
+        return new
+
+    def remove_document(self, space: Space, document_id: int, from_backups: bool = True) -> None:
+        """Erase a document's text from memory and, by default, from the automatic backups. The file is not touched."""
         self.remove_documents(space, [document_id], from_backups)
 
-    def remove_documents(self, space: Space, document_ids: Iterable[int], from_backups: bool = False) -> None:
+    def remove_documents(self, space: Space, document_ids: Iterable[int], from_backups: bool = True) -> None:
         """All or none."""
         documents = self._store.documents
         with self._store.transaction():
@@ -127,13 +139,16 @@ class Eraser:
         self._after_erasure()
 
     def undo_import(self, space: Space, import_id: int) -> None:
-        """Remove what an import added, taught and suggested, and put back what it replaced."""
+        """Remove what an import added, taught and suggested, and put back what it replaced. In the backups too."""
         import_id = checked_id(import_id, "import")
         with self._store.transaction():
             if all(past.id != import_id for past in self._store.imports.in_space(space.id)):
                 raise NotFoundError(f"There is no import {import_id} to undo in the space {space.name}.")
+            plan = ErasurePlan(undone_import=Identities(self._store.db).imports()[import_id])
+            Ledger(self._store.db).enter(plan, due=())
             said = undo.undo(self._store, space.id, import_id, self._clock())
         self._transcripts.unquote(said)
+        cleaning.resume(self._store, self._data_dir, look_around=True)
         self._after_erasure()
 
     def erase_preview(self, space: Space, everything: bool = False) -> SpaceContents:

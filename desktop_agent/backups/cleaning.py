@@ -99,7 +99,8 @@ class _Round:
     def _clean_or_delete(self, copy: Copy) -> None:
         if copy.held_up:
             raise copy.held_up
-        if not (owed := self._owed_by(copy)):
+        owed = self._owed_by(copy)
+        if all(_edits_a_later_message(one, copy) for one in owed):
             return
         with suppress(OSError):
             # It may have been marked read-only. Some disks have no modes.
@@ -136,3 +137,9 @@ class _Round:
         finally:
             labels.note_rewritten()
         return True
+
+
+def _edits_a_later_message(erasure: Erasure, copy: Copy) -> bool:
+    """Most edits do, and must not wait for every backup to be rewritten."""
+    discarded = erasure.plan.discarded
+    return bool(discarded) and (not copy.label or min(discarded) > copy.label.last_id)

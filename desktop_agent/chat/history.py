@@ -17,6 +17,7 @@ from desktop_agent.memory.editing.browser import MemoryBrowser
 from desktop_agent.memory.learning import retraction
 from desktop_agent.records import Action, Change, Conversation, Given, Hit, Memory, Message
 from desktop_agent.store import Store
+from desktop_agent.store.history.erasure_ledger import ErasurePlan, Ledger
 from desktop_agent.store.history.learned import Learned, Teaching
 from desktop_agent.store.tables.spaces import Space
 from desktop_agent.text import (
@@ -103,7 +104,7 @@ class History:
         self._changes.announce(Change("memories"), Change("backlog"))
 
     def edit_message(self, space: Space, message_id: int, text: str) -> Message:
-        """Put a new message, to be answered with `answer`, in place of one of the user's and all that follows it."""
+        """`Eraser.edit_message` calls this, and then cleans the backups."""
         text = checked(text, "A message", MOST_MESSAGE)
         kept_in = self._transcripts.holding(message_id := checked_id(message_id, "message"))
         private = kept_in is not self._store
@@ -113,15 +114,17 @@ class History:
                 raise NotFoundError(f"There is no message {message_id} of yours here. It may have been deleted.")
             if old.imported:
                 raise InvalidInputError("An imported message cannot be edited. Send a new one instead.")
-            for later in sorted(kept_in.messages.ids_from(old), reverse=True):
+            dropped = set(kept_in.messages.ids_from(old))
+            for later in sorted(dropped, reverse=True):
                 if self._planner.can_undo(space.id, later):
                     self._planner.undo(space.id, later)
             attached = [one.id for one in kept_in.attachments.documents(old.id)]
-            discarded = retraction.discard_from(kept_in, old, now := self._clock())
+            discarded = retraction.discard(kept_in, old, dropped, now := self._clock())
             new = self._transcripts.send(old.space_id, old.conversation, text, now, private=private)
             kept_in.attachments.add(new.id, attached)
             if not private:
                 retraction.retitle(kept_in, old.conversation)
+                Ledger(kept_in.db).enter(ErasurePlan(discarded=sorted(dropped)), due=())
         self._transcripts.unquote(discarded)
         self._changes.announce(Change("conversations"), Change("messages"), Change("memories"), Change("backlog"))
         return new

@@ -75,8 +75,11 @@ def remove(
     context: typer.Context,
     document_id: Annotated[int, typer.Argument(metavar="ID", help="From `documents list`.")],
     from_backups: Annotated[
-        bool, typer.Option("--from-backups", help="Erase it from the automatic backups too, and delete damaged ones.")
-    ] = False,
+        bool,
+        typer.Option(
+            "--from-backups/--keep-in-backups", help="Erase it from the automatic backups too, and delete damaged ones."
+        ),
+    ] = True,
     as_json: JsonFlag = False,
 ) -> None:
     """Erase a document's text from memory. The file itself is not touched."""

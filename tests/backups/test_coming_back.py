@@ -171,7 +171,7 @@ def test_a_document_can_be_erased_from_the_backups_in_every_version(assistant, d
     assistant.backup()
     (document,) = assistant.add_documents(file.rename(tmp_path / "renamed.txt")).documents
     disk.unplug()
-    assistant.remove_document(document.id, from_backups=True)
+    assistant.remove_document(document.id)
     assert holding(data_dir, "uetzal") == holding(data_dir, "diagnosis") == []
     disk.plug_in()
     assistant.keep_safe()

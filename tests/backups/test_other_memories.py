@@ -122,11 +122,12 @@ def test_a_memory_that_was_started_afresh_never_thins_the_lost_ones_backups(reop
     assert holding(data_dir, "keep bees") == [real.name]
 
 
-def test_an_empty_backup_displaces_none_of_the_same_memory(reopen, data_dir):
+def test_an_empty_backup_displaces_none_of_the_same_memory(reopen, data_dir, tmp_path):
     with reopen() as assistant:
-        report = assistant.import_memories("I keep bees.")
+        (file := tmp_path / "bees.txt").write_text("I keep bees.")
+        (document,) = assistant.add_documents(file).documents
         real = assistant.backup()
-        assistant.undo_import(report.id)
+        assistant.remove_document(document.id, from_backups=False)
         for number in range(4):
             assistant.rename_space(f"Mine {number}")
             assistant.backup()

@@ -133,6 +133,50 @@ def test_a_deleted_conversation_leaves_the_backups(assistant, data_dir, disk, te
     assert ("I breed quetzals." in texts(backup)) != also_forget
 
 
+def test_an_edited_message_leaves_the_backups_and_costs_none_of_them(assistant, data_dir, disk, teach):
+    assistant.set_backup_folder(disk.path)
+    assistant.remember("I own a kayak.")
+    untouched = (older := assistant.backup()).read_bytes()
+    source = teach(assistant).sources[0]
+    assistant.send("And macaws?", source.conversation)
+    backup = assistant.backup()
+    assistant.answer(source.message)
+    (damaged := backup.with_name("memory-2020-01-01-090000.db")).write_bytes(b"\xa5" * 5000)
+    disk.unplug()
+    assistant.edit_message(source.message, "Hello")
+    assert [word for word in ("quetzal", "odile", "macaw") if holding(data_dir, word)] == []
+    assert (texts(backup), older.read_bytes(), damaged.exists()) == (["I own a kayak."], untouched, True)
+    disk.plug_in()
+    assistant.keep_safe()
+    assert holding(disk.path, "quetzal") == []
+
+
+def test_undoing_a_restore_brings_back_the_messages_that_an_edit_never_saw(reopen, data_dir):
+    with reopen() as assistant:
+        first = assistant.send("About the quetzals.")
+        earlier = assistant.backup()
+        assistant.send("And the kayak.", first.conversation)
+    previous = restore_backup(data_dir, earlier).previous
+    with reopen() as assistant:
+        assistant.edit_message(first.id, "Hello")
+    assert (texts(previous), holding(data_dir, "quetzal")) == (["And the kayak."], [])
+
+
+def test_an_undone_import_leaves_the_backups_and_can_be_made_again(reopen, model, data_dir, tmp_path):
+    model.facts = {"I breed quetzals.": "other: I breed quetzals."}
+    for name, text in (("a", "I breed quetzals."), ("b", "Kayaks float.")):
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps({"conversation": name, "role": "user", "text": text}))
+    with reopen() as assistant:
+        report, _ = (assistant.import_file(tmp_path / f"{name}.jsonl") for name in "ab")
+        assistant.catch_up()
+        backup = assistant.backup()
+        assistant.undo_import(report.id)
+    assert (holding(data_dir, "quetzal"), "Kayaks float." in texts(backup)) == ([], True)
+    restore_backup(data_dir, backup)
+    with reopen() as assistant:
+        assert assistant.import_file(tmp_path / "a.jsonl").messages == 1
+
+
 def test_forgetting_several_is_all_or_nothing(assistant):
     kept = assistant.remember("I keep bees.")
     with pytest.raises(NotFoundError):

@@ -1,6 +1,6 @@
 """Take back what was said or learned, as if it never had been: what it replaced is current again.
 
-This is not forgetting. Backups are left alone, and so are any other messages that say the same.
+This is not forgetting: any other messages that say the same are left alone.
 """
 
 from collections.abc import Collection
@@ -36,14 +36,13 @@ def was_undone(store: Store, message: Message, quote: str) -> bool:
     return any(start < other + length and other < start + len(quote) for other, length in spans)
 
 
-def discard_from(store: Store, message: Message, now: datetime) -> list[Message]:
-    """Delete a message of the user's and all that follows it, with whatever rests on those messages alone.
+def discard(store: Store, message: Message, dropped: Collection[int], now: datetime) -> list[Message]:
+    """Delete messages of one conversation, of which `message` is the first, with whatever rests on them alone.
 
     Returns the messages as they were.
     """
     teaching = Teaching(store.db)
     with store.transaction():
-        dropped = set(store.messages.ids_from(message))
         for memory in store.memories.several(teaching.quoting(dropped)):
             if _taught_only_by(memory, dropped, message):
                 remove(store, memory.id, now)

@@ -21,7 +21,7 @@ _STAMPS = (
 )
 WAIVED = "waived"
 """In place of the memory, for an erasure that this file has been through but that binds no other."""
-_LISTS_OF_ITEMS = ("forgotten", "deleted", "spared", "retitled", "conversations")
+_LISTS_OF_ITEMS = ("forgotten", "deleted", "spared", "retitled", "conversations", "discarded")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ class ErasurePlan:
     """Conversations whose title goes."""
     conversations: list[int] = field(default_factory=list)
     """Those that go whole."""
+    discarded: list[int] = field(default_factory=list)
+    """A message that was edited, and those that followed it."""
+    undone_import: str = ""
+    """Its identity."""
     space_id: int | None = None
     space_stays: bool = True
     """Any space but the default one leaves the backups altogether, as its name may say too much."""
@@ -107,11 +111,14 @@ class Ledger:
         self._db = db
         self._identities = Identities(db)
 
-    def enter(self, plan: ErasurePlan) -> Erasure:
-        """Call inside the transaction that erases, and before a space is emptied: its identities go with it."""
+    def enter(self, plan: ErasurePlan, due: Iterable[Place] = PLACES) -> Erasure:
+        """Call inside the transaction that erases, and before a space is emptied: its identities go with it.
+
+        One that is due nowhere still reaches the backups, but nobody waits for that, and no damaged one is deleted.
+        """
         known = self._identities
         erasure = Erasure(plan, uuid4().hex, known.memory(), known.uids(plan.items()), known.spaces())
-        self.add(erasure, due=PLACES)
+        self.add(erasure, due)
         return erasure
 
     def add(self, erasure: Erasure, due: Iterable[Place] = ()) -> None:

@@ -64,6 +64,9 @@ class ImportTable:
                 found.append(PastImport(one, name, source, to_time(at), *counts))
         return found
 
+    def space_of(self, import_id: int) -> int:
+        return int(self._db.value("SELECT space_id FROM imports WHERE id = ?", import_id))
+
     def take_off_record(self, conversation: int) -> None:
         """From now on it teaches nothing, and is never recalled."""
         self._db.rows("UPDATE conversations SET off_record = 1 WHERE id = ?", conversation)

@@ -34,6 +34,12 @@ class Identities:
     def spaces(self) -> dict[int, str]:
         return dict(self._db.rows("SELECT id, uid FROM spaces"))
 
+    def imports(self) -> dict[int, str]:
+        query = (
+            "SELECT i.id, s.uid || ' ' || i.id || ' ' || imported_at FROM imports i JOIN spaces s ON s.id = space_id"
+        )
+        return dict(self._db.rows(query))
+
     def present(self, uids: Iterable[str]) -> dict[str, int]:
         """The id of each of these items that is here."""
         return dict(

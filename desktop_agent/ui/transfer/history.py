@@ -25,7 +25,7 @@ class UndoDialog(Dialog):
         what = Label(f"This takes back what came from “{excerpt(title(past), 120)}”: {contents(past)}.")
         detail = Label(
             "What was learned from it goes too, and memories that it replaced come back. Anything you have written or"
-            " edited since stays. You can import it again later.",
+            " edited since stays. It leaves your automatic backups too, but you can import the file again.",
             "muted",
         )
         super().__init__(parent, bridge, "Undo this import?", "Undo import", what, detail, erases=True)
