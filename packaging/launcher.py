@@ -15,6 +15,11 @@ ROOT = Path(__file__).resolve().parent.parent
 _OPTIONS_WITH_VALUES = ("--data-dir", "--model", "--space")
 _TEST_MODEL = "smollm2-1.7b"
 _INTERRUPTED = 130
+_WHOLE_SUITE = {
+    "scripted tests": ["-m", "not real and not long", "--numprocesses=auto", "--maxprocesses=4", "--durations=10"],
+    "real tests": ["-m", "real and not long", "--durations=10"],
+}
+"""A real model uses every core, and is many times slower beside other work. So only the scripted tests share them."""
 
 
 def main(arguments: list[str]) -> int:
@@ -71,8 +76,9 @@ def _test(environment: Environment, pytest_arguments: list[str]) -> int:
         "ruff format": [python, "-m", "ruff", "format", "--check"],
         "mypy": [python, "-m", "mypy"],
         "import-linter": [environment.program("lint-imports")],
-        "pytest": [python, "-m", "pytest", *pytest_arguments],
     }
+    runs = {"pytest": pytest_arguments} if pytest_arguments else _WHOLE_SUITE
+    checks |= {name: [python, "-m", "pytest", *arguments] for name, arguments in runs.items()}
     variables = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     failed = []
     for name, command in checks.items():

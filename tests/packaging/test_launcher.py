@@ -204,6 +204,14 @@ def test_one_failed_check_fails_the_run_and_the_rest_still_run(venv, run, monkey
     assert capsys.readouterr().err.endswith("Failed: mypy.\n")
 
 
+def test_with_no_arguments_the_scripted_tests_run_and_then_the_real_ones(venv, run, monkeypatch):
+    monkeypatch.setattr(launcher, "ROOT", venv.root)
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: 0 if run(command) else 1)
+    assert launcher.main(["--test"]) == 0
+    assert "-m not real and not long --numprocesses" in run.commands[-2]
+    assert "-m real and not long" in run.commands[-1]
+
+
 @linux_only
 def test_the_list_of_libraries_covers_what_qt_links_to():
     import PySide6
