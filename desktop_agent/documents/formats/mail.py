@@ -100,8 +100,12 @@ def _parts(message: EmailMessage) -> Iterator[EmailMessage]:
 def _is_ornament(part: EmailMessage) -> bool:
     if part.get_content_subtype().endswith(("-signature", "css")):
         return True
-    is_in_body = bool(part["Content-ID"] or part["Content-Location"]) and not part.is_attachment()
-    if not (is_in_body and part.get_content_maintype() == "image" and len(data := _bytes(part)) <= _LARGEST_ORNAMENT):
+    if part.is_attachment() or part.get_content_maintype() not in ("image", "font"):
+        return False
+    # A saved web page holds each of its pictures, often hundreds, under its address.
+    if "://" in str(part["Content-Location"]):
+        return True
+    if not (part["Content-ID"] or part["Content-Location"]) or len(data := _bytes(part)) > _LARGEST_ORNAMENT:
         return False
     try:
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as picture:

@@ -15,6 +15,9 @@ from desktop_agent.documents.formats.word_styles import Numbering, Styles, value
 
 BODY = re.compile(r"word/document\d*\.xml")
 _FULLEST_PAGE = 5_000
+_LARGEST_LOGO = 5 * 914_400**2
+"""Five square inches, in Word's units."""
+_PICTURES_LEFT = "its pictures were not read. If there are words in them, save it as a PDF, and add that."
 _MARGIN = re.compile(r"word/(?:header|footer)\d*\.xml")
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "sdtPr"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
@@ -67,7 +70,7 @@ class _Document:
             blocks, pages = _without_pages(blocks), None
         margins = (self._flat(self._package.xml(part)) for part in self._package.parts if _MARGIN.fullmatch(part))
         blocks += [Paragraph(line) for line in dict.fromkeys(margins) if any(map(str.isalpha, line))]
-        return DocumentContents(blocks, pages)
+        return DocumentContents(blocks, pages, [_PICTURES_LEFT] if _has_large_picture(body) else [])
 
     def _has_no_other_breaks(self, blocks: list[Block]) -> bool:
         """Only Word records where a page filled up. Counting typed breaks alone could cite the wrong page."""
@@ -168,6 +171,12 @@ class _Document:
 
 def _words(block: Block) -> str:
     return "\n".join(" | ".join(row) for row in block.rows) if isinstance(block, Table) else block.text
+
+
+def _has_large_picture(body: Element) -> bool:
+    """Such as a scan that was pasted in."""
+    sizes = (size for picture in body.iter("{*}pic") for size in picture.iterfind("{*}spPr/{*}xfrm/{*}ext"))
+    return any(int(size.get("cx", 0)) * int(size.get("cy", 0)) > _LARGEST_LOGO for size in sizes)
 
 
 def _stands_out(cell: Element) -> bool:

@@ -184,6 +184,14 @@ def test_a_screenshot_in_a_mail_is_read_and_a_logo_is_not(tmp_path, size, is_rea
     assert ("Platform nine" in lines(path)) is is_read
 
 
+def test_a_saved_web_page_is_read_however_many_pictures_it_holds(tmp_path):
+    (page := EmailMessage()).set_content("<p>Open daily.", subtype="html")
+    for number in range(101):
+        page.add_related(bytes(50_001), "image", "png", headers=[f"Content-Location: https://example.org/{number}"])
+    (path := tmp_path / "a.mhtml").write_bytes(bytes(page))
+    assert lines(path) == ["Open daily."]
+
+
 def test_mail_inside_mail_is_read_to_a_limit(tmp_path):
     path = tmp_path / "a.eml"
     for depth in reversed(range(13)):
