@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_agent.backups import catalogue
 from desktop_agent.backups.repeating import repeat
 from desktop_agent.errors import RefusedStoreError, StoreError, UnfinishedErasureError
 from desktop_agent.memory.forgetting.targets import Target
@@ -19,6 +18,7 @@ from desktop_agent.store.backup.labels import Lineage
 from desktop_agent.store.backup.places import Copy, Place
 from desktop_agent.store.history.erasure_ledger import Erasure, Ledger
 from desktop_agent.store.maintenance import restoring
+from desktop_agent.store.transfer.identities import Identities
 
 ErasedWords = Mapping[str, Sequence[Target]]
 """The words of the erasure that has just been made, by its token. They are never kept for a later try."""
@@ -67,7 +67,7 @@ def clean(store: Store, data_dir: Path, words: ErasedWords | None = None, *, wai
     with writing.turn(data_dir, wait=wait):
         with files.plain_os_errors(f"What an interrupted restore left in {data_dir} cannot be deleted"):
             files.remove(data_dir / restoring.DRAFT_NAME)
-        own = catalogue.lineage(data_dir)
+        own = Lineage(Identities(store.db).memory(), Identities(store.db).origins())
         for at, folder in places.within_reach(data_dir).items():
             failures += _Round(ledger, own, ledger.tokens(), ledger.due(at), words or {}).clean(at, folder)
     if failures:
@@ -79,7 +79,7 @@ class _Round:
     """One pass over one place."""
 
     ledger: Ledger
-    own: Lineage | None
+    own: Lineage
     tokens: dict[str, str]
     due: set[str]
     words: ErasedWords
@@ -114,7 +114,7 @@ class _Round:
         if not (label := copy.label):
             missed = self.due
         else:
-            memory = self.own.memory if self.own and self.own.includes(label.lineage) else label.lineage.memory
+            memory = self.own.memory if self.own.includes(label.lineage) else label.lineage.memory
             missed = {token for token, made_in in self.tokens.items() if made_in == memory} - label.erasures
         if copy.is_set_aside:
             return [one for one in self.ledger.several(missed & self.due) if copy.path.name in one.plan.set_aside]
@@ -127,7 +127,7 @@ class _Round:
         if not (copy.label and survey.may_be_cleaned(copy)):
             return False
         try:
-            if self.own and not copy.label.lineage.memory:
+            if not copy.label.lineage.memory:
                 labels.claim(copy.path, copy.label, self.own)
             with Store(copy.path, shared=False) as store, store.transaction():
                 for erasure in erasures:

@@ -8,6 +8,8 @@ import pytest
 
 from desktop_agent import restore_backup, settings
 from desktop_agent.cli.doctor import examine_files
+from desktop_agent.errors import StoreError
+from desktop_agent.store.backup import labels
 from tests.backups.conftest import changed_and_backed_up, known
 from tests.disk import holding, write_format_1, write_old_file
 
@@ -74,3 +76,16 @@ def test_with_the_memory_file_lost_a_backup_of_format_1_is_restored_and_the_rest
     with reopen() as assistant:
         assistant.forget(assistant.search("bicycle")[0].id)
         assert (holding(data_dir, "bicycle"), len(holding(data_dir / "backups", "porto"))) == ([], 2)
+
+
+def test_they_are_cleaned_even_if_the_memory_file_cannot_be_opened_a_second_time(reopen, data_dir, place, monkeypatch):
+    def read(path, read=labels.read):
+        if path.name == "memory.db":
+            raise StoreError("Too many files are open.")
+        return read(path)
+
+    with reopen() as assistant:
+        monkeypatch.setattr(labels, "read", read)
+        assistant.switch_space("Clients")
+        assistant.erase_space()
+        assert holding(data_dir, "invoice") + holding(place, "invoice") == []

@@ -31,6 +31,10 @@ class Identities:
         """That of the file as a whole. Its backups have the same one, and no other memory has."""
         return str(self._db.value("SELECT value FROM meta WHERE key = 'memory'"))
 
+    def origins(self) -> str:
+        """What its backups from earlier releases are recognised by."""
+        return str(self._db.value("SELECT value FROM meta WHERE key = 'origins'"))
+
     def spaces(self) -> dict[int, str]:
         return dict(self._db.rows("SELECT id, uid FROM spaces"))
 
