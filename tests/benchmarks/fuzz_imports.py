@@ -89,13 +89,13 @@ def _scrambled(data, chance):
 def _read_everything(assistant, folder):
     """What came in must also go out again."""
     for conversation in assistant.conversations():
-        assistant.export_conversation(conversation.id, folder / "out.md")
+        assistant.export_conversation(conversation.id, folder / "out.md", replace=True)
         for message in assistant.messages(conversation.id):
             assistant.given_to(message.id)
     assistant.memories(past=True)
     assistant.search("hi bees porto")
-    assistant.export_memory(folder / "out.md")
-    assistant.export_everything(folder / "out.json")
+    assistant.export_memory(folder / "out.md", replace=True)
+    assistant.export_everything(folder / "out.json", replace=True)
     assert assistant.preview_import(folder / "out.json").is_empty
     assert not assistant._store.db.rows("PRAGMA foreign_key_check")
 
