@@ -7,6 +7,7 @@ import os
 import platform
 import shutil
 import sys
+import tempfile
 import time
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -14,20 +15,23 @@ from pathlib import Path
 from typing import IO
 
 import compiler
+import llama_source
 import system_packages
+from llama_source import LLAMA
 from setup_output import SetupError, run, say
 from system_packages import Package
 
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 PROJECT_BUILD_TOOLS = ("hatchling", "editables")
-LLAMA = "llama-cpp-python"
 CARRY_ON = "Check the internet connection and the disk space, then run the same command to carry on."
+_LONGEST_WINDOWS_FOLDER = 60
+"""Windows allows a path 259 characters, and PyTorch's longest takes 190 of them within an environment."""
 
 
 class Environment:
     def __init__(self, root: Path, folder: Path | None = None) -> None:
         self.root = root
-        self._folder = folder or root / ".venv"
+        self._folder = _short_enough(folder or root / ".venv")
         self._stamp = self._folder / "desktop-agent.stamp"
         self._constraints = root / "packaging" / "constraints.txt"
         self.python = self.program("python")
@@ -91,8 +95,17 @@ class Environment:
         if not self._pip(*compiler.BUILD_TOOLS):
             raise SetupError(f"The build tools could not be installed. {CARRY_ON}")
         say("Compiling llama.cpp for this computer. This takes a few minutes.")
-        if not self._pip("--no-deps", "--no-build-isolation", LLAMA, variables=compiler.build_variables()):
-            raise SetupError(f"llama.cpp could not be built; the reason is above. {CARRY_ON}")
+        # By its name where that works, because pip then keeps the wheel for the next time.
+        with self._llama_source() if sys.platform == "win32" else contextlib.nullcontext(LLAMA) as source:
+            if not self._pip("--no-deps", "--no-build-isolation", str(source), variables=compiler.build_variables()):
+                raise SetupError(f"llama.cpp could not be built; the reason is above. {CARRY_ON}")
+
+    @contextlib.contextmanager
+    def _llama_source(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            if not (source := llama_source.fetch(self._pip, Path(scratch))):
+                raise SetupError(f"llama.cpp's source could not be downloaded. {CARRY_ON}")
+            yield source
 
     def _install_torch(self) -> None:
         """PyPI's Linux build brings gigabytes of CUDA. The constraints admit only the CPU build there."""
@@ -123,6 +136,12 @@ class Environment:
         return run(
             [self.python, *command, *arguments], quiet=quiet, variables={**(variables or os.environ), "PATH": path}
         )
+
+
+def _short_enough(folder: Path) -> Path:
+    if sys.platform != "win32" or len(str(folder)) <= _LONGEST_WINDOWS_FOLDER:
+        return folder
+    return Path.home() / ".desktop-agent" / hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]
 
 
 def _can_make_environments() -> bool:

@@ -9,10 +9,10 @@ This file keeps to syntax that any Python can read, so that an old one gets a me
 import sys
 
 if __name__ == "__main__":
-    # The upper limit is PySide6's.
-    if not (3, 11) <= tuple(sys.version_info[:2]) <= (3, 15):
+    # The upper limit is that of the pinned PyTorch and SciPy, which have no wheels for a later Python.
+    if not (3, 11) <= tuple(sys.version_info[:2]) <= (3, 14):
         sys.exit(
-            "Desktop Agent needs a Python from 3.11 to 3.15, and this is " + sys.version.split()[0] + ". "
+            "Desktop Agent needs a Python from 3.11 to 3.14, and this is " + sys.version.split()[0] + ". "
             "Install one from https://www.python.org/downloads/ and run this command with it."
         )
 

@@ -4,13 +4,12 @@ import hashlib
 import re
 import shutil
 import sys
-import tarfile
-import tempfile
 from pathlib import Path
 
 import compiler
-from environment import CARRY_ON, LLAMA, Environment
+from environment import CARRY_ON, Environment
 from frozen.product import OLDEST_MACOS
+from llama_source import LLAMA
 from setup_output import SetupError, say
 
 FREEZING_TOOLS = ("pyinstaller", *(("dmgbuild",) if sys.platform == "darwin" else ()))
@@ -48,13 +47,9 @@ class BuildEnvironment(Environment):
 
     def _compile_llama(self) -> None:
         compiler.require()
-        alone = ("--no-deps", "--no-build-isolation")
-        with tempfile.TemporaryDirectory() as scratch:
-            if not self._pip(*compiler.BUILD_TOOLS) or not self._pip(
-                *alone, "--no-binary", LLAMA, "--dest", scratch, LLAMA, verb="download"
-            ):
-                raise SetupError(f"llama.cpp's source and build tools could not be downloaded. {CARRY_ON}")
-            source = _unpack(next(Path(scratch).glob("*.tar.gz")))
+        if not self._pip(*compiler.BUILD_TOOLS):
+            raise SetupError(f"The build tools could not be installed. {CARRY_ON}")
+        with self._llama_source() as source:
             llama = source / "vendor" / "llama.cpp"
             _drop_other_variants(llama / "ggml" / "src" / "CMakeLists.txt")
             say("Compiling llama.cpp for each kind of processor. This takes some minutes, once.")
@@ -65,18 +60,11 @@ class BuildEnvironment(Environment):
             variables["SKBUILD_CMAKE_DEFINE"] += "".join(f";{define}" for define in _DEFINES)
             variables["MACOSX_DEPLOYMENT_TARGET"] = OLDEST_MACOS
             shutil.rmtree(self._wheels, ignore_errors=True)
-            if not self._pip(*alone, "--wheel-dir", str(self._wheels), str(source), verb="wheel", variables=variables):
+            options = ("--no-deps", "--no-build-isolation", "--wheel-dir", str(self._wheels))
+            if not self._pip(*options, str(source), verb="wheel", variables=variables):
                 raise SetupError(f"llama.cpp could not be built; the reason is above. {CARRY_ON}")
             texts = [file.read_bytes() for pattern in _LICENCES for file in sorted(llama.glob(pattern))]
             self.llama_licences.write_bytes(b"\n".join(texts))
-
-
-def _unpack(archive: Path) -> Path:
-    with tarfile.open(archive) as source:
-        # Debian 12's Python has no extraction filters.
-        source.extraction_filter = getattr(tarfile, "data_filter", None)
-        source.extractall(archive.parent)
-    return archive.with_name(archive.name.removesuffix(".tar.gz"))
 
 
 def _drop_other_variants(recipe: Path) -> None:

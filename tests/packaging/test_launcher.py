@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ import pytest
 import compiler
 import environment
 import launcher
+import llama_source
 import qt_libraries
 import system_packages
 from environment import TORCH_CPU_INDEX, Environment
@@ -72,12 +75,39 @@ def test_a_later_start_passes_on_arguments_folder_input_and_exit_code_and_says_n
     assert (done.returncode, done.stdout, done.stderr) == (7, f"{tmp_path}\nask\ntwo words\npiped", "")
 
 
-def test_an_old_python_gets_a_message():
+@pytest.mark.parametrize("minor", [9, 15])
+def test_a_python_that_is_too_old_or_too_new_gets_a_message(minor):
     launch = str(launcher.ROOT / "packaging" / "launch.py")
-    script = f"import runpy, sys; sys.version_info = (3, 9, 0); runpy.run_path({launch!r}, run_name='__main__')"
+    script = f"import runpy, sys; sys.version_info = (3, {minor}, 0); runpy.run_path({launch!r}, run_name='__main__')"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr.startswith("Desktop Agent needs a Python from 3.11")
+    assert done.stderr.startswith("Desktop Agent needs a Python from 3.11 to 3.14")
+
+
+@pytest.mark.parametrize("depth", [20, 54, 55, 150])
+def test_on_windows_every_installed_file_has_a_path_of_under_260_characters(monkeypatch, depth):
+    longest = max(len(str(file)) for package in metadata.distributions() for file in package.files or ())
+    root = Path("/", "c" * (depth - 1))
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "home", lambda: Path("/C/Users", "n" * 20))
+        windows.setattr(sys, "platform", "win32")
+        folder = Environment(root).python.parents[1]
+    assert len(str(folder / "Lib" / "site-packages")) + 1 + longest < 260
+    assert (folder == root / ".venv") == (depth < 55)
+
+
+@pytest.mark.parametrize("kept", [1, 0.5], ids=["whole", "cut short"])
+def test_llamas_source_is_had_without_its_longest_paths_even_if_pip_fails_to_unpack_it(tmp_path, kept):
+    def pip(*_, variables, **__):
+        (left := Path(variables["TMPDIR"], "pip-unpack-1")).mkdir()
+        with tarfile.open(archive := left / "llama-1.tar.gz", "w:gz") as packed:
+            for name in ("CMakeLists.txt", "vendor/llama.cpp/ui/page.svelte"):
+                packed.add(__file__, f"llama-1/{name}")
+        os.truncate(archive, int(archive.stat().st_size * kept))
+        return False
+
+    source = llama_source.fetch(pip, tmp_path)
+    assert (source and [path.name for path in source.iterdir()]) == (["CMakeLists.txt"] if kept == 1 else None)
 
 
 def test_set_up_repeats_only_for_new_pins_or_the_test_tools(venv, run):
