@@ -21,7 +21,8 @@ class MockHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}
         self.faults = defaultdict(deque)
-        """By file name, what to do to its next requests: a status, a redirect's address, or one of `_Handler`'s."""
+        """By file name, what to do to its next requests: a status, the headers of a 429, a redirect's address, or
+        one of `_Handler`'s."""
         self.requests = []
         self.released = threading.Event()
 
@@ -54,6 +55,16 @@ class MockHub(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def handle(self):
+        """It is also a SOCKS5 proxy, which leads to itself whatever address it is asked for."""
+        if self.rfile.peek(1)[:1] == b"\x05":
+            self.rfile.read(3)
+            self.wfile.write(b"HTTP/1.1 400 Bad Request" if self.server.faults["SOCKS"] else b"\x05\x00")
+            if not self.rfile.read(10):
+                return
+            self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+        super().handle()
+
     def do_GET(self):
         hub = self.server
         hub.requests.append((self.path, self.headers))
@@ -61,6 +72,12 @@ class _Handler(BaseHTTPRequestHandler):
         path = "/" + self.path.split("/", 3)[3] if self.path.startswith("http") else self.path
         faults = hub.faults[path.rpartition("/")[2]]
         fault = faults.popleft() if faults else None
+        if isinstance(fault, dict):
+            self.send_response(429)
+            for header in fault.items():
+                self.send_header(*header)
+            self.end_headers()
+            return
         if isinstance(fault, int) or path not in hub.files:
             self.send_error(fault or 404)
             return

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from desktop_agent.records import Progress
 
 RETRY_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
 """The pauses between tries. The count starts again whenever a try gets further."""
+_LONGEST_WAIT_SECONDS = 600
 _REPORT_SECONDS = 0.1
 _HASH_BLOCK = 4 << 20
 _SLOW_TO_HASH = 200_000_000
@@ -115,12 +117,17 @@ class Downloader:
                             self._report(Progress(before.step, before.done + out.tell(), before.total))
                     # A body that ends cleanly at the wrong length is some other file, such as a Wi-Fi login page.
                     break
-                except (hub.DroppedError, hub.OfflineError) as error:
+                except (hub.DroppedError, hub.OfflineError, hub.RateLimitedError) as error:
                     if out.tell() > start:
                         pauses = iter(RETRY_SECONDS)
                     never_online = isinstance(error, hub.OfflineError) and not self._was_online
                     if never_online or (pause := next(pauses, None)) is None:
                         raise
+                    if isinstance(error, hub.RateLimitedError):
+                        if (pause := pause + error.seconds) > _LONGEST_WAIT_SECONDS:
+                            raise
+                        waiting = f"The server is busy. The download carries on in {math.ceil(pause / 60)} min"
+                        self._on_progress(Progress(waiting))
                     self._stop.wait(pause)
                     self._check_stop()
             filesystem.flush(out)

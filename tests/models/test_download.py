@@ -1,3 +1,4 @@
+import gc
 import shutil
 import threading
 import time
@@ -98,12 +99,47 @@ def test_wrong_bytes_are_never_kept(hub, get, folder, fault):
     assert list(folder.iterdir()) == []
 
 
-@pytest.mark.parametrize(("status", "tries"), [(403, 1), (404, 1), (429, 3), (503, 3)])
+@pytest.mark.parametrize(("status", "tries"), [(403, 1), (404, 1), (503, 3)])
 def test_only_passing_trouble_is_retried_and_not_for_ever(hub, get, status, tries):
     hub.faults["model.bin"].extend([status] * 10)
     with pytest.raises(UnavailableError, match=f"answered {status}"):
         get()
     assert len(hub.requests) == tries
+
+
+class Waits(threading.Event):
+    """Notes each wait, and lets it pass at once."""
+
+    def __init__(self):
+        super().__init__()
+        self.seconds = []
+
+    def wait(self, timeout):
+        self.seconds.append(timeout)
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"RateLimit": '"resolvers";r=0;t=140'}, 140),
+        ({"Retry-After": "30"}, 30),
+        ({"Retry-After": "-"}, 300),
+        ({}, 300),
+    ],
+)
+def test_a_rate_limit_is_waited_out_and_the_wait_is_shown(hub, get, headers, seconds):
+    hub.faults["model.bin"].append(headers)
+    events = get(waits := Waits())
+    assert waits.seconds == [seconds]
+    assert any("The server is busy" in event.step for event in events)
+
+
+@pytest.mark.parametrize(("seconds", "tries"), [("60", 3), ("86400", 1)])
+def test_a_rate_limit_that_lasts_is_no_reason_to_try_another_model(hub, get, seconds, tries):
+    hub.faults["model.bin"].extend([{"Retry-After": seconds}] * 10)
+    with pytest.raises(DownloadError, match="too many requests") as raised:
+        get(Waits())
+    assert len(hub.requests) == tries and not isinstance(raised.value, UnavailableError)
 
 
 def test_a_silent_server_is_given_up_on_and_asked_again(hub, get, monkeypatch):
@@ -154,6 +190,33 @@ def test_a_proxy_is_used(hub, get, monkeypatch):
         monkeypatch.setenv("http_proxy", hub.url)
         get()
     assert hub.requests[0][0].startswith(address)
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
+def test_a_socks_proxy_is_used(hub, get, monkeypatch, scheme):
+    with dead_address() as address:
+        monkeypatch.setenv("HF_ENDPOINT", address)
+        monkeypatch.setenv("all_proxy", hub.url.replace("http", scheme) + "/")
+        get()
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5"])
+@pytest.mark.parametrize("variable", ["http_proxy", "no_proxy"])
+def test_a_socks_proxy_gives_way_to_a_more_exact_setting(hub, get, monkeypatch, scheme, variable):
+    with dead_address() as address:
+        monkeypatch.setenv("all_proxy", address.replace("http", scheme))
+        monkeypatch.setenv(variable, hub.url if variable == "http_proxy" else "127.0.0.1")
+        get()
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_proxy_that_is_not_socks_after_all_is_named(hub, get, monkeypatch):
+    hub.faults["SOCKS"].append(400)
+    monkeypatch.setenv("all_proxy", hub.url.replace("http", "socks5"))
+    with pytest.raises(OfflineError, match="SOCKS5"):
+        get()
+    # httpx leaves the socket of a failed handshake to the collector.
+    gc.collect()
 
 
 @pytest.mark.parametrize(("variable", "value"), [("HF_HUB_OFFLINE", "1"), ("HF_ENDPOINT", "no scheme")])
