@@ -73,7 +73,8 @@ class Steps:
         step = self._open(space_id, message)
         return bool(step and all(self._stands(step, row_id) for row_id in step.after))
 
-    def undo(self, space_id: int, message: int | None) -> None:
+    def undo(self, space_id: int, message: int | None) -> list[int]:
+        """Returns the ids of the rows that the step had made, and that are now gone."""
         agenda = self._store.agenda
         with self._store.transaction():
             if not self.can_undo(space_id, message):
@@ -85,9 +86,10 @@ class Steps:
             agenda.erase(row.id for row in made if not isinstance(row, ListRow))
             # A list that has been added to since stays, with what was added.
             in_use = {item.list_id for item in agenda.items(space_id)}
-            agenda.erase(row.id for row in made if row.id not in in_use)
+            agenda.erase(gone := [row.id for row in made if row.id not in in_use])
         step.undone = True
         self._changes.announce(Change("agenda"))
+        return gone
 
     def _open(self, space_id: int, message: int | None) -> Step | None:
         step = self._taken.get((space_id, message))

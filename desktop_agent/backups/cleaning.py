@@ -86,20 +86,20 @@ class _Round:
 
     def clean(self, at: Place, folder: Path) -> list[StoreError]:
         failures = []
-        for copy in places.copies(folder):
+        for copy in (copies := places.copies(folder)):
             try:
                 with files.plain_os_errors(f"The backup {copy.path} can be neither cleaned nor deleted"):
-                    self._clean_or_delete(copy)
+                    self._clean_or_delete(copy, copies)
             except StoreError as error:
                 failures.append(error)
         if self.due and not failures:
             self.ledger.settle(at, self.due)
         return failures
 
-    def _clean_or_delete(self, copy: Copy) -> None:
+    def _clean_or_delete(self, copy: Copy, beside: Sequence[Copy]) -> None:
         if copy.held_up:
             raise copy.held_up
-        owed = self._owed_by(copy)
+        owed = self._owed_by(copy, beside)
         if all(_edits_a_later_message(one, copy) for one in owed):
             return
         with suppress(OSError):
@@ -109,13 +109,13 @@ class _Round:
         if not cleaned and any(one.token in self.due for one in owed):
             files.remove(copy.path)
 
-    def _owed_by(self, copy: Copy) -> list[Erasure]:
+    def _owed_by(self, copy: Copy, beside: Sequence[Copy]) -> list[Erasure]:
         """Oldest first."""
-        if not (label := copy.label):
-            missed = self.due
-        else:
-            memory = self.own.memory if self.own.includes(label.lineage) else label.lineage.memory
-            missed = {token for token, made_in in self.tokens.items() if made_in == memory} - label.erasures
+        if not ((label := copy.label) or self.due):
+            return []
+        memory = survey.memory_of(copy, self.own, beside)
+        missed = {token for token, made_in in self.tokens.items() if made_in == memory}
+        missed = missed - label.erasures if label else missed & self.due
         if copy.is_set_aside:
             return [one for one in self.ledger.several(missed & self.due) if copy.path.name in one.plan.set_aside]
         if label and label.saved:
@@ -140,6 +140,6 @@ class _Round:
 
 
 def _edits_a_later_message(erasure: Erasure, copy: Copy) -> bool:
-    """Most edits do, and must not wait for every backup to be rewritten."""
+    """Most edits and regenerated replies do, and must not wait for every backup to be rewritten."""
     discarded = erasure.plan.discarded
     return bool(discarded) and (not copy.label or min(discarded) > copy.label.last_id)

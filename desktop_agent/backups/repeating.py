@@ -46,6 +46,10 @@ def _discard(copy: Store, named: set[int]) -> None:
     """With any earlier replies to them. A later message that only the copy has was never shown, so it stays."""
     if not named or not (first := copy.messages.get(min(named))):
         return
+    if first.reply_to:
+        copy.messages.discard_accounts(copy.messages.several([first.reply_to])[0], first.id)
+        copy.messages.delete(named)
+        return
     later = copy.messages.several(copy.messages.ids_from(first))
     retraction.discard(copy, first, named | {one.id for one in later if one.reply_to in named}, local_now())
     if not (opening := copy.messages.first_in(first.conversation)):

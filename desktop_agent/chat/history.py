@@ -115,16 +115,17 @@ class History:
             if old.imported:
                 raise InvalidInputError("An imported message cannot be edited. Send a new one instead.")
             dropped = set(kept_in.messages.ids_from(old))
+            taken_back = []
             for later in sorted(dropped, reverse=True):
                 if self._planner.can_undo(space.id, later):
-                    self._planner.undo(space.id, later)
+                    taken_back += self._planner.undo(space.id, later)
             attached = [one.id for one in kept_in.attachments.documents(old.id)]
             discarded = retraction.discard(kept_in, old, dropped, now := self._clock())
             new = self._transcripts.send(old.space_id, old.conversation, text, now, private=private)
             kept_in.attachments.add(new.id, attached)
             if not private:
                 retraction.retitle(kept_in, old.conversation)
-                Ledger(kept_in.db).enter(ErasurePlan(discarded=sorted(dropped)), due=())
+                Ledger(kept_in.db).enter(ErasurePlan(deleted=taken_back, discarded=sorted(dropped)), due=())
         self._transcripts.unquote(discarded)
         self._changes.announce(Change("conversations"), Change("messages"), Change("memories"), Change("backlog"))
         return new

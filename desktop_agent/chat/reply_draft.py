@@ -9,6 +9,7 @@ from desktop_agent.errors import NotFoundError
 from desktop_agent.records import BLANK, Change, Message, MessageStatus
 from desktop_agent.store import Store
 from desktop_agent.store.erasure_guard import ErasureGuard
+from desktop_agent.store.history.erasure_ledger import ErasurePlan, Ledger
 
 SAVE_SECONDS = 0.5
 
@@ -66,6 +67,9 @@ class ReplyDraft:
             if self._abandoned:
                 return
             if self._id is None:
+                if (earlier := messages.replies_to(self._to)) and self._transcript.db.path:
+                    # Forgetting cannot list a reply that only a backup holds.
+                    Ledger(self._transcript.db).enter(ErasurePlan(discarded=earlier), due=())
                 self._id = messages.begin_reply(self._to, self.text.rstrip(), self._clock(), self._composed.given).id
             else:
                 self._abandoned = not messages.extend_reply(self._id, self.text.rstrip())

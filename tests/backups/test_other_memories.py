@@ -84,6 +84,23 @@ def test_earlier_erasures_on_either_computer_strike_nothing_of_the_others(reopen
             assert contents(b) == wanted
 
 
+@pytest.mark.parametrize("erasure", ["memory", "everything"])
+@pytest.mark.parametrize("lost", [100, 8192], ids=["its header", "its identity too"])
+def test_another_memorys_damaged_backup_is_not_deleted(reopen, tmp_path, disk, erasure, lost):
+    def damaged(path, length):
+        path.write_bytes(bytes(length) + path.read_bytes()[length:])
+        return path
+
+    with reopen(tmp_path / "a") as a, reopen(tmp_path / "b") as b:
+        b.set_backup_folder(place := a.set_backup_folder(disk.path))
+        names = [changed_and_backed_up(one).name for one in (a, a, b)]
+        theirs, own = damaged(place / names[0], lost), damaged(place / names[2], 100)
+        copies = b.erase_preview().copies
+        assert (copies.deleted, theirs in copies.others) == ([own.name], True)
+        ERASURES[erasure](b)
+    assert (theirs.exists(), own.exists()) == (True, False)
+
+
 @pytest.mark.parametrize("greeted", [False, True], ids=["empty", "new"])
 def test_a_new_computer_does_not_displace_the_old_ones_backups(reopen, tmp_path, disk, greeted):
     with reopen() as old:

@@ -12,6 +12,7 @@ from desktop_agent import settings
 from desktop_agent.backups import cleaning
 from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import InvalidInputError, NotFoundError, UnfinishedErasureError
+from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.records import Summary
 from desktop_agent.store import Store, files
 from desktop_agent.store.backup.writing import turn
@@ -149,6 +150,33 @@ def test_an_edited_message_leaves_the_backups_and_costs_none_of_them(assistant, 
     disk.plug_in()
     assistant.keep_safe()
     assert holding(disk.path, "quetzal") == []
+
+
+def test_what_an_edit_takes_back_from_the_agenda_leaves_the_backups(assistant, model, data_dir):
+    order = "Add quetzal feed to my shopping list."
+    model.errands[order] = Errand("add", what=("quetzal feed",), name=("shopping",))
+    message = assistant.send(order)
+    assistant.answer(message.id)
+    assistant.planner.lists.add(assistant.space_id, "shopping", ["kayak wax"])
+    backup = assistant.backup()
+    assert assistant.lists() == {"shopping": ["quetzal feed", "kayak wax"]}
+    assistant.edit_message(message.id, "Hello")
+    assert (holding(data_dir, "quetzal"), backup.name in holding(data_dir, "kayak wax")) == ([], True)
+
+
+def test_a_regenerated_reply_leaves_a_backup_that_is_cleaned_late(assistant, model, disk):
+    place = assistant.set_backup_folder(disk.path)
+    message = assistant.send("Guess my hobby.")
+    model.replies = ["I'd say that you breed quetzals.", "Kayaking?", "Good."]
+    assistant.answer(message.id)
+    assistant.ask("Thanks.", message.conversation)
+    name = assistant.backup().name
+    disk.unplug()
+    assistant.answer(message.id)
+    assistant.forget(assistant.remember("I breed quetzals.").id)
+    disk.plug_in()
+    assistant.keep_safe()
+    assert (holding(disk.path, "quetzal"), texts(place / name)) == ([], ["Guess my hobby.", "Thanks.", "Kayaking?"])
 
 
 def test_undoing_a_restore_brings_back_the_messages_that_an_edit_never_saw(reopen, data_dir):

@@ -4,6 +4,7 @@ Reading a label never changes or upgrades the file.
 """
 
 import json
+import mmap
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ STAMP = "%Y-%m-%d-%H%M%S"
 GIVEN_NAME = re.compile(r"memory-(\d{4}-\d\d-\d\d-\d{6})(?:-(before-upgrade|before-restore))?(?:-\d+)?\.db")
 """A backup that is called anything else has been renamed by the user."""
 
+_MEMORY_RECORD = re.compile(rb"memory([0-9a-f]{32})")
+"""How the row of `meta` that holds the identity is spelled on the disk."""
 _FORMAT_1_IDENTITIES = f"""
 WITH identities (item_id, uid, import_id) AS (
     SELECT id, {_OLD_UID.format("said_at")}, NULL FROM messages x UNION ALL
@@ -100,6 +103,15 @@ def of_copy(path: Path) -> Label | None:
 def is_sound(path: Path) -> bool:
     """Reading every backup through for each preview would keep the user waiting, so this too is remembered."""
     return _remembered_soundness(path, version_of(path))
+
+
+def memory_in_bytes(path: Path) -> str:
+    """The identity in a file that SQLite will not read, if the damage has spared it."""
+    with files.plain_os_errors(f"{path} cannot be read"), path.open("rb") as file:
+        if not path.stat().st_size:
+            return ""
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            return next((found.decode() for found in _MEMORY_RECORD.findall(data)), "")
 
 
 def note_rewritten() -> None:

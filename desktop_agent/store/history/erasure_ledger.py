@@ -42,7 +42,7 @@ class ErasurePlan:
     forgotten: list[int] = field(default_factory=list)
     """Memories that go with their traces."""
     deleted: list[int] = field(default_factory=list)
-    """Memories that simply go."""
+    """Memories, reminders, lists and items that simply go."""
     cuts: list[Cut] = field(default_factory=list)
     spared: list[int] = field(default_factory=list)
     """What the preview listed and the user left unticked."""
@@ -51,7 +51,7 @@ class ErasurePlan:
     conversations: list[int] = field(default_factory=list)
     """Those that go whole."""
     discarded: list[int] = field(default_factory=list)
-    """A message that was edited, and those that followed it."""
+    """A message that was edited, and those that followed it. Or a reply that was written again."""
     undone_import: str = ""
     """Its identity."""
     space_id: int | None = None

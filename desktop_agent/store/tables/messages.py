@@ -106,6 +106,9 @@ class MessageTable:
             conversation,
         )
 
+    def replies_to(self, message: Message) -> list[int]:
+        return self._db.column(f"SELECT id FROM messages WHERE {_REPLIES}", message.conversation, message.id)
+
     def begin_reply(self, to: Message, text: str, at: datetime, given: Given) -> Message:
         """Store the first words of a reply, in place of any earlier reply to that message."""
         with self._db.transaction():
