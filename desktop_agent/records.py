@@ -12,8 +12,7 @@ MemoryStatus = Literal["current", "past", "suggested"]
 MessageStatus = Literal["complete", "writing", "stopped", "cut_off", "interrupted"]
 """A reply is `stopped` by the user, `cut_off` by its length limit, or `interrupted` by a crash."""
 
-ENGLISH = "english"
-EMBEDDERS = (ENGLISH, "multilingual")
+ENGLISH, MULTILINGUAL = EMBEDDERS = ("english", "multilingual")
 
 MEMORY_KINDS = ("fact", "preference", "decision", "note", "episode", "lesson", "document")
 KINDS = (*MEMORY_KINDS, "message")

@@ -49,7 +49,8 @@ class Settings:
     """Whether the program stays, to ring reminders, when its window is closed."""
     offer_start_at_login: bool = True
     offer_old_reminders: bool = True
-    """These two offers are made until they are answered."""
+    offer_multilingual: bool = True
+    """These offers are made until they are answered."""
 
 
 Rule = tuple[Callable[[Any], bool], str]
@@ -91,6 +92,7 @@ _RULES: dict[str, Rule] = {
     "keep_running": _FLAG,
     "offer_start_at_login": _FLAG,
     "offer_old_reminders": _FLAG,
+    "offer_multilingual": _FLAG,
 }
 
 

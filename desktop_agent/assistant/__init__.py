@@ -111,7 +111,7 @@ class Assistant:
             store, transcripts, self.history, chat, model, encoders, browser, switcher, data_dir, clock, changes
         )
         self.backups = BackupKeeper(store, data_dir, clock, changes)
-        self.configuration = Configuration(store, models, model, chat, data_dir, changes)
+        self.configuration = Configuration(store, models, model, encoders, chat, data_dir, changes)
         changes.subscribe(lambda change: editor.notice(switcher.current, change))
 
     @classmethod
@@ -239,6 +239,7 @@ class Assistant:
     recall = in_space("finder", Finder.recall)
     try_message = in_space("finder", Finder.try_message)
     search = in_space("finder", Finder.search)
+    browse_similar = in_space("finder", Finder.browse_similar)
 
     memories = in_space("browser", MemoryBrowser.memories)
     suggestions = in_space("browser", MemoryBrowser.suggestions)

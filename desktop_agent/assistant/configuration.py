@@ -11,12 +11,15 @@ from desktop_agent.chat.turn import Chat
 from desktop_agent.errors import InvalidInputError, ModelError
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.model_file import inspect_chat_model
-from desktop_agent.models.choice import Models
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
+from desktop_agent.models.choice import Models, describe_size
 from desktop_agent.paths import PathLike
-from desktop_agent.records import EMBEDDERS, Change, Progress
+from desktop_agent.records import EMBEDDERS, MULTILINGUAL, Change, Progress
 from desktop_agent.store import Store
 
 _OWN_METHODS = {"model": "change_model", "context_tokens": "change_model", "embedder": "set_embedder"}
+_SAMPLE = 400
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Configuration:
     _store: Store
     _models: Models
     _model: ChatModel
+    _encoders: Encoders
     _chat: Chat
     _data_dir: Path
     _changes: Changes
@@ -60,6 +64,20 @@ class Configuration:
         """While it is off, nothing is learned from what is said."""
         self.change_settings(learning=on)
 
+    def language_offer(self, said: str) -> str:
+        """The offer of the multilingual embedder, if this message calls for it and it has not been answered."""
+        chosen = settings.load(self._data_dir)
+        if not chosen.offer_multilingual or chosen.embedder == MULTILINGUAL:
+            return ""
+        if self._encoders.classify([said[:_SAMPLE]])[0].language == ENGLISH_NAME:
+            return ""
+        size = self._models.download_bytes(chat=False, embedder=MULTILINGUAL)
+        cost = f"It is a download of {describe_size(size)}." if size else "It is already on this computer."
+        return (
+            "You seem to write in a language other than English. A search model for many languages finds your"
+            f" memories much better in those. {cost} Switch to it?"
+        )
+
     def set_embedder(
         self,
         embedder: str,
@@ -70,6 +88,6 @@ class Configuration:
         if embedder not in EMBEDDERS:
             raise InvalidInputError(f'The embedder is "english" or "multilingual", not {embedder!r}.')
         self._models.fetch(chat=False, on_progress=on_progress or (lambda _: None), stop=stop, embedder=embedder)
-        settings.change(self._data_dir, embedder=embedder)
+        settings.change(self._data_dir, embedder=embedder, offer_multilingual=False)
         self._store.index.use_embedder(embedder)
         self._changes.announce(Change("settings"), Change("backlog"))

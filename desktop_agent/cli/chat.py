@@ -15,16 +15,21 @@ from desktop_agent.background.runner import Runner
 from desktop_agent.cli import models
 from desktop_agent.cli.forgetting import offer_to_forget
 from desktop_agent.cli.learn import report_set_aside
+from desktop_agent.cli.learned import LearningReport
 from desktop_agent.cli.memory import show_memories
+from desktop_agent.cli.model_progress import show_progress
 from desktop_agent.cli.options import JsonFlag, print_json, say
 from desktop_agent.errors import DesktopAgentError
-from desktop_agent.records import Message, Reply
+from desktop_agent.records import MULTILINGUAL, Message, Reply
 from desktop_agent.text import MOST_MESSAGE
 
 ConversationOption = Annotated[int | None, typer.Option(metavar="ID", help="Carry on with this conversation.")]
 PrivateFlag = Annotated[bool, typer.Option("--private", help="Save nothing and learn nothing.")]
 
-_HELP = "/new starts a conversation, /memories lists what is remembered, /quit ends. Ctrl-C stops a reply."
+_HELP = (
+    "/new starts a conversation, /memories lists what is remembered, /undo takes back what was last learned,"
+    " /quit ends. Ctrl-C stops a reply."
+)
 
 
 def ask(
@@ -38,6 +43,8 @@ def ask(
     """Send one message, print the reply, then learn from the message."""
     with context.obj.open() as assistant:
         message = assistant.send(sys.stdin.read(MOST_MESSAGE + 1) if text == "-" else text, conversation, private)
+        report = LearningReport(assistant, "See `desktop-agent memory review`.")
+        report.follow(message.conversation)
         models.ensure(assistant.models, chat=True)
         assistant.loader.load()
         on_text = None if as_json else partial(say, end="")
@@ -48,7 +55,7 @@ def ask(
             _end_reply(reply)
         offer_to_forget(assistant, reply)
         if not private:
-            _learn_what_was_said(assistant)
+            _learn_what_was_said(assistant, report)
 
 
 def chat(context: typer.Context, conversation: ConversationOption = None, private: PrivateFlag = False) -> None:
@@ -58,19 +65,25 @@ def chat(context: typer.Context, conversation: ConversationOption = None, privat
             assistant.messages(conversation)
         models.ensure(assistant.models, chat=True)
         events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        report = LearningReport(assistant, "Type /keep new, /keep old or /keep both.")
         with closing(assistant.start_runner(events.put)) as runner:
             runner.warm_up(conversation)
             privately = ", privately" if private else ""
             say(f"Desktop Agent, in the space {assistant.space}{privately}. {_HELP}", aside=True)
-            answered = _converse(assistant, runner, events, conversation, private)
+            answered = _converse(assistant, runner, events, report, conversation, private)
         if answered and not private:
-            _learn_what_was_said(assistant)
+            _learn_what_was_said(assistant, report)
     if answered is False:
         raise typer.Exit(1)
 
 
 def _converse(
-    assistant: Assistant, runner: Runner, events: "queue.SimpleQueue[Event]", conversation: int | None, private: bool
+    assistant: Assistant,
+    runner: Runner,
+    events: "queue.SimpleQueue[Event]",
+    report: LearningReport,
+    conversation: int | None,
+    private: bool,
 ) -> bool | None:
     """Whether the last message went through; None if there was none."""
     answered = None
@@ -78,22 +91,49 @@ def _converse(
         if line == "/new":
             runner.warm_up(conversation := None)
             say("New conversation.", aside=True)
-        elif line == "/memories":
-            show_memories(assistant.memories())
-        elif line == "/help":
-            say(_HELP, aside=True)
-        elif line:
+        elif line and not _obey(line, assistant, report):
             try:
                 message = assistant.send(line, conversation, private)
-                conversation = message.conversation
+                report.follow(conversation := message.conversation)
                 runner.reply_to(message)
                 if reply := _follow(runner, events, message):
                     offer_to_forget(assistant, reply)
+                if not private:
+                    _offer_many_languages(assistant, line)
                 answered = True
             except DesktopAgentError as error:
                 say(str(error), aside=True)
                 answered = False
+        # Learning runs while the user types, and must not write across their line.
+        report.tell()
     return answered
+
+
+def _obey(line: str, assistant: Assistant, report: LearningReport) -> bool:
+    """False if the line is a message."""
+    try:
+        match line.split():
+            case ["/memories"]:
+                show_memories(assistant.memories())
+            case ["/help"]:
+                say(_HELP, aside=True)
+            case ["/undo"]:
+                report.undo()
+            case ["/keep", *which]:
+                report.keep(" ".join(which))
+            case _:
+                return False
+    except DesktopAgentError as error:
+        say(str(error), aside=True)
+    return True
+
+
+def _offer_many_languages(assistant: Assistant, said: str) -> None:
+    if sys.stdin.isatty() and (offer := assistant.configuration.language_offer(said)):
+        assistant.change_settings(offer_multilingual=False)
+        if typer.confirm(offer, err=True):
+            with show_progress() as on_progress:
+                assistant.set_embedder(MULTILINGUAL, on_progress)
 
 
 def _read_line() -> str | None:
@@ -159,14 +199,11 @@ def _end_reply(reply: Reply | None) -> None:
         say("(The reply reached its length limit.)" if reply.status == "cut_off" else "(Stopped.)", aside=True)
 
 
-def _learn_what_was_said(assistant: Assistant) -> None:
+def _learn_what_was_said(assistant: Assistant, report: LearningReport) -> None:
     """Imported history can take hours, and is left to `learn` and to idle time."""
-    known = {memory.id for memory in assistant.memories(past=True)}
     set_aside = len(assistant.work.backlog().set_aside)
     while assistant.work.step(imported=False):
         pass
-    for memory in assistant.memories():
-        if memory.id not in known and memory.kind != "episode":
-            say(f"Remembered: {memory.text}", aside=True)
+    report.tell()
     if len((backlog := assistant.work.backlog()).set_aside) > set_aside:
         say(report_set_aside(backlog), aside=True)

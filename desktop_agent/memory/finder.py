@@ -1,22 +1,31 @@
 """Search a space, or try what a message would recall, without sending one."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from desktop_agent import unspaced
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.memory.editing.browser import MemoryBrowser
 from desktop_agent.memory.indexing import embed_all
-from desktop_agent.memory.recall import search
+from desktop_agent.memory.recall import candidates, search
+from desktop_agent.memory.recall.query import prepare
 from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.records import KINDS, Hit, Trial
 from desktop_agent.store import Store
+from desktop_agent.store.tables.memory_listings import Filter
 from desktop_agent.store.tables.spaces import Space
 from desktop_agent.text import check_count, checked_query
 
 NEAR_MISSES = 5
+MOST_SIMILAR = 20
+_POOL = 400
+_LEAST_SIMILARITY = 0.27
+_BEHIND_BEST = 0.2
+_LEAST_LETTERS = 3
+"""Fewer are only the start of a word."""
 
 
 @dataclass
@@ -43,6 +52,24 @@ class Finder:
         near = search.search(self._store, self._encoders, space.id, text, 30, KINDS, now) if near_misses else []
         shown = {*essential, *(hit.id for hit in given)}
         return Trial([*essential.values()], given, [hit for hit in near if hit.id not in shown][:NEAR_MISSES])
+
+    def browse_similar(self, space: Space, wanted: Filter) -> list[int]:
+        """The ids of the memories that pass a filter by their meaning, though not by its words. Nearest first."""
+        words = checked_query(wanted.words).strip()
+        if len(words) < _LEAST_LETTERS and not unspaced.prevails(words):
+            return []
+        if not (passing := set(self._browser.browse(space, replace(wanted, words="")))):
+            return []
+        query = prepare(self._store, self._encoders, space.id, words, self._clock())
+        if query.by_words_alone:
+            return []
+        found = candidates.memories(self._store, query, _POOL)
+        found += candidates.documents(self._store, query) if "document" in wanted.kinds else []
+        near = sorted((one for one in found if one.hit.id in passing), key=lambda one: -one.similarity)
+        listed = set(self._browser.browse(space, wanted))
+        near = [one for one in near if one.hit.id not in listed and one.similarity >= _LEAST_SIMILARITY]
+        ids = (one.hit.id for one in near if one.similarity >= near[0].similarity - _BEHIND_BEST)
+        return list(dict.fromkeys(ids))[:MOST_SIMILAR]
 
     def search(
         self, space: Space, query: str, limit: int = 10, kinds: Iterable[str] | None = None, now: datetime | None = None

@@ -125,9 +125,11 @@ class Models:
         """Whether `fetch` has anything to do."""
         return bool(self._to_download(self._encoders(embedder, chat))) or (chat and self.chat_path() is None)
 
-    def download_bytes(self, choice: str | None = None, chat: bool = True, *, checker: bool = False) -> int:
+    def download_bytes(
+        self, choice: str | None = None, chat: bool = True, *, checker: bool = False, embedder: str | None = None
+    ) -> int:
         """What `fetch` would still download, if it does not have to fall back."""
-        encoders = self._to_download(self._encoders(checker=chat or checker))
+        encoders = self._to_download(self._encoders(embedder, chat or checker))
         size = sum(download.remaining_bytes(encoder, self._place_of(encoder)) for encoder in encoders)
         if (entry := self._wanted(choice, chat)) and not installed_chat(self.folder, entry):
             size += download.remaining_bytes(entry.gguf, self.folder)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.records import MULTILINGUAL
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.pane import ChatPane
 from desktop_agent.ui.drops import Drops
@@ -19,6 +20,7 @@ from desktop_agent.ui.preferences import saved_layout
 from desktop_agent.ui.preferences.appearance import follow_settings
 from desktop_agent.ui.ringing.offers import Offers
 from desktop_agent.ui.settings.dialog import SettingsDialog
+from desktop_agent.ui.settings.language_offer import LanguageOffer
 from desktop_agent.ui.setup.refusal import Refusal
 from desktop_agent.ui.setup.screen import SetupScreen
 from desktop_agent.ui.sidebar.panel import Sidebar
@@ -161,6 +163,7 @@ class Window(QMainWindow):
         self.sidebar.set_switcher(holding(column(self._person, self._space, spacing=0)))
         self._person.hide()
         self.chat.add_notice(Offers(self.bridge, self._named))
+        self.chat.add_notice(LanguageOffer(self.bridge, self._use_many_languages))
         left = Button("Show or hide conversations", lambda: self.toggle(self.sidebar), "icon", "left")
         self.chat.header.insertWidget(0, left)
         self.chat.header.addWidget(Button("Show or hide memory", lambda: self.toggle(self.inspector), "icon", "right"))
@@ -176,6 +179,10 @@ class Window(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() * 0.94))
         saved_layout.remember(self, self.bridge, "main", self.panes, self.sidebar, self.inspector)
+
+    def _use_many_languages(self) -> None:
+        self.show_settings("Memory")
+        self.settings.memory.switch_to(MULTILINGUAL)
 
     def _fit_panels(self) -> None:
         """Larger text needs wider panels."""

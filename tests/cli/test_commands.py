@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from desktop_agent.cli import app, models
+from desktop_agent.cli.learned import LearningReport
 from desktop_agent.cli.options import Options
 from desktop_agent.errors import InvalidInputError, ModelCrashedError
 from tests.scripted import open_scripted
@@ -94,6 +95,22 @@ def test_the_terminal_chat_survives_a_crash_and_learns_before_it_ends(run, model
     assert "It stopped. Your message is saved." in result.stderr
     assert "Hi" not in model.prompts[-1]
     assert "I keep bees." in run("memory", "list").stdout
+
+
+def test_the_terminal_tells_of_a_change_and_can_undo_it_or_ask(run, model, monkeypatch):
+    ghent, porto = "I live in Ghent.", "I live in Porto."
+    model.facts = {home: f"home: {home}" for home in (ghent, porto)}
+    run("ask", ghent)
+    # As if the user took their time over each line.
+    tell = LearningReport.tell
+    monkeypatch.setattr(LearningReport, "tell", lambda self: (self._assistant.catch_up(), tell(self)))
+    said = run("chat", typed=f"{porto}\n/undo\n/undo\n").stderr
+    assert f"Remembered: {porto}\nIn place of: {ghent}\nNo longer remembered: {porto}\nNothing" in said
+    (memory,) = json.loads(run("memory", "list", "--json").stdout)
+    run("memory", "restore", str(memory["id"]))
+    said = run("chat", typed=f"{porto}\n/keep it\n/keep new\n").stderr
+    assert f"I also have: {ghent} Which is true?" in said and f"Kept: {porto}" in said
+    assert [one["text"] for one in json.loads(run("memory", "list", "--json").stdout)] == [porto]
 
 
 def test_memories_can_be_added_found_edited_and_forgotten(run):

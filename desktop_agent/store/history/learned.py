@@ -1,5 +1,6 @@
 """What each message taught, and the writes that take it back."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +13,15 @@ _MERGED = "(SELECT action FROM history WHERE memory_id = old.id ORDER BY id DESC
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """An earlier memory that a new one may contradict, and the open question about the two."""
+
+    question: int
+    memory: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Learned:
     """A current memory that was first learned from a message."""
 
@@ -20,7 +30,8 @@ class Learned:
     kind: str
     text: str
     replaced: str | None
-    """The text of the memory that it took the place of."""
+    """The text of whatever it took the place of."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Teaching:
@@ -30,8 +41,8 @@ class Teaching:
     def in_conversation(self, conversation: int) -> list[Learned]:
         """A memory that the user has since edited or confirmed is their own, and is left out."""
         rows = self._db.rows(
-            "SELECT g.id, m.id, m.kind, m.text, (SELECT text FROM memories old WHERE replaced_by = m.id"
-            f" AND old.space_id = m.space_id AND NOT {_MERGED} ORDER BY said_at DESC LIMIT 1)"
+            "SELECT g.id, m.id, m.kind, m.text, (SELECT group_concat(text, ' ' ORDER BY said_at DESC)"
+            f" FROM memories old WHERE replaced_by = m.id AND old.space_id = m.space_id AND NOT {_MERGED})"
             " FROM conversations c JOIN messages g ON g.conversation_id = c.id"
             " CROSS JOIN sources s ON s.message_id = g.id CROSS JOIN memories m ON m.id = s.memory_id"
             " WHERE c.id = ? AND m.space_id = c.space_id AND m.status = 'current' AND NOT m.by_user"
@@ -39,7 +50,18 @@ class Teaching:
             " AND s.id = (SELECT min(id) FROM sources WHERE memory_id = m.id) ORDER BY m.id",
             *(conversation, THEME),
         )
-        return [Learned(*row) for row in rows]
+        doubts = defaultdict(list)
+        for memory, *doubt in self._db.rows(
+            "SELECT m.id, q.id, old.id, old.text FROM questions q JOIN memories old ON old.id = older_id"
+            f" JOIN memories m ON m.id = newer_id WHERE m.id {IN_LIST} AND old.space_id = m.space_id"
+            " AND old.status = 'current' ORDER BY q.id",
+            listed(row[1] for row in rows),
+        ):
+            doubts[memory].append(Doubt(*doubt))
+        return [
+            Learned(message, memory, kind, text, replaced, tuple(doubts[memory]))
+            for message, memory, kind, text, replaced in rows
+        ]
 
     def quoting(self, messages: Iterable[int]) -> list[int]:
         """The memories that have a source among these messages, in whatever space they now are."""

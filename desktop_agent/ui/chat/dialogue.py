@@ -74,6 +74,7 @@ class Dialogue(QObject):
         self.actions.resent.connect(self.show_latest)
         self.transcript.requested.connect(self.actions.act)
         self.transcript.undo_wanted.connect(self.actions.undo)
+        self.transcript.settle_wanted.connect(self.actions.settle)
         self.transcript.summary_wanted.connect(self.actions.open_summary)
         self.transcript.earlier_wanted.connect(self.contents.show_earlier)
         self.transcript.later_wanted.connect(self.contents.show_later)

@@ -155,6 +155,7 @@ class ChatPane(QWidget):
         dialogue.actions.asked_again.connect(self._begin_turn)
         dialogue.actions.resent.connect(lambda: self.message_box.setFocus())
         dialogue.transcript.undo_wanted.connect(lambda: self.message_box.setFocus())
+        dialogue.transcript.settle_wanted.connect(lambda: self.message_box.setFocus())
         dialogue.transcript.forget_wanted.connect(self.forget_wanted)
         dialogue.transcript.source_wanted.connect(self._open_source)
         self.footer.meter.summary_wanted.connect(dialogue.actions.open_summary)

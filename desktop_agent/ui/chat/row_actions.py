@@ -54,16 +54,19 @@ class RowActions(QObject):
             edit_reminder(self._pane, self._bridge, shown.arranged.reminder)
 
     def undo(self, memory: int) -> None:
-        def fail(error: DesktopAgentError) -> None:
-            # The second click of a double click finds it gone.
-            if not isinstance(error, NotFoundError):
-                self._bridge.failed.emit(error)
+        self._bridge.call(lambda assistant: assistant.undo_learning(memory), otherwise=self._fail)
 
-        self._bridge.call(lambda assistant: assistant.undo_learning(memory), otherwise=fail)
+    def settle(self, question: int, keep: int | None) -> None:
+        self._bridge.call(lambda assistant: assistant.settle(question, keep), otherwise=self._fail)
 
     def open_summary(self) -> None:
         if (use := self._contents.use) and use.summary:
             SummaryDialog(self._pane, self._bridge, use.summary).open()
+
+    def _fail(self, error: DesktopAgentError) -> None:
+        # The second click of a double click finds it gone.
+        if not isinstance(error, NotFoundError):
+            self._bridge.failed.emit(error)
 
     def _edit(self, message: Message, *, private: bool) -> None:
         later = sum((one.reply_to or one.id) > message.id for one in self._contents.messages)

@@ -26,6 +26,7 @@ class Transcript(Scrolling):
     requested = Signal(str, object)
     forget_wanted = Signal(object)
     undo_wanted = Signal(object)
+    settle_wanted = Signal(object, object)
     source_wanted = Signal(object)
     summary_wanted = Signal()
     earlier_wanted = Signal()
@@ -160,6 +161,7 @@ class Transcript(Scrolling):
             view.requested.connect(self.requested)
             view.forget_wanted.connect(self.forget_wanted)
             view.undo_wanted.connect(self.undo_wanted)
+            view.settle_wanted.connect(self.settle_wanted)
             view.source_wanted.connect(self.source_wanted)
             view.unfolding.connect(self._hold)
         return view

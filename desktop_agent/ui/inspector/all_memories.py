@@ -11,13 +11,15 @@ from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.memory.cards import PAGE, CardList
 from desktop_agent.ui.memory.page import MemoryViewPage
+from desktop_agent.ui.memory.similar import SimilarMemories
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column
 
 
-def _read(assistant: Assistant, words: str, past: bool, limit: int) -> tuple[int, list[Memory]]:
+def _read(assistant: Assistant, words: str, past: bool, similar: list[int], limit: int) -> tuple[int, list[Memory]]:
     # Past ones come first, or asking for them would seem to change nothing in a long list.
     ids = (assistant.browse(Filter(words, standing="past")) if past else []) + assistant.browse(Filter(words))
+    ids = list(dict.fromkeys(ids + similar))
     return len(ids), [entry.memory for entry in assistant.entries(ids[:limit])]
 
 
@@ -25,6 +27,7 @@ class AllMemories(MemoryViewPage):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge)
         self._reading = ViewQuery(bridge, self._show)
+        self._similar = SimilarMemories(self, bridge, self._read)
         self.filter = QLineEdit(placeholderText="Find a memory")
         self.filter.setAccessibleName("Find a memory")
         self.past = QCheckBox("Show past memories too")
@@ -40,16 +43,20 @@ class AllMemories(MemoryViewPage):
         self._scrolling.verticalScrollBar().valueChanged.connect(self._note_scrolling)
 
     def refresh(self) -> None:
-        self._reading.request(
-            partial(_read, words=self.filter.text(), past=self.past.isChecked(), limit=self.cards.limit)
-        )
+        self._similar.seek(Filter(self.filter.text(), standing="any" if self.past.isChecked() else "current"))
+        self._read()
 
     def clear(self) -> None:
+        self._similar.clear()
         self.cards.show_items([], from_start=True)
 
     def leave(self) -> None:
         self.filter.setText("")
         super().leave()
+
+    def _read(self) -> None:
+        words, past = self.filter.text(), self.past.isChecked()
+        self._reading.request(partial(_read, words=words, past=past, similar=self._similar.ids, limit=self.cards.limit))
 
     def _narrow(self) -> None:
         self._scrolling.verticalScrollBar().setValue(0)
@@ -66,6 +73,6 @@ class AllMemories(MemoryViewPage):
         if total:
             self.summary.setText(wording.memories(total))
         elif self.filter.text().strip():
-            self.summary.setText("No memory has those words.")
+            self.summary.setText("No memory matches.")
         else:
             self.summary.setText("Nothing is remembered yet. Mention something in a conversation, or choose Add.")

@@ -11,7 +11,9 @@ from desktop_agent.store.tables.memory_listings import OWN_KINDS, Filter, Listed
 from desktop_agent.ui.bridge import Bridge, ViewQuery
 from desktop_agent.ui.memory import wording
 from desktop_agent.ui.memory.dialogs import MemoryDialog
+from desktop_agent.ui.memory.listing import Line
 from desktop_agent.ui.memory.rows import ListPage
+from desktop_agent.ui.memory.similar import HEADING, SimilarMemories
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.drop_down import DropDown
 from desktop_agent.ui.widgets.layouts import column, holding, row
@@ -71,6 +73,7 @@ class Everything(ListPage):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(bridge, "Memories")
         self._reading: ViewQuery[tuple[Filter, list[int]]] = ViewQuery(bridge, self._show)
+        self._similar = SimilarMemories(self, bridge, self._read)
         self._shown: Filter | None = None
         self._sought: int | None = None
         self.search = QLineEdit(placeholderText="Search your memories", clearButtonEnabled=True)
@@ -115,11 +118,12 @@ class Everything(ListPage):
 
     def refresh(self) -> None:
         self._dates.setVisible(self.when.currentText() == _BETWEEN)
-        wanted = self._filter()
-        self._reading.request(lambda assistant: (wanted, assistant.browse(wanted)))
+        self._similar.seek(self._filter())
+        self._read()
 
     def clear(self) -> None:
         super().clear()
+        self._similar.clear()
         self._count.setText("")
 
     def leave(self) -> None:
@@ -131,12 +135,16 @@ class Everything(ListPage):
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
         if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.list.rows.lines:
-            self.list.setCurrentIndex(self.list.rows.index(0))
+            self.list.setCurrentIndex(self.list.rows.index(int(self.list.rows.lines[0] == HEADING)))
             self.list.setFocus()
             return True
         if event.key() == Qt.Key.Key_Escape:
             self.search.clear()
         return False
+
+    def _read(self) -> None:
+        wanted = self._filter()
+        self._reading.request(lambda assistant: (wanted, assistant.browse(wanted)))
 
     def _filter(self) -> Filter:
         if days_ago := self.when.value():
@@ -171,9 +179,11 @@ class Everything(ListPage):
             if narrowed
             else "Nothing is remembered yet. Mention something in a conversation, or choose Add."
         )
-        self.show_lines([*ids], if_none, from_start=wanted != self._shown)
+        similar = [one for one in self._similar.ids if one not in ids]
+        lines: list[Line] = [*ids, HEADING, *similar] if similar else [*ids]
+        self.show_lines(lines, if_none, from_start=wanted != self._shown)
         self._shown = wanted
-        self._count.setText(wording.memories(len(ids)))
+        self._count.setText(wording.memories(len(ids) + len(similar)))
         self._widen.setVisible(narrowed)
         if sought := self._sought:
             self._sought = None

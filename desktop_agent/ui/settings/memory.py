@@ -51,6 +51,11 @@ class MemoryPage(SettingsPage):
             self.language.choose(self.saved.embedder)
         self._draw_buttons()
 
+    def switch_to(self, embedder: str) -> None:
+        if not self._stop:
+            self.language.choose(embedder)
+            self._switch()
+
     def stop(self) -> None:
         """What has been downloaded is kept."""
         if self._stop:

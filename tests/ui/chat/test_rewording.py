@@ -34,6 +34,18 @@ def test_what_was_learned_is_shown_and_undo_brings_back_what_it_replaced(ui):
     assert remembered(ui) == [GHENT] and "Remembered" not in ui.words(ui.views()[2])
 
 
+@pytest.mark.parametrize(("answer", "kept"), [("The new", [PORTO]), ("The old", [GHENT]), ("Both", [GHENT, PORTO])])
+def test_the_chat_asks_which_is_true_when_learning_is_unsure(ui, answer, kept):
+    ui.read(lambda assistant: assistant.remember(GHENT))
+    ui.ask(PORTO)
+    ui.see(f"I also have: {GHENT} Which is true?", ui.views()[0])
+    ui.click(answer, ui.chat)
+    ui.until(lambda: "Which is true?" not in ui.words(ui.chat))
+    assert [memory.text for memory in ui.read(Assistant.memories)] == kept
+    assert (f"In place of: {GHENT}" in ui.words(ui.chat)) == (kept == [PORTO])
+    assert ui.read(Assistant.questions) == []
+
+
 def test_an_order_that_was_undone_is_not_carried_out_by_learning_or_regenerating(start, monkeypatch):
     with monkeypatch.context() as held_up:
         held_up.setattr(QueuedWork, "step", lambda *_, **__: False)

@@ -89,7 +89,7 @@ def test_many_memories_are_shown_a_page_at_a_time_and_all_are_searched(start):
     ui.qtbot.keyClicks(everything.filter, "zoe CAFE")
     ui.until(lambda: cards(everything.cards) == ["I like the Café Zoë."])
     ui.qtbot.keyClicks(everything.filter, "x")
-    ui.see("No memory has those words.")
+    ui.see("No memory matches.")
 
 
 def test_a_memory_added_by_another_program_appears(ui, data_dir):

@@ -37,6 +37,8 @@ class RowView(QFrame):
     forget_wanted = Signal(object)
     undo_wanted = Signal(object)
     """These two give the id of a memory."""
+    settle_wanted = Signal(object, object)
+    """A question, and the memory to keep."""
     source_wanted = Signal(object)
     """A `Hit`."""
 
@@ -103,7 +105,7 @@ class MessageView(RowView):
         bubble.setObjectName("bubble")
         bubble.setLayout(column(self.text, margins=(_BUBBLE_PADDING, 10)))
         self._edit = Button("Edit and resend", lambda: self._ask("edit"), "icon", "edit")
-        self._learned = LearnedView(self.undo_wanted.emit)
+        self._learned = LearnedView(self.undo_wanted.emit, self.settle_wanted.emit)
         said = row(None, self._edit, bubble, spacing=4)
         said.setAlignment(self._edit, Qt.AlignmentFlag.AlignVCenter)
         folds = row(None, self._from_start, self._more, self._copy, spacing=2)
