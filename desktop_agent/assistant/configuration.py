@@ -1,6 +1,7 @@
 """Change the user's settings, and put into effect those that concern a model."""
 
 import threading
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,13 @@ from desktop_agent.records import EMBEDDERS, MULTILINGUAL, Change, Progress
 from desktop_agent.store import Store
 
 _OWN_METHODS = {"model": "change_model", "context_tokens": "change_model", "embedder": "set_embedder"}
-_SAMPLE = 400
+_SAMPLE, _LEAST_LETTERS = 400, 8
+
+
+def _in_latin_script(text: str) -> bool:
+    """The classifier names only some languages, and takes Greek or Hebrew for English."""
+    others = sum(letter.isalpha() and "LATIN" not in unicodedata.name(letter, "") for letter in text)
+    return others < _LEAST_LETTERS or 2 * others <= sum(map(str.isalpha, text))
 
 
 @dataclass
@@ -69,7 +76,7 @@ class Configuration:
         chosen = settings.load(self._data_dir)
         if not chosen.offer_multilingual or chosen.embedder == MULTILINGUAL:
             return ""
-        if self._encoders.classify([said[:_SAMPLE]])[0].language == ENGLISH_NAME:
+        if _in_latin_script(sample := said[:_SAMPLE]) and self._encoders.classify([sample])[0].language == ENGLISH_NAME:
             return ""
         size = self._models.download_bytes(chat=False, embedder=MULTILINGUAL)
         cost = f"It is a download of {describe_size(size)}." if size else "It is already on this computer."

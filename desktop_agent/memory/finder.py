@@ -22,8 +22,8 @@ from desktop_agent.text import check_count, checked_query
 NEAR_MISSES = 5
 MOST_SIMILAR = 20
 _POOL = 400
-_LEAST_SIMILARITY = 0.27
-_BEHIND_BEST = 0.2
+_LEAST_SIMILARITY = 0.23
+_BEHIND_BEST = 0.12
 _LEAST_LETTERS = 3
 """Fewer are only the start of a word."""
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from desktop_agent.documents import adding
 from desktop_agent.errors import InvalidInputError, StoppedError
+from desktop_agent.language import secrets
 from desktop_agent.records import ImportReport
 from desktop_agent.transfer import file_kinds, products, sources
 from desktop_agent.transfer.chats import memory_lists, transcript
@@ -48,6 +49,9 @@ def from_path(run: Run, path: Path) -> ImportReport:
 
 
 def from_list(run: Run, text: str, origin: str) -> ImportReport:
+    text, framing = memory_lists.without_framing(text)
+    for line in framing:
+        run.skipped.note(f"“{secrets.mask(line)}” stands outside the list, so it was not taken for a memory.")
     if not any(memory_lists.read(text, origin)):
         raise InvalidInputError(f"No memories were found in {run.name or 'that text'}. Put one on each line.")
     return _add(run, memory_lists.read(text, origin))

@@ -38,7 +38,7 @@ def main():
             print(f"{name}: the offer follows {offered} of {len(said)} messages")
         english = Path(__file__).with_name("unrelated-messages.txt").read_text(encoding="utf-8").splitlines()
         print(f"English: {sum(bool(assistant.configuration.language_offer(x)) for x in english)} of {len(english)}")
-        for embedder in ("english", "multilingual"):
+        for embedder in ("english", "multilingual")["--tuning" in sys.argv :]:
             assistant.set_embedder(embedder)
             for form in ("memories", "messages"):
                 total = Counter()

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent import Assistant, settings
+from desktop_agent import Assistant, Filter, settings
 from desktop_agent.background.attachments import Attachment
 from tests.document_files import write_pdf
 from tests.scripted import Clock
@@ -144,6 +144,16 @@ def test_the_multilingual_embedder_finds_across_languages(real_model, data_dir):
         assert [hit.text for hit in assistant.recall("What does my dog eat?")] == ["Mein Hund frisst nur Fisch."]
         assert assistant.search("How do I get to work?")[0].text == "我每天早上骑自行车上班。"
         assert assistant.recall("What is the capital of Peru?") == []
+        for fact, question in (("Je suis comptable.", "Quel est mon métier ?"), ("我在学弹钢琴。", "我会什么乐器？")):
+            assistant.remember(fact)
+            assert assistant.recall(question)[0].text == fact
+        assert assistant.recall("Warum gibt es Ebbe und Flut?") == []
+
+
+def test_the_list_of_memories_is_searched_by_meaning(real):
+    fiesta, *_ = [real.remember(text).id for text in ("I drive a Fiesta.", "I keep bees.", "My son is 8.")]
+    assert (real.browse(Filter("car")), real.browse_similar(Filter("car"))) == ([], [fiesta])
+    assert real.browse_similar(Filter("tax return")) == []
 
 
 @pytest.mark.long

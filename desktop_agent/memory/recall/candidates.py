@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, replace
 
+from desktop_agent import unspaced
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.memory.recall import file_names, ranking
 from desktop_agent.memory.recall.query import Query
@@ -129,7 +130,8 @@ def _stating_the_past(store: Store, found: Sequence[Candidate]) -> set[int]:
 def reranked(encoders: Encoders, query: Query, found: Iterable[Candidate]) -> list[Candidate]:
     """With the cross-encoder's view of each added, best first."""
     found = list(found)
-    if query.by_words_alone:
+    # It reads only English, and takes any two texts in Chinese for a question and its answer.
+    if query.foreign or unspaced.prevails(query.text):
         return ranking.best_first(found)
     texts = [": ".join(filter(None, (one.hit.name or one.label, one.hit.text))) for one in found]
     odds = encoders.rerank(query.text, texts)

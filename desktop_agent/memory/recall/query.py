@@ -42,6 +42,8 @@ class Query:
     """Those it names, of the people whose messages were imported."""
     documents: Sequence[int] = ()
     """Those attached to the message. If there are any, no other is searched."""
+    foreign: bool = False
+    """It is not in English, and the embedder reads it. Its English words say nothing then of what it is after."""
 
     @property
     def english(self) -> bool:

@@ -28,6 +28,7 @@ _BY_KIND = {"lesson": 0.38, "episode": 0.5}
 _BEHIND_BEST = {True: 0.33, False: 0.22}
 _FAIR_ANSWER = -1.6
 _ALIKE_IN_ANY_LANGUAGE = 0.45
+_FOREIGN_MEMORY, _FOREIGN_PASSAGE, _FOREIGN_BEHIND_BEST = 0.24, 0.3, 0.1
 
 
 def wants_advice(text: str) -> bool:
@@ -42,6 +43,8 @@ def memory_passes(query: Query, meaning: Meaning, one: Candidate) -> bool:
     """Advice turns on tastes that it hardly resembles, while a general question seldom turns on the user at all."""
     if one.hit.kind in _BY_KIND:
         return one.likeness >= _BY_KIND[one.hit.kind]
+    if query.foreign:
+        return one.likeness >= (_FOR_ANYTHING if meaning.kind == "general" else _FOREIGN_MEMORY)
     # A small model works whatever it is given into a letter, so a draft gets only what it names.
     if meaning.kind == "draft":
         return one.likeness >= _FOR_PERSONAL and bool(one.matched)
@@ -54,7 +57,7 @@ def memory_passes(query: Query, meaning: Meaning, one: Candidate) -> bool:
 
 def least_beside(query: Query, best: float) -> float:
     """Beside a close match, a loose one is only noise."""
-    return best - _BEHIND_BEST[wants_advice(query.text)]
+    return best - (_FOREIGN_BEHIND_BEST if query.foreign else _BEHIND_BEST[wants_advice(query.text)])
 
 
 def worth_reranking(query: Query, one: Candidate, *, at_hand: bool) -> bool:
@@ -63,6 +66,8 @@ def worth_reranking(query: Query, one: Candidate, *, at_hand: bool) -> bool:
 
 def passage_passes(query: Query, one: Candidate, *, at_hand: bool) -> bool:
     """`at_hand` is for the open conversation and for a document that is named, where less doubt is called for."""
+    if query.foreign:
+        return one.similarity >= _FOREIGN_PASSAGE or (at_hand and _covers(query, one))
     answers = one.answer is not None and one.answer >= _FAIR_ANSWER
     if answers or (not query.english and one.similarity >= _ALIKE_IN_ANY_LANGUAGE):
         return True

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from desktop_agent.inference.encoders.client import Encoders, similarity
-from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.indexing import BATCH, embed
 from desktop_agent.memory.recall import candidates, constraints, excerpts, overviews, relevance, search, style_feedback
@@ -82,7 +82,7 @@ class Recall:
             return replace(roundup, hits=hits, meaning=meaning)
         if whole != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
-        query = replace(query, documents=attached)
+        query = replace(query, documents=attached, foreign=not query.english and in_context.language != ENGLISH_NAME)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice.areas) if wants_advice else {}
         bounds = [limit for limit, clear in limits.items() if clear][: constraints.MOST]

@@ -36,6 +36,31 @@ def test_what_was_accepted_turned_down_or_forgotten_is_not_offered_again(assista
     assert assistant.import_memories(LIST).is_empty
 
 
+@pytest.mark.parametrize(
+    ("before", "mark", "after"),
+    [
+        ("Sure! Here is everything I remember about you:\n\n", "- ", "\n\nLet me know if you want changes."),
+        ("Hi Sam\nThese are my notes.\n## Life\n", "1. ", ""),
+        ("Claro, aquí tienes.\n```\n", "[2025-03-01] - ", "\n```\nEso es todo."),
+        ("Hello there.\n\n", "", "\n\nThat is all."),
+        ("Hey!\nHere they are:\n", "", "\nAnything else?"),
+        ("", "", ""),
+    ],
+)
+def test_the_greeting_and_farewell_around_a_list_are_named_and_not_offered(assistant, before, mark, after):
+    items = ["Lives in Porto.", "Prefers tea", "Loves bees!"]
+    report = assistant.import_memories(before + "\n".join(mark + item for item in items) + after)
+    assert texts(assistant.suggestions()) == items
+    assert (before.partition("\n")[0] in report.skipped[0]) if before else not report.skipped
+
+
+@pytest.mark.parametrize(
+    "text", ["Keeps bees!", "A b.\n\nC d.\n\nE f.", "A b.\n- C d.\nE f.\n- G h.", "a\nb\n\nc\nd\ne"]
+)
+def test_plain_lines_that_frame_nothing_are_all_offered(assistant, text):
+    assert assistant.import_memories(text).suggestions == len([line for line in text.splitlines() if line])
+
+
 def test_secrets_and_what_is_known_are_left_out(assistant):
     known = assistant.remember("I keep bees.")
     report = assistant.import_memories("i keep bees\nTheir wifi password is hunter22.")

@@ -17,6 +17,11 @@ def offered(ui, model):
     return ui
 
 
+def test_another_script_calls_for_it_but_a_symbol_does_not(assistant):
+    assert OFFER in assistant.configuration.language_offer("Μένω στην Αθήνα με την αδελφή μου")
+    assert assistant.configuration.language_offer("π or τ?") == ""
+
+
 def test_accepting_switches(offered):
     offered.click("Switch", offered.chat)
     offered.see("Switched.")
