@@ -4,11 +4,17 @@ import ctypes
 import sys
 import time
 from datetime import UTC, datetime, timezone
+from pathlib import Path
 
 
 def local_now() -> datetime:
-    """The only reading of the wall clock."""
+    """The only source of the date and the time."""
     return datetime.now().astimezone()
+
+
+def seconds_since_written(file: Path) -> float:
+    """The system dates files, so this goes by its clock, whatever time the program has been given."""
+    return time.time() - file.stat().st_mtime
 
 
 def in_local_zone(moment: datetime) -> datetime:

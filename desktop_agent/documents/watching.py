@@ -19,6 +19,7 @@ from desktop_agent.changes import Changes
 from desktop_agent.documents import adding, folders, reading
 from desktop_agent.documents.contents import UnreadableError
 from desktop_agent.errors import InvalidInputError, StoppedError
+from desktop_agent.local_time import seconds_since_written
 from desktop_agent.paths import PathLike
 from desktop_agent.paths import checked as checked_path
 from desktop_agent.records import Change
@@ -209,6 +210,6 @@ def _stamp(path: Path) -> str:
 
 def _is_unsettled(path: Path) -> bool:
     try:
-        return abs(time.time() - path.stat().st_mtime) < SETTLE_SECONDS
+        return abs(seconds_since_written(path)) < SETTLE_SECONDS
     except OSError:
         return False
