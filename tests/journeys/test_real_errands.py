@@ -46,3 +46,12 @@ def test_a_list_is_kept(real):
 def test_sums_are_exact(real):
     asked = ["what's 15% of 84.50", "convert 5 miles to km", "how many days until 14 March"]
     assert [reply.split("**")[1][:7] for reply in replies(real, *asked)] == ["12.675", "8.04672", "12 days"]
+
+
+def test_clearing_what_is_ticked_keeps_the_rest_of_a_list(real):
+    replies(
+        real, "add milk and eggs to my shopping list", "tick off milk", "clear the checked items off my shopping list"
+    )
+    assert real.lists() == {"shopping": ["eggs"]}
+    replies(real, "empty my shopping list")
+    assert real.lists() == {}

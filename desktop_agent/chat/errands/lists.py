@@ -22,6 +22,9 @@ ASKS_ITEMS = "What should go on it? Say the items, with commas between them."
 ASKS_NAME = "What should the list be called? Say its name."
 _FIRST_LIST = "to-do"
 _MOST_SHOWN = 200
+_ONLY_TICKED = ("Clear the ticked items from my {} list", "Remove the done, completed things from my {} list")
+_ALL_OF_IT = ("Clear my {} list", "Clear all the items from my {} list", "Remove everything from my {} list")
+"""A request to clear a list means whichever of these it is most like."""
 _ALIKE = 0.6
 """For reading a list by another name, such as "groceries" for "shopping"."""
 
@@ -163,8 +166,18 @@ class ListErrands:
         if not (found := self._named(request, roughly=False) if request.errand.name else self._in_hand() or only):
             names = _series([one.name for one in every])
             return self._missing(request) if request.errand.name or not every else f"Say which list. You have {names}."
+        ticked = [item for item in found.items if item.done]
+        if found.open and self._means_the_ticked(request):
+            self._lists.remove(self._in.space_id, [item.id for item in ticked], message=self._in.message.id)
+            return f"Nothing that is ticked is left on {_called(found)}, which still has {len(found.open)} to do."
         self._lists.delete(self._in.space_id, found.id, message=self._in.message.id)
         return f"Deleted {_called(found)}" + (f", with {_series(found.open[:_MOST_SHOWN])}." if found.open else ".")
+
+    def _means_the_ticked(self, request: Request) -> bool:
+        name = " ".join(request.errand.name)
+        texts = [request.sentence, *(form.format(name) for form in (*_ONLY_TICKED, *_ALL_OF_IT))]
+        asked, *forms = self._in.encoders.embed(texts)
+        return max(range(len(forms)), key=lambda n: similarity(asked, forms[n])) < len(_ONLY_TICKED)
 
     def show(self, request: Request) -> str | None:
         if not request.names_a_list:

@@ -60,6 +60,12 @@ def test_deleting_a_list_says_what_it_held_and_can_be_undone(talk, assistant, sh
     assert len(assistant.lists()["shopping"]) == 3
 
 
+def test_clearing_the_ticked_items_leaves_the_others(talk, assistant, shopping):
+    talk("done", "Tick [what eggs] off my [name shopping] list")
+    assert "still has 2" in talk("clear", "Clear the ticked items on my [name shopping] list")
+    assert len(assistant.lists()["shopping"]) == 2
+
+
 @pytest.mark.parametrize(
     "said", [("add", "Add [what garlic]"), ("remove", "Remove the [what chilli]"), ("did", "got the [what job]")]
 )
