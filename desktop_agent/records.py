@@ -250,7 +250,7 @@ class NamedList:
 
 @dataclass(frozen=True)
 class AgendaEntry:
-    """One time of a reminder, or a plan that was learned, which has only a day."""
+    """One time of a reminder, or a plan or habit that was learned, which has only a day."""
 
     day: date
     text: str
@@ -282,12 +282,15 @@ class ImportReport:
     """For `undo_import`. None if there is nothing to undo."""
     reminders: int = 0
     list_items: int = 0
+    reminders_changed: int = 0
+    reminders_removed: list[str] = field(default_factory=list)
+    """The words of each, whose entry has been cancelled in its calendar, or is no longer there."""
 
     @property
     def is_empty(self) -> bool:
         return not any(
             (self.conversations, self.messages, self.memories, self.suggestions, self.documents, self.changed)
-        ) and not (self.reminders or self.list_items)
+        ) and not (self.reminders or self.list_items or self.reminders_changed or self.reminders_removed)
 
 
 @dataclass(frozen=True)

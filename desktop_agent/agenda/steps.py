@@ -109,5 +109,5 @@ class Steps:
 def _as_chosen(row: AgendaRow | None) -> AgendaRow | None:
     """Without what changes by itself."""
     if isinstance(row, ReminderRow):
-        return replace(row, message_id=None, rung_through=None, rang_at=None)
+        return row.as_chosen()
     return replace(row, message_id=None) if isinstance(row, ItemRow) else row

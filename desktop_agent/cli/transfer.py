@@ -31,6 +31,7 @@ _COUNTS = (
     "documents",
     "known",
     "reminders",
+    "reminders_changed",
     "list_items",
 )
 
@@ -74,7 +75,9 @@ def import_files(
 
 def _together(reports: list[ImportReport]) -> ImportReport:
     counts: dict[str, Any] = {name: sum(getattr(report, name) for report in reports) for name in _COUNTS}
-    return ImportReport(skipped=[reason for report in reports for reason in report.skipped], **counts)
+    removed = [text for report in reports for text in report.reminders_removed]
+    skipped = [reason for report in reports for reason in report.skipped]
+    return ImportReport(skipped=skipped, reminders_removed=removed, **counts)
 
 
 def _show_import(report: ImportReport, preview: bool, as_json: bool) -> None:

@@ -4,7 +4,8 @@ The library is slow to import, so this module is imported only when it is needed
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -14,7 +15,6 @@ from icalendar import Alarm, Calendar, Component, Event, Todo, vRecur
 
 from desktop_agent.agenda import repeats
 from desktop_agent.agenda.planner import plans
-from desktop_agent.agenda.reminders import are_twins
 from desktop_agent.agenda.schedule import USUAL_HOUR, Schedule, timed
 from desktop_agent.errors import InvalidInputError
 from desktop_agent.local_time import as_seen
@@ -23,7 +23,8 @@ from desktop_agent.store import Store
 from desktop_agent.store.tables.agenda import ReminderRow
 from desktop_agent.store.transfer.identities import Identities
 from desktop_agent.text import MOST_LINE, storable
-from desktop_agent.transfer.import_run import Run, digest
+from desktop_agent.transfer.calendar_merge import OURS, Merge, Part
+from desktop_agent.transfer.import_run import Run
 from desktop_agent.transfer.parsed import Cause
 from desktop_agent.transfer.saving import SEAL
 from desktop_agent.transfer.sources import SourceFile
@@ -34,41 +35,58 @@ Entry = Any
 SOURCE = "a calendar"
 MOST_CHARACTERS = 20_000_000
 MOST_REMINDERS = 5000
-_OURS = "@desktop-agent"
 _WAITS = "X-DESKTOP-AGENT-WAITS"
 """Marks an event that was a reminder, and so waits to be ticked off."""
 _OVER = Cause("entry that is over, done or cancelled.", "entries that are over, done or cancelled.")
+_UNREADABLE = (ValueError, TypeError, AttributeError, OverflowError)
 
 
 def read(run: Run, source: SourceFile) -> ImportReport:
     """All or nothing. An entry that has changed in the calendar since it was imported changes its reminder."""
     run.source = SOURCE
-    entries = _entries(source)
+    calendars = _calendars(source)
+    entries = [one for calendar in calendars for one in calendar.subcomponents if one.name in ("VEVENT", "VTODO")]
     run.watch.begin("Reading the calendar", len(entries))
-    moved = defaultdict(list)
+    moved, series = defaultdict(list), {}
     for entry in entries:
         if "RECURRENCE-ID" in entry:
-            moved[str(entry.get("UID"))].append(entry["RECURRENCE-ID"])
-    found = []
+            moved[_uid(entry)].append(entry["RECURRENCE-ID"])
+        else:
+            series[_uid(entry)] = entry
+    parts: dict[str, Part] = {}
+    unread = []
     for entry in entries:
         run.watch.advance(1)
+        name, whole = _uid(entry), series.get(_uid(entry), entry)
         try:
-            rows = list(_rows(run, entry, moved[str(entry.get("UID"))]))
-        except InvalidInputError as error:
-            run.skipped.note(f"“{_title(entry)[:60]}”: {error}")
-        except (ValueError, TypeError, AttributeError, OverflowError):
-            run.skipped.note(f"“{_title(entry)[:60]}”: its date or its repeats cannot be read.")
-        else:
-            run.skipped.count(_OVER, not rows)
-            found += rows
-    if len(found) > MOST_REMINDERS:
+            name += f" {entry['RECURRENCE-ID'].dt}" if "RECURRENCE-ID" in entry else ""
+            found = dict(_parts(run, entry, moved[name], is_off=_is_off(entry) or _is_off(whole)))
+        except (InvalidInputError, *_UNREADABLE) as error:
+            cause = error if isinstance(error, InvalidInputError) else "its date or its repeats cannot be read."
+            run.skipped.note(f"“{_title(entry)[:60]}”: {cause}")
+            unread.append(name)
+            continue
+        run.skipped.count(_OVER, not any(part.is_to_come for part in found.values()))
+        # Some programs give their entries no UID, or all the same one.
+        name += f" {row.starts} {row.text}" if name in parts and (row := found[""].row) else ""
+        parts |= {name + suffix: part for suffix, part in found.items()}
+    if sum(part.is_to_come for part in parts.values()) > MOST_REMINDERS:
         raise InvalidInputError(f"{source.name} has more than {MOST_REMINDERS:,} entries still to come. Split it up.")
     with run.store.transaction():
-        _add(run, found)
+        merge = Merge(run, _name_if_whole(calendars))
+        merge.take(parts, unread)
+        # A notice about one meeting comes without the series that it belongs to.
+        for name in moved.keys() - series.keys():
+            if (row := merge.reminder(name)) and row.rule and row.starts:
+                with suppress(*_UNREADABLE):
+                    times, first = [one.dt for one in moved[name]], datetime.fromisoformat(row.starts)
+                    merge.skip(name, _readings(times, row.zone, run.now, first))
+    if run.id:
+        run.store.imports.reminder_changes.keep(run.id, merge.changes)
     return run.report()
 
 
-def _entries(source: SourceFile) -> list[Entry]:
+def _calendars(source: SourceFile) -> list[Calendar]:
     with source.text() as file:
         text = file.read(MOST_CHARACTERS + 1)
     if len(text) > MOST_CHARACTERS:
@@ -79,7 +97,27 @@ def _entries(source: SourceFile) -> list[Entry]:
         calendars = []
     if not calendars:
         raise InvalidInputError(f"{source.name} is a damaged calendar, so nothing was imported. Export it again.")
-    return [one for calendar in calendars for one in calendar.subcomponents if one.name in ("VEVENT", "VTODO")]
+    for calendar in calendars:
+        for entry in calendar.subcomponents if str(calendar.get("METHOD", "")).upper() == "CANCEL" else ():
+            entry["STATUS"] = "CANCELLED"
+    return calendars
+
+
+def _name_if_whole(calendars: Sequence[Calendar]) -> str:
+    """An invitation is not a whole calendar, and Outlook marks an export of only some dates as clipped."""
+    first = calendars[0]
+    is_clipped = "X-CLIPSTART" in first or "X-CLIPEND" in first
+    is_whole = len(calendars) == 1 and str(first.get("METHOD", "PUBLISH")).upper() == "PUBLISH" and not is_clipped
+    return str(first.get("X-WR-CALNAME", first.get("NAME", ""))) if is_whole else ""
+
+
+def _uid(entry: Entry) -> str:
+    """The same in every export of its calendar."""
+    return str(entry.get("UID") or _title(entry))
+
+
+def _is_off(entry: Entry) -> bool:
+    return str(entry.get("STATUS", "")).upper() in ("CANCELLED", "COMPLETED") or "COMPLETED" in entry
 
 
 def _title(entry: Entry) -> str:
@@ -87,37 +125,35 @@ def _title(entry: Entry) -> str:
     return f"{title or 'Untitled'}{f' ({place})' if place else ''}"[:MOST_LINE]
 
 
-def _rows(run: Run, entry: Entry, moved: Sequence[Any]) -> Iterator[tuple[str, ReminderRow]]:
-    """What is still to come of it, each part under a name that is the same in every export of that calendar."""
-    if str(entry.get("STATUS", "")).upper() in ("CANCELLED", "COMPLETED") or "COMPLETED" in entry:
+def _parts(run: Run, entry: Entry, moved: Sequence[Any], *, is_off: bool) -> Iterator[tuple[str, Part]]:
+    """Each with what its name adds to the entry's."""
+    extras = {f" {extra}": extra for extra in _dates(entry, "RDATE")}
+    if is_off:
+        yield from ((suffix, Part(None)) for suffix in ("", *extras))
         return
     is_event = entry.name == "VEVENT"
     blank = ReminderRow(0, run.space_id, _title(entry), run.now.timestamp(), is_event=is_event and _WAITS not in entry)
-    name = str(entry.get("UID", blank.text))
     start = entry["DTSTART"] if is_event and "DTSTART" in entry else entry.get("DUE", entry.get("DTSTART"))
     if start is None:
         if is_event:
             raise InvalidInputError("it has no date.")
-        yield name, blank
+        yield "", Part(blank, is_to_come=True)
         return
-    if "RECURRENCE-ID" in entry:
-        name, moved = f"{name} {entry['RECURRENCE-ID'].dt}", ()
     zone = getattr(getattr(start.dt, "tzinfo", None), "key", "")
     reading = _reading(start.dt, zone, run.now)
-    rows = {name: timed(blank, reading, None, run.now, zone)}
+    rows = {"": timed(blank, reading, None, run.now, zone)}
     if "RRULE" in entry:
         rule, first = repeats.settled(
             entry["RRULE"].to_ical().decode(), reading, ZoneInfo(zone) if zone else run.now.tzinfo
         )
-        left_out = (_reading(one, zone, run.now, reading) for one in (*_dates(entry, "EXDATE"), *(m.dt for m in moved)))
-        skipped = " ".join(sorted({one.isoformat() for one in left_out if one.year in repeats.YEARS}))
-        rows[name] = replace(rows[name], starts=first.isoformat(), rule=rule, skipped=skipped)
-    for extra in _dates(entry, "RDATE"):
-        rows[f"{name} {extra}"] = timed(blank, _reading(extra, zone, run.now, reading), None, run.now, zone)
-    for key, row in rows.items():
+        left_out = _readings([*_dates(entry, "EXDATE"), *(one.dt for one in moved)], zone, run.now, reading)
+        rows[""] = replace(rows[""], starts=first.isoformat(), rule=rule, skipped=" ".join(sorted(left_out)))
+    for suffix, extra in extras.items():
+        rows[suffix] = timed(blank, _reading(extra, zone, run.now, reading), None, run.now, zone)
+    for suffix, row in rows.items():
         schedule = Schedule(row, run.now)
-        if schedule.coming() or not (row.is_event or row.rule):
-            yield key, schedule.silenced()
+        is_to_come = bool(schedule.coming()) or not (row.is_event or row.rule)
+        yield suffix, Part(schedule.silenced() if is_to_come else row, is_to_come)
 
 
 def _dates(entry: Entry, name: str) -> list[date]:
@@ -136,35 +172,9 @@ def _reading(when: date, zone: str, now: datetime, like: datetime | None = None)
     return when.replace(tzinfo=None)
 
 
-def _add(run: Run, found: Sequence[tuple[str, ReminderRow]]) -> None:
-    agenda, identities = run.store.agenda, Identities(run.store.db)
-    held = defaultdict(list)
-    for row in agenda.reminders(run.space_id):
-        held[row.text.casefold()].append(row)
-    for name, row in found:
-        uid = digest(f"{run.space_id} {name}").hex()
-        version = digest(f"{uid} {row.text} {row.starts} {row.zone} {row.rule} {row.skipped}").hex()
-        ours = identities.find("reminders", name.removesuffix(_OURS)) if name.endswith(_OURS) else None
-        twins = held[row.text.casefold()]
-        earlier = identities.find("reminders", uid)
-        old = agenda.get(ReminderRow, earlier.item) if earlier and earlier.item else None
-        if (
-            (ours and ours.space_id == run.space_id)
-            or identities.find("reminders", version)
-            or any(are_twins(row, one, run.now) for one in twins if one != old)
-        ):
-            run.counts["known"] += 1
-            continue
-        run.counts["reminders"] += 1
-        twins.append(row)
-        if run.trial:
-            continue
-        if old:
-            agenda.put(row := replace(row, id=old.id, made_at=old.made_at))
-        else:
-            agenda.put(row := replace(row, id=run.store.db.next_id()))
-            identities.adopt(row.id, uid, run.record())
-        identities.alias(row.id, version)
+def _readings(times: Iterable[date], zone: str, now: datetime, like: datetime) -> set[str]:
+    readings = (_reading(one, zone, now, like) for one in times)
+    return {one.isoformat() for one in readings if one.year in repeats.YEARS}
 
 
 def write(store: Store, space_id: int, now: datetime) -> Iterator[str]:
@@ -182,7 +192,7 @@ def write(store: Store, space_id: int, now: datetime) -> Iterator[str]:
     calendar.add("X-SEAL", SEAL)
     uids = Identities(store.db).uids(entries)
     for item, entry in entries.items():
-        entry.add("UID", uids[item] + _OURS)
+        entry.add("UID", uids[item] + OURS)
         entry.add("DTSTAMP", now.astimezone(UTC))
         calendar.add_component(entry)
     calendar.add_missing_timezones()

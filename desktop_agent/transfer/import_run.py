@@ -29,6 +29,8 @@ class Run:
     id: int | None = None
     counts: Counter[str] = field(default_factory=Counter)
     skipped: Skipped = field(default_factory=Skipped)
+    removed: list[str] = field(default_factory=list)
+    """Reminders, by their words."""
 
     def record(self) -> int:
         """Its id. It is put on record with its first write, so one that adds nothing leaves no trace."""
@@ -47,4 +49,6 @@ class Run:
             stopped=stopped,
             id=self.id,
             reminders=counts["reminders"],
+            reminders_changed=counts["reminders changed"],
+            reminders_removed=self.removed,
         )

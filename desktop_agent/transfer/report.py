@@ -4,6 +4,7 @@ from desktop_agent.records import ImportReport
 from desktop_agent.store.tables.imports import PastImport
 
 DOCUMENT = "a document"
+_MOST_NAMED = 20
 
 
 def amounts(
@@ -48,8 +49,14 @@ def outcome(report: ImportReport, *, trial: bool) -> str:
     sentences = ["Stopped."] if report.stopped else []
     if new := added(report):
         sentences.append(f"{'Will add' if trial else 'Added'} {new}.")
-    if report.changed:
-        sentences.append(f"{'Will change' if trial else 'Changed'} {amounts(memories=report.changed)}.")
+    if changed := amounts(memories=report.changed, reminders=report.reminders_changed):
+        sentences.append(f"{'Will change' if trial else 'Changed'} {changed}.")
+    if gone := report.reminders_removed:
+        names = ", ".join(f"“{text[:60]}”" for text in gone[:_MOST_NAMED]) + " and others" * (len(gone) > _MOST_NAMED)
+        sentences.append(
+            f"{'Will remove' if trial else 'Removed'} {amounts(reminders=len(gone))} that the calendar no longer has:"
+            f" {names}."
+        )
     if report.spaces and not report.is_empty:
         sentences.append(f"Everything keeps to its own space: {', '.join(report.spaces)}.")
     if report.is_empty:
@@ -64,8 +71,8 @@ def title(past: PastImport) -> str:
 
 
 def contents(past: PastImport) -> str:
-    changes = f"changes to {amounts(memories=past.changed)}" if past.changed else ""
+    changed = amounts(memories=past.changed, reminders=past.reminders_changed)
     brought = amounts(
         past.conversations, past.messages, past.memories, reminders=past.reminders, list_items=past.list_items
     )
-    return "; ".join(filter(None, (brought, changes)))
+    return "; ".join(filter(None, (brought, changed and f"changes to {changed}")))

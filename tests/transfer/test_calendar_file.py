@@ -4,6 +4,8 @@ import pytest
 from icalendar import Calendar
 
 from desktop_agent.errors import InvalidInputError
+from desktop_agent.transfer.report import outcome
+from tests.disk import holding
 from tests.moved_clock import MovedClock, at, shown
 
 STANDUP = (
@@ -19,10 +21,10 @@ def clock():
 
 @pytest.fixture
 def calendar(tmp_path):
-    def calendar(*events, todos=()):
+    def calendar(*events, todos=(), head=()):
         parts = [f"BEGIN:VEVENT\n{one}\nEND:VEVENT" for one in events]
         parts += [f"BEGIN:VTODO\n{one}\nEND:VTODO" for one in todos]
-        text = "\n".join(["\ufeffBEGIN:VCALENDAR\nVERSION:2.0", *parts, "END:VCALENDAR\n"])
+        text = "\n".join(["\ufeffBEGIN:VCALENDAR\nVERSION:2.0", *head, *parts, "END:VCALENDAR\n"])
         (path := tmp_path / "calendar.ics").write_text(text, encoding="utf-8", newline="\r\n")
         return path
 
@@ -92,6 +94,88 @@ def test_importing_again_drops_a_time_that_was_taken_out_of_a_series(assistant, 
     assistant.import_file(calendar(STANDUP))
     assistant.import_file(calendar(f"{STANDUP}\nEXDATE;TZID=America/New_York:20260402T090000"))
     assert [one.day.day for one in assistant.agenda(days=60)] == [26, 16]
+
+
+def event(name, day, more=""):
+    return f"UID:{name}\nSUMMARY:{name}\nDTSTART:2026{day}T100000{more}"
+
+
+def days(assistant):
+    return {one.text: f"{one.due:%m%d}" for one in assistant.reminders()}
+
+
+def test_a_reminder_follows_its_event_there_and_back_and_through_being_cancelled(assistant, calendar):
+    for day, more, expected in [
+        ("0401", "", {"Vet": "0401"}),
+        ("0402", "", {"Vet": "0402"}),
+        ("0401", "", {"Vet": "0401"}),
+        ("0401", "\nSTATUS:CANCELLED", {}),
+        ("0401", "", {"Vet": "0401"}),
+        ("0320", "", {}),
+    ]:
+        assistant.import_file(calendar(event("Vet", day, more)))
+        assert days(assistant) == expected
+
+
+def test_an_event_that_is_over_leaves_a_reminder_that_the_user_put_off(assistant, calendar, clock):
+    assistant.import_file(file := calendar(event("Vet", "0401")))
+    assistant.planner.reminders.move(assistant.space_id, assistant.reminders()[0].id, at("2026-04-09 10:00"))
+    clock.go("2026-04-05 09:00")
+    assert assistant.import_file(file).is_empty and days(assistant) == {"Vet": "0409"}
+
+
+def test_a_notice_cancels_one_meeting_of_a_series(assistant, calendar):
+    assistant.import_file(calendar(STANDUP))
+    assistant.import_file(calendar("UID:standup\nRECURRENCE-ID:20260402T130000Z", head=["METHOD:CANCEL"]))
+    assert [one.day.day for one in assistant.agenda(days=60)] == [26, 16]
+
+
+HOME = ["X-WR-CALNAME:Home"]
+THREE = [event("Vet", "0401"), event("Choir", "0402"), event("Boiler", "0403")]
+
+
+@pytest.mark.parametrize(
+    ("kept", "head", "removed"),
+    [
+        (2, HOME, ["Boiler"]),
+        (1, HOME, []),
+        (2, [], []),
+        (2, ["X-WR-CALNAME:Work"], []),
+        (2, [*HOME, "METHOD:REQUEST"], []),
+        (2, [*HOME, "X-CLIPEND:20260402T230000Z"], []),
+    ],
+)
+def test_only_the_same_whole_calendar_removes_what_it_no_longer_has(assistant, calendar, kept, head, removed):
+    assistant.import_file(calendar(*THREE, head=HOME))
+    file = calendar(*THREE[:kept], head=head)
+    assert assistant.preview_import(file).reminders_removed == removed and len(days(assistant)) == 3
+    assert assistant.import_file(file).reminders_removed == removed
+    assert days(assistant).keys() == {"Vet", "Choir", "Boiler"} - set(removed)
+
+
+def test_undo_takes_back_what_importing_again_changed_but_not_over_a_later_change(assistant, calendar):
+    assistant.import_file(calendar(*THREE, head=HOME))
+    report = assistant.import_file(file := calendar(event("Vet", "0405"), event("Choir", "0406"), head=HOME))
+    said = "Changed 2 reminders. Removed 1 reminder that the calendar no longer has: “Boiler”."
+    assert outcome(report, trial=False) == said
+    assistant.planner.reminders.move(assistant.space_id, assistant.reminders()[1].id, at("2026-04-09 10:00"))
+    assistant.undo_import(report.id)
+    assert days(assistant) == {"Vet": "0401", "Boiler": "0403", "Choir": "0409"}
+    assistant.import_file(file)
+    assert days(assistant) == {"Vet": "0405", "Choir": "0409"}
+
+
+def test_undo_cannot_bring_a_reminder_back_once_something_has_been_erased(assistant, calendar, data_dir):
+    assistant.import_file(calendar(*THREE, head=HOME))
+    assistant.import_file(calendar(*THREE[:2], head=HOME))
+    assistant.forget(assistant.remember("The boiler leaks.").id)
+    assert len(assistant.imports()) == 1 and not holding(data_dir, "Boiler")
+
+
+def test_entries_that_share_a_name_and_have_no_uid_are_all_kept(assistant, calendar):
+    file = calendar(*(f"SUMMARY:Bins\nDTSTART:2026040{day}T070000" for day in (1, 8)))
+    assert assistant.import_file(file).reminders == len(assistant.reminders()) == 2
+    assert assistant.import_file(file).is_empty
 
 
 def test_an_export_reads_back_the_same_elsewhere_and_adds_nothing_here(assistant, calendar, tmp_path):

@@ -1,7 +1,7 @@
 """Reminders, lists and their items. Each row is read and written whole, so that Undo can put any of them back."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 from datetime import date
 from typing import Any, Literal, TypeVar
 
@@ -28,6 +28,10 @@ class ReminderRow:
     rang_at: float | None = None
     snoozed_until: float | None = None
     is_event: int = 0
+
+    def as_chosen(self) -> "ReminderRow":
+        """Without what changes by itself."""
+        return replace(self, message_id=None, rung_through=None, rang_at=None)
 
 
 @dataclass(frozen=True)
@@ -121,6 +125,15 @@ class AgendaTable:
             self._db,
             "space_id = ? AND event_date BETWEEN ? AND ? AND +status = 'current' AND kind != 'episode'",
             *(space_id, first.isoformat(), last.isoformat()),
+        )
+
+    def memories_saying(self, space_id: int, words: Iterable[str]) -> list[Memory]:
+        """The current ones about the user that have one of these words in them."""
+        return memory_rows.select(
+            self._db,
+            "space_id = ? AND kind IN ('fact', 'preference', 'decision') AND status = 'current'"
+            " AND EXISTS (SELECT 1 FROM json_each(?) WHERE text LIKE '%' || value || '%')",
+            *(space_id, listed(words)),
         )
 
     def _select(self, kind: type[_Row], condition: str, *values: Any) -> list[_Row]:

@@ -7,6 +7,7 @@ from datetime import datetime
 from desktop_agent.records import BLANK, Message
 from desktop_agent.store.columns import IN_LIST, listed, to_time
 from desktop_agent.store.connection import Database
+from desktop_agent.store.transfer.reminder_changes import ReminderChanges
 
 _COPIED = "SELECT item_id FROM identities WHERE import_id = ?1"
 _MESSAGES = f"messages WHERE import_id = ?1 OR id IN ({_COPIED})"
@@ -32,11 +33,13 @@ class PastImport:
     changed: int
     reminders: int
     list_items: int
+    reminders_changed: int
 
 
 class ImportTable:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self.reminder_changes = ReminderChanges(db)
 
     def begin(self, space_id: int, at: datetime, name: str, source: str) -> int:
         return int(
@@ -60,6 +63,7 @@ class ImportTable:
                 f" (SELECT count(*) FROM list_items WHERE id IN ({_COPIED})) FROM {_MESSAGES}",
                 one,
             )
+            counts = (*counts, len(self.reminder_changes.standing(one)))
             if any(counts):
                 found.append(PastImport(one, name, source, to_time(at), *counts))
         return found

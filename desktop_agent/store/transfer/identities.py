@@ -8,6 +8,10 @@ from desktop_agent.store.connection import Database
 from desktop_agent.store.tables.agenda import AGENDA_TABLES
 
 ITEM_TABLES = ("messages", "memories", "conversations", *AGENDA_TABLES)
+VERSION_DIGITS = 18
+_STEM = 32 - VERSION_DIGITS
+_VERSIONS = f"FROM identities WHERE uid BETWEEN substr(?1, 1, {_STEM}) AND substr(?1, 1, {_STEM}) || 'g' AND uid != ?1"
+"""A version is kept as a second name, which begins as the item's own does."""
 
 
 def gone(tables: Iterable[str] = ITEM_TABLES) -> str:
@@ -71,6 +75,18 @@ class Identities:
             "INSERT OR IGNORE INTO identities (uid, item_id, space_id)"
             " SELECT ?, item_id, space_id FROM identities WHERE item_id = ? LIMIT 1",
             *(uid, item),
+        )
+
+    def version(self, uid: str) -> str:
+        """Hexadecimal digits that say how the item's source stood when it was last read, or ""."""
+        return str(self._db.value(f"SELECT uid {_VERSIONS}", uid) or "")[_STEM:]
+
+    def set_version(self, uid: str, version: str) -> None:
+        self._db.rows(f"DELETE {_VERSIONS}", uid)
+        self._db.rows(
+            "INSERT INTO identities (uid, item_id, space_id) SELECT ?, item_id, space_id FROM identities"
+            " WHERE uid = ? AND ? != ''",
+            *(uid[:_STEM] + version, uid, version),
         )
 
     def note_gone(self, uid: str, space_id: int, redacted: int) -> None:
