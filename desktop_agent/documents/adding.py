@@ -57,9 +57,15 @@ def add(
     now: datetime,
     on_progress: Callable[[Progress], None] | None = None,
     stop: threading.Event | None = None,
+    *,
+    unasked: bool = False,
 ) -> DocumentReport:
-    """Stopping keeps the files that are finished."""
-    with _Adding(store, space_id, now, on_progress, stop).reporting() as adding:
+    """Stopping keeps the files that are finished.
+
+    A file that is added `unasked` may be a document whose file has gone, renamed and edited, so what was forgotten
+    from any of those is left out of it.
+    """
+    with _Adding(store, space_id, now, on_progress, stop, unasked).reporting() as adding:
         adding.run(paths)
     return adding.report
 
@@ -120,6 +126,7 @@ class _Adding:
         now: datetime,
         on_progress: Callable[[Progress], None] | None,
         stop: threading.Event | None,
+        unasked: bool = False,
     ) -> None:
         self.report = DocumentReport()
         self._store = store
@@ -128,6 +135,7 @@ class _Adding:
         self._now = now
         self._on_progress = on_progress
         self._stop = stop
+        self._unasked = unasked
         self._told: Progress | None = None
 
     @contextmanager
@@ -196,7 +204,10 @@ class _Adding:
             self._keep(twin, file)
             return
         contents = reader_process.read(data, PurePath(name).suffix, lambda share: advance(share * _READING_SHARE))
-        passages = without_forgotten(self._store, old.id, contents.passages) if old else contents.passages
+        passages = contents.passages
+        gone = filter(_is_gone, self._documents.with_forgotten_sentences(self._space_id)) if self._unasked else ()
+        for earlier in filter(None, (old, *gone)):
+            passages = without_forgotten(self._store, earlier.id, passages)
         document = self._documents.put(
             self._space_id,
             Version(name, place, digest, contents.pages, passages, reading.VERSION),

@@ -39,10 +39,12 @@ class Cell(str):
     """The number behind a spreadsheet's cell, which may show it rounded."""
     covered: bool
     """It only repeats the merged cell that covers it."""
+    stands_out: bool
+    """It is set as a label is: in bold, or shaded."""
 
-    def __new__(cls, text: str, exact: str = "", covered: bool = False) -> Self:
+    def __new__(cls, text: str, exact: str = "", covered: bool = False, stands_out: bool = False) -> Self:
         cell = super().__new__(cls, text)
-        cell.exact, cell.covered = exact, covered
+        cell.exact, cell.covered, cell.stands_out = exact, covered, stands_out
         return cell
 
 

@@ -97,8 +97,10 @@ def _worded(text: str) -> str:
 
 def _of_table(table: NamedTable, number: int, title: str, level: int) -> Iterator[NewPassage]:
     lead = [_marked(title, level)] if title else []
-    room = terms.PASSAGE_LENGTH - len("\n".join([*lead, ""]))
-    lines = [line for at, row in enumerate(table.rows) for line in _lines(table.names, at, row, room)]
+    # A row that may be the names tops each passage, but no cell is said to belong under it.
+    top = [line] if table.first_may_name and len(line := table.rows[0].aligned()) <= 2 * _LONGEST_LEAD else []
+    room = terms.PASSAGE_LENGTH - len("\n".join([*lead, *top, ""]))
+    lines = [line for at, row in enumerate(table.rows) for line in _lines(table, at, row, room)]
     # A name is written only beside a cell, so these would be nowhere.
     if unused := [name for at, name in enumerate(table.names) if name and not any(row.cells[at] for row in table.rows)]:
         text = f"Left empty: {', '.join(unused)}"
@@ -106,7 +108,7 @@ def _of_table(table: NamedTable, number: int, title: str, level: int) -> Iterato
     for at, (piece, is_last) in enumerate(_pieces(lines, room)):
         cells = [cell for line in piece for cell in line.cells]
         names = {cell.column: table.names[cell.column] for cell in cells}
-        text, place = "\n".join([*lead, *(line.text for line in piece)]), piece[0].place
+        text, place = "\n".join([*lead, *(top if at else ()), *(line.text for line in piece)]), piece[0].place
         yield NewPassage(text, place.page, place.part or None, TablePiece(number, at, is_last, title, names, cells))
 
 
@@ -123,13 +125,15 @@ def _pieces(lines: Iterable[_Line], room: int) -> Iterator[tuple[list[_Line], bo
     yield piece, True
 
 
-def _lines(names: Sequence[str], number: int, row: Row, room: int) -> Iterator[_Line]:
+def _lines(table: NamedTable, number: int, row: Row, room: int) -> Iterator[_Line]:
     """A row that is too long for a passage goes on in another line, which starts with the row's label again."""
     cells = [_stored(number, column, row.cells[column]) for column in row.filled]
-    is_banner = len(row.own) == 1 < len(cells)
-    if (is_banner or not any(names)) and len(plain := row.line()) <= room:
-        yield _Line(plain, row.place, cells)
-        return
+    names, is_banner = table.names, len(row.own) == 1 < len(cells)
+    if is_banner or not any(names):
+        plain = row.aligned() if table.first_may_name and not is_banner else row.line()
+        if len(plain) <= room:
+            yield _Line(plain, row.place, cells)
+            return
     label = text = ""
     held: list[StoredCell] = []
     for cell in cells[:1] if is_banner else cells:

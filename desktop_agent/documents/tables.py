@@ -4,8 +4,10 @@ A sheet is seldom one bare table. It has titles, two rows of names, gaps, and ot
 """
 
 import itertools
+import math
 import re
 import statistics
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -17,6 +19,7 @@ from desktop_agent.language import figures
 _SAMPLE = 30
 """How many rows from the top show what a table is like."""
 _FULL = 0.7
+_BY_CHANCE = 0.05
 _LONGEST_NAME = 250
 _LONGEST_TITLE = 120
 _LONGEST_FORM = 15
@@ -46,12 +49,18 @@ class Row:
         own = self.own
         return f"{own[0].removesuffix(':')}: {own[1]}" if len(own) == len(self.cells) == 2 else " | ".join(own)
 
+    def aligned(self) -> str:
+        """With each cell in its place, so that it can be read against another row."""
+        return " | ".join(cell or "–" for cell in self.cells)
+
 
 @dataclass(frozen=True)
 class NamedTable:
     names: list[str]
     """One for each column, and "" for a column that has none."""
     rows: list[Row]
+    first_may_name: bool = False
+    """Nothing shows whether the first row names the columns, or is a row like the rest."""
 
 
 class _Kind(Enum):
@@ -98,7 +107,7 @@ def _joined(tables: Iterable[Table]) -> list[tuple[list[Row], int | None]]:
 
 def _tidy(cell: str) -> str:
     text = one_line(cell)
-    return Cell(text, cell.exact, cell.covered) if isinstance(cell, Cell) else text
+    return Cell(text, cell.exact, cell.covered, cell.stands_out) if isinstance(cell, Cell) else text
 
 
 def _kind(cell: str) -> _Kind:
@@ -179,7 +188,38 @@ def _named(rows: list[Row], header_rows: int | None) -> Iterator[Heading | Parag
         line = Row(row.own, row.place).line()
         is_title = at == start and len(row.own) == 1 and len(line) <= _LONGEST_TITLE and ":" not in line
         yield Heading(line, 3, row.place) if is_title else Paragraph(line, row.place)
-    yield NamedTable(_names(rows[start:end], len(used)), rows[end:])
+    below = [row for row in rows[end : end + _SAMPLE] if row.cells != rows[start].cells]
+    if header_rows is None and end == start + 1 and below and not _is_set_apart(rows[start], below):
+        recurs = any(rows[start].cells[at] == row.cells[at] for row in below for at in row.filled)
+        yield NamedTable([""] * len(used), rows[start:], first_may_name=not recurs)
+    else:
+        yield NamedTable(_names(rows[start:end], len(used)), rows[end:])
+
+
+def _is_set_apart(row: Row, below: Sequence[Row]) -> bool:
+    """Words over words are names only if they look different, or are too unlike their columns to be in them."""
+    if not (row.cells[0] and _is_words(row)) or _heads_values(row, below):
+        return True
+    if _stands_out(row) and not _stands_out(below[0]):
+        return True
+    columns = ((row.cells[at], [one.cells[at] for one in below]) for at in row.filled)
+    return math.prod(_chance_among(*column) for column in columns) < _BY_CHANCE
+
+
+def _stands_out(row: Row) -> bool:
+    return all(isinstance(cell, Cell) and cell.stands_out for cell in row.own)
+
+
+def _chance_among(cell: str, column: Sequence[str]) -> float:
+    """That a cell of this column would be as odd. A new value is as likely as those that come only once are common."""
+
+    def shape(text: str) -> tuple[bool, ...]:
+        return " " in text, text[:1].isupper(), text.isupper(), any(map(str.isdigit, text))
+
+    counts = Counter(filter(None, column))
+    new = sum(count == 1 for count in counts.values())
+    alike = sum(count for text, count in counts.items() if shape(text) == shape(cell))
+    return 1 if cell in counts else (min(new, alike) + 1) / (counts.total() + 1)
 
 
 def _header(rows: list[Row]) -> tuple[int, int]:

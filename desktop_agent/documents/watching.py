@@ -190,7 +190,7 @@ class FolderWatch:
             # It must stay out when it is next edited or renamed, too.
             watched.keep_out(file.space_id, file.place, digest)
         elif holdings.documents.get(file.place) != digest:
-            report = adding.add(self._store, file.space_id, [file.path], self._clock(), None, interrupted)
+            report = adding.add(self._store, file.space_id, [file.path], self._clock(), None, interrupted, unasked=True)
             if report.stopped:
                 self._due.appendleft(file)
                 return True

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from desktop_agent.documents.blocks import Heading, Place, Table
+from desktop_agent.documents.blocks import Cell, Heading, Place, Table
 from desktop_agent.documents.passages import passages
 
 
@@ -37,6 +37,8 @@ def rows(text):
         ("Name:,Ann,Town:,Hull/Job:,Vet,Car:,Van", ["Name: | Ann | Town: | Hull", "Job: | Vet | Car: | Van"]),
         ("A,Bus,4/B,Car,5", ["A | Bus | 4", "B | Car | 5"]),
         ("Name,Ann/Town,Hull", ["Name: Ann", "Town: Hull"]),
+        ("Ann,Red,Hull/Bo,Blue,York/Cy,Red,Ely", ["Ann | Red | Hull", "Bo | Blue | York", "Cy | Red | Ely"]),
+        ("Who,Team,Town/Bo,,York/Cy,Red,Ely", ["Who | Team | Town", "Bo | – | York", "Cy | Red | Ely"]),
         ("Leg,By,Km", ["Leg | By | Km"]),
     ],
 )
@@ -52,6 +54,20 @@ def test_every_passage_of_a_long_table_has_its_heading_and_whole_rows():
     assert [line for one in found for line in one.text.splitlines()[1:]] == [
         f"Row: r{n}; Days: {n}" for n in range(200)
     ]
+
+
+def test_words_over_words_are_names_only_if_something_sets_them_apart():
+    def starts(top, *rows):
+        return [one.text.splitlines()[0] for one in cut(Table([top, *rows]))]
+
+    names = [first + last for first in ("An", "Bo", "Cy") for last in "adeilnorstyz"]
+    people = [[name, f"{name}ton", f"{name}by"] for name in names]
+    assert starts(["Di", "Hull", "York"], *people) == ["Di | Hull | York"] * 2
+    bold = [Cell(name, stands_out=True) for name in ("Who", "From", "To")]
+    assert starts(bold, *people[:2]) == ["Who: Ana; From: Anaton; To: Anaby"]
+    teams = [[name, ("Red", "Blue")[at % 2], town] for at, (name, town, _) in enumerate(people)]
+    assert starts(["Who", "Team", "Town"], *teams)[0] == "Who: Ana; Team: Red; Town: Anaton"
+    assert starts(["Di", "Red", "Hull"], *teams * 2).count("Di | Red | Hull") == 1
 
 
 def test_a_row_too_long_for_a_passage_keeps_its_label_and_loses_nothing():

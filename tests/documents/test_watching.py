@@ -77,9 +77,9 @@ def test_a_removed_document_stays_out_however_its_file_changes_until_it_is_added
 
 
 def test_a_document_removed_while_its_file_is_being_read_again_stays_out(assistant, folder, monkeypatch):
-    def remove_first(*arguments):
+    def remove_first(*arguments, **options):
         assistant.remove_documents(one.id for one in assistant.documents())
-        return add(*arguments)
+        return add(*arguments, **options)
 
     add = adding.add
     monkeypatch.setattr(adding, "add", remove_first)
@@ -129,6 +129,14 @@ def test_a_forgotten_sentence_stays_out_when_the_user_has_its_file_read_again(as
     assert held(assistant) == refreshed
     file.write_text("I still keep my axolotls in Tring.")
     assert held(assistant) == refreshed and not holding(data_dir, "xolotl")
+
+
+def test_a_forgotten_sentence_stays_out_of_a_file_that_is_renamed_and_edited_at_once(assistant, folder, data_dir):
+    (file := folder / "pets.txt").write_text("Feed the hens. I keep axolotls in Tring.")
+    held(assistant)
+    assistant.forget(assistant.remember("I keep axolotls in Tring.").id)
+    file.rename(folder / "zoo.txt").write_text("Feed the ducks. I keep axolotls in Tring.")
+    assert held(assistant)[-1] == ("zoo.txt", "Feed the ducks. [forgotten]") and not holding(data_dir, "xolotl")
 
 
 def test_erasing_the_space_ends_the_watch(assistant, folder):

@@ -9,6 +9,7 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
+from desktop_agent.documents.blocks import Cell
 from desktop_agent.documents.contents import MOST_CELLS, DocumentContents, OnRead, check_count
 from desktop_agent.documents.formats import notation, number_formats
 from desktop_agent.documents.formats.package import Package
@@ -76,7 +77,8 @@ def _shown(cell: Any) -> str:
         runs = [(run, cell.font) if isinstance(run, str) else (run.text, run.font) for run in cell.value]
         return "".join(_styled(unescape(text), font) for text, font in runs)
     if isinstance(cell.value, str):
-        return _styled(notation.in_font(unescape(cell.value), cell.font.name or ""), cell.font)
+        text = _styled(notation.in_font(unescape(cell.value), (font := cell.font).name or ""), font)
+        return Cell(text, stands_out=True) if font.b else text
     return "" if cell.font.strike else number_formats.shown(cell.value, cell.number_format)
 
 

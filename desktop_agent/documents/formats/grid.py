@@ -94,7 +94,8 @@ def _spread(rows: Sequence[Sequence[Box]]) -> list[list[str]]:
         for box in row:
             while left in grid[top]:
                 left += 1
-            text = covered(grid[top - 1].get(left, "")) if box.continues and top else box.text
+            own = Cell(box.text, stands_out=True) if box.stands_out else box.text
+            text = covered(grid[top - 1].get(left, "")) if box.continues and top else own
             check_count(count := count + box.columns * len(lower := grid[top : top + box.rows]), MOST_CELLS, "cells")
             for cells in lower:
                 cells.update(dict.fromkeys(range(left, left + box.columns), covered(text)))

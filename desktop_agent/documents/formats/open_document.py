@@ -1,6 +1,7 @@
 """Read OpenDocument text (ODT), spreadsheets (ODS) and presentations (ODP), as LibreOffice saves them."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,12 +19,14 @@ from desktop_agent.documents.contents import (
     check_count,
     check_length,
 )
-from desktop_agent.documents.formats import equations, grid, notation, number_formats
+from desktop_agent.documents.formats import embedded, equations, grid, notation, number_formats
 from desktop_agent.documents.formats.package import Element, Package, attribute, beside, child, name, within
 from desktop_agent.documents.formats.sheets import Workbook
 
 _NOT_SHOWN = {"annotation", "tracked-changes", "note-citation", "ruby-text", "forms", "image", "title", "desc"}
 _NOT_SHOWN |= {"page-number", "number"}
+_IN_AN_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "pc": 6, "px": 96}
+_LENGTH = re.compile(rf"(\d+\.?\d*)({'|'.join(_IN_AN_INCH)})")
 _SIGNS = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
@@ -36,7 +39,7 @@ def read(package: Package, on_read: OnRead) -> DocumentContents:
 class _Document:
     def __init__(self, package: Package, on_read: OnRead) -> None:
         self._package = package
-        self._on_read = on_read
+        self._pictures = embedded.Pictures(package, on_read)
         self._shared, content = package.xml("styles.xml"), package.xml("content.xml")
         self._body = child(content, "body")[0]
         definitions = [
@@ -71,13 +74,13 @@ class _Document:
         check_count(0 if is_text else len(elements), MOST_PAGES, "slides")
         blocks: list[Block] = []
         for number, element in enumerate(elements, 1):
-            self._on_read(number / len(elements))
+            self._pictures.on_read(number / len(elements))
             found = self._blocks([element])
             blocks += found if is_text else [replace(one, place=Place(part=f"slide {number}")) for one in found]
         pages = self._page
         margins = map(self._flat, within(self._shared, "header", "footer") if is_text else ())
         blocks += [Paragraph(line) for line in dict.fromkeys(margins) if any(map(str.isalpha, line))]
-        return DocumentContents(blocks, pages)
+        return DocumentContents(blocks, pages, self._pictures.notes())
 
     def _look(self, style: str) -> dict[str, str]:
         """A style's properties, with those that it inherits."""
@@ -104,6 +107,10 @@ class _Document:
             match name(element):
                 case "p" | "h":
                     blocks += self._paragraph(element, depth)
+                    blocks += self._blocks(frame for frame in within(element, "frame") if _is_picture(frame))
+                case "frame" if _is_picture(element):
+                    path, area = beside("", attribute(element[0], "href")), _square_inches(element)
+                    blocks += [replace(one, place=Place(self._page)) for one in self._pictures.read(path, area)]
                 case "list":
                     blocks += self._list(element, attribute(element, "style-name") or style, depth + 1)
                 case "table":
@@ -209,7 +216,7 @@ class _Document:
             cells: dict[tuple[int, int], str] = {}
             merged, comments = [], {}
             for down, row in _repeated(within(sheet, "table-row"), "rows"):
-                self._on_read(done / len(sheets))
+                self._pictures.on_read(done / len(sheets))
                 for across, cell in _repeated(row, "columns"):
                     if (comment := child(cell, "annotation")) is not None:
                         comments[down.start, across.start] = self._flat(comment)
@@ -235,6 +242,16 @@ class _Document:
             exact = Decimal(f"{float(number):.15g}").scaleb(2 * text.endswith("%"))
             return Cell(text or f"{exact:f}", f"{exact:f}")
         return text
+
+
+def _is_picture(frame: Element) -> bool:
+    """A table or a chart comes before the picture that stands in for it."""
+    return bool(len(frame)) and name(frame[0]) == "image"
+
+
+def _square_inches(frame: Element) -> float:
+    sides = [_LENGTH.fullmatch(attribute(frame, side)) for side in ("width", "height")]
+    return math.prod(float(side[1]) / _IN_AN_INCH[side[2]] if side else 0 for side in sides)
 
 
 def _repeated(elements: Iterable[Element], way: str) -> Iterator[tuple[range, Element]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from desktop_agent.documents.blocks import Block, Heading, Paragraph, Place, Table
 from desktop_agent.documents.contents import MOST_PAGES, DocumentContents, OnRead, check_count
-from desktop_agent.documents.formats import equations, grid, notation, number_formats
+from desktop_agent.documents.formats import embedded, equations, grid, notation, number_formats
 from desktop_agent.documents.formats.package import Element, Package, attribute, child, is_on, name, within
 
 MAIN = "ppt/presentation.xml"
@@ -20,14 +20,17 @@ def read(package: Package, on_read: OnRead) -> DocumentContents:
     slides = [paths[_link(slide, "id")] for slide in within(package.xml(MAIN), "sldId")]
     check_count(len(slides), MOST_PAGES, "slides")
     blocks: list[Block] = []
+    pictures = embedded.Pictures(package, on_read)
     for number, path in enumerate(slides, 1):
-        on_read(number / len(slides))
+        pictures.on_read(number / len(slides))
         related = package.related(path)
-        parts = [path, *(part for part in related.values() if "notesSlides/" in part)]
-        found = [block for part in parts for block in _blocks(package.xml(part), package, related)]
+        slide, *notes = map(package.xml, [path, *(part for part in related.values() if "notesSlides/" in part)])
+        found = [block for part in (slide, *notes) for block in _blocks(part, package, related)]
         found.sort(key=lambda block: not isinstance(block, Heading))
+        shown = (one for one in within(slide, "pic", "Fallback") if name(one) == "pic")
+        found += [block for one in shown for block in pictures.of_office(one, related)]
         blocks += [replace(block, place=Place(part=f"slide {number}")) for block in found]
-    return DocumentContents(blocks)
+    return DocumentContents(blocks, notes=pictures.notes())
 
 
 def _link(element: Element, wanted: str) -> str:

@@ -1,6 +1,7 @@
 """Read HTML as a browser shows it, without running or fetching anything."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 
@@ -21,6 +22,7 @@ _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECAS
 _OUT_OF_SIGHT = re.compile(f"{_HIDING.pattern}|line-through", re.IGNORECASE)
 _SHIFTED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
 _CONTROLS = {"button", "label", "textarea"}
+_MAY_BE_BOXES = {"span", "a", "time", "strong", "b", "small"}
 _BOXED = re.compile(r"display\s*:\s*(?:block|inline-block|table-cell)", re.IGNORECASE)
 _HOLDS_BOXES = re.compile(r"display\s*:\s*(?:inline-)?(?:flex|grid)", re.IGNORECASE)
 _SYMBOL_FONT = re.compile(r"""[ "']*(symbol|wingdings(?: 2)?)["']*(?:[,;]|$)""", re.IGNORECASE)
@@ -46,7 +48,10 @@ def blocks(html: str) -> list[Block]:
         raise UnreadableError(TOO_DEEP)
     if root is None:
         return []
-    found = _Page(_class_styles(root)).blocks_in(root)
+    is_styled_elsewhere = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link")) or any(
+        "@import" in (sheet.text or "") for sheet in root.iter("style")
+    )
+    found = _Page(_class_styles(root), is_styled_elsewhere).blocks_in(root)
     title = " ".join((root.findtext("head/title") or "").split())
     is_shown = any(isinstance(block, Heading) and block.text == title for block in found)
     return [Paragraph(title), *found] if found and title and not is_shown else found
@@ -64,8 +69,9 @@ def _class_styles(root: Element) -> dict[str, str]:
 
 
 class _Page:
-    def __init__(self, class_styles: dict[str, str]) -> None:
+    def __init__(self, class_styles: dict[str, str], is_styled_elsewhere: bool) -> None:
         self._class_styles = class_styles
+        self._is_styled_elsewhere = is_styled_elsewhere
         self._blocks: list[Block] = []
         self._line: list[str] = []
         self._label = ""
@@ -103,9 +109,10 @@ class _Page:
             if self._is_shown(inner):
                 # Boxes stand apart on the screen, with no space between them in the file.
                 is_box = holds_boxes or name(inner) in _CONTROLS or _BOXED.search(self._style(inner))
-                self._line.append(gap := " " if is_box else "")
+                is_apart = is_box or (self._is_styled_elsewhere and _starts_anew(inner) and not self._shift(inner))
+                self._line.append(" " if is_apart else "")
                 self._element(inner)
-                self._line.append(gap)
+                self._line.append(" " if is_box else "")
             if name(inner) == "li":
                 self._label = ""
             self._line.append(_SPACE.sub(" ", inner.tail or ""))
@@ -157,7 +164,9 @@ class _Page:
             cells = list(within(row, "td", "th"))
             boxes = [
                 grid.Box(
-                    _Page(self._class_styles).blocks_in(cell) if self._is_shown(cell) else [],
+                    _Page(self._class_styles, self._is_styled_elsewhere).blocks_in(cell)
+                    if self._is_shown(cell)
+                    else [],
                     grid.span(cell.get("colspan")),
                     grid.span(cell.get("rowspan")),
                     stands_out=name(cell) == "th",
@@ -172,6 +181,24 @@ class _Page:
             self._blocks += [Paragraph(f"{row[0].text.removesuffix(':')}: {row[-1].text}") for row in rows]
         else:
             self._blocks += grid.of_boxes(rows, header_rows)
+
+
+def _starts_anew(element: Element) -> bool:
+    """Whether it is likely a box beside the one before, in a page whose style sheet is in another file.
+
+    A large first letter, a sign before its number and the rest of a word are not.
+    """
+    before = element.getprevious()
+    if before is None or before.tail or not {name(before), name(element)} <= _MAY_BE_BOXES:
+        return False
+    left, right = (next(filter(None, texts), "") for texts in (reversed([*before.itertext()]), element.itertext()))
+    is_code = next(element.iterancestors("code"), None) is not None
+    if is_code or not (left and right) or (len(left.strip()) == 1 and not left.isdigit()):
+        return False
+    is_inside_a_figure = left[-1] in ".,:/-" and left[-2:-1].isdigit() and right[0].isdigit()
+    opens = right[0].isupper() or right[0].isdigit() or unicodedata.category(right[0]) == "Sc"
+    ends = left[-1].isalnum() or left[-1] in ".:%)"
+    return name(before) == name(element) == "a" or (ends and opens and not is_inside_a_figure)
 
 
 def _whole(written: str | None, usual: int) -> int:

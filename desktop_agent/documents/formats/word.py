@@ -9,20 +9,18 @@ from dataclasses import dataclass, replace
 
 from desktop_agent.documents.blocks import ANYWHERE, TICKED, UNTICKED, Block, Heading, Paragraph, Place, Table
 from desktop_agent.documents.contents import DocumentContents, OnRead, check_length
-from desktop_agent.documents.formats import equations, grid, notation
+from desktop_agent.documents.formats import embedded, equations, grid, notation
 from desktop_agent.documents.formats.package import Element, Package, attribute, child, is_on, name, setting, within
 from desktop_agent.documents.formats.word_styles import Numbering, Styles, value
 
 BODY = re.compile(r"word/document\d*\.xml")
 _FULLEST_PAGE = 5_000
-_LARGEST_LOGO = 5 * 914_400**2
-"""Five square inches, in Word's units."""
-_PICTURES_LEFT = "its pictures were not read. If there are words in them, save it as a PDF, and add that."
 _MARGIN = re.compile(r"word/(?:header|footer)\d*\.xml")
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "sdtPr"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
 # Marks for the kinds of page break, which XML text cannot contain. Only a typed one can leave a page empty.
 _TYPED, _LAID_OUT, _AT_TOP = "\x01", "\x02", "\x03"
+_PICTURE = "\x04"
 _BREAK = re.compile(f"([{_TYPED}{_LAID_OUT}{_AT_TOP}])")
 
 
@@ -45,7 +43,9 @@ class _Position:
 class _Document:
     def __init__(self, package: Package, on_read: OnRead) -> None:
         self._package = package
-        self._on_read = on_read
+        self._pictures = embedded.Pictures(package, on_read)
+        path = next(filter(BODY.fullmatch, package.parts))
+        self._body, self._related = package.xml(path), package.related(path)
         self._styles = Styles(package.xml("word/styles.xml"))
         self._numbering = Numbering(package.xml("word/numbering.xml"))
         self._notes = {
@@ -54,15 +54,17 @@ class _Document:
         }
         self._section_starts: Iterator[str | None] = iter(())
         self._at = _Position()
+        self._pictured: list[list[Block]] = []
+        """What each picture says, in the paragraph that is being read."""
 
     def contents(self) -> DocumentContents:
-        body = self._package.xml(next(filter(BODY.fullmatch, self._package.parts)))
+        body = self._body
         check_length(sum(len(text.text or "") for text in body.iter("{*}t")))
         # How a section starts is recorded at its end, so each break looks at the section after it.
         self._section_starts = iter([setting(section, "type") for section in body.iter("{*}sectPr")][1:])
         blocks, elements = [], list(within(body, "p", "tbl"))
         for done, element in enumerate(elements):
-            self._on_read(done / len(elements))
+            self._pictures.on_read(done / len(elements))
             blocks += self._blocks([element])
         pages: int | None = self._at.page
         is_laid_out = next(body.iter("{*}lastRenderedPageBreak"), None) is not None
@@ -70,7 +72,7 @@ class _Document:
             blocks, pages = _without_pages(blocks), None
         margins = (self._flat(self._package.xml(part)) for part in self._package.parts if _MARGIN.fullmatch(part))
         blocks += [Paragraph(line) for line in dict.fromkeys(margins) if any(map(str.isalpha, line))]
-        return DocumentContents(blocks, pages, [_PICTURES_LEFT] if _has_large_picture(body) else [])
+        return DocumentContents(blocks, pages, self._pictures.notes())
 
     def _has_no_other_breaks(self, blocks: list[Block]) -> bool:
         """Only Word records where a page filled up. Counting typed breaks alone could cite the wrong page."""
@@ -86,7 +88,9 @@ class _Document:
 
     def _paragraph(self, element: Element) -> Iterator[Block]:
         properties = self._styles.of_paragraph(element)
+        around, self._pictured = self._pictured, []
         text = self._text(element, value(properties, "pStyle") or "")
+        pictured, self._pictured = self._pictured, around
         is_deleted = child(element, "pPr/rPr/del") is not None and not text.strip()
         label = "" if is_deleted else self._numbering.next_label(properties)
         level = self._styles.heading_level(properties)
@@ -94,10 +98,14 @@ class _Document:
         for piece in _BREAK.split(_AT_TOP * is_on(value(properties, "pageBreakBefore")) + text + _TYPED * ends_page):
             if _BREAK.fullmatch(piece):
                 self._at = self._at.after(piece)
-            elif piece.strip():
-                words, label = re.sub("  +", " ", f"{label} {piece}").strip(), ""
+                continue
+            count, own, place = piece.count(_PICTURE), piece.replace(_PICTURE, ""), Place(self._at.page)
+            if own.strip():
+                words, label = re.sub("  +", " ", f"{label} {own}").strip(), ""
+                yield Heading(words, level, place) if level else Paragraph(words, place)
+            yield from (replace(block, place=place) for _ in range(count) for block in pictured.pop(0))
+            if piece.strip():
                 self._at = _Position(self._at.page, "")
-                yield Heading(words, level, Place(self._at.page)) if level else Paragraph(words, Place(self._at.page))
 
     def _table(self, table: Element) -> list[Block]:
         rows: list[list[grid.Box]] = []
@@ -136,6 +144,10 @@ class _Document:
                 return _choice(element)
             case "lastRenderedPageBreak":
                 return _LAID_OUT
+            # A header or a note has its own list of files, and seldom more than a letterhead.
+            case "pic" if element.getroottree().getroot() is self._body:
+                self._pictured.append(self._pictures.of_office(element, self._related))
+                return _PICTURE
             case "txbxContent":
                 return f"\n{self._flat(element, chr(10))}\n"
             case "footnoteReference" | "endnoteReference":
@@ -152,7 +164,10 @@ class _Document:
         if not (properties := self._styles.of_run(run, style)):
             return text
         if any(is_on(value(properties, hiding)) for hiding in ("vanish", "strike", "dstrike")):
+            del self._pictured[len(self._pictured) - text.count(_PICTURE) :]
             return "".join(_BREAK.findall(text))
+        if _PICTURE in text:
+            return text
         if "rFonts" in properties and child(run, "sym") is None:
             text = notation.in_font(text, attribute(properties["rFonts"], "ascii"))
         if shift := {"superscript": notation.raised, "subscript": notation.lowered}.get(
@@ -171,12 +186,6 @@ class _Document:
 
 def _words(block: Block) -> str:
     return "\n".join(" | ".join(row) for row in block.rows) if isinstance(block, Table) else block.text
-
-
-def _has_large_picture(body: Element) -> bool:
-    """Such as a scan that was pasted in."""
-    sizes = (size for picture in body.iter("{*}pic") for size in picture.iterfind("{*}spPr/{*}xfrm/{*}ext"))
-    return any(int(size.get("cx", 0)) * int(size.get("cy", 0)) > _LARGEST_LOGO for size in sizes)
 
 
 def _stands_out(cell: Element) -> bool:

@@ -126,6 +126,9 @@ class DocumentTable:
     def with_digest(self, space_id: int, digest: bytes) -> list[Document]:
         return self._select("space_id = ? AND digest = ?", space_id, digest)
 
+    def with_forgotten_sentences(self, space_id: int) -> list[Document]:
+        return self._select("space_id = ? AND id IN (SELECT document_id FROM forgotten_sentences)", space_id)
+
     def passages(self, document: int) -> list[Hit]:
         """In reading order."""
         rows = self._db.rows(

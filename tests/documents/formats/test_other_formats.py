@@ -213,3 +213,23 @@ def test_a_markdown_table_takes_in_no_sentence_and_drops_no_cell(tmp_path):
 def test_a_mail_with_a_malformed_address_and_no_boundary_is_still_read(tmp_path):
     (path := tmp_path / "a.eml").write_bytes(b'From: "\nContent-Type: multipart/mixed; boundary=z\n\nGate 5.\n')
     assert lines(path)[-1] == "Gate 5."
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "shown"),
+    [
+        ("Room 4", "12 guests", "Room 4 12 guests"),
+        ("Season ticket", "£190", "Season ticket £190"),
+        ("Opens", "Monday", "Opens Monday"),
+        ("£", "190", "£190"),
+        ("12.", "50", "12.50"),
+        ("T", "HE END", "THE END"),
+        ("Swim", "ming", "Swimming"),
+    ],
+)
+def test_boxes_stay_apart_when_the_style_sheet_is_in_another_file(tmp_path, left, right, shown):
+    body = f'<div><span class="a">{left}</span><span class="b">{right}</span></div>'
+    (file := tmp_path / "a.html").write_text(f'<link rel="stylesheet" href="site.css">{body}', encoding="utf-8")
+    assert lines(file) == [shown]
+    file.write_text(body, encoding="utf-8")
+    assert lines(file) == [left + right]

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import zipfile
 import zlib
 
 import numpy as np
@@ -13,7 +14,7 @@ from pypdf import PdfReader, PdfWriter
 from desktop_agent import paths
 from desktop_agent.documents import ocr
 from desktop_agent.documents.contents import UnreadableError
-from tests.document_files import SCAN, lines, passages, read, write_pdf
+from tests.document_files import SCAN, lines, passages, read, write_docx, write_odf, write_pdf, write_pptx, xml, zipped
 
 NOTICE = ["The baths are shut until 14 June.", "Season tickets cost 190 pounds."]
 FONT = ImageFont.load_default(30)
@@ -89,6 +90,50 @@ def test_each_page_of_a_pdf_is_read_in_the_way_that_it_needs(tmp_path):
         *((3, line) for line in NOTICE),
     ]
     assert found.notes == ["page 4 is scanned or only a picture, with words that could not be made out."]
+
+
+def with_pictures(path, folder, links=None):
+    """The package gains a notice, a logo and a picture with no words."""
+    with zipfile.ZipFile(path, "a") as package:
+        for name, image in {"notice": picture(), "logo": picture(["Baths Limited"]), "blank": picture([])}.items():
+            image.save(file := io.BytesIO(), "PNG")
+            package.writestr(f"{folder}/{name}/1.xml", file.getvalue())
+        if links:
+            listed = "".join(f'<link Id="{name}" Target="{name}/1.xml"/>' for name in SIDES)
+            package.writestr(links, xml("links", listed))
+    return path
+
+
+SIDES = {"logo": 1, "notice": 5, "blank": 5}
+PICTURES = "".join(
+    f'<pic><blipFill><blip r:embed="{name}"/></blipFill><spPr><xfrm><ext cx="{side * 914400}" cy="{side * 914400}"/>'
+    "</xfrm></spPr></pic>"
+    for name, side in SIDES.items()
+)
+NONE_IN_ONE = ["no words could be read in 1 of its pictures."]
+
+
+def test_a_picture_in_a_word_file_is_read_on_its_page_unless_it_is_a_logo(tmp_path):
+    turn = '<w:br w:type="page"/>'
+    body = f"<w:p><w:r><w:t>See over.</w:t>{turn}{PICTURES}{turn}<w:t>Signed.</w:t></w:r></w:p>"
+    path = with_pictures(write_docx(tmp_path / "a.docx", body), "word", "word/_rels/document.xml.rels")
+    found = read(path)
+    expected = [(1, "See over."), *((2, line) for line in NOTICE), (3, "Signed.")]
+    assert ([(block.place.page, block.text) for block in found.blocks], found.notes) == (expected, NONE_IN_ONE)
+
+
+def test_a_picture_on_a_slide_or_in_open_document_text_is_read_once(tmp_path):
+    slides = write_pptx(tmp_path / "a.pptx", ["", PICTURES, PICTURES], **dict.fromkeys(SIDES, ""))
+    with zipfile.ZipFile(slides) as package:
+        rest = {part: package.read(part) for part in package.namelist() if not part.endswith("/1.xml")}
+    found = read(with_pictures(zipped(slides, rest), "ppt"))
+    assert [(block.place.part, block.text) for block in found.blocks] == [("slide 2", line) for line in NOTICE]
+    frames = "".join(
+        f'<frame width="{side}in" height="{side * 2.54}cm"><image href="Pictures/{name}/1.xml"/></frame>'
+        for name, side in SIDES.items()
+    )
+    found = read(with_pictures(write_odf(tmp_path / "a.odt", "text", f"<p>Below:{frames}</p>"), "Pictures"))
+    assert ([block.text for block in found.blocks], found.notes) == (["Below:", *NOTICE], NONE_IN_ONE)
 
 
 def test_a_fax_has_pages(tmp_path):

@@ -156,9 +156,3 @@ def test_a_forms_first_answers_are_not_taken_for_column_names(tmp_path, label):
         [label.format("Vet"), paragraph("Moss"), label.format("Food"), paragraph("Dry")],
     )
     assert lines(write_docx(tmp_path / "a.docx", body)) == ["Dog: Rex", "Breed: Collie", "Vet: Moss", "Food: Dry"]
-
-
-@pytest.mark.parametrize(("side", "notes"), [(900_000, 0), (5_000_000, 1)])
-def test_a_picture_larger_than_a_logo_is_reported_as_unread(tmp_path, side, notes):
-    picture = f'<pic><spPr><xfrm><ext cx="{side}" cy="{side}"/></xfrm></spPr></pic>'
-    assert len(read(write_docx(tmp_path / "a.docx", paragraph("The deed:", picture))).notes) == notes
