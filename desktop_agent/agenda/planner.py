@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from functools import partial
 
 from desktop_agent.agenda import repeats
+from desktop_agent.agenda.habits import habits
 from desktop_agent.agenda.lists import Lists
 from desktop_agent.agenda.old_notes import OldNotes
 from desktop_agent.agenda.reminders import Reminders
@@ -41,7 +42,7 @@ class Planner:
         return self.days(space_id, first, first + timedelta(days=days - 1))
 
     def days(self, space_id: int, first: date, last: date) -> list[AgendaEntry]:
-        """What is on, from the first day to the last. Within a day, plans come before reminders."""
+        """What is on, from the first day to the last. Within a day, plans and habits come before reminders."""
         if not (0 <= (last - first).days < MOST_DAYS and first.year in repeats.YEARS and last.year in repeats.YEARS):
             raise InvalidInputError(_SPAN)
         now = self.now()
@@ -51,8 +52,9 @@ class Planner:
             for row in self._store.agenda.reminders(space_id)
             for entry in _entries(Schedule(row, now), start, end)
         ]
+        told = dict.fromkeys([*self.plans(space_id, first, last), *habits(self._store, space_id, first, last)])
         return sorted(
-            self.plans(space_id, first, last) + timed,
+            [*told, *timed],
             key=lambda entry: (entry.day, entry.at is not None, entry.at or now),
         )
 

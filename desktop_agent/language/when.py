@@ -48,6 +48,8 @@ class When:
     """An iCalendar RRULE."""
     wrong_weekday: bool = False
     """A weekday was named as well as a date, and the date does not fall on it."""
+    nearer: date | None = None
+    """For "Friday the 18th", the next 18th, if the one that is a Friday is so far off that a slip is as likely."""
 
     @property
     def only_offset(self) -> bool:

@@ -4,6 +4,7 @@ Each rule takes the words that it understands out of the text. If any but joinin
 understood, so that the user is asked and nothing is guessed.
 """
 
+import difflib
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -16,7 +17,15 @@ from desktop_agent.language.numerals import in_digits
 from desktop_agent.language.when import PARTS_OF_DAY, When
 from desktop_agent.language.when_reader import STEPS, UNIT, WEEKDAY, Reader, day_codes, length_of, weekday_number
 
+
+def _nearest_weekday(match: re.Match[str]) -> str:
+    return next(iter(difflib.get_close_matches(match[0], WEEKDAYS, 1, 0.8)), match[0])
+
+
 _SPELLINGS = {
+    r"(?<= )['’](?=[2-6]\d\b)|(?<=\d[-/][a-z]{3})[-/](?=[2-6]\d\b(?!:))": " 20",
+    r"\b([a-z]{3})[-/](\d\d?)[-/](?=[2-6]\d\b(?!:))": r"\1 \2 20",
+    r"(?<=\d)t(?=\d\d:)|(?<=\d[a-z]{3})(?=20\d\d\b)": " ",
     r"['’]s?|(?<=[a-z])\.(?!\d)|[.!?]+$": "",
     r"[,@()]|(?<=[a-z)] )-|(?<=[a-z])[-/.]|[-/](?=[a-z])| - ": " ",
     r"(?:(?<=\d)|(?<=[ap]m)|(?<=noon)) ?ish\b": "",
@@ -33,14 +42,24 @@ _SPELLINGS = {
     r"(?<=\d)([ap])\b": r" \1m",
     r"\bo ?clock\b": "oclock",
     r"\b(?:tomm?orr?ows?|tmrw?|tmw|tomoz|2moro|2morrow)\b": "tomorrow",
-    r"\btoni(?:ght|te)s?\b": "today night",
-    r"\btodays\b": "today",
+    r"\b(?:to|2)ni(?:ght|te)s?\b": "today night",
+    r"\b(?:todays|2day)\b": "today",
+    r"\bnite\b": "night",
+    r"\bnxt\b": "next",
+    r"\bfebuary\b": "february",
+    r"\b[a-z]{3,}(?:day|dya|ady)\b": _nearest_weekday,
+    r"\b(?:on or (?=before|after|around|about)|no later than|as of|on the dot|or so\b)": "",
+    r"\bmid ?morning\b": "10 am",
+    r"\bmid ?(?=afternoon)": "",
+    r"\bhence\b": "from now",
+    r"\bday after next$": "day after tomorrow",
+    r"\bfollowing (?=[a-z]{3,6}day\b)": "coming ",
     r"\bthis (morning|afternoon|evening)": r"today \1",
     r"\bafter lunch\b(?! at)": "2 pm",
     r"\b(?:midday|lunch ?time|lunch)\b": "noon",
     r"\b1th thing(?: in the morning)?": "8 am",
     r"\b(?:eod|cob|close of business|end of (?:the )?(?:work(?:ing)? )?day)\b": "5 pm",
-    r"\bend of (?=today|tomorrow|[a-z]{3,6}day)": "5 pm ",
+    r"\bend of (?=today|tomorrow|(?:this |next )?[a-z]{3,6}day)": "5 pm ",
     r"\beveryday\b": "every day",
     r"\beach\b": "every",
     r"\b(?:till?|thru|through)\b": "until",
@@ -49,7 +68,12 @@ _SPELLINGS = {
     r"(?<=\d) ?(?:m|mins?)\b": " minutes",
     r"(?<=\d) ?(?:h|hrs?)\b": " hours",
     r"(?<=\d) ?(?:s|secs?)\b": " seconds",
-    r"(?<=\d) ?wks?\b": " weeks",
+    r"(?<=\d) ?d\b": " days",
+    r"(?<=\d) ?w(?:ks?)?\b": " weeks",
+    r"(?<=\d) ?(?:mos?|mths?)\b": " months",
+    r"(?<=\d) ?yrs?\b": " years",
+    r"\bhalf a year\b": "6 months",
+    r"\b(?:the )?next (?=hour$)": "1 ",
     r"(?<=\d)(?=(?:second|minute|hour|day|week|month)s?\b)": " ",
     r"\b(?:a )?couple(?: of)?\b": "2",
     r"\b(?:a )?few\b": "3",
@@ -59,19 +83,23 @@ _SPELLINGS = {
     r"\ban? (?=(?:minute|hour|day|week|fortnight|month|year)\b)": "1 ",
     r"(\d+) (?:and a half (hours?)|(hours?) and a half)": r"\1 hours 30 minutes",
     r"(\d+) (?:and a half years?|years? and a half)": r"\1 years 6 months",
+    r"(\d+) (?:and a half weeks|weeks? and a half)": r"\1 weeks 3 days",
+    r"\b(\d+)th day\b(?= of (?:the|this|next) month)": r"\1th",
     r"(?<=\d) minutes(?= (?:past|to|until) (?:\d|noon|midnight))": "",
-    r"(?:(?<=past )|(?<=to ))noon\b": "12 pm",
-    r"(?:(?<=past )|(?<=to ))midnight\b": "12 am",
+    r"(?:(?<=past )|(?<=to ))noon\b": "12 oclock pm",
+    r"(?:(?<=past )|(?<=to ))midnight\b": "12 oclock am",
     r"(?<=\d) (?:oh|o) (?=\d\b)": ":0",
     r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs)?\b": lambda match: WEEKDAYS[weekday_number(match[1])],
     r"\s+": " ",
     r"\blate (?=(?:this|next) (?:week|month|year)\b)": "end of ",
     r"(?<=day )(?:the )?(1[3-9]|[23]\d)$": r"\1th",
+    # Nobody says an hour so.
+    r"\b(the|on) (\d\d?)\b(?= at | in the |$)": r"\1 \2th",
     r"\b(?:twice|\d times) (?:1 day|daily|every day)(?=.* and \d)": "every day",
 }
 _JOINING_WORDS = """
-- about after and approx around at before beginning by coming during early for from in just late later next now oclock
-of on or over roughly sharp sometime start starting the this time to until
+- about after and approx around at before beginning by coming during early exactly for from in just late later next now
+oclock of on over roughly sharp sometime start starting the this time to until
 """
 _JOINING = frozenset(_JOINING_WORDS.split())
 _EVERY = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "fortnightly": "fortnight"}
@@ -115,8 +143,9 @@ def _near(name: str, days: int) -> _Rule:
 
 
 _REPEATS: list[_Rule] = [
+    (rf"(?P<count>\d\d?) (?P<weekday>{WEEKDAY})s from (?:now|today)", Reader.count_weekdays),
     (
-        rf"(?:every )?(?P<place>[1-4]th|last) (?P<weekday>{WEEKDAY}) (?:of|in) "
+        rf"(?:every )?(?P<place>[1-4]th|last) (?P<weekday>{WEEKDAY}) (?:of |in |(?=(?:this|next) month))"
         rf"(?:(?:the|every|(?P<which>this|next)) month|{MONTH}{_YEAR})",
         Reader.weekday_of_month,
     ),
@@ -147,6 +176,7 @@ _DAYS: list[_Rule] = [
     *map(_holiday, HOLIDAYS),
     _near("day after tomorrow", 2),
     _near("day before yesterday", -2),
+    (r"(?:(?P<count>\d\d?)|next) (?:business|work|working) ?days?(?! bef| ago)", Reader.working_days),
     (rf"in {_LENGTH}|{_LENGTH} from now", _setting("ahead", lambda match: length_of(match[0]))),
     (rf"{_LENGTH} ago", _setting("ahead", lambda match: -length_of(match[0]))),
     (
@@ -161,11 +191,15 @@ _DAYS: list[_Rule] = [
     ),
     (r"day before|the(?= (?:night|evening) before)", _setting("offset", lambda _: relativedelta(days=-1))),
     (r"day after|next day|following day", _setting("offset", lambda _: relativedelta(days=1))),
-    (r"(?<=day )(?:week|after next)(?! after)", _setting("offset", lambda _: relativedelta(weeks=1))),
+    (
+        r"(?:(?<=day )|(?<=tomorrow ))(?:week|after next)(?! after)",
+        _setting("offset", lambda _: relativedelta(weeks=1)),
+    ),
     (
         rf"(?P<weekday>{WEEKDAY}) (?P<way>before|after)(?= (?:the )?(?:\||\d+th|(?:\d+ )?{MONTH}))",
         Reader.weekday_beside,
     ),
+    (rf"{_WHICH}(?P<weekday>{WEEKDAY}) (?P<number>\d\d?)$", Reader.weekday_and_number),
     (rf"{_WHICH}(?P<weekday>{WEEKDAY})", Reader.named_weekday),
     (r"(?P<year>\d{4})[-/. ](?P<month>\d\d?)[-/. ](?P<day>\d\d?)t?", Reader.calendar),
     (r"(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)", Reader.calendar),
@@ -175,6 +209,7 @@ _DAYS: list[_Rule] = [
     (rf"{MONTH} ?(?:the )?{_DAY}\b{_NO_CLOCK}(?<! 19(?= \d\d$)){_YEAR}", Reader.calendar),
     (r"week (?:of|beginning|starting)(?= (?:the )?(?:\||\d+th))", _setting("lasts", lambda _: relativedelta(weeks=1))),
     (rf"{_EDGE}(?:month of )?{MONTH}{_YEAR}", Reader.whole_month),
+    (r"(?P<day>\d\d?)th of the month", Reader.day_of_month),
     (
         rf"{_EDGE}(?:(?:the )?(?P<which>{'|'.join(STEPS)}) )?(?P<unit>weekend|week|month|year)s?"
         r"(?P<after> after next)?",
@@ -243,6 +278,7 @@ def when_within(text: str, now: datetime) -> When | None:
     for size in range(min(len(words), 8), 0, -1):
         for start in range(len(words) - size + 1):
             run = " ".join(words[start : start + size])
-            if not run.isdigit() and (when := read_when(run, now)) and (when.day or when.clocks):
+            is_bare = re.fullmatch(r"(?:on )?(?:the )?\d+", in_digits(run.lower()))
+            if not is_bare and (when := read_when(run, now)) and (when.day or when.clocks):
                 return when
     return None

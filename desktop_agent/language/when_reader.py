@@ -1,5 +1,6 @@
 """Gather what the rules of `when_grammar.py` find in a text, and put it together as a `When`."""
 
+import itertools
 import locale
 import re
 from collections.abc import Callable, Iterable
@@ -65,6 +66,7 @@ class Reader:
     lasts: relativedelta | None = None
     parts: list[str] = field(default_factory=list)
     ends: date | None = None
+    nearer: date | None = None
     only_begins: bool = False
     """A series "starting next week" does not end with that week."""
 
@@ -186,12 +188,36 @@ class Reader:
             self.day, self.last = self.day.replace(day=number), None
             return
         months = (self.today + relativedelta(months=step, day=number) for step in range(-14, 15))
-        self.on(self.nearest(day for day in months if day.day == number and self.weekday in (None, day.weekday())))
+        days = [day for day in months if day.day == number]
+        self.on(found := self.nearest(day for day in days if self.weekday in (None, day.weekday())))
+        # Being one day out never fits the month after, since a month moves the weekdays on by none, two or three.
+        if len(passed_over := [day for day in days if self.today <= day < found]) > 1:
+            self.nearer = passed_over[0]
 
     def named_weekday(self, match: re.Match[str]) -> None:
         if self.weekday is not None:
             raise ValueError(match[0])
         self.weekday, self.which = weekday_number(match["weekday"]), match["which"] or ""
+
+    def weekday_and_number(self, match: re.Match[str]) -> None:
+        """ "Thursday 12" is the 12th if this Thursday or the next is, and otherwise noon."""
+        self.named_weekday(match)
+        coming = self._coming(weekday_number(match["weekday"]))
+        days = [] if self.day or self.which else [coming + timedelta(weeks=weeks) for weeks in (0, 1)]
+        if day := next((day for day in days if day.day == int(match["number"])), None):
+            self.on(day)
+        else:
+            self.clock(match["number"])
+
+    def count_weekdays(self, match: re.Match[str]) -> None:
+        nth = nth_weekday(weekday_number(match["weekday"]), int(match["count"]))
+        self.on(self.today + relativedelta(days=1, weekday=nth))
+
+    def working_days(self, match: re.Match[str]) -> None:
+        """Monday to Friday, since public holidays are not known."""
+        days = (self.today + timedelta(days=ahead) for ahead in itertools.count(1))
+        working = (day for day in days if day.weekday() < 5)
+        self.on(next(itertools.islice(working, int(match["count"] or 1) - 1, None)))
 
     def weekday_beside(self, match: re.Match[str]) -> None:
         way = -1 if match["way"] == "before" else 1
@@ -247,7 +273,7 @@ class Reader:
             day, offset = day + offset, None
         if self.lasts:
             self.last = (day or self._first_whole_day()) + self.lasts - timedelta(days=1)
-        when = When(day, self.last, tuple(self.clocks), self.part, None, offset, self._repeats(), clashes)
+        when = When(day, self.last, tuple(self.clocks), self.part, None, offset, self._repeats(), clashes, self.nearer)
         if when.is_frequent and not (day or self.clocks):
             step = length_of(f"{self.rule.get('INTERVAL', 1)} {'hour' if 'HOURLY' in when.repeats else 'minute'}")
             return When(instant=self.now.astimezone(UTC) + step, repeats=when.repeats)

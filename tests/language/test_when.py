@@ -90,6 +90,24 @@ def due(words, was=None, now=MONDAY, **how):
         ("in about 2 more days", "03-04 09:00"),
         ("within a week", "03-09 09:00"),
         ("over the weekend", "03-07 09:00"),
+        ("two Sundays from now", "03-15 09:00"),
+        ("the day after next", "03-04 09:00"),
+        ("tomorrow week", "03-10 09:00"),
+        ("in five working days", "03-09 09:00"),
+        ("on the 15", "03-15 09:00"),
+        ("Thursday 12", "03-12 09:00"),
+        ("Thursday 4", "03-05 16:00"),
+        ("the 1st of the month", "04-01 09:00"),
+        ("second Tuesday next month", "04-14 09:00"),
+        ("3 Sep '27", "2027-09-03 09:00"),
+        ("03-Sep-27", "2027-09-03 09:00"),
+        ("2026-03-09T14:30", "03-09 14:30"),
+        ("in 2w", "03-16 09:00"),
+        ("five to midnight", "03-02 23:55"),
+        ("thrusday at 5", "03-05 17:00"),
+        ("2day at 4", "03-02 16:00"),
+        ("on or before Friday", "03-06 09:00"),
+        ("Cyber Monday", "11-30 09:00"),
         ("ten to eleven", "03-02 10:50"),
         ("at 8am and 8pm tomorrow", "03-03 08:00, 03-03 20:00"),
     ],
@@ -112,6 +130,10 @@ def test_a_time_is_resolved(words, expected):
         "Monday and Friday",
         "in 9999999 years",
         "in 5",
+        "in a day or two",
+        "March 3 or 4",
+        "my birthday",
+        "3 working days before Friday",
         "every Monday at 9 and Thursday at 5",
         "every Monday at 9 and every Thursday at 5",
         "from 10 to 11",
@@ -181,6 +203,7 @@ def test_a_date_in_figures_follows_the_country_unless_its_weekday_says_otherwise
 def test_a_time_is_found_among_other_words_but_a_bare_number_is_none():
     assert when_within("I see the dentist on Friday at 3, sadly", MONDAY) == read_when("Friday at 3", MONDAY)
     assert when_within("take 2 tablets", MONDAY) is None
+    assert when_within("collect the two boys on Friday", MONDAY) == read_when("Friday", MONDAY)
 
 
 def test_numbers_in_words():

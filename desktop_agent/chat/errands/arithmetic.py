@@ -75,7 +75,11 @@ _OPERATIONS: list[_Rewrite] = [
     (r"^(.+) split (?=\d+ ways)", r"(\1) /"),
     (r"^increase (.+) by", r"\1 +"),
     (r"^(?:decrease|reduce) (.+) by", r"\1 -"),
-    (r"^(.+) go(?:es)? into (.+)", r"(\2) / (\1)"),
+    (r"^(.+) (?:go|goes|fits?|be divided) into (.+)", r"(\2) / (\1)"),
+    (rf"quotient of ({_N}) and ({_N})", r"\1 / \2"),
+    (rf"^remainder (?:when|of|if) (?:you divide )?({_N}) (?:is )?(?:divided )?by ({_N})$", r"\1 mod \2"),
+    (rf"square of ({_OPERAND})", r"(\1) squared"),
+    (rf"cube of ({_OPERAND})", r"(\1) cubed"),
     (rf"(?:square root|sqrt|√) ?(?:of )?({_OPERAND})", r"root(\1, 2)"),
     (rf"cubed? root (?:of )?({_OPERAND})", r"root(\1, 3)"),
     (rf"({_N}) ?(?:factorial|!)|factorial of ({_N})", r"factorial(\1\2)"),
@@ -184,6 +188,11 @@ def in_figures(number: Fraction, digits: int = _SHOWN) -> tuple[str, bool]:
     return f"{shown:,f}", shown == number
 
 
+def _divisible(number: int, by: int) -> str:
+    times, rest = divmod(number, by)
+    return f"**{'No' if rest else 'Yes'}**: {number:,} ÷ {by:,} = {times:,}{f', remainder {rest:,}' * bool(rest)}."
+
+
 def answer(words: str) -> str | None:
     """None if it is no calculation that can be read."""
     words = re.sub(r"(?i)^what(?:['’]?s| is) ", "", words)
@@ -192,6 +201,8 @@ def answer(words: str) -> str | None:
     as_share = _rewritten(text, _PERCENTAGES) if "%" in text else text
     asked = " ".join(words.replace("**", "^").replace("*", " × ").split())
     try:
+        if pair := re.fullmatch(r"(?:is )?(\d+) (?:is )?(?:evenly )?(?:divisible by|a multiple of) (\d+)", text):
+            return _divisible(int(pair[1]), int(pair[2]))
         if re.fullmatch(_N, text) or len(set(re.findall(_CURRENCY, words))) > 1:
             return None
         value = _worked_out(_rewritten(as_share, _OPERATIONS))

@@ -51,7 +51,8 @@ class Overview:
         if said and not (request.names_reminders or when):
             return None
         found = ReminderErrands(self._in).fitting(request.subject, ())
-        plans = [one for one in self._entries(today, today + _SOON, request.subject) if one.memory]
+        soon = self._entries(today, today + _SOON, request.subject)
+        plans = list({one.memory.id: one for one in soon if one.memory}.values())
         parts = [f"Your reminders:\n\n{bulleted(list(map(described, found)))}"] if found else []
         parts += [f"Your plans:\n\n{bulleted(list(map(_line, plans)))}"] if plans else []
         if parts or (request.subject and not request.names_reminders):

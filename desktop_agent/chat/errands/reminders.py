@@ -63,7 +63,7 @@ class ReminderErrands:
     def set(self, request: Request) -> str:
         said, scene = " ".join(request.errand.when), self._in
         when = read_when(said, scene.now)
-        times = self._first_times(request, when) if when else []
+        times = self._first_times(request, when) if when and not when.nearer else []
         passed = [due for due in times if when and not when.repeats and instant(due, self._in.now) <= scene.now]
         # Words such as "an hour before" stay with a reminder that has no time.
         subject = request.subject
@@ -82,7 +82,7 @@ class ReminderErrands:
                 self._reminders.cancel(scene.space_id, draft.id, message=scene.message.id)
         if not when or not times or passed:
             self._reminders.set(scene.space_id, text, None, message=scene.message.id)
-            why = f"{wording.moment(instant(passed[0], self._in.now))} has already passed. " if passed else ""
+            why = f"{wording.moment(instant(passed[0], self._in.now))} has already passed. " if passed else _doubt(when)
             if text == UNTITLED and not said:
                 return ASKS_WHAT
             return f"{why}I've saved {quoted(text)}, but it has no time yet. {ASKS_WHEN}"
@@ -158,8 +158,8 @@ class ReminderErrands:
         scene = self._in
         if not self._may_change(reminder):
             return PRIVATE
-        if not (when := read_when(said, scene.now)):
-            return f"{described(reminder)}. {ASKS_NEW_TIME}"
+        if not (when := read_when(said, scene.now)) or when.nearer:
+            return f"{described(reminder)}. {_doubt(when)}{ASKS_NEW_TIME}"
         # An hour later, for one that is overdue, is an hour from now.
         was = max(reminder.due, scene.now) if reminder.due and when.only_offset else reminder.due
         due, *more = due_times(when, scene.now, was)
@@ -188,9 +188,9 @@ class ReminderErrands:
         if not isinstance(found := self._chosen(request, request.errand.old), Reminder):
             return found
         said, now = " ".join(request.errand.when), self._in.now
-        if not found.due:
-            return self.retime(found, said)
         when = read_when(said, now)
+        if not found.due or (when and when.nearer):
+            return self.retime(found, said)
         if not when and re.search(r"\d", said):
             return f"{described(found)}. {ASKS_NEW_TIME}"
         by = instant(due_times(when, now)[0], self._in.now) - now if when else SNOOZE
@@ -242,6 +242,12 @@ class ReminderErrands:
         if len(lines) == 1:
             return f"Cancelled the reminder {lines[0]}."
         return f"Cancelled {len(lines)} reminders:\n\n{bulleted(lines)}"
+
+
+def _doubt(when: When | None) -> str:
+    if not (when and when.nearer and when.day):
+        return ""
+    return f"That could be {wording.day(when.nearer)} or {wording.day(when.day)}. "
 
 
 def _weekday_note(when: When) -> str:

@@ -174,8 +174,9 @@ def _carry_out(request: Request, setting: Setting) -> str | None:
             return _new_time(request, on_reminders, setting)
         case "no" | "undo":
             return _take_back(request, setting)
-        case "calculate" if _holds_every_number(errand.what, setting):
-            return arithmetic.answer(_stretch(errand.what, request.sentence))
+        case "calculate":
+            formula = _stretch((*errand.what, *errand.when), request.sentence)
+            return arithmetic.answer(formula) if _holds_every_number([formula], setting) else None
         case "convert" if errand.what and _holds_every_number((*errand.what, *errand.name), setting):
             return units.answer(_stretch(errand.what, request.sentence), " ".join(errand.name))
         case "convert" if len(errand.name) == 2 and _holds_every_number(errand.name, setting):
@@ -190,8 +191,9 @@ def _carry_out(request: Request, setting: Setting) -> str | None:
 
 
 def _stretch(parts: Sequence[str], sentence: str) -> str:
-    """From the first part to the last, so that no sign between them is lost."""
-    return sentence[sentence.index(parts[0]) : sentence.rindex(parts[-1]) + len(parts[-1])] if parts else ""
+    """From the first part to the last, with the brackets around them, so that no sign is lost."""
+    spans = [found.span() for part in parts for found in re.finditer(rf"\(*{re.escape(part)}\)*", sentence)]
+    return sentence[min(spans)[0] : max(end for _, end in spans)] if spans else ""
 
 
 def _holds_every_number(parts: Sequence[str], setting: Setting) -> bool:

@@ -1,5 +1,6 @@
 """Convert an amount to another unit, with Pint."""
 
+import difflib
 import re
 from fractions import Fraction
 from functools import cache
@@ -27,6 +28,10 @@ _EVERYDAY = {
     **{"kj": "kilojoule", "kw": "kilowatt", "kwh": "kilowatt_hour", "nautical miles?": "nautical_mile"},
 }
 """Names that Pint lacks, or reads as a scientist would: to it, C is a coulomb."""
+_OFTEN_MISSPELT = (
+    *("celsius", "centigrade", "fahrenheit", "tablespoon", "teaspoon", "gallon", "kilogram", "milligram"),
+    *("kilometer", "centimeter", "millimeter", "milliliter"),
+)
 _LARGER_IN_BRITAIN = {name: f"imperial_{name}" for name in ("pint", "quart", "gallon", "fluid_ounce")} | {
     "ton": "long_ton"
 }
@@ -48,6 +53,8 @@ def _registry() -> Any:
 
 def _unit(words: str) -> Any:
     name = words.strip(" .,").removesuffix(" and")
+    if name.isalpha() and not _registry().parse_unit_name(name):
+        name = next(iter(difflib.get_close_matches(name.removesuffix("s"), _OFTEN_MISSPELT, 1, 0.75)), name)
     name = next((known for pattern, known in _EVERYDAY.items() if re.fullmatch(pattern, name)), name)
     if not re.fullmatch(r"[^\W\d]+(?:[ /][^\W\d]+){0,2}(?:\^?[23])?", name):
         raise ValueError(words)
@@ -113,6 +120,9 @@ def answer(amount: str, unit: str) -> str | None:
     try:
         terms, target = _terms(amount), _unit(unit.lower())
         terms, target = [(count, liquid(one, target)) for count, one in terms], liquid(target, terms[0][1])
+        # "1 °C = 33.8 °F" would not say how to convert any other temperature.
+        if target.is_compatible_with("kelvin") and not re.search(r"\d", in_digits(amount.lower())):
+            return None
         lines = [_converted(terms, target)]
         names = {str(target), str(terms[0][1])}
         if names & _LARGER_IN_BRITAIN.keys() and "cup" not in names:

@@ -9,7 +9,7 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.records import AgendaEntry, Reminder
 
 OVERDUE, TODAY = "Overdue", "Today"
-_PLAN_DAYS = 60
+_NEAR_DAYS, _PLAN_DAYS = 2, 60
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,15 @@ class Line:
 
 def read(assistant: Assistant) -> list[Line]:
     now = assistant.planner.now()
-    plans = assistant.planner.plans(assistant.space_id, now.date(), now.date() + timedelta(days=_PLAN_DAYS))
-    near = [entry for entry in assistant.agenda(now.date(), 2) if entry.reminder]
-    return lines(assistant.reminders(), near, plans, now)
+    later = (now.date() + timedelta(days=days) for days in (_NEAR_DAYS, _PLAN_DAYS))
+    plans = assistant.planner.plans(assistant.space_id, *later)
+    return lines(assistant.reminders(), assistant.agenda(now.date(), _NEAR_DAYS), plans, now)
 
 
 def lines(
     pending: Sequence[Reminder], near: Sequence[AgendaEntry], plans: Sequence[AgendaEntry], now: datetime
 ) -> list[Line]:
-    """Today and tomorrow have each time of a series. Any other reminder is listed once, at its next time."""
+    """Today and tomorrow have habits and each time of a series. Any other reminder is listed at its next time."""
     listed = {entry.reminder.id for entry in near if entry.reminder}
     rest = [AgendaEntry(one.due.date(), one.text, one.due, one) for one in pending if one.due and one.id not in listed]
     dated = sorted([*plans, *near, *rest], key=lambda entry: (entry.day, entry.at is not None, entry.at or now))

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 
 def test_the_agenda_has_reminders_and_learned_plans(talk, assistant):
     assistant.remember("I'm getting my hair cut tomorrow.")
@@ -10,6 +12,31 @@ def test_the_agenda_has_reminders_and_learned_plans(talk, assistant):
     )
     week = talk("agenda", "What's on [when this week]?")
     assert "Call Ana" in week and "**Thursday 5 March 2026**\n\n- 09:00 “Put the bins out”" in week
+
+
+@pytest.mark.parametrize(
+    ("told", "days"),
+    [
+        ("I swim on Tuesdays.", [3, 10, 17, 24, 31]),
+        ("Every Monday and Thursday at 7pm I teach, until I retire.", [2, 5, 9, 12, 16, 19, 23, 26, 30]),
+        ("I row on Sundays until 15 March, and sing on Fridays.", [6, 8, 13, 15, 20, 27]),
+        ("Book club is on the first Wednesday of every month.", [4]),
+        ("I pay the rent on the 28th of each month.", [28]),
+        ("I visit Gran every other Friday.", []),
+        ("I work every Monday to Friday.", []),
+        ("I get a haircut every month.", []),
+        ("I hate Mondays.", []),
+    ],
+)
+def test_a_habit_is_on_the_agenda_on_its_days(assistant, told, days):
+    assistant.remember(told)
+    assert [one.day.day for one in assistant.agenda(days=30)] == days
+
+
+def test_a_habit_is_named_once_among_the_plans(talk, assistant):
+    assistant.remember("I swim on Tuesdays.")
+    assert talk("agenda", "What's on [when tomorrow]?").endswith("- You told me: I swim on Tuesdays.")
+    assert talk("agenda", "What is coming up?").count("swim") == 1
 
 
 def test_an_old_tomorrow_is_not_this_one(talk, assistant, clock):

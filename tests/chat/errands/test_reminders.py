@@ -84,6 +84,13 @@ def test_a_date_with_the_wrong_weekday_is_pointed_out(talk):
     assert talk.remind("vote", "Friday 14 March").endswith("14 March 2026 is a Saturday.")
 
 
+def test_a_weekday_and_a_day_that_agree_only_months_away_are_asked_about(talk):
+    doubt = "That could be Wednesday 18 March 2026 or Friday 18 September 2026."
+    assert talk.remind("vote", "Friday the 18th").startswith(doubt) and list(talk.due.values()) == [None]
+    assert doubt in talk("when", "[when Friday the 18th]")
+    assert "Saturday 18 April" in talk("when", "[when Saturday the 18th]")
+
+
 def test_a_time_alone_changes_nothing_once_the_talk_has_moved_on(talk):
     talk.remind("call Ana", "Friday")
     talk.say("When do shops shut?")
