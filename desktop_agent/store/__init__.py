@@ -25,6 +25,7 @@ from desktop_agent.store.tables.questions import QuestionTable
 from desktop_agent.store.tables.spaces import SpaceTable
 from desktop_agent.store.tables.summaries import SummaryTable
 from desktop_agent.store.tables.watched import WatchedTable
+from desktop_agent.store.transfer.reminder_changes import ReminderChanges
 
 FIRST_TRANSIENT_ID = 2**52
 
@@ -51,7 +52,8 @@ class Store:
         self.browsing = MemoryListings(self.db, self.memories)
         self.agenda = AgendaTable(self.db)
         self.jobs = JobTable(self.db)
-        self.imports = ImportTable(self.db)
+        self.reminder_changes = ReminderChanges(self.db)
+        self.imports = ImportTable(self.db, self.reminder_changes.standing)
         try:
             if shared:
                 self.index.complete()

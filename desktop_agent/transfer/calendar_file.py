@@ -38,6 +38,7 @@ MOST_REMINDERS = 5000
 _WAITS = "X-DESKTOP-AGENT-WAITS"
 """Marks an event that was a reminder, and so waits to be ticked off."""
 _OVER = Cause("entry that is over, done or cancelled.", "entries that are over, done or cancelled.")
+_KINDS = ("VEVENT", "VTODO")
 _UNREADABLE = (ValueError, TypeError, AttributeError, OverflowError)
 
 
@@ -45,7 +46,7 @@ def read(run: Run, source: SourceFile) -> ImportReport:
     """All or nothing. An entry that has changed in the calendar since it was imported changes its reminder."""
     run.source = SOURCE
     calendars = _calendars(source)
-    entries = [one for calendar in calendars for one in calendar.subcomponents if one.name in ("VEVENT", "VTODO")]
+    entries: list[Entry] = [one for whole in calendars for one in whole.subcomponents if one.name in _KINDS]
     run.watch.begin("Reading the calendar", len(entries))
     moved, series = defaultdict(list), {}
     for entry in entries:
@@ -82,7 +83,7 @@ def read(run: Run, source: SourceFile) -> ImportReport:
                     times, first = [one.dt for one in moved[name]], datetime.fromisoformat(row.starts)
                     merge.skip(name, _readings(times, row.zone, run.now, first))
     if run.id:
-        run.store.imports.reminder_changes.keep(run.id, merge.changes)
+        run.store.reminder_changes.keep(run.id, merge.changes)
     return run.report()
 
 

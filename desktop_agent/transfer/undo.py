@@ -19,7 +19,7 @@ def undo(store: Store, space_id: int, import_id: int, now: datetime) -> list[Mes
         dropped = {message for messages in conversations.values() for message in messages}
         documents = imports.documents_of(import_id)
         import_changes.revert(store, import_id)
-        imports.reminder_changes.revert(import_id)
+        store.reminder_changes.revert(import_id)
         quoting = store.memories.several(teaching.quoting(dropped))
         brought = store.memories.several(imports.memories_of(import_id))
         taken = {one.id for one in quoting if one.space_id == space_id and _taught_only_by(one, dropped)}

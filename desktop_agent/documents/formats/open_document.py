@@ -107,7 +107,7 @@ class _Document:
             match name(element):
                 case "p" | "h":
                     blocks += self._paragraph(element, depth)
-                    blocks += self._blocks(frame for frame in within(element, "frame") if _is_picture(frame))
+                    blocks += self._blocks(filter(_is_picture, element.iter("{*}frame")))
                 case "frame" if _is_picture(element):
                     path, area = beside("", attribute(element[0], "href")), _square_inches(element)
                     blocks += [replace(one, place=Place(self._page)) for one in self._pictures.read(path, area)]

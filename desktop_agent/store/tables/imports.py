@@ -1,13 +1,12 @@
 """The record of what has been imported, which lets a second import add nothing, and lets one be undone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
 from datetime import datetime
 
 from desktop_agent.records import BLANK, Message
 from desktop_agent.store.columns import IN_LIST, listed, to_time
 from desktop_agent.store.connection import Database
-from desktop_agent.store.transfer.reminder_changes import ReminderChanges
 
 _COPIED = "SELECT item_id FROM identities WHERE import_id = ?1"
 _MESSAGES = f"messages WHERE import_id = ?1 OR id IN ({_COPIED})"
@@ -37,9 +36,9 @@ class PastImport:
 
 
 class ImportTable:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, reminder_changes: Callable[[int], Sized]) -> None:
         self._db = db
-        self.reminder_changes = ReminderChanges(db)
+        self._reminder_changes = reminder_changes
 
     def begin(self, space_id: int, at: datetime, name: str, source: str) -> int:
         return int(
@@ -63,7 +62,7 @@ class ImportTable:
                 f" (SELECT count(*) FROM list_items WHERE id IN ({_COPIED})) FROM {_MESSAGES}",
                 one,
             )
-            counts = (*counts, len(self.reminder_changes.standing(one)))
+            counts = (*counts, len(self._reminder_changes(one)))
             if any(counts):
                 found.append(PastImport(one, name, source, to_time(at), *counts))
         return found
