@@ -103,9 +103,17 @@ class Environment:
     @contextlib.contextmanager
     def _llama_source(self) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            if not (source := llama_source.fetch(self._pip, Path(scratch))):
-                raise SetupError(f"llama.cpp's source could not be downloaded. {CARRY_ON}")
+            # pip knows the user's mirror. But it unpacks what it downloads, which on Windows usually fails.
+            options = ("--no-deps", "--no-build-isolation", "--no-binary", LLAMA, "--dest", scratch)
+            self._pip(*options, LLAMA, verb="download", quiet=True)
+            try:
+                source = llama_source.unpack(self._llama_pin().partition("==")[2], Path(scratch))
+            except OSError as error:
+                raise SetupError(f"llama.cpp's source could not be downloaded: {error}. {CARRY_ON}") from error
             yield source
+
+    def _llama_pin(self) -> str:
+        return next(word for word in self._constraints.read_text().split() if word.startswith(f"{LLAMA}=="))
 
     def _install_torch(self) -> None:
         """PyPI's Linux build brings gigabytes of CUDA. The constraints admit only the CPU build there."""

@@ -1,26 +1,26 @@
 """llama-cpp-python's source, unpacked without the web pages whose paths are too long for Windows."""
 
-import os
 import tarfile
-from collections.abc import Callable
+import urllib.request
+from http.client import HTTPException
 from pathlib import Path
 
 LLAMA = "llama-cpp-python"
+SOURCES = f"https://files.pythonhosted.org/packages/source/l/{LLAMA}"
 _WEB_PAGES = "/vendor/llama.cpp/ui/"
 
 
-def fetch(pip: Callable[..., bool], scratch: Path) -> Path | None:
-    """Its folder inside `scratch`, or None if it could not be downloaded."""
-    # pip unpacks whatever it downloads, and on Windows fails at that. The archive is then among what it leaves behind.
-    options = ("--no-deps", "--no-build-isolation", "--no-clean", "--no-binary", LLAMA, "--dest", str(scratch))
-    pip(*options, LLAMA, verb="download", quiet=True, variables=os.environ | {"TMPDIR": str(scratch)})
-    if not (archives := [*scratch.glob("*.tar.gz"), *scratch.glob("pip-unpack-*/*.tar.gz")]):
-        return None
+def unpack(version: str, folder: Path) -> Path:
+    """From the archive in `folder`, which is downloaded if it is not there. Raises OSError."""
+    name = f"{LLAMA.replace('-', '_')}-{version}"
     try:
-        with tarfile.open(archives[0]) as source:
+        if not (archive := folder / f"{name}.tar.gz").exists():
+            with urllib.request.urlopen(f"{SOURCES}/{archive.name}", timeout=60) as reply:
+                archive.write_bytes(reply.read())
+        with tarfile.open(archive) as source:
             # Debian 12's Python has no extraction filters.
             source.extraction_filter = getattr(tarfile, "data_filter", None)
-            source.extractall(scratch, [member for member in source if _WEB_PAGES not in member.name])
-    except (EOFError, tarfile.TarError):
-        return None
-    return scratch / archives[0].name.removesuffix(".tar.gz")
+            source.extractall(folder, [member for member in source if _WEB_PAGES not in member.name])
+    except (EOFError, HTTPException, tarfile.TarError) as error:
+        raise OSError("it is incomplete") from error
+    return folder / name

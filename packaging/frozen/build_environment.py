@@ -9,7 +9,6 @@ from pathlib import Path
 import compiler
 from environment import CARRY_ON, Environment
 from frozen.product import OLDEST_MACOS
-from llama_source import LLAMA
 from setup_output import SetupError, say
 
 FREEZING_TOOLS = ("pyinstaller", *(("dmgbuild",) if sys.platform == "darwin" else ()))
@@ -23,8 +22,7 @@ _LICENCES = ("LICENSE", "licenses/LICENSE-jsonhpp", "vendor/hash/*/LICENSE*")
 class BuildEnvironment(Environment):
     def __init__(self, root: Path, cache: Path) -> None:
         super().__init__(root, cache / "venv")
-        pin = re.findall(rf"^{LLAMA}==\S+", self._constraints.read_text(), re.MULTILINE)
-        recipe = (pin, _VARIANTS, _DEFINES, (root / "packaging" / "llama.cmake").read_text())
+        recipe = (self._llama_pin(), _VARIANTS, _DEFINES, (root / "packaging" / "llama.cmake").read_text())
         self._wheels = cache / "wheels" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
         self.llama_licences = self._wheels / "licences.txt"
 

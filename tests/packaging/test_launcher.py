@@ -96,18 +96,28 @@ def test_on_windows_every_installed_file_has_a_path_of_under_260_characters(monk
     assert (folder == root / ".venv") == (depth < 55)
 
 
-@pytest.mark.parametrize("kept", [1, 0.5], ids=["whole", "cut short"])
-def test_llamas_source_is_had_without_its_longest_paths_even_if_pip_fails_to_unpack_it(tmp_path, kept):
-    def pip(*_, variables, **__):
-        (left := Path(variables["TMPDIR"], "pip-unpack-1")).mkdir()
-        with tarfile.open(archive := left / "llama-1.tar.gz", "w:gz") as packed:
-            for name in ("CMakeLists.txt", "vendor/llama.cpp/ui/page.svelte"):
-                packed.add(__file__, f"llama-1/{name}")
-        os.truncate(archive, int(archive.stat().st_size * kept))
-        return False
+def test_on_windows_llama_is_built_without_its_longest_paths_though_pip_cannot_unpack_it(venv, tmp_path, monkeypatch):
+    name = f"llama_cpp_python-{metadata.version('llama-cpp-python')}"
+    with tarfile.open(archive := tmp_path / f"{name}.tar.gz", "w:gz") as packed:
+        for file in ("CMakeLists.txt", "vendor/llama.cpp/ui/page.svelte"):
+            packed.add(__file__, f"{name}/{file}")
+    built = []
 
-    source = llama_source.fetch(pip, tmp_path)
-    assert (source and [path.name for path in source.iterdir()]) == (["CMakeLists.txt"] if kept == 1 else None)
+    def pip(*arguments, **_):
+        if arguments[-1].endswith(name):
+            built.extend(path.name for path in Path(arguments[-1]).rglob("*"))
+        return llama_source.LLAMA not in arguments
+
+    with monkeypatch.context() as windows:
+        windows.setattr(llama_source, "SOURCES", tmp_path.as_uri())
+        windows.setattr(venv, "_pip", pip)
+        windows.setattr(compiler, "require", lambda: None)
+        windows.setattr(sys, "platform", "win32")
+        venv._install_llama()
+        os.truncate(archive, archive.stat().st_size // 2)
+        with pytest.raises(SetupError, match="incomplete"):
+            venv._install_llama()
+    assert built == ["CMakeLists.txt"]
 
 
 def test_set_up_repeats_only_for_new_pins_or_the_test_tools(venv, run):
