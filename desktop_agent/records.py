@@ -321,6 +321,18 @@ class ModelChoice:
 
 
 @dataclass(frozen=True)
+class FoundModel:
+    """A chat model that another program keeps on this computer."""
+
+    name: str
+    program: str
+    path: str
+    size_bytes: int
+    suits: bool
+    """Whether it is about the size of a catalogue model that fits this computer."""
+
+
+@dataclass(frozen=True)
 class Progress:
     """A step in getting models. `total` is 0 when the step's length is unknown."""
 

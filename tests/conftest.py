@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from desktop_agent.models import other_programs
 from desktop_agent.models.choice import Models
 from tests import wall_clock
 from tests.scripted import Clock, ScriptedModel, open_scripted
@@ -24,6 +25,7 @@ def _away_from_the_users_data(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user-config"))
     monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
     monkeypatch.delenv("DESKTOP_AGENT_MODEL", raising=False)
+    monkeypatch.setattr(other_programs, "PROGRAMS", {})
 
 
 @pytest.fixture

@@ -1,21 +1,25 @@
 """`desktop-agent models`, and getting the models that another command needs."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from desktop_agent.cli.model_progress import show_progress
-from desktop_agent.cli.options import JsonFlag, print_json
+from desktop_agent.cli.options import JsonFlag, one_line, print_json, say
 from desktop_agent.errors import DownloadError
 from desktop_agent.models.choice import Models, describe_size
-from desktop_agent.records import ModelChoice
+from desktop_agent.records import FoundModel, ModelChoice
 
 app = typer.Typer(help="List, download and choose models.")
+_FOUND = "Other programs on this computer already have these chat models."
 
 
 def ensure(models: Models, *, chat: bool) -> None:
     """Announce and download whatever is missing. With nothing missing this is silent, and offline."""
+    if chat and not models.chat_path() and (found := models.in_other_programs()):
+        _offer(models, found)
     if models.missing(chat):
         _fetch(models, None, chat=chat)
 
@@ -31,6 +35,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Show the chat models on offer, and which one is in use."""
     models: Models = context.obj.models()
     in_use, choices, has_encoders = models.chat_path(), models.choices(), not models.missing(chat=False)
+    found = models.in_other_programs()
     if as_json:
         print_json(
             {
@@ -39,6 +44,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
                 "encoders_installed": has_encoders,
                 "checker_installed": not models.checker_missing(),
                 "models": choices,
+                "found": found,
             }
         )
         return
@@ -46,6 +52,10 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
     for choice in choices:
         typer.echo(f"{choice.id:{width}}  {choice.name}, {describe_size(choice.size_bytes)}{_state(choice, in_use)}")
         typer.echo(f"{'':{width}}  {choice.description}")
+    if found:
+        say(f"\n{_FOUND} Choose one with `desktop-agent models use NAME`.")
+    for one in found:
+        say(f"  {_described(one)}\n    {one_line(one.path)}")
     if in_use:
         typer.echo(f"\nChat model: {in_use}{'' if in_use.exists() else ' (missing)'}")
     else:
@@ -74,18 +84,46 @@ def get(
 @app.command()
 def use(
     context: typer.Context,
-    model: Annotated[str, typer.Argument(metavar="FILE|ID", help="A GGUF chat model, or an ID from the list.")],
+    model: Annotated[str, typer.Argument(metavar="FILE|ID", help="A GGUF chat model, or an ID or name from the list.")],
 ) -> None:
     """Chat with this model from now on. One from the list is downloaded if it is missing."""
     models: Models = context.obj.models()
     path = Path(model)
     looks_like_a_file = path.name != model or path.suffix.lower() == ".gguf" or path.is_file()
-    if not looks_like_a_file:
+    if not looks_like_a_file and (found := _found_by_name(models, model)):
+        path = found
+    elif not looks_like_a_file:
         if not models.choice(model).path:
             _fetch(models, model, chat=True)
         path = _installed(models, model)
     models.use(path)
     typer.echo(f"Now using {models.chat_path()}")
+
+
+def _found_by_name(models: Models, name: str) -> Path | None:
+    """The catalogue's IDs keep their meaning, whatever other programs call their models."""
+    if any(choice.id == name.lower() for choice in models.choices()):
+        return None
+    return next((Path(one.path) for one in models.in_other_programs() if one.name == name), None)
+
+
+def _described(found: FoundModel) -> str:
+    return f"{one_line(found.name)}  {describe_size(found.size_bytes)}, from {found.program}"
+
+
+def _offer(models: Models, found: list[FoundModel]) -> None:
+    """With nobody at the terminal, they are only named."""
+    say(_FOUND, aside=True)
+    for number, one in enumerate(found, 1):
+        say(f"  {number}. {_described(one)}", aside=True)
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        say("To use one instead of a download, run `desktop-agent models use NAME`.", aside=True)
+        return
+    question = "Type a model's number to use it, or 0 to download one"
+    while (number := typer.prompt(question, int(found[0].suits), err=True)) not in range(len(found) + 1):
+        say(f"There is no number {number}.", aside=True)
+    if number:
+        models.use(found[number - 1].path)
 
 
 def _state(choice: ModelChoice, in_use: Path | None) -> str:

@@ -5,19 +5,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from desktop_agent import hardware, paths, settings
-from desktop_agent.errors import ModelMissingError
+from desktop_agent.errors import ModelError, ModelMissingError
 from desktop_agent.hardware import describe_size
 from desktop_agent.inference.chat.model_file import inspect_chat_model
-from desktop_agent.models import download, removable_disks
+from desktop_agent.models import download, other_programs, removable_disks
 from desktop_agent.models.catalogue import Catalogue, ChatEntry, Snapshot
 from desktop_agent.models.catalogue import load as load_catalogue
 from desktop_agent.models.installation import Installer, encoder_folder, installed_chat
 from desktop_agent.paths import PathLike
-from desktop_agent.records import ENGLISH, ModelChoice, Progress
+from desktop_agent.records import ENGLISH, FoundModel, ModelChoice, Progress
 
 __all__ = ["Models", "describe_size"]
 
 _HOW_TO_GET = "Download in Desktop Agent's window or, in a terminal, with `desktop-agent models get`."
+_SIZE_MARGIN = 1.15
+"""Other publishers' files of the same model differ by about this much."""
 
 
 class Models:
@@ -80,6 +82,28 @@ class Models:
     def on_sticks(self) -> list[Path]:
         """The chat models on the USB sticks that are plugged in."""
         return removable_disks.chat_models()
+
+    def in_other_programs(self) -> list[FoundModel]:
+        """The chat models that they hold. Those that suit come first, the nearest in size to the recommended one."""
+        ram = hardware.total_ram()
+        wanted = self._catalogue.recommended(ram).gguf.size
+        sizes = [wanted, *(entry.gguf.size for entry in self._catalogue.chat if entry.fits(ram))]
+        found = []
+        for name, program, path in other_programs.model_files():
+            try:
+                facts = inspect_chat_model(path)
+            except ModelError:
+                continue
+            if not facts.has_vision:
+                suits = min(sizes) / _SIZE_MARGIN <= facts.size_bytes <= max(sizes) * _SIZE_MARGIN
+                found.append(FoundModel(name, program, str(path), facts.size_bytes, suits))
+        return sorted(found, key=lambda one: (not one.suits, abs(one.size_bytes - wanted), one.name))
+
+    def name_of(self, path: Path) -> str:
+        """What the catalogue, or the program that holds it, calls this model."""
+        if entry := next((one for one in self._catalogue.chat if installed_chat(self.folder, one) == path), None):
+            return entry.name
+        return next((file.name for file in other_programs.model_files() if file.path == path), path.stem)
 
     def keep(self, path: Path, *, on_progress: Callable[[Progress], None], stop: threading.Event | None = None) -> Path:
         """Where to use this chat model from: where it is or, if that is a USB stick, a copy in the models folder."""

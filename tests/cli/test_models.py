@@ -1,5 +1,7 @@
+import io
 import json
 import shutil
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +12,7 @@ from desktop_agent.cli.models import app, ensure
 from desktop_agent.errors import DownloadError, InvalidInputError, ModelError
 from desktop_agent.models.choice import Models
 from tests.mock_hub import serving
+from tests.other_programs import pull, use_home
 from tests.tiny_models import gguf_bytes
 
 
@@ -106,3 +109,26 @@ def test_at_a_terminal_there_is_a_live_bar_and_notices_stay(models, hub, capsys,
     ensure(models, chat=True)
     err = capsys.readouterr().err
     assert "\r" in err and "Downloading Small" in err and "Could not download Medium" in err
+
+
+@pytest.fixture
+def in_ollama(monkeypatch, tmp_path):
+    return pull(use_home(monkeypatch, tmp_path / "home") / ".ollama/models", "heron:3b")
+
+
+def test_another_programs_model_is_listed_and_chosen_by_its_name(run, models, hub, in_ollama):
+    assert "from Ollama" in run().stdout
+    assert json.loads(run("--json").stdout)["found"][0]["path"] == str(in_ollama)
+    run("use", "heron:3b")
+    assert models.chat_path() == in_ollama and hub.requests == []
+
+
+@pytest.mark.parametrize(("typed", "taken"), [("\n", True), ("7\nx\n1\n", True), ("0\n", False), (None, False)])
+def test_another_programs_model_is_offered_before_a_download(models, hub, in_ollama, monkeypatch, capsys, typed, taken):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    for stream in (sys.stdin, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: typed is not None)
+    ensure(models, chat=True)
+    assert "1. heron:3b" in capsys.readouterr().err
+    assert (models.chat_path() == in_ollama, bool(hub.ranges("medium.gguf"))) == (taken, not taken)
+    assert not models.missing()

@@ -35,6 +35,8 @@ class ModelFacts:
     kv_bytes_per_token: int
     sampling: Sampling = MODERATE
     repacked_bytes: int = 0
+    has_vision: bool = False
+    """Ollama puts those weights in the same file, which llama.cpp then cannot load."""
 
 
 def inspect_chat_model(path: Path) -> ModelFacts:
@@ -62,6 +64,7 @@ def inspect_chat_model(path: Path) -> ModelFacts:
         kv_bytes_per_token=_kv_bytes_per_token(shape),
         sampling=_sampling(metadata),
         repacked_bytes=sum(part.matrix_bytes[kind] for part in parts for kind in repacked),
+        has_vision="vision.block_count" in shape,
     )
 
 

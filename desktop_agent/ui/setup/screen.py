@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QButtonGroup
 
 from desktop_agent.errors import DesktopAgentError, StoppedError
@@ -23,10 +23,13 @@ from desktop_agent.ui.widgets.pickers import pick_file
 _WELCOME = "An assistant that remembers, and runs entirely on this computer. It needs a model to think with"
 _BY_DOWNLOAD = f"{_WELCOME}. After this one download, it works without the internet."
 _BY_STICK = f"{_WELCOME}, and there is one on your USB stick."
+_BY_OTHERS = f"{_WELCOME}, and there is one on this computer already."
 _CHANGE = "Larger models give better answers, more slowly. Your conversations and memories stay as they are."
 _ONE_MORE = "Your chat model is here, but one more download is needed. Your conversations and memories are unchanged."
 _EXTRA = "The download includes {size} for searching your memories and checking replies."
 _STICK_POLL_MILLISECONDS = 1000
+_CARDS_AT_FIRST = 4
+"""More would push the button that starts off a small screen."""
 
 
 def _lead_for(offer: Offer) -> str:
@@ -34,7 +37,9 @@ def _lead_for(offer: Offer) -> str:
         return _CHANGE
     if offer.in_use:
         return _ONE_MORE
-    return _BY_STICK if offer.on_sticks else _BY_DOWNLOAD
+    if offer.on_sticks:
+        return _BY_STICK
+    return _BY_OTHERS if offer.best_found() else _BY_DOWNLOAD
 
 
 def _fetch(
@@ -61,6 +66,7 @@ class SetupScreen(Scrolling):
         page = column(spacing=10)
         super().__init__(centred(page, 630, (24, 20)))
         self.setAccessibleName("Choose a model")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._bridge = bridge
         self._reading = ViewQuery(bridge, self._show_offer)
         self._offer: Offer | None = None
@@ -73,7 +79,10 @@ class SetupScreen(Scrolling):
         self.heading = Label(look="headline", centred=True)
         self._lead = Label(look="lead", centred=True)
         self._column = column()
-        self._choices = holding(self._column)
+        self._unfolded = False
+        self._more = Button("Show more models", self._unfold, "quiet", "down")
+        self._more.hide()
+        self._choices = holding(column(self._column, row(self._more, None), spacing=4))
         self._extra = Label(look="small")
         self.notice = Notice()
         self._progress = DownloadProgress()
@@ -122,6 +131,10 @@ class SetupScreen(Scrolling):
             self._sticks_seen = found
             self.refresh()
 
+    def _unfold(self) -> None:
+        self._unfolded = True
+        self.refresh()
+
     def _chosen(self) -> str | Path | None:
         return next((card.source for card in self.cards if card.radio.isChecked()), None)
 
@@ -132,7 +145,13 @@ class SetupScreen(Scrolling):
         self._offer = offer
         for card in self.cards:
             self._radios.removeButton(card.radio)
-        self.cards = cards_for(offer)
+        cards, always = cards_for(offer), (wanted, in_use, offer.included, *offer.on_sticks)
+        self.cards = [
+            card
+            for place, card in enumerate(cards)
+            if self._unfolded or place < _CARDS_AT_FIRST or card.source in always
+        ]
+        self._more.setVisible(len(self.cards) < len(cards))
         arrange(self._column, self.cards)
         for card in self.cards:
             self._radios.addButton(card.radio)

@@ -10,9 +10,8 @@ from desktop_agent.ui.widgets.layouts import row
 
 
 def model_name(assistant: Assistant) -> str:
-    if not (path := assistant.models.chat_path()):
-        return "Choose a model"
-    return next((choice.name for choice in assistant.models.choices() if choice.path == str(path)), path.stem)
+    path = assistant.models.chat_path()
+    return assistant.models.name_of(path) if path else "Choose a model"
 
 
 class SidebarFooter(QWidget):

@@ -5,6 +5,7 @@ from desktop_agent.errors import ModelError
 from desktop_agent.models import removable_disks
 from desktop_agent.models.choice import Models
 from tests.mock_hub import serving
+from tests.other_programs import pull, use_home
 from tests.scripted import open_scripted
 from tests.tiny_models import gguf_bytes
 
@@ -137,3 +138,19 @@ def test_a_model_on_a_usb_stick_is_offered_first_and_copied(ui, models, tmp_path
     ui.click("Download")
     ui.until(ui.chat.isVisible)
     assert models.chat_path() == models.folder / "mine.gguf"
+
+
+def test_another_programs_model_is_offered_first_and_used_where_it_is(
+    launch, hub, models, model, data_dir, tmp_path, monkeypatch
+):
+    store = use_home(monkeypatch, tmp_path / "home") / ".ollama/models"
+    blobs = [pull(store, f"heron:{number}b") for number in range(5)]
+    ui = launch(lambda: open_scripted(data_dir, model, models=models))
+    ui.see("there is one on this computer already")
+    assert card(ui, blobs[0]).radio.isChecked() and "heron:4b" not in ui.words()
+    ui.click("Show more models")
+    ui.see("heron:4b")
+    card(ui, blobs[4]).radio.click()
+    ui.click("Download")
+    ui.until(lambda: ui.buttons("Model: heron:4b"))
+    assert models.chat_path() == blobs[4] and not hub.ranges("medium.gguf")
