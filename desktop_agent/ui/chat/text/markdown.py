@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextList,
     QTextListFormat,
+    QTextTable,
     QTextTableCellFormat,
     QTextTableFormat,
 )
@@ -83,6 +84,7 @@ class Writer:
         self._top = start.top
         self._below = start.below
         """The room that the last block's decoration needs beneath it."""
+        self._last_table: QTextTable | None = None
 
     @cached_property
     def _code_font(self) -> QFont:
@@ -120,6 +122,11 @@ class Writer:
         shape.setLineHeight(4, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         if self._unused_block and self._cursor.atStart():
             self._top = above
+        elif self._unused_block and (table := self._last_table):
+            # Qt ignores the top margin of a block that follows a table.
+            spaced = table.format()
+            spaced.setBottomMargin(_GAP + above)
+            table.setFormat(spaced)
         else:
             shape.setTopMargin(self._below + gap + above)
         if self._unused_block:
@@ -202,7 +209,7 @@ class Writer:
         shape.setLeftMargin(depth * _INDENT)
         shape.setTopMargin(0 if self._cursor.atStart() else self._below + _GAP)
         shape.setBottomMargin(_GAP)
-        table = self._cursor.insertTable(len(lines), len(lines[0].children), shape)
+        self._last_table = table = self._cursor.insertTable(len(lines), len(lines[0].children), shape)
         ruled = QTextTableCellFormat()
         ruled.setPadding(7)
         ruled.setRightPadding(18)

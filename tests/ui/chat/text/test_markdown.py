@@ -188,3 +188,9 @@ def test_code_gets_its_colours_and_keeps_them_as_it_grows(view, qtbot):
     view.show_markdown(text + " else b")
     assert keywords() == [5]
     qtbot.waitUntil(lambda: keywords() == [5, 10], timeout=20_000)
+
+
+def test_code_after_a_table_does_not_cover_it(view):
+    view.show_markdown("|a|b|\n|-|-|\n|one|two|\n\n```\nx = 1\n```")
+    last_row = view.cursorRect(view.document().find("two"))
+    assert view.findChild(CopyButton).y() > last_row.bottom()
