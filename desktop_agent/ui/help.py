@@ -25,7 +25,7 @@ class _Sheet(QDialog):
         close = Button("Close", self.accept, "primary")
         close.setDefault(True)
         self.setLayout(column(*body, row(None, close), margins=(24, 22), spacing=12))
-        width = round(WIDTH * theme.growth())
+        width = theme.dialog_width(WIDTH)
         self.ensurePolished()
         self.resize(width, self.heightForWidth(width))
 

@@ -87,7 +87,7 @@ class QuickAsk(QDialog):
     def _resize(self, height: int) -> None:
         if layout := self.layout():
             layout.activate()
-        self.resize(round(_WIDTH * theme.growth()), round(height * theme.growth()))
+        self.resize(theme.dialog_width(_WIDTH), round(height * theme.growth()))
 
     def _send(self) -> None:
         # A second message carries the conversation on, as the reply may have been "When?".

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.records import MULTILINGUAL
@@ -29,6 +29,7 @@ from desktop_agent.ui.switchers.people import PeopleMenu
 from desktop_agent.ui.switchers.spaces import SpaceMenu
 from desktop_agent.ui.widgets.controls import Button, Emblem
 from desktop_agent.ui.widgets.layouts import column, holding
+from desktop_agent.ui.widgets.panes import Panes
 from desktop_agent.ui.widgets.phrases import TITLE
 
 
@@ -56,8 +57,7 @@ class Window(QMainWindow):
         self.refusal = Refusal(bridge, home)
         self._person = Switcher("Person", "whose", self.people)
         self._space = Switcher("Space", "space", self.spaces)
-        self._least_widths = {panel: panel.minimumWidth() for panel in (self.sidebar, self.inspector)}
-        self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.panes = Panes(self.sidebar, self.chat, self.inspector)
         self._screens = QStackedWidget()
         self._standby = Emblem(60)
         self.menus = Menus(self)
@@ -99,7 +99,7 @@ class Window(QMainWindow):
     def show(self) -> None:
         """The panels get their widths before the first paint, or the window would jump and be painted again."""
         super().show()
-        self._fit_panels()
+        self.panes.fit()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def come_forward(self) -> None:
@@ -148,7 +148,7 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
-            QTimer.singleShot(0, self, self._fit_panels)
+            QTimer.singleShot(0, self, self.panes.fit)
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -167,10 +167,7 @@ class Window(QMainWindow):
         left = Button("Show or hide conversations", lambda: self.toggle(self.sidebar), "icon", "left")
         self.chat.header.insertWidget(0, left)
         self.chat.header.addWidget(Button("Show or hide memory", lambda: self.toggle(self.inspector), "icon", "right"))
-        for pane in (self.sidebar, self.chat, self.inspector):
-            self.panes.addWidget(pane)
-        self.panes.setStretchFactor(1, 1)
-        self.panes.setSizes([236, 600, 300])
+        self.panes.splitter.setSizes([236, 600, 300])
         Drops(self.panes, self.bridge, self.chat.attaching.take_files)
         for screen in (self.panes, self.refusal, self._standby):
             self._screens.addWidget(screen)
@@ -178,16 +175,11 @@ class Window(QMainWindow):
         self.setWindowTitle(TITLE)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.resize(QSize(1280, 820).boundedTo(self.screen().availableSize() * 0.94))
-        saved_layout.remember(self, self.bridge, "main", self.panes, self.sidebar, self.inspector)
+        saved_layout.remember(self, self.bridge, "main", self.panes.splitter, self.sidebar, self.inspector)
 
     def _use_many_languages(self) -> None:
         self.show_settings("Memory")
         self.settings.memory.switch_to(MULTILINGUAL)
-
-    def _fit_panels(self) -> None:
-        """Larger text needs wider panels."""
-        for panel, least in self._least_widths.items():
-            panel.setMinimumWidth(max(least, panel.minimumSizeHint().width()))
 
     def _connect(self) -> None:
         self.bridge.opened.connect(self._start)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
+from desktop_agent import paths
 from desktop_agent.models import catalogue
 from frozen.build_environment import BuildEnvironment
 from frozen.contents import Entry
@@ -45,6 +46,7 @@ def write(cache: Path, entries: Sequence[Entry], chat_model: Sequence[Path]) -> 
         (f"Python {sys.version.split()[0]}", _python()),
         ("llama.cpp", BuildEnvironment(ROOT, cache).llama_licences.read_text(encoding="utf-8")),
         ("Tesseract, its language data and the libraries that it brings", _TESSERACT),
+        ("The font for Chinese, Japanese and Korean", paths.resource("fonts/NOTICE.txt").read_text(encoding="utf-8")),
         *_models(chat_model),
         *_distributions(entries),
         *_system_libraries(entries),

@@ -133,7 +133,7 @@ class ChatPane(QWidget):
         layout = column(self.header, safety, self._notices, self.private_strip, self._pages, foot, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(400)
+        self.setMinimumWidth(370)
 
     def _connect(self) -> None:
         self._bridge.resumed.connect(self._warm_up)

@@ -33,7 +33,7 @@ class ForgetDialog(ErasingDialog):
         step, bar, body = Label(look="muted"), ProgressBar(), column(spacing=12)
         searching = holding(column(step, bar))
         super().__init__(parent, bridge, title, verb, searching, body)
-        self.setFixedWidth(round(_WIDTH * theme.growth()))
+        self.setFixedWidth(theme.dialog_width(_WIDTH))
         self._verb, self._look = verb, look
         self._searching, self._step, self._bar, self._body = searching, step, bar, body
         self._preview: Preview | None = None

@@ -21,7 +21,9 @@ from desktop_agent.ui.memory_window.try_message import TrialPage
 from desktop_agent.ui.memory_window.undo_bar import UndoBar
 from desktop_agent.ui.preferences import saved_layout
 from desktop_agent.ui.widgets.controls import Button, ElidedLabel, Label, Notice
+from desktop_agent.ui.widgets.drop_down import DropDown
 from desktop_agent.ui.widgets.layouts import column, holding, row
+from desktop_agent.ui.widgets.narrow import Narrowing
 
 _PAGES = {
     "all": ("All memories", "memory"),
@@ -31,6 +33,7 @@ _PAGES = {
     "try": ("Try a message", "trial"),
     "documents": ("Documents", "passage"),
 }
+_PANE_SIZES = [600, 340]
 Keys = QKeySequence.StandardKey
 
 
@@ -63,13 +66,19 @@ class MemoryWindow(QMainWindow):
         self._tabs = {
             page: Button(_PAGES[page][0], partial(self._turn_to, page), "row", _PAGES[page][1]) for page in self.pages
         }
-        self._space = ElidedLabel("small")
-        self._space.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._drop_down = DropDown("Page", {_PAGES[page][0]: page for page in self.pages})
+        self._spaces = beside_tabs, beside_drop_down = ElidedLabel("small"), ElidedLabel("small")
+        for label in self._spaces:
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        title = column(Label("Memory", "title", wrap=False), beside_tabs, margins=(10, 4, 0, 12), spacing=2)
+        self._left = _framed("memoryPages", column(title, *self._tabs.values(), None, margins=(10, 14), spacing=2))
+        top = row(Label("Memory", "title", wrap=False), beside_drop_down, self._drop_down, margins=(18, 12, 18, 0))
+        top.setStretchFactor(beside_drop_down, 1)
+        self._top = holding(top)
         self._space_reading = ViewQuery(bridge, self._show_space)
         self._problem = Notice(Button("Dismiss", lambda: self._problem.say(""), "compact"))
         self._stack = QStackedWidget()
         self._side = _framed("inspector", column(self.detail))
-        self._side.setMaximumWidth(520)
         self._foot = _framed("undoBar", column(self.undo_bar))
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._lay_out()
@@ -77,6 +86,7 @@ class MemoryWindow(QMainWindow):
         self._connect()
         self._turn_to("all")
         saved_layout.remember(self, bridge, "memory", self._panes)
+        Narrowing(self, 900, self._fit_width)
 
     def present(self, page: str | None = None, memory_id: int | None = None) -> None:
         """Bring the window forward: at a page, at a memory, or else as it was left."""
@@ -94,22 +104,30 @@ class MemoryWindow(QMainWindow):
         self.review.refresh()
 
     def _lay_out(self) -> None:
-        title = column(Label("Memory", "title", wrap=False), self._space, margins=(10, 4, 0, 12), spacing=2)
-        tabs = _framed("memoryPages", column(title, *self._tabs.values(), None, margins=(10, 14), spacing=2))
         for page in self.pages.values():
             self._stack.addWidget(page)
         self._panes.addWidget(self._stack)
         self._panes.addWidget(self._side)
         self._panes.setStretchFactor(0, 3)
         self._panes.setStretchFactor(1, 1)
-        self._panes.setSizes([600, 340])
-        body = column(self._problem, self._panes, self._foot, spacing=0)
+        self._panes.setSizes(_PANE_SIZES)
+        body = column(self._top, self._problem, self._panes, self._foot, spacing=0)
         body.setStretchFactor(self._panes, 1)
-        whole = row(tabs, body, spacing=0)
+        whole = row(self._left, body, spacing=0)
         whole.setStretchFactor(body, 1)
         self.setCentralWidget(holding(whole))
         self.setWindowTitle("Memory")
         self.resize(QSize(1140, 760).boundedTo(self.screen().availableSize() * 0.94))
+
+    def _fit_width(self, narrow: bool) -> None:
+        self._left.setVisible(not narrow)
+        self._top.setVisible(narrow)
+        self._side.setMaximumWidth(self.maximumWidth() if narrow else 520)
+        if (
+            orientation := Qt.Orientation.Vertical if narrow else Qt.Orientation.Horizontal
+        ) != self._panes.orientation():
+            self._panes.setOrientation(orientation)
+            self._panes.setSizes(_PANE_SIZES)
 
     def _add_keys(self) -> None:
         QShortcut(Keys.Find, self).activated.connect(self._find)
@@ -123,6 +141,7 @@ class MemoryWindow(QMainWindow):
             page.list.chosen.connect(self._show_selection)
             page.list.wanted.connect(self.detail.take)
             page.list.customContextMenuRequested.connect(partial(self._pop_up, page))
+        self._drop_down.picked.connect(self._turn_to)
         self.review.counted.connect(self._show_waiting)
         self.review.memory_wanted.connect(partial(self.present, None))
         self._bridge.changed.connect(self._note_change)
@@ -134,6 +153,7 @@ class MemoryWindow(QMainWindow):
         self._stack.setCurrentWidget(page)
         self._side.setVisible(isinstance(page, ListPage))
         self._foot.setVisible(name != "documents")
+        self._drop_down.choose(name)
         for other, tab in self._tabs.items():
             tab.mark(other == name)
         self._show_selection()
@@ -156,6 +176,9 @@ class MemoryWindow(QMainWindow):
 
     def _show_waiting(self, waiting: int) -> None:
         self._tabs["review"].rename(_PAGES["review"][0] + (f" ({waiting:,})" if waiting else ""))
+        shown = self._drop_down.value()
+        self._drop_down.offer({tab.accessibleName(): page for page, tab in self._tabs.items()})
+        self._drop_down.choose(shown)
 
     def _show_problem(self, error: DesktopAgentError) -> None:
         if self.isActiveWindow():
@@ -169,7 +192,8 @@ class MemoryWindow(QMainWindow):
         self._space_reading.request(lambda assistant: assistant.space)
 
     def _show_space(self, name: str) -> None:
-        self._space.setText(f"Space: {name}")
+        for label in self._spaces:
+            label.setText(f"Space: {name}")
 
     def _leave(self) -> None:
         self._problem.say("")

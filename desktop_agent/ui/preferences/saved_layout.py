@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_agent import paths, settings
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.ui.bridge import Bridge
+from desktop_agent.ui.widgets.panes import GAVE_WAY
 
 
 @runtime_checkable
@@ -61,7 +62,7 @@ def _read(bridge: Bridge) -> dict[str, Any]:
 
 
 def _state(part: QWidget) -> str | bool:
-    return _encoded(part.saveState()) if isinstance(part, _Divided) else part.isHidden()
+    return _encoded(part.saveState()) if isinstance(part, _Divided) else part.isHidden() and not part.property(GAVE_WAY)
 
 
 def _encoded(state: QByteArray) -> str:

@@ -57,7 +57,7 @@ class Popup(QDialog):
             self.hide()
             return
         self.ensurePolished()
-        width = round(_WIDTH * theme.growth())
+        width = theme.dialog_width(_WIDTH)
         needed = self._page.content.heightForWidth(width - 28) + self._heading.sizeHint().height() + 36
         self.resize(width, min(needed, _MOST_HEIGHT))
         if self.isHidden():

@@ -16,7 +16,9 @@ from desktop_agent.ui.settings.page import SettingsPage
 from desktop_agent.ui.settings.reminders import RemindersPage
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Button, Label
-from desktop_agent.ui.widgets.layouts import column, row
+from desktop_agent.ui.widgets.drop_down import DropDown
+from desktop_agent.ui.widgets.layouts import column, holding, row
+from desktop_agent.ui.widgets.narrow import Narrowing
 
 
 class SettingsDialog(QDialog):
@@ -49,17 +51,22 @@ class SettingsDialog(QDialog):
         for name, page in self.pages.items():
             page.setAccessibleName(name)
             self._stack.addWidget(page)
-        side = QFrame()
+        self._side = side = QFrame()
         side.setObjectName("settings-side")
         side.setLayout(column(row(Label("Settings", "title"), margins=(9, 8)), self._list, margins=(10, 12)))
         side.setFixedWidth(190)
-        body = column(self._stack, row(None, Button("Close", self.reject), margins=(26, 0, 26, 16)))
+        self._drop_down = DropDown("Pages of settings", {name: place for place, name in enumerate(self.pages)})
+        self._top = holding(row(Label("Settings", "title", wrap=False), None, self._drop_down, margins=(26, 14, 26, 0)))
+        body = column(self._top, self._stack, row(None, Button("Close", self.reject), margins=(26, 0, 26, 16)))
         self.setLayout(row(side, body, spacing=0))
+        Narrowing(self, 720, self._fit_width)
+        self._drop_down.picked.connect(self._list.setCurrentRow)
+        self._list.currentRowChanged.connect(self._drop_down.setCurrentIndex)
         self._list.currentRowChanged.connect(self._stack.setCurrentIndex)
         self._list.setCurrentRow(0)
         bridge.refused.connect(self.hide)
         self.resize(
-            round(800 * theme.growth()), min(round(580 * theme.growth()), self.screen().availableSize().height() - 60)
+            theme.dialog_width(800), min(round(580 * theme.growth()), self.screen().availableSize().height() - 60)
         )
 
     def present(self, page: str | None = None) -> None:
@@ -68,8 +75,8 @@ class SettingsDialog(QDialog):
         for each in self.findChildren(SettingsPage):
             each.problem.hide()
             each.read()
-        self._list.setFocus()
         self.open()
+        (self._list if self._side.isVisible() else self._drop_down).setFocus()
         # The rows were measured before the style sheet gave them their padding.
         self._list.doItemsLayout()
 
@@ -80,6 +87,10 @@ class SettingsDialog(QDialog):
             self.assistant.save_instructions(self.accept)
         else:
             super().reject()
+
+    def _fit_width(self, narrow: bool) -> None:
+        self._side.setVisible(not narrow)
+        self._top.setVisible(narrow)
 
     def _choose_model(self) -> None:
         self.reject()

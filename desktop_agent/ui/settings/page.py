@@ -26,6 +26,7 @@ class SettingsPage(Scrolling):
         self.saved = Settings()
         self._bridge = bridge
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         bridge.changed.connect(self._note_change)
 
     def draw(self) -> None:

@@ -41,7 +41,7 @@ class Refusal(QWidget):
         self._afresh = Button("Start with an empty memory…", self._start_afresh)
         self._restore = Button("Restore from a backup…", self._offer_backup)
         retry = Button("Try again", bridge.open, "primary")
-        ways = row(None, self._afresh, self._find, self._restore, retry, None)
+        ways = row(None, column(retry, self._restore, self._find, self._afresh), None)
         leave = row(None, Button("Quit", lambda: self.window().close(), "quiet"), None)
         parts = (Emblem(60), self._heading, self.reason, self.problem, 8, ways, leave)
         self.setLayout(centred(column(None, *parts, None, spacing=14), 680))

@@ -43,7 +43,7 @@ class ProgressDialog(QDialog):
         self.leave = Button("Close", self.reject)
         parts = (self.heading, *body, self._progress, self.problem, 4, row(None, self.leave, *buttons))
         self.setLayout(column(*parts, margins=(_MARGIN, 22), spacing=12))
-        self.setFixedWidth(round(_WIDTH * theme.growth()))
+        self.setFixedWidth(theme.dialog_width(_WIDTH))
 
     def reject(self) -> None:
         """While work is under way this stops it, and the dialog stays to say how far it got."""

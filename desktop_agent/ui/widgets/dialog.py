@@ -34,7 +34,7 @@ class Dialog(QDialog):
         (self.cancel if erases else self.confirm).setDefault(True)
         if erases:
             self.cancel.setFocus()
-        self.setFixedWidth(round(WIDTH * theme.growth()))
+        self.setFixedWidth(theme.dialog_width(WIDTH))
 
     def write(self) -> Callable[[Assistant], object]:
         """What confirming does, with the fields as they are now."""

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths
-from desktop_agent.ui.widgets import icons
+from desktop_agent.ui.widgets import fonts, icons
 
 _LEAST_POINTS = 10.0
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
@@ -116,6 +116,10 @@ def growth() -> float:
     return math.sqrt(max(1.0, QApplication.font().pointSizeF() / _LEAST_POINTS))
 
 
+def dialog_width(usual: int) -> int:
+    return min(round(usual * growth()), QApplication.primaryScreen().availableSize().width())
+
+
 def code_font() -> QFont:
     family = next((family for family in _CODE_FAMILIES if QFontDatabase.hasFamily(family)), None)
     font = QFont(family) if family else QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
@@ -125,6 +129,7 @@ def code_font() -> QFont:
 
 def follow_system(application: QApplication) -> None:
     application.setStyle("Fusion")
+    fonts.add_missing()
     _Look(application)
 
 
