@@ -22,7 +22,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The program needs a C library at least as new as the one that it was built with.
+          # What is built on anything newer would not start on Ubuntu 22.04.
           - { system: linux, runner: ubuntu-24.04, container: "python:3.11-bookworm" }
           - { system: windows, runner: windows-2025 }
           - { system: macos, runner: macos-15 }
@@ -91,12 +91,13 @@ jobs:
 
   # On other machines, where nothing that a build left behind can stand in for a missing file.
   try:
-    name: Install and run on ${{ matrix.system }}
+    name: Install and run on ${{ matrix.runner }}
     needs: build
     strategy:
       fail-fast: false
       matrix:
         include:
+          - { system: linux, runner: ubuntu-22.04 }
           - { system: linux, runner: ubuntu-24.04 }
           - { system: windows, runner: windows-2025 }
           - { system: macos, runner: macos-15 }

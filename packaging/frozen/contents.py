@@ -36,7 +36,7 @@ _UNUSED_FILES = re.compile(
     r"|.*\.dist-info/(direct_url\.json|licenses/|sboms/)"
 )
 _CARRIED = re.compile(
-    r"lib(python|ssl|crypto|ffi|bz2|lzma|sqlite3|uuid|expat|gomp|xcb-(cursor|icccm|image|keysyms|render-util|util))[.\d]"
+    r"lib(python|ssl|crypto|ffi|bz2|lzma|sqlite3|uuid|gomp|xcb-(cursor|icccm|image|keysyms|render-util|util))[.\d]"
 )
 """System libraries that a desktop may lack, or have in another version. The rest must be the computer's own: its
 graphics drivers, fonts and themes do not work with ours."""

@@ -10,6 +10,7 @@ from string import Template
 
 from desktop_agent import paths
 from frozen.product import APP_ID, ICON_SIZES, NAME, Product
+from linux import oldest_system
 from setup_output import SetupError, run
 
 MENU_ENTRY = Path(__file__).with_name(f"{NAME}.desktop")
@@ -53,7 +54,7 @@ def pack(product: Product) -> Path:
     name = f"{product.stem}-linux-x64.deb"
     # Whatever the builder's umask is, every user must be able to run it.
     if not run(["chmod", "-R", "u=rwX,go=rX", tree]) or not run(
-        ["dpkg-deb", "--root-owner-group", "-Zzstd", "-z12", "--build", tree, product.scratch / name]
+        ["dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build", tree, product.scratch / name]
     ):
         raise SetupError("The .deb could not be packed; the reason is above.")
     return Path(shutil.move(product.scratch / name, product.dist / name))
@@ -78,8 +79,8 @@ def add_desktop_files(product: Product, share: Path) -> None:
 
 
 def _libraries(scratch: Path, files: list[Path]) -> str:
-    """The packages, with their least versions, whose libraries the program links and does not carry."""
-    binaries = [file for file in files if _is_elf(file) and not _OPTIONAL.search(str(file))]
+    """The packages whose libraries the program links and does not carry."""
+    binaries = [file for file in files if oldest_system.is_elf(file) and not _OPTIONAL.search(str(file))]
     (scratch / "debian" / "control").touch()
     # Without these lines, a library that is carried would be asked of the system as well.
     carried = (file.name.replace(".so.", " ") for file in binaries if file.parent.name == "_internal")
@@ -89,9 +90,4 @@ def _libraries(scratch: Path, files: list[Path]) -> str:
     result = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
     if result.returncode:
         raise SetupError(f"The program's libraries could not be listed:\n{result.stderr}")
-    return result.stdout.strip().removeprefix("shlibs:Depends=")
-
-
-def _is_elf(file: Path) -> bool:
-    with file.open("rb") as opened:
-        return opened.read(4) == b"\x7fELF"
+    return oldest_system.loosened(result.stdout.strip().removeprefix("shlibs:Depends="))

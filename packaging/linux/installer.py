@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from frozen.product import NAME, Product
-from linux import deb
+from linux import deb, oldest_system
 from setup_output import SetupError, run
 
 _HERE = Path(__file__).parent
@@ -14,6 +14,7 @@ _MOST_BYTES = 500_000_000
 
 
 def package(product: Product) -> list[Path]:
+    oldest_system.require_support(product.folder.rglob("*"))
     with ThreadPoolExecutor() as pool:
         made = list(pool.map(lambda pack: pack(product), (deb.pack, _pack_portable)))
     for file in made:

@@ -3,12 +3,15 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from frozen import entry
 from frozen.product import SAMPLES
 from launcher import ROOT
+from linux import oldest_system
+from setup_output import SetupError
 from tests.document_files import lines
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Linux")
@@ -54,3 +57,18 @@ def test_the_portable_copys_menu_entry_survives_an_awkward_folder(tmp_path):
 def test_the_samples_hold_what_a_build_looks_for(sample):
     word, wanted = SAMPLES[sample]
     assert any(word in line.lower() and wanted in line for line in lines(sample))
+
+
+def test_only_the_c_and_cpp_libraries_keep_a_least_version():
+    depends = "libc6 (>= 2.35), libgl1, libstdc++6 (>= 12), libzstd1 (>= 1.5.2)"
+    assert oldest_system.loosened(depends) == "libc6 (>= 2.35), libgl1, libstdc++6 (>= 12), libzstd1"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads a Linux program")
+def test_a_build_that_needs_a_newer_c_library_is_refused(monkeypatch):
+    files = [Path(__file__), Path("/bin/sh").resolve()]
+    monkeypatch.setitem(oldest_system._NEWEST, "GLIBC", (99,))
+    oldest_system.require_support(files)
+    monkeypatch.setitem(oldest_system._NEWEST, "GLIBC", (2, 3))
+    with pytest.raises(SetupError, match="needs GLIBC_2"):
+        oldest_system.require_support(files)
