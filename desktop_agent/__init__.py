@@ -9,8 +9,10 @@ from desktop_agent.errors import (
     DamagedStoreError,
     DesktopAgentError,
     FileInTheWayError,
+    LockedError,
     OutdatedPreviewError,
     UnfinishedErasureError,
+    WrongPassphraseError,
 )
 from desktop_agent.memory.forgetting.candidates import Candidate
 from desktop_agent.memory.forgetting.preview import Preview
@@ -45,6 +47,7 @@ __all__ = [
     "Filter",
     "Hit",
     "ImportReport",
+    "LockedError",
     "Memory",
     "OutdatedPreviewError",
     "PastImport",
@@ -58,5 +61,6 @@ __all__ = [
     "Summary",
     "Trial",
     "UnfinishedErasureError",
+    "WrongPassphraseError",
     "restore_backup",
 ]

@@ -39,6 +39,14 @@ class MissingMemoryError(DamagedStoreError):
     """A data folder that has backups has lost its memory file. No new one was made."""
 
 
+class LockedError(StoreError):
+    """A memory or a backup is locked, and needs its passphrase or its recovery code."""
+
+
+class WrongPassphraseError(LockedError):
+    """What was given is neither the passphrase nor the recovery code. Nothing was read or changed."""
+
+
 class BusyStoreError(StoreError):
     """Another program is in the way. Trying again later may work."""
 

@@ -14,6 +14,8 @@ from typing import IO, Any, TypeVar
 
 RETRY_SECONDS: tuple[float, ...] = (0.001, 0.003, *[0.01] * 20, *[0.1] * 15) if sys.platform == "win32" else ()
 
+_BLOCK = 2**20
+
 T = TypeVar("T")
 
 
@@ -32,6 +34,19 @@ def delete(path: Path) -> None:
         with contextlib.suppress(OSError):
             path.chmod(0o600)
     _patiently(lambda: path.unlink(missing_ok=True))
+
+
+def shred(path: Path) -> None:
+    """Overwrite a file, so that undeleting it finds nothing, and delete it. One that has another name only loses this."""
+    # Some disks write elsewhere and keep the old bytes, and may have no room to. The file must go all the same.
+    with contextlib.suppress(OSError):
+        if (status := path.lstat()).st_nlink == 1 and not path.is_symlink():
+            path.chmod(0o600)
+            with path.open("rb+") as file:
+                for start in range(0, status.st_size, _BLOCK):
+                    file.write(bytes(min(_BLOCK, status.st_size - start)))
+                flush(file)
+    delete(path)
 
 
 def delete_tree(path: Path) -> None:

@@ -153,6 +153,10 @@ def layout(data: Path) -> Path:
     return data / "layout.json"
 
 
+def due_times(data: Path) -> Path:
+    return data / "due-times.json"
+
+
 def has_display() -> bool:
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)

@@ -1,4 +1,7 @@
-"""The user's choices, kept in `settings.json` in the data folder. Only `instructions` holds the user's own words."""
+"""The user's choices, kept in `settings.json` in the data folder.
+
+Only `instructions` holds the user's own words, so only that is encrypted when the memory is locked.
+"""
 
 import contextlib
 import json
@@ -10,8 +13,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from desktop_agent import filesystem
+from desktop_agent import filesystem, keys
 from desktop_agent.errors import InvalidInputError, StoreError
+from desktop_agent.keys import Key
 from desktop_agent.text import storable
 
 FILE_NAME = "settings.json"
@@ -22,6 +26,7 @@ TEXT_SIZE_RANGE = range(80, 160 + 1)
 MOST_INSTRUCTIONS = 1000
 
 _ADVICE = "Correct it, or delete it to return to the defaults. Your memories are not in that file."
+_LOCKED = "locked_instructions"
 _writing = threading.Lock()
 
 
@@ -51,6 +56,8 @@ class Settings:
     offer_old_reminders: bool = True
     offer_multilingual: bool = True
     """These offers are made until they are answered."""
+    keychain: bool = False
+    """Whether the key of a locked memory is to be kept in the system's keychain."""
 
 
 Rule = tuple[Callable[[Any], bool], str]
@@ -93,6 +100,7 @@ _RULES: dict[str, Rule] = {
     "offer_start_at_login": _FLAG,
     "offer_old_reminders": _FLAG,
     "offer_multilingual": _FLAG,
+    "keychain": _FLAG,
 }
 
 
@@ -106,15 +114,31 @@ def check(values: dict[str, Any], lead: str = "The setting") -> None:
 
 
 def load(data: Path) -> Settings:
+    """Locked instructions are left out unless their key is in hand."""
     path = data / FILE_NAME
-    return _settings(path, _contents(path, _ADVICE))
+    return _settings(path, _contents(path, _ADVICE), tuple(keys.in_hand()))
 
 
 def change(data: Path, **changes: str | int) -> None:
     """Save some settings atomically, keeping any that another version wrote."""
     check(changes)
     with _writing:
-        write_object(data / FILE_NAME, read_object(data / FILE_NAME) | changes)
+        stored = read_object(data / FILE_NAME) | changes
+        if "instructions" in changes:
+            stored = _with_instructions(stored, str(changes["instructions"]), _key_to(stored))
+        write_object(data / FILE_NAME, stored)
+
+
+def lock_instructions(data: Path, key: Key | None) -> None:
+    """Keep them encrypted with this key from now on, or with none in the clear."""
+    with _writing:
+        stored = read_object(data / FILE_NAME)
+        if _key_to(stored) != key or ("instructions" if key else _LOCKED) in stored:
+            write_object(data / FILE_NAME, _with_instructions(stored, load(data).instructions, key))
+            # A kill may have left a draft.
+            for draft in data.glob(f"{FILE_NAME}.*.tmp"):
+                with contextlib.suppress(OSError):
+                    filesystem.delete(draft)
 
 
 def read_object(path: Path, advice: str = _ADVICE) -> dict[str, Any]:
@@ -139,10 +163,25 @@ def write_object(path: Path, values: dict[str, Any]) -> None:
 
 # Keyed by the bytes and not the file's time, which is too coarse to show two changes in quick succession.
 @lru_cache(maxsize=4)
-def _settings(path: Path, contents: bytes) -> Settings:
-    known = {name: value for name, value in _parsed(path, contents, _ADVICE).items() if name in _RULES}
+def _settings(path: Path, contents: bytes, _keys_in_hand: tuple[bytes, ...]) -> Settings:
+    stored = _parsed(path, contents, _ADVICE)
+    known = {name: value for name, value in stored.items() if name in _RULES}
+    if "instructions" not in known and (key := _key_to(stored)):
+        try:
+            known["instructions"] = key.decrypt(stored[_LOCKED])
+        except ValueError as error:
+            raise InvalidInputError(f'In {path}, "{_LOCKED}" cannot be read ({error}). {_ADVICE}') from error
     check(known, f"In {path},")
     return Settings(**known)
+
+
+def _key_to(stored: dict[str, Any]) -> Key | None:
+    return keys.key_to(str(stored.get(_LOCKED, "")))
+
+
+def _with_instructions(stored: dict[str, Any], text: str, key: Key | None) -> dict[str, Any]:
+    others = {name: value for name, value in stored.items() if name not in ("instructions", _LOCKED)}
+    return others | ({_LOCKED: key.encrypt(text)} if key else {"instructions": text})
 
 
 def _contents(path: Path, advice: str) -> bytes:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from desktop_agent import paths, settings
+from desktop_agent.agenda.due_times import DueTimes
 from desktop_agent.agenda.planner import Planner
 from desktop_agent.assistant.configuration import Configuration
 from desktop_agent.assistant.delegation import delegate, in_space
@@ -19,7 +20,7 @@ from desktop_agent.background.attachments import Attachments
 from desktop_agent.background.events import Event
 from desktop_agent.background.queued_work import QueuedWork
 from desktop_agent.background.runner import Runner
-from desktop_agent.backups import cleaning
+from desktop_agent.backups import cleaning, relocking
 from desktop_agent.backups.keeper import BackupKeeper
 from desktop_agent.changes import Changes
 from desktop_agent.chat.answers.answerer import Answerer
@@ -34,9 +35,11 @@ from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
 from desktop_agent.documents.watching import FolderWatch
 from desktop_agent.folders import relocation
+from desktop_agent.folders.memory_lock import MemoryLock
 from desktop_agent.inference.chat.model import ChatModel, LlamaModel
 from desktop_agent.inference.encoders.client import Encoders, LocalEncoders
 from desktop_agent.inference.loading import ModelLoader
+from desktop_agent.keys import Keyring
 from desktop_agent.local_time import local_now
 from desktop_agent.memory.editing.browser import MemoryBrowser
 from desktop_agent.memory.editing.editor import MemoryEditor
@@ -50,6 +53,7 @@ from desktop_agent.paths import PathLike
 from desktop_agent.records import AgendaEntry, Backlog, Reminder
 from desktop_agent.settings import Settings
 from desktop_agent.store import Store
+from desktop_agent.store.backup import unlocking
 from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
 from desktop_agent.store.tables.spaces import DEFAULT_SPACE
 from desktop_agent.text import checked_clock, checked_name
@@ -79,6 +83,7 @@ class Assistant:
             store.index.use_embedder(chosen().embedder)
             store.documents.sweep()
             cleaning.resume(store, data_dir)
+            relocking.resume(store, data_dir)
         except BaseException:
             store.close()
             raise
@@ -112,6 +117,10 @@ class Assistant:
         )
         self.backups = BackupKeeper(store, data_dir, clock, changes)
         self.configuration = Configuration(store, models, model, encoders, chat, data_dir, changes)
+        self.locking = MemoryLock(store, data_dir, changes)
+        due_times = DueTimes(store, data_dir, clock)
+        due_times.write()
+        changes.subscribe(due_times.notice)
         changes.subscribe(lambda change: editor.notice(switcher.current, change))
 
     @classmethod
@@ -122,19 +131,21 @@ class Assistant:
         space: str | None = None,
         *,
         now: Callable[[], datetime] | None = None,
+        passphrase: str | None = None,
     ) -> Self:
         """Open a data folder, making it if need be. Models load when they are first needed.
 
-        `now` gives the present, with its time zone, in place of this computer's clock.
+        `now` gives the present, with its time zone, in place of this computer's clock. A locked memory needs its
+        `passphrase`, or its recovery code in place of that. One that is not locked stays so.
         """
         clock = local_now if now is None else checked_clock(now)
         folder = paths.present_data_dir(data_dir)
         relocation.recover(folder)
         models = Models(folder, model)
         chat_model = LlamaModel(models.require_chat, settings.load(folder).context_tokens, recommended_sampling)
-        return cls(
-            models, folder, chat_model, LocalEncoders(models.require_encoders, models.require_checker), space, clock
-        )
+        encoders = LocalEncoders(models.require_encoders, models.require_checker)
+        with Keyring(unlocking.key_for(folder, passphrase)):
+            return cls(models, folder, chat_model, encoders, space, clock)
 
     def close(self) -> None:
         self.attachments.close()
@@ -186,6 +197,11 @@ class Assistant:
     @property
     def settings(self) -> Settings:
         return settings.load(self.data_dir)
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether the memory is encrypted on the disk."""
+        return self.locking.key is not None
 
     @property
     def learning(self) -> bool:
@@ -307,6 +323,10 @@ class Assistant:
     finish_erasing = delegate("backups", BackupKeeper.finish_erasing)
     safety = delegate("backups", BackupKeeper.safety)
     set_backup_folder = delegate("backups", BackupKeeper.set_backup_folder)
+
+    lock = delegate("locking", MemoryLock.lock)
+    remove_lock = delegate("locking", MemoryLock.remove_lock)
+    keep_in_keychain = delegate("locking", MemoryLock.keep_in_keychain)
 
     change_settings = delegate("configuration", Configuration.change_settings)
     change_model = delegate("configuration", Configuration.change_model)

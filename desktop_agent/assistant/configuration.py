@@ -19,7 +19,7 @@ from desktop_agent.paths import PathLike
 from desktop_agent.records import EMBEDDERS, MULTILINGUAL, Change, Progress
 from desktop_agent.store import Store
 
-_OWN_METHODS = {"model": "change_model", "context_tokens": "change_model", "embedder": "set_embedder"}
+_OWN_METHODS = {"model": "change_model", "context_tokens": "change_model", "embedder": "set_embedder", "keychain": "keep_in_keychain"}
 _SAMPLE, _LEAST_LETTERS = 400, 8
 
 
@@ -40,7 +40,7 @@ class Configuration:
     _changes: Changes
 
     def change_settings(self, /, **changes: str | int) -> None:
-        """Save any fields of `Settings` but those that need a model to be loaded."""
+        """Save any fields of `Settings` but those that have a method of their own."""
         for name in changes.keys() & _OWN_METHODS:
             raise InvalidInputError(f'The setting "{name}" is changed with {_OWN_METHODS[name]}().')
         settings.change(self._data_dir, **changes)

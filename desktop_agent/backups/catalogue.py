@@ -25,6 +25,8 @@ class Backup:
     """How many conversations, memories and so on it holds."""
     ours: bool
     """False for a backup of another memory, such as another computer's."""
+    locked: bool = False
+    """It needs a passphrase other than this memory's. Until then, only its name and date are known."""
 
 
 def lineage(data_dir: Path) -> Lineage | None:
@@ -42,11 +44,11 @@ def own_backups(folder: Path, own: Lineage | None) -> dict[Path, Label]:
 
 
 def backups(data_dir: Path) -> list[Backup]:
-    """This folder's, latest first; then other memories'; then empty ones. One in both places is listed once."""
+    """This folder's, latest first; then other memories', locked ones, and empty ones. One in both places is listed once."""
     found: dict[tuple[object, ...], Backup] = {}
     for label, backup in _ranked(data_dir):
         found.setdefault((backup.ours, *label.order), backup)
-    return list(found.values())
+    return sorted([*found.values(), *_locked(data_dir)], key=lambda one: (not one.items, not one.locked))
 
 
 def latest_good(data_dir: Path) -> Backup | None:
@@ -62,12 +64,26 @@ def latest_good(data_dir: Path) -> Backup | None:
 
 
 def require_latest_good(data_dir: Path) -> Backup:
-    if not (latest := latest_good(data_dir)):
+    """If none that can be read holds anything, the latest locked one, which has yet to prove good."""
+    latest = latest_good(data_dir)
+    if not (latest and latest.items):
+        latest = next(iter(_locked(data_dir)), latest)
+    if not latest:
         raise NotFoundError(
             f"There is no good backup in {paths.backups(data_dir)}. Name a backup file to use, or start again with"
             " `desktop-agent restore --empty`."
         )
     return latest
+
+
+def _locked(data_dir: Path) -> list[Backup]:
+    found: dict[str, Backup] = {}
+    for folder in places.within_reach(data_dir).values():
+        for path in (copy.path for copy in places.copies(folder) if copy.locked and not copy.is_set_aside):
+            with suppress(OSError):
+                backup = Backup(path, *labels.guessed_time(path), path.stat().st_size, 0, 0, ours=False, locked=True)
+                found.setdefault(path.name, backup)
+    return sorted(found.values(), key=lambda one: one.made_at, reverse=True)
 
 
 def _ranked(data_dir: Path) -> list[tuple[Label, Backup]]:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.backups import catalogue, cleaning, saving, second_place, thinning
+from desktop_agent.backups import catalogue, cleaning, relocking, saving, second_place, thinning
 from desktop_agent.backups.catalogue import Backup
 from desktop_agent.changes import Changes
 from desktop_agent.errors import BusyStoreError, DamagedStoreError, StoppedError, StoreError
@@ -39,6 +39,9 @@ class Safety:
     erasing_there: bool
     trouble: str
     """Why the last automatic backup failed, if it did."""
+    locking_here: bool = False
+    """The memory's lock has been put on, changed or taken off, and some backups on this computer are as they were."""
+    locking_there: bool = False
 
 
 @dataclass
@@ -84,6 +87,7 @@ class BackupKeeper:
                 with writing.turn(self._data_dir, wait=False):
                     worked |= not self._up_to_date(stop) and bool(self._back_up(stop))
             worked |= self._copy_to_second_place(stop)
+            worked |= relocking.relock(self._store, self._data_dir, stop)
             self._trouble, self._failed_at = "", None
         except (BusyStoreError, StoppedError):
             pass
@@ -112,7 +116,8 @@ class BackupKeeper:
         current = reached and not self._trouble and last in times[:1]
         old = bool(since and not current and self._clock().replace(tzinfo=None) - since > OLD_AFTER)
         here, there = self._unfinished()
-        return Safety(found, second, reached, last, old, here, there and bool(second), self._trouble)
+        locking = (relocking.is_due(self._store, self._data_dir, at) for at in places.PLACES)
+        return Safety(found, second, reached, last, old, here, there and bool(second), self._trouble, *locking)
 
     def set_backup_folder(self, folder: PathLike | None) -> Path | None:
         """Name a second place for automatic backups, or with None stop using it. Returns the folder they will go in.
@@ -127,6 +132,7 @@ class BackupKeeper:
                 settings.change(self._data_dir, backup_folder=str(place or ""))
             restoring.note_copied(self._store, None)
             self.finish_erasing()
+            relocking.resume(self._store, self._data_dir)
         self._trouble, self._failed_at = "", None
         self._changes.announce(Change("settings"), Change("backups"), Change("backlog"))
         return place
@@ -185,7 +191,7 @@ class BackupKeeper:
             with writing.turn(self._data_dir, wait=False):
                 if Ledger(self._store.db).due("here"):
                     return False
-                writing.copy(path, label, there, stop)
+                writing.copy(path, label, there, self._store.db.key, stop)
                 thinning.thin(there, own, self._clock())
         if missing or restoring.last_copied(self._store) != label.made_at:
             restoring.note_copied(self._store, label)

@@ -2,9 +2,12 @@
 
 The new file is made ready beside the old one, and takes its name in one step. The old one is first backed up or, if it
 is damaged, set aside. What was forgotten in a memory since its backup was made stays forgotten.
+
+A locked folder keeps its key. One that is not locked takes the backup's, so nothing locked is ever restored in the clear,
+unless it is from before the user took this memory's lock off.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,14 +15,15 @@ from pathlib import Path
 from typing import Any
 
 from desktop_agent import paths, settings
-from desktop_agent.backups import catalogue
+from desktop_agent.backups import catalogue, relocking
 from desktop_agent.backups.repeating import repeat
 from desktop_agent.backups.saving import TRAVELLING
-from desktop_agent.errors import DamagedStoreError, InvalidInputError, NotFoundError, RefusedStoreError
+from desktop_agent.errors import DamagedStoreError, InvalidInputError, NotFoundError, RefusedStoreError, StoreError
+from desktop_agent.keys import Key, Keyring
 from desktop_agent.local_time import local_now
 from desktop_agent.paths import PathLike
-from desktop_agent.store import Store, files
-from desktop_agent.store.backup import labels, places, writing
+from desktop_agent.store import Store, files, former_keys
+from desktop_agent.store.backup import labels, places, unlocking, writing
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.erasure_ledger import ErasurePlan, Ledger
 from desktop_agent.store.maintenance import restoring
@@ -36,9 +40,24 @@ class Restored:
     previous_damaged: bool
 
 
-def restore_backup(data_dir: PathLike | None = None, file: PathLike | None = None) -> Restored:
-    """Return a data folder to a backup: with no file, the latest good one. No program may have the folder open."""
-    return restore(folder_to_restore(data_dir), None if file is None else paths.checked(file), local_now())
+def restore_backup(
+    data_dir: PathLike | None = None,
+    file: PathLike | None = None,
+    *,
+    passphrase: str | None = None,
+    backup_passphrase: str | None = None,
+) -> Restored:
+    """Return a data folder to a backup: with no file, the latest good one. No program may have the folder open.
+
+    `passphrase` opens the folder and the backup, whichever are locked. `backup_passphrase` is for a backup that has
+    another one. Either may be the recovery code.
+    """
+    folder = folder_to_restore(data_dir)
+    with Keyring(unlocking.key_for(folder, passphrase)) as ring:
+        ring.add(*unlocking.formerly(folder))
+        source = catalogue.require_latest_good(folder).path if file is None else paths.checked(file)
+        ring.add(unlocking.key_for_backup(source, passphrase if backup_passphrase is None else backup_passphrase))
+        return restore(folder, source, local_now())
 
 
 def folder_to_restore(data_dir: PathLike | None) -> Path:
@@ -47,25 +66,37 @@ def folder_to_restore(data_dir: PathLike | None) -> Path:
 
 
 def restore(data_dir: Path, source: Path | None, now: datetime) -> Restored:
-    """With no source, the latest good backup."""
-    source = source or catalogue.require_latest_good(data_dir).path
+    """With no source, the latest good backup. The keys of the folder and of the backup must be in hand."""
+    with Keyring(*(former := unlocking.formerly(data_dir))):
+        return _restore(data_dir, source or catalogue.require_latest_good(data_dir).path, now, former)
+
+
+def _restore(data_dir: Path, source: Path, now: datetime, former: list[Key]) -> Restored:
     _vet(source, paths.database(data_dir))
-    with _alone(data_dir, now) as (draft, damaged), files.copied(source, draft):
+    had = files.key_of(source)
+    key = unlocking.key_in_hand(data_dir) or (None if had in former else had)
+    with _alone(data_dir, now) as (draft, damaged), files.copied(source, draft, key):
         chosen = _travelled(draft)
         _recognise(draft, data_dir)
-        restored, repeated = _replace(data_dir, draft, source, now, damaged=damaged, saved=chosen is not None)
+        restored, repeated = _replace(data_dir, draft, source, now, [*former, had], damaged=damaged, saved=chosen is not None)
     if chosen and any(plan.forgotten for plan in repeated):
         # The saved instructions may hold forgotten words, and the ledger keeps none to look for.
         chosen.pop("instructions", None)
+    if key:
+        settings.lock_instructions(data_dir, key)
+        # What was here before may have been backed up in the clear.
+        with suppress(StoreError), Store(paths.database(data_dir), clock=lambda: now) as store:
+            relocking.resume(store, data_dir)
     if chosen:
         settings.change(data_dir, **chosen)
     return restored
 
 
 def start_afresh(data_dir: Path, now: datetime) -> Restored:
-    """Begin a new, empty memory. The backups of the old one stay as they are."""
-    with _alone(data_dir, now) as (draft, damaged), files.drafted(draft):
-        return _replace(data_dir, draft, None, now, damaged=damaged, saved=False)[0]
+    """Begin a new, empty memory, with the old one's key if it had one. The backups of the old one stay as they are."""
+    key, former = unlocking.key_in_hand(data_dir), unlocking.formerly(data_dir)
+    with Keyring(*former), _alone(data_dir, now) as (draft, damaged), files.drafted(draft, key):
+        return _replace(data_dir, draft, None, now, former, damaged=damaged, saved=False)[0]
 
 
 def _vet(source: Path, live: Path) -> None:
@@ -124,7 +155,7 @@ def _recognise(draft: Path, data_dir: Path) -> None:
 
 
 def _replace(
-    data_dir: Path, draft: Path, source: Path | None, now: datetime, *, damaged: bool, saved: bool
+    data_dir: Path, draft: Path, source: Path | None, now: datetime, former: Sequence[Key | None], *, damaged: bool, saved: bool
 ) -> tuple[Restored, list[ErasurePlan]]:
     """Also returns the erasures that the backup had missed."""
     live = paths.database(data_dir)
@@ -133,6 +164,7 @@ def _replace(
         legacy = restoring.Legacy.of(draft, data_dir, live_is_sound=sound)
         with store.transaction():
             restoring.unpack(store)
+            former_keys.write(store.db.rows, [*former, *former_keys.read(store.db.rows)], store.db.key)
             repeated = _catch_up(store, legacy, source, data_dir, saved=saved) if source else []
             legacy.hand_to(store)
             store.index.complete()

@@ -6,12 +6,13 @@ from datetime import datetime
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.errors import DamagedStoreError, FileInTheWayError, InvalidInputError
+from desktop_agent.errors import DamagedStoreError, FileInTheWayError, InvalidInputError, LockedError
 from desktop_agent.store import Store, files
 from desktop_agent.store.backup import labels, places, writing
 from desktop_agent.store.history.erasure_ledger import Ledger
 
-TRAVELLING = tuple(one.name for one in fields(settings.Settings) if one.name not in ("model", "backup_folder"))
+_STAYING = ("model", "backup_folder", "keychain")
+TRAVELLING = tuple(one.name for one in fields(settings.Settings) if one.name not in _STAYING)
 """The settings that mean the same on another computer."""
 
 
@@ -41,6 +42,8 @@ def _in_the_way(store: Store, data_dir: Path, path: Path) -> str:
         there = labels.read(path) if path.is_file() else None
     except DamagedStoreError:
         return "a damaged backup"
+    except LockedError:
+        return "a backup that is locked with another passphrase"
     live = labels.read(paths.database(data_dir))
     if not (there and there.saved and live):
         return "not a backup saved earlier"

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from desktop_agent.cli import agenda, chat, documents, learn, maintenance, mcp, memory, models, transfer
+from desktop_agent.cli import agenda, chat, documents, learn, locking, maintenance, mcp, memory, models, transfer
 from desktop_agent.cli.options import Options, say
 from desktop_agent.cli.window import open_window
 
@@ -16,7 +16,7 @@ app.command()(chat.ask)
 app.add_typer(memory.app, name="memory")
 app.command()(learn.learn)
 app.add_typer(models.app, name="models")
-for commands in (agenda, documents, transfer, maintenance, mcp):
+for commands in (agenda, documents, transfer, maintenance, locking, mcp):
     commands.register(app)
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant import Assistant
-from desktop_agent.backups import catalogue
+from desktop_agent.backups import catalogue, relocking
 from desktop_agent.backups.keeper import OLD_AFTER
 from desktop_agent.errors import DesktopAgentError
 from desktop_agent.inference.chat.generation import Lane, Request
@@ -22,7 +22,7 @@ from desktop_agent.models.catalogue import recommended_sampling
 from desktop_agent.models.choice import Models
 from desktop_agent.paths import has_display
 from desktop_agent.store import Store, files
-from desktop_agent.store.backup import places, survey
+from desktop_agent.store.backup import places, survey, unlocking
 from desktop_agent.store.history.erasure_ledger import Ledger
 from desktop_agent.store.maintenance import integrity, rebuilding
 
@@ -95,7 +95,7 @@ def _rebuild(data_dir: Path, models: Models) -> tuple[Verdict, str]:
     detail = f"passages indexed again: {rebuilding.rebuild(path):,}"
     if models.missing(chat=False):
         return "note", f"{detail}; their vectors follow once the search models are downloaded"
-    with Assistant.open(data_dir) as assistant:
+    with Assistant.open(data_dir, passphrase=unlocking.code_in_hand(data_dir)) as assistant:
         assistant.catch_up(learn=False)
     return "ok", detail
 
@@ -113,7 +113,9 @@ def _memory(path: Path) -> tuple[Verdict, str]:
         if problems := integrity.in_indexes(store):
             advice = "Nothing is lost: `desktop-agent doctor --rebuild` puts this right."
             return "problem", f"{path} is inconsistent: {'; '.join(problems)}. {advice}"
-        detail = f"{path} ({integrity.summary(store)})"
+        detail = f"{path} ({'locked; ' if store.db.key else ''}{integrity.summary(store)})"
+        if relocking.is_due(store, path.parent, "here"):
+            return "note", f"{detail}; a change of its lock has not reached every backup, and is taken up at each start"
         if Ledger(store.db).due("here"):
             return "note", f"{detail}; an erasure has not reached every backup yet, and is taken up at the next start"
         if set_aside := store.jobs.set_aside():
@@ -124,12 +126,12 @@ def _memory(path: Path) -> tuple[Verdict, str]:
 
 
 def _backups(data_dir: Path) -> tuple[Verdict, str]:
-    reached, found = places.within_reach(data_dir), catalogue.backups(data_dir)
+    reached, found = places.within_reach(data_dir), [one for one in catalogue.backups(data_dir) if not one.locked]
     copies = [copy for folder in reached.values() for copy in places.copies(folder)]
     unreadable = [
         copy.path.name
         for copy in copies
-        if not (copy.is_set_aside or copy.path.name == places.DRAFT_NAME or survey.may_be_cleaned(copy))
+        if not (copy.locked or copy.is_set_aside or copy.path.name == places.DRAFT_NAME or survey.may_be_cleaned(copy))
     ]
     if not (found or unreadable):
         return "ok", "none yet; one is made each day that there is something new to keep"

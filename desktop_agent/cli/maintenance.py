@@ -8,11 +8,15 @@ import typer
 
 from desktop_agent import paths
 from desktop_agent.backups.catalogue import Backup, backups, require_latest_good
-from desktop_agent.backups.restore import folder_to_restore, restore_backup, start_afresh
+from desktop_agent.backups.restore import folder_to_restore, start_afresh
+from desktop_agent.backups.restore import restore as restore_file
 from desktop_agent.cli import doctor as checks
+from desktop_agent.cli import passphrases
 from desktop_agent.cli.options import JsonFlag, ReplaceFlag, counted, print_json, replacing, say
 from desktop_agent.errors import DesktopAgentError, InvalidInputError
+from desktop_agent.keys import Keyring
 from desktop_agent.local_time import local_now
+from desktop_agent.store.backup import unlocking
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
@@ -55,6 +59,8 @@ def restore(
 ) -> None:
     """Return to a backup. What you have now is backed up first or, if it is damaged, set aside."""
     data_dir = paths.data_dir(context.obj.data_dir)
+    ring = context.with_resource(Keyring(passphrases.key_for(data_dir)))
+    ring.add(*unlocking.formerly(data_dir))
     if listing:
         found = backups(data_dir)
         if as_json:
@@ -69,7 +75,9 @@ def restore(
         question = f"Return every space to how it was in {file}?" if file else "Start again with an empty memory?"
         typer.confirm(question, abort=True, err=True)
     folder = folder_to_restore(context.obj.data_dir)
-    restored = restore_backup(folder, file) if file else start_afresh(folder, local_now())
+    if file:
+        ring.add(passphrases.key_for_backup(file := paths.checked(file)))
+    restored = restore_file(folder, file, local_now()) if file else start_afresh(folder, local_now())
     if as_json:
         print_json(restored)
         return
@@ -83,7 +91,7 @@ def restore(
 
 def _listed(backup: Backup) -> str:
     remark = "  (empty)" if not backup.items else "" if backup.ours else "  (another memory)"
-    return f"{backup.made_at:%Y-%m-%d %H:%M}  {backup.path}{remark}"
+    return f"{backup.made_at:%Y-%m-%d %H:%M}  {backup.path}{'  (locked)' if backup.locked else remark}"
 
 
 def erase(
@@ -124,6 +132,7 @@ def doctor(
 ) -> None:
     """Check the memory file, its indexes and backups, the models and the window. Nothing is downloaded."""
     findings = []
+    context.with_resource(Keyring(context.obj.key()))
     for finding in checks.examine(paths.present_data_dir(context.obj.data_dir), context.obj.models(), rebuild=rebuild):
         findings.append(finding)
         if not as_json:

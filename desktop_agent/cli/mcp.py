@@ -1,13 +1,16 @@
 """The `mcp` command."""
 
 import dataclasses
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.cli import passphrases
 from desktop_agent.cli.options import Options
-from desktop_agent.errors import NotFoundError
+from desktop_agent.errors import LockedError, NotFoundError
+from desktop_agent.folders import keychain
 
 
 def mcp(
@@ -20,11 +23,18 @@ def mcp(
     # The SDK takes a second to import, which no other command should pay.
     from desktop_agent.mcp_server import serve
 
-    options: Options = context.obj
+    # Standard input is the protocol's.
+    options: Options = dataclasses.replace(context.obj, may_ask=False)
     with (options if allow_writes else dataclasses.replace(options, space=None)).open() as assistant:
         if not allow_writes and options.space is not None:
             _enter_existing(assistant, options.space)
-        serve(assistant, allow_writes=allow_writes)
+        serve(assistant, allow_writes=allow_writes, admit=partial(_require_key, assistant))
+
+
+def _require_key(assistant: Assistant) -> None:
+    """Lock now takes the key out of the keychain, which must also shut out a server that got it from there."""
+    if assistant.is_locked and not passphrases.given() and not keychain.key_for(assistant.data_dir):
+        raise LockedError("The user has locked their memory. Ask them to unlock it in Desktop Agent's window.")
 
 
 def _enter_existing(assistant: Assistant, space: str) -> None:

@@ -13,7 +13,9 @@ import typer
 
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
+from desktop_agent.cli import passphrases
 from desktop_agent.errors import FileInTheWayError
+from desktop_agent.keys import Key
 from desktop_agent.models.choice import Models
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
@@ -28,12 +30,18 @@ class Options:
     data_dir: Path | None = None
     model: Path | None = None
     space: str | None = None
+    may_ask: bool = True
+    """For a passphrase, on the terminal."""
 
     def models(self) -> Models:
         return Models(paths.present_data_dir(self.data_dir), self.model)
 
+    def key(self) -> Key | None:
+        return passphrases.key_for(paths.present_data_dir(self.data_dir), may_ask=self.may_ask)
+
     def open(self) -> Assistant:
-        return Assistant.open(self.data_dir, self.model, self.space)
+        key = self.key()
+        return Assistant.open(self.data_dir, self.model, self.space, passphrase=key.recovery_code if key else None)
 
 
 def _plain(value: Any) -> Any:

@@ -147,6 +147,8 @@ def export(
 
     with context.obj.open() as assistant:
         replacing(write, overwrite)
+        if assistant.is_locked:
+            say("An export is not encrypted: anyone who has the file can read it.", aside=True)
     if as_json:
         print_json({"path": file})
     else:

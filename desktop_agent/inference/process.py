@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
+from desktop_agent import keys
 from desktop_agent.errors import ModelCrashedError
 
 _STOP_POLL_SECONDS = 0.01
@@ -30,7 +31,9 @@ _OFFLINE = {
 def child_environment() -> dict[str, str]:
     package_parent = str(Path(__file__).resolve().parents[2])
     search_path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), package_parent]))
-    return os.environ | _OFFLINE | {"PYTHONPATH": search_path}
+    secret = (keys.PASSPHRASE_VARIABLE, keys.NEW_PASSPHRASE_VARIABLE)
+    ours = {name: value for name, value in os.environ.items() if name not in secret}
+    return ours | _OFFLINE | {"PYTHONPATH": search_path}
 
 
 def _cause(code: int) -> str:

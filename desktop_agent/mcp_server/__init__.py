@@ -26,7 +26,8 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world
 _CHANGES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 
 
-def build(assistant: Assistant, *, allow_writes: bool) -> MCPServer[None]:
+def build(assistant: Assistant, *, allow_writes: bool, admit: Callable[[], None] = lambda: None) -> MCPServer[None]:
+    """`admit` is called before each tool, and raises an error to refuse it."""
     server: MCPServer[None] = MCPServer(
         "desktop-agent",
         title="Desktop Agent",
@@ -54,21 +55,22 @@ def build(assistant: Assistant, *, allow_writes: bool) -> MCPServer[None]:
             (days.tick_off, _CHANGES),
         ]
     for tool, annotations in tools:
-        server.add_tool(_explaining(tool, assistant), description=inspect.getdoc(tool), annotations=annotations)
+        server.add_tool(_explaining(tool, assistant, admit), description=inspect.getdoc(tool), annotations=annotations)
     return server
 
 
-def serve(assistant: Assistant, *, allow_writes: bool) -> None:
+def serve(assistant: Assistant, *, allow_writes: bool, admit: Callable[[], None]) -> None:
     """Returns when the client closes its end."""
-    build(assistant, allow_writes=allow_writes).run("stdio")
+    build(assistant, allow_writes=allow_writes, admit=admit).run("stdio")
 
 
-def _explaining(tool: Callable[..., Any], assistant: Assistant) -> Callable[..., Any]:
+def _explaining(tool: Callable[..., Any], assistant: Assistant, admit: Callable[[], None]) -> Callable[..., Any]:
     """The SDK passes on the words of a `ToolError` only."""
 
     @functools.wraps(tool)
     def call(**arguments: Any) -> Any:
         try:
+            admit()
             if not assistant.space_exists:
                 raise NotFoundError(f"The user has removed the space {assistant.space}. Start this server again.")
             return tool(**arguments)

@@ -16,44 +16,56 @@ from typing import Any
 import apsw
 
 from desktop_agent.errors import StoreError
-from desktop_agent.store import files, migrations
+from desktop_agent.keys import Key, Keyring
+from desktop_agent.store import files, former_keys, migrations
 from desktop_agent.store.backup import places, writing
 
 BUSY_SECONDS = 20.0
 SCRUB_SECONDS = 5.0
+LOCKED_CACHE_BYTES = 256 * 2**20
+"""A page of a locked file is decrypted each time that it is read, so what every search reads is kept."""
 
 
 class Database:
     def __init__(self, path: Path | None, *, shared: bool, clock: Callable[[], datetime]) -> None:
         """Open a file, or with no path a database in RAM. One that is not `shared` is a copy, and gets no log."""
         self.path = path
+        self.key: Key | None = None
+        self._shared = shared
         self._lock = threading.RLock()
-        if path and shared:
-            _create(path)
-        had_log = bool(path and Path(f"{path}-wal").exists())
-        with files.plain_errors(self.path):
-            self._sql = apsw.Connection(str(path or ":memory:"), flags=apsw.SQLITE_OPEN_READWRITE)
+        self._keys = Keyring()
+        self._connections = 0
+        try:
+            if path and shared:
+                _create(path)
+            self._connect()
+        except BaseException:
+            self._keys.close()
+            raise
         try:
             with files.plain_errors(self.path):
-                # Closing would otherwise fold a log that we found into a file that we are refusing.
-                self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
-                files.configure(self._sql, BUSY_SECONDS if shared else files.WAIT_SECONDS)
-                if path:
-                    files.vet(self._sql, path)
-                self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
-                if path and shared:
-                    _keep_private(path)
-                    self._use_log()
-                    if 0 < files.version(self._sql) < len(migrations.MIGRATIONS):
-                        _back_up(path, clock())
+                if path and shared and 0 < files.version(self._sql) < len(migrations.MIGRATIONS):
+                    _back_up(path, clock())
                 self._migrate()
+                self._keys.add(*former_keys.read(self.rows))
         except BaseException:
-            self._sql.close()
+            self.close()
             raise
 
     def close(self) -> None:
         with self._lock:
             self._sql.close()
+            self._keys.close()
+
+    @contextmanager
+    def let_go(self) -> Iterator[None]:
+        """Close the file so that another can take its place, then open whichever is there. Other threads wait."""
+        with self._lock:
+            self._sql.close()
+            try:
+                yield
+            finally:
+                self._connect()
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         with self._lock, files.plain_errors(self.path):
@@ -102,7 +114,8 @@ class Database:
 
     def outside_version(self) -> int:
         """A number that changes when another connection writes."""
-        return int(self.value("PRAGMA data_version"))
+        # Each connection counts from the start.
+        return int(self.value("PRAGMA data_version")) + (self._connections << 32)
 
     def revision(self) -> tuple[int, int]:
         """It changes when any connection writes, this one included."""
@@ -133,6 +146,30 @@ class Database:
             if not busy:
                 self.rows("UPDATE meta SET value = ? WHERE key = 'scrubbed'", erasures)
             return not busy
+
+    def _connect(self) -> None:
+        with files.plain_errors(path := self.path):
+            if not path:
+                self._sql = apsw.Connection(":memory:")
+                files.configure(self._sql, BUSY_SECONDS)
+                return
+            # Closing would otherwise fold a log that we found into a file that we are refusing.
+            had_log = Path(f"{path}-wal").exists()
+            self._sql = files.connect(path, BUSY_SECONDS if self._shared else files.WAIT_SECONDS, keep_log=had_log)
+            try:
+                files.vet(self._sql, path)
+                self._sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
+                self.key = files.key_of(path)
+                self._keys.add(self.key)
+                self._connections += 1
+                if self._shared:
+                    _keep_private(path)
+                    self._use_log()
+                    if self.key:
+                        self._sql.pragma("cache_size", -LOCKED_CACHE_BYTES // 1024)
+            except BaseException:
+                self._sql.close()
+                raise
 
     def _refuse_newer(self) -> None:
         files.refuse_newer(self._sql, self.path)

@@ -6,19 +6,22 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import quote
 
 import apsw
 
-from desktop_agent import filesystem, unspaced
+from desktop_agent import filesystem, keys, unspaced
 from desktop_agent.errors import (
     BusyStoreError,
     DamagedStoreError,
+    LockedError,
     MissingMemoryError,
     NotFoundError,
     RefusedStoreError,
     StoppedError,
     StoreError,
 )
+from desktop_agent.keys import Key
 from desktop_agent.store import migrations
 
 CHECKED_ON_OPEN_BYTES = 32 * 2**20
@@ -26,7 +29,9 @@ CHECKED_ON_OPEN_BYTES = 32 * 2**20
 WAIT_SECONDS = 2.0
 """For a copy that another program holds. Whatever needed it is tried again later."""
 SIDE_FILES = ("-wal", "-shm", "-journal")
+PLAIN_START = b"SQLite format 3\0"
 
+_CIPHER = "chacha20"
 _RESTORE = "It has not been changed. Open the window, or run `desktop-agent restore`, to return to the latest backup."
 
 
@@ -39,6 +44,10 @@ def missing(path: Path) -> MissingMemoryError:
 
 def damaged(path: Path | None) -> DamagedStoreError:
     return DamagedStoreError(f"{path} is damaged. {_RESTORE}")
+
+
+def locked(path: Path) -> LockedError:
+    return LockedError(f"{path} is locked. Give its passphrase, or its recovery code.")
 
 
 @contextmanager
@@ -79,6 +88,39 @@ def plain_os_errors(failure: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise StoreError(f"{failure}: {error.strerror or error}. What was saved before is safe.") from error
+
+
+def start_of(path: Path) -> bytes:
+    """Its first bytes, read through SQLite: opening it in any other way would drop this process's locks on it."""
+    with plain_errors(path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as sql:
+        whole, start = sql.read("main", 0, 0, keys.HEADER_BYTES)
+    return start if whole else b""
+
+
+def key_of(path: Path) -> Key | None:
+    """None if the file is not locked. It is an error if its key is not in hand."""
+    if not keys.is_header(start := start_of(path)):
+        return None
+    if not (key := keys.in_hand().get(start)):
+        raise locked(path)
+    return key
+
+
+def connect(path: Path, wait_seconds: float, *, keep_log: bool = True) -> apsw.Connection:
+    """With `keep_log`, closing does not fold the log into the file."""
+    start = start_of(path)
+    sql = _keyed(path, keep_log=keep_log)
+    try:
+        try:
+            configure(sql, wait_seconds)
+        finally:
+            # Locking puts a new file in the place of the one that we may have been waiting for.
+            if start and start != start_of(path):
+                raise BusyStoreError(f"The lock of {path} was being changed just now. Nothing was lost. Try again.")
+    except BaseException:
+        sql.close()
+        raise
+    return sql
 
 
 def configure(sql: apsw.Connection, wait_seconds: float) -> None:
@@ -135,18 +177,17 @@ def connected(path: Path, reading: Path | None = None) -> Iterator[apsw.Connecti
     The file for `reading` is attached as "source", and any damage is put down to it.
     """
     had_log = any(Path(f"{one}-wal").exists() for one in (path, reading or path))
-    with plain_errors(reading or path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as sql:
-        sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
-        configure(sql, WAIT_SECONDS)
+    with plain_errors(reading or path), closing(connect(path, WAIT_SECONDS, keep_log=had_log)) as sql:
         if reading:
-            sql.execute("ATTACH ? AS source", (str(reading),))
+            sql.execute("ATTACH ? AS source KEY ?", (str(reading), _raw(key_of(reading))))
         yield sql
 
 
 def begins_as_ours(path: Path) -> bool:
     """For a file that SQLite will not read. Opening any other in this way would drop this process's locks on it."""
     with plain_os_errors(f"{path} cannot be read"), path.open("rb") as file:
-        return int.from_bytes(file.read(72)[68:], "big") == migrations.APPLICATION_ID
+        start = file.read(72)
+    return keys.is_header(start[: keys.HEADER_BYTES]) or int.from_bytes(start[68:], "big") == migrations.APPLICATION_ID
 
 
 def is_sound(path: Path, *, thorough: bool = False) -> bool:
@@ -164,10 +205,9 @@ def refuse_if_open(path: Path) -> None:
     if not path.exists():
         return
     had_log = Path(f"{path}-wal").exists()
-    with plain_errors(path), closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as sql:
-        sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(had_log))
+    with plain_errors(path):
         try:
-            with suppress(apsw.NotADBError, apsw.CorruptError):
+            with suppress(apsw.NotADBError, apsw.CorruptError), closing(_keyed(path, keep_log=had_log)) as sql:
                 sql.execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK").fetchall()
         except apsw.BusyError as error:
             raise BusyStoreError(
@@ -177,23 +217,38 @@ def refuse_if_open(path: Path) -> None:
 
 
 @contextmanager
-def drafted(draft: Path) -> Iterator[None]:
-    """An empty file that only its owner can read. It is deleted unless it is published."""
+def drafted(draft: Path, key: Key | None = None) -> Iterator[None]:
+    """An empty file that only its owner can read, locked if there is a key. It is deleted unless it is published."""
     remove(draft)
     os.close(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     try:
+        if key:
+            with plain_errors(draft), closing(apsw.Connection(str(draft))) as sql:
+                _use(sql, key)
+                # This writes the first page, and with it the header by which later connections find the key.
+                sql.pragma("user_version", 0)
         yield
     finally:
         remove(draft)
 
 
 @contextmanager
-def copied(source: Path, draft: Path, stop: threading.Event | None = None) -> Iterator[None]:
-    """A draft that is a whole and consistent copy. Making it keeps no writer waiting."""
+def copied(source: Path, draft: Path, key: Key | None, stop: threading.Event | None = None) -> Iterator[None]:
+    """A draft that is a whole and consistent copy, with that key or none. Making it keeps no writer waiting."""
     with drafted(draft):
-        with connected(source) as sql, copying(sql, draft, stop):
-            sql.execute("VACUUM INTO ?", (str(draft),))
+        with connected(source) as sql:
+            copy_into(sql, draft, key, stop)
         yield
+
+
+def copy_into(sql: apsw.Connection, draft: Path, key: Key | None, stop: threading.Event | None = None) -> None:
+    address = f"file:{quote(os.fsencode(draft), safe='')}?cipher={_CIPHER}&key={_raw(key)}"
+    with copying(sql, draft, stop):
+        try:
+            sql.execute("VACUUM INTO ?", (address,))
+        except apsw.CantOpenError:
+            # SQLite's message would quote the key.
+            raise StoreError(f"{draft} cannot be written. What was saved before is safe. Check its disk.") from None
 
 
 @contextmanager
@@ -248,6 +303,32 @@ def remove(path: Path) -> None:
     """The side files go first: without their file, nothing would lead to them."""
     for suffix in (*SIDE_FILES, ""):
         filesystem.delete(Path(f"{path}{suffix}"))
+
+
+def shred(path: Path) -> None:
+    """As `remove`, for a file that holds in the clear what is now locked."""
+    for suffix in (*SIDE_FILES, ""):
+        filesystem.shred(Path(f"{path}{suffix}"))
+
+
+def _keyed(path: Path, *, keep_log: bool) -> apsw.Connection:
+    """No file is ever read with a wrong key, which SQLite would report as damage."""
+    key = key_of(path)
+    sql = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+    sql.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(keep_log))
+    if key:
+        _use(sql, key)
+    return sql
+
+
+def _use(sql: apsw.Connection, key: Key) -> None:
+    sql.pragma("cipher", _CIPHER)
+    sql.pragma("key", _raw(key))
+
+
+def _raw(key: Key | None) -> str:
+    """The cipher takes this as its key with no derivation of its own, and writes the last 16 bytes first in the file."""
+    return f"raw:{key.part('pages').hex()}{key.header.hex()}" if key else ""
 
 
 def _unrecognised(path: Path | None) -> DamagedStoreError:

@@ -15,6 +15,7 @@ from typing import Any, Literal, cast
 
 import apsw
 
+from desktop_agent import keys
 from desktop_agent.errors import DamagedStoreError
 from desktop_agent.store import files, migrations
 from desktop_agent.store.migrations.m002_documents_erasures_and_imports import _OLD_UID
@@ -96,8 +97,8 @@ def read(path: Path) -> Label | None:
 
 
 def of_copy(path: Path) -> Label | None:
-    """As `read`, for a file that is not in use. It is opened again only once it has changed."""
-    return _remembered(path, version_of(path))
+    """As `read`, for a file that is not in use. It is opened again only once it, or the keys in hand, have changed."""
+    return _remembered(path, (*version_of(path), *keys.in_hand()))
 
 
 def is_sound(path: Path) -> bool:
@@ -112,6 +113,12 @@ def memory_in_bytes(path: Path) -> str:
             return ""
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             return next((found.decode() for found in _MEMORY_RECORD.findall(data)), "")
+
+
+def guessed_time(path: Path) -> tuple[datetime, Occasion]:
+    """When a file that cannot be looked into was made, and why, as far as its name or its date tells."""
+    made_at, occasion = _made(None, path)
+    return made_at, cast(Occasion, occasion)
 
 
 def note_rewritten() -> None:
@@ -146,7 +153,7 @@ def version_of(path: Path) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=256)
-def _remembered(path: Path, _version: tuple[int, ...]) -> Label | None:
+def _remembered(path: Path, _version: tuple[int | bytes, ...]) -> Label | None:
     return read(path)
 
 

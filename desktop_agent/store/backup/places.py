@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from desktop_agent import paths, settings
-from desktop_agent.errors import DamagedStoreError, StoreError
+from desktop_agent.errors import DamagedStoreError, LockedError, StoreError
 from desktop_agent.store import files
 from desktop_agent.store.backup import labels
 from desktop_agent.store.backup.labels import Label
@@ -28,9 +28,11 @@ class Copy:
 
     path: Path
     label: Label | None
-    """None if it is damaged or unfinished, or is held up."""
+    """None if it is damaged, unfinished, held up or locked."""
     held_up: StoreError | None = None
     """Why it cannot be read just now."""
+    locked: bool = False
+    """With a key that is not in hand. It is left alone, like a backup of another memory."""
 
     @property
     def is_set_aside(self) -> bool:
@@ -118,6 +120,8 @@ def examined(path: Path) -> Copy | None:
         label = labels.of_copy(path)
     except DamagedStoreError:
         return Copy(path, None)
+    except LockedError:
+        return Copy(path, None, locked=True)
     except StoreError as error:
         # It may have just been thinned away.
         return Copy(path, None, error) if os.path.lexists(path) else None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import apsw
 
+from desktop_agent.keys import Key
 from desktop_agent.store import files
 
 _BOOKKEEPING = {"meta", "erasures", "jobs", "drafts"}
@@ -15,9 +16,9 @@ _BOOKKEEPING = {"meta", "erasures", "jobs", "drafts"}
 
 
 @contextmanager
-def copied(source: Path, draft: Path, stop: threading.Event | None = None) -> Iterator[None]:
+def copied(source: Path, draft: Path, key: Key | None, stop: threading.Event | None = None) -> Iterator[None]:
     """A draft with all the tables, and the records as they were at one moment. No writer is kept waiting."""
-    with files.drafted(draft):
+    with files.drafted(draft, key):
         with files.connected(draft, reading=source) as sql, files.copying(sql, draft, stop):
             # The draft is flushed and read back before it is trusted.
             sql.execute("PRAGMA main.journal_mode = OFF; PRAGMA main.synchronous = OFF").fetchall()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from desktop_agent import paths
 from desktop_agent.errors import BusyStoreError, StoreError
+from desktop_agent.store import files
 from desktop_agent.store.backup import labels, places, writing
 from desktop_agent.store.backup.labels import Lineage
 from desktop_agent.store.backup.places import Copy
@@ -47,13 +48,17 @@ def survey(data_dir: Path) -> Copies:
 def memory_of(copy: Copy, own: Lineage, beside: Sequence[Copy]) -> str:
     """Which memory it is a copy of, or "" for another that has no identity or does not show it.
 
-    A damaged file that names none is taken for our own only if its folder has no other memory's backups.
+    A damaged file that names none is our own if our key locks it, or if its folder has no other memory's backups.
     """
     if copy.label:
         return own.memory if own.includes(copy.label.lineage) else copy.label.lineage.memory
     if copy.held_up or copy.path.name == places.DRAFT_NAME:
         return own.memory
-    shared = any(one.label and not own.includes(one.label.lineage) for one in beside)
+    if copy.locked:
+        return ""
+    if files.key_of(copy.path):
+        return own.memory
+    shared = any(one.locked or (one.label and not own.includes(one.label.lineage)) for one in beside)
     return labels.memory_in_bytes(copy.path) or ("" if shared else own.memory)
 
 

@@ -1,4 +1,4 @@
-"""Write backups: plain SQLite files, each of which restores alone.
+"""Write backups: SQLite files with the memory's key, if it has one. Each restores alone.
 
 Whoever makes, cleans, deletes or restores an automatic one must hold the data folder's `turn`.
 """
@@ -16,6 +16,7 @@ import apsw
 
 from desktop_agent import paths
 from desktop_agent.errors import BusyStoreError
+from desktop_agent.keys import Key
 from desktop_agent.store import files
 from desktop_agent.store.backup import labels, places, records
 from desktop_agent.store.backup.labels import Label, Occasion
@@ -45,7 +46,7 @@ def write(source: Path, now: datetime, occasion: Occasion = "", stop: threading.
     copied = files.copied if occasion == "before-upgrade" else records.copied
     with _writing_in(folder):
         folder.mkdir(mode=0o700, exist_ok=True)
-        with copied(source, draft := folder / places.DRAFT_NAME, stop):
+        with copied(source, draft := folder / places.DRAFT_NAME, files.key_of(source), stop):
             # Unsent messages are for sending next, not for coming back with next month's restore, unless it is undone.
             _label(draft, source.parent, now, occasion, unsent=occasion == "before-restore")
             files.publish(draft, path := _free_name(folder, now, occasion))
@@ -54,13 +55,13 @@ def write(source: Path, now: datetime, occasion: Occasion = "", stop: threading.
 
 def save(source: Path, path: Path, now: datetime, chosen: Mapping[str, Any]) -> None:
     """Write a backup that the user keeps, with these settings in it."""
-    with records.copied(source, draft := path.with_name(f".{path.name}.desktop-agent.partial")):
+    with records.copied(source, draft := path.with_name(f".{path.name}.desktop-agent.partial"), files.key_of(source)):
         _label(draft, source.parent, now, "", unsent=True, chosen=chosen)
         files.publish(draft, path)
 
 
-def copy(backup: Path, label: Label, folder: Path, stop: threading.Event | None = None) -> None:
-    with _writing_in(folder), files.copied(backup, draft := folder / places.DRAFT_NAME, stop):
+def copy(backup: Path, label: Label, folder: Path, key: Key | None, stop: threading.Event | None = None) -> None:
+    with _writing_in(folder), files.copied(backup, draft := folder / places.DRAFT_NAME, key, stop):
         files.publish(draft, _free_name(folder, label.made_at, label.occasion))
 
 

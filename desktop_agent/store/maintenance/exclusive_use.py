@@ -9,6 +9,13 @@ from desktop_agent.store import Store, files
 from desktop_agent.store.maintenance import integrity
 
 
+def in_use() -> BusyStoreError:
+    return BusyStoreError(
+        "Another program is using your memory, such as a terminal chat or a coding assistant connected to it."
+        " Nothing was changed. Close that program and try again."
+    )
+
+
 @contextmanager
 def sole_use(path: Path) -> Iterator[Store]:
     """Fails if another program has the file open, even idly. None can open it until this ends."""
@@ -17,10 +24,7 @@ def sole_use(path: Path) -> Iterator[Store]:
         try:
             store.db.rows("BEGIN EXCLUSIVE; COMMIT")
         except BusyStoreError as error:
-            raise BusyStoreError(
-                "Another program is using your memory, such as a terminal chat or a coding assistant connected to it."
-                " Nothing was changed. Close that program and try again."
-            ) from error
+            raise in_use() from error
         yield store
 
 
