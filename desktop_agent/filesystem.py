@@ -37,7 +37,7 @@ def delete(path: Path) -> None:
 
 
 def shred(path: Path) -> None:
-    """Overwrite a file, so that undeleting it finds nothing, and delete it. One that has another name only loses this."""
+    """Overwrite a file, so that undeleting it finds nothing, and delete it. One with another name only loses this."""
     # Some disks write elsewhere and keep the old bytes, and may have no room to. The file must go all the same.
     with contextlib.suppress(OSError):
         if (status := path.lstat()).st_nlink == 1 and not path.is_symlink():

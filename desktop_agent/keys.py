@@ -86,7 +86,7 @@ class Key:
 class Keyring:
     """While a key is on an open ring, any part of this process can read the files that it locks.
 
-    Backups are found by looking into files of any origin, so a key is looked up by a file's header and not passed along.
+    Backups are found by looking into files of any origin, so a key is looked up by a file's header.
     """
 
     def __init__(self, *keys: Key | None) -> None:

@@ -56,6 +56,7 @@ class Environment:
             self._stamp.unlink(missing_ok=True)
             self._create()
             self._forget_half_installed()
+            self._remove_plain_sqlite()
             self._install_llama()
             self._install_torch()
             self._install_project(dev)
@@ -83,10 +84,20 @@ class Environment:
 
     def _forget_half_installed(self) -> None:
         """pip writes INSTALLER after a package's files, yet trusts a record that a killed run left without it."""
-        for packages in (*self._folder.glob("lib/python*/site-packages"), self._folder / "Lib" / "site-packages"):
-            for record in packages.glob("*.dist-info"):
-                if not (record / "INSTALLER").exists():
-                    shutil.rmtree(record)
+        for record in self._records("*"):
+            if not (record / "INSTALLER").exists():
+                shutil.rmtree(record)
+
+    def _remove_plain_sqlite(self) -> None:
+        """Earlier releases installed apsw. apsw-sqlite3mc has the same files, which pip would mix with those."""
+        if self._records("apsw-*"):
+            command = ["-I", "-m", "pip", "uninstall", "--yes", "apsw", "apsw-sqlite3mc"]
+            if not run([self.python, *command], quiet=True):
+                raise SetupError(f"An old library could not be removed. Close Desktop Agent. {CARRY_ON}")
+
+    def _records(self, pattern: str) -> list[Path]:
+        folders = (*self._folder.glob("lib/python*/site-packages"), self._folder / "Lib" / "site-packages")
+        return [record for packages in folders for record in packages.glob(f"{pattern}.dist-info")]
 
     def _install_llama(self) -> None:
         if self._pip("--no-deps", "--only-binary", ":all:", LLAMA, quiet=True):

@@ -82,7 +82,9 @@ def _read(path: Path) -> tuple[set[str], set[str]]:
     stored: dict[str, Any] = {}
     with suppress(DesktopAgentError):
         stored = settings.read_object(path)
-    times, rung = (set(map(str, one)) if isinstance(one := stored.get(name), list) else set() for name in ("times", "rung"))
+    times, rung = (
+        set(map(str, one)) if isinstance(one := stored.get(name), list) else set() for name in ("times", "rung")
+    )
     return times, rung
 
 

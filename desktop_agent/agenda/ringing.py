@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Self
 
 from desktop_agent.agenda.schedule import Schedule
 from desktop_agent.changes import Changes
@@ -22,6 +23,12 @@ class Ring:
     """That time came while the computer was asleep or the program was not running."""
     space: str
     """Its space's name, or "" if there is only one."""
+    locked: bool = False
+    """The memory is locked, so only the time is known, and the reminder is a stand-in."""
+
+    @classmethod
+    def while_locked(cls, at: datetime, now: datetime) -> Self:
+        return cls(Reminder(0, "A reminder is due", at, None, 0), at, now - at > _LATE, "", locked=True)
 
 
 @dataclass

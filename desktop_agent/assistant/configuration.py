@@ -19,7 +19,12 @@ from desktop_agent.paths import PathLike
 from desktop_agent.records import EMBEDDERS, MULTILINGUAL, Change, Progress
 from desktop_agent.store import Store
 
-_OWN_METHODS = {"model": "change_model", "context_tokens": "change_model", "embedder": "set_embedder", "keychain": "keep_in_keychain"}
+_OWN_METHODS = {
+    "model": "change_model",
+    "context_tokens": "change_model",
+    "embedder": "set_embedder",
+    "keychain": "keep_in_keychain",
+}
 _SAMPLE, _LEAST_LETTERS = 400, 8
 
 

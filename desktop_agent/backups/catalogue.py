@@ -44,7 +44,7 @@ def own_backups(folder: Path, own: Lineage | None) -> dict[Path, Label]:
 
 
 def backups(data_dir: Path) -> list[Backup]:
-    """This folder's, latest first; then other memories', locked ones, and empty ones. One in both places is listed once."""
+    """This folder's, latest first; then other memories', locked and empty ones. One in both places is listed once."""
     found: dict[tuple[object, ...], Backup] = {}
     for label, backup in _ranked(data_dir):
         found.setdefault((backup.ours, *label.order), backup)

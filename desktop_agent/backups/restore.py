@@ -3,8 +3,8 @@
 The new file is made ready beside the old one, and takes its name in one step. The old one is first backed up or, if it
 is damaged, set aside. What was forgotten in a memory since its backup was made stays forgotten.
 
-A locked folder keeps its key. One that is not locked takes the backup's, so nothing locked is ever restored in the clear,
-unless it is from before the user took this memory's lock off.
+A locked folder keeps its key. One that is not locked takes the backup's, so nothing locked is restored in the
+clear, unless it is from before the user took this memory's lock off.
 """
 
 from collections.abc import Iterator, Sequence
@@ -78,7 +78,9 @@ def _restore(data_dir: Path, source: Path, now: datetime, former: list[Key]) -> 
     with _alone(data_dir, now) as (draft, damaged), files.copied(source, draft, key):
         chosen = _travelled(draft)
         _recognise(draft, data_dir)
-        restored, repeated = _replace(data_dir, draft, source, now, [*former, had], damaged=damaged, saved=chosen is not None)
+        restored, repeated = _replace(
+            data_dir, draft, source, now, [*former, had], damaged=damaged, saved=chosen is not None
+        )
     if chosen and any(plan.forgotten for plan in repeated):
         # The saved instructions may hold forgotten words, and the ledger keeps none to look for.
         chosen.pop("instructions", None)
@@ -155,7 +157,14 @@ def _recognise(draft: Path, data_dir: Path) -> None:
 
 
 def _replace(
-    data_dir: Path, draft: Path, source: Path | None, now: datetime, former: Sequence[Key | None], *, damaged: bool, saved: bool
+    data_dir: Path,
+    draft: Path,
+    source: Path | None,
+    now: datetime,
+    former: Sequence[Key | None],
+    *,
+    damaged: bool,
+    saved: bool,
 ) -> tuple[Restored, list[ErasurePlan]]:
     """Also returns the erasures that the backup had missed."""
     live = paths.database(data_dir)

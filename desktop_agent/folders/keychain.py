@@ -1,4 +1,4 @@
-"""Keep a locked memory's key in the system's keychain. The passphrase itself, which may be in use elsewhere, is not kept.
+"""Keep a locked memory's key in the system's keychain. The passphrase, which may be in use elsewhere, is not kept.
 
 The keychain is never touched unless the user has asked for it, since a locked one puts a question on the screen.
 """

@@ -327,7 +327,7 @@ def _use(sql: apsw.Connection, key: Key) -> None:
 
 
 def _raw(key: Key | None) -> str:
-    """The cipher takes this as its key with no derivation of its own, and writes the last 16 bytes first in the file."""
+    """The cipher takes this with no derivation of its own, and begins the file with the last 16 bytes."""
     return f"raw:{key.part('pages').hex()}{key.header.hex()}" if key else ""
 
 

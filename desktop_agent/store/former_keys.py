@@ -1,4 +1,4 @@
-"""A memory keeps the keys that it has had, so that it can clean and convert a backup that was away when they changed."""
+"""A memory keeps the keys that it has had, to clean and convert a backup that was away when they changed."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -10,7 +10,9 @@ Execute = Callable[[str], Iterable[Any]]
 
 
 def read(execute: Execute) -> list[Key]:
-    stored = [one for (value,) in execute("SELECT value FROM meta WHERE key = 'former_keys'") for one in json.loads(value)]
+    stored = [
+        one for (value,) in execute("SELECT value FROM meta WHERE key = 'former_keys'") for one in json.loads(value)
+    ]
     return [Key(bytes.fromhex(salt), bytes.fromhex(secret)) for salt, secret in stored]
 
 

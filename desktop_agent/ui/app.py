@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError
+from desktop_agent.store.backup import unlocking
 from desktop_agent.ui.help import explain_failed_start
 from desktop_agent.ui.widgets import icons, theme
 from desktop_agent.ui.widgets.phrases import TITLE
@@ -57,7 +58,7 @@ def run(
     application.setApplicationName(TITLE)
     application.setWindowIcon(icons.application())
     theme.follow_system(application)
-    host = WindowHost(lambda folder: Assistant.open(folder, model), data_dir)
+    host = WindowHost(lambda folder: Assistant.open(folder, model, passphrase=unlocking.code_in_hand(folder)), data_dir)
     application.setQuitOnLastWindowClosed(False)
     application.applicationStateChanged.connect(host.note_activation)
     host.finished.connect(application.quit)

@@ -18,6 +18,7 @@ from desktop_agent.assistant import Assistant
 from desktop_agent.background.events import explained
 from desktop_agent.background.runner import IDLE_SECONDS, Runner
 from desktop_agent.errors import DesktopAgentError, NotFoundError, StoppedError
+from desktop_agent.keys import Keyring
 from desktop_agent.records import Change, Message
 from desktop_agent.ui.action_queue import ActionQueue
 
@@ -56,8 +57,11 @@ class Bridge(QObject):
         open_assistant: Callable[[], Assistant],
         idle_seconds: float | None = None,
         locate: Callable[[], Path] = paths.data_dir,
+        ring: Keyring | None = None,
     ) -> None:
         super().__init__()
+        self.ring = ring or Keyring()
+        """The keys that the user has given. They outlast `reopen`, and go with `close`."""
         self._locate = locate
         self._reopenings = 0
         self._space_id: int | None = None
@@ -119,6 +123,7 @@ class Bridge(QObject):
             self._assistant.close()
         for errand in self._errands:
             errand.join(2)
+        self.ring.close()
 
     def call(
         self,
@@ -221,6 +226,7 @@ class Bridge(QObject):
     def _shut(self) -> None:
         runner, assistant, self._runner, self._assistant = self._runner, self._assistant, None, None
         if runner and assistant:
+            self.ring.add(assistant.locking.key)
             runner.close()
             assistant.close()
         while self._waiting:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from desktop_agent.errors import LockedError
 from desktop_agent.paths import MissingFolderError
 from desktop_agent.records import Change
 from desktop_agent.ui.backups.flow import restore_backup
@@ -93,12 +94,15 @@ class Menus:
         self._add(menu, "&Backups…", lambda: window.show_settings("Backups"))
         restore = self._add(menu, "&Restore a backup…", self._flow(restore_backup), always=True)
         self._bridge.opened.connect(lambda: restore.setEnabled(True))
-        self._bridge.refused.connect(lambda error: restore.setEnabled(not isinstance(error, MissingFolderError)))
+        self._bridge.refused.connect(
+            lambda error: restore.setEnabled(not isinstance(error, MissingFolderError | LockedError))
+        )
         self._add(menu, "Er&ase everything…", self._flow(erase_everything))
         menu.addSeparator()
         self._add(menu, "Choose a &model…", window.choose_model)
         self._add(menu, "Se&ttings…", window.show_settings, "Ctrl+,").setMenuRole(Role.PreferencesRole)
         menu.addSeparator()
+        self._add(menu, "&Lock now", window.lock_now, "Ctrl+Shift+L")
         self._add(menu, "&Close the window", window.close, "Ctrl+W", always=True)
         self._add(menu, "&Quit", window.quit, "Ctrl+Q", always=True).setMenuRole(Role.QuitRole)
 

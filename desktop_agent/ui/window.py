@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from desktop_agent.errors import DesktopAgentError
+from desktop_agent.errors import DesktopAgentError, LockedError
 from desktop_agent.records import MULTILINGUAL
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.chat.pane import ChatPane
@@ -23,6 +23,7 @@ from desktop_agent.ui.settings.dialog import SettingsDialog
 from desktop_agent.ui.settings.language_offer import LanguageOffer
 from desktop_agent.ui.setup.refusal import Refusal
 from desktop_agent.ui.setup.screen import SetupScreen
+from desktop_agent.ui.setup.unlock_screen import UnlockScreen
 from desktop_agent.ui.sidebar.panel import Sidebar
 from desktop_agent.ui.switchers.button import Switcher
 from desktop_agent.ui.switchers.people import PeopleMenu
@@ -36,6 +37,7 @@ from desktop_agent.ui.widgets.phrases import TITLE
 class Window(QMainWindow):
     person_wanted = Signal(object)
     """The data folder of another person, who gets a window of their own."""
+    lock_wanted = Signal()
     screen_changed = Signal()
     quick_ask_wanted = Signal()
     closed = Signal()
@@ -80,9 +82,16 @@ class Window(QMainWindow):
         return screen
 
     @cached_property
+    def unlock(self) -> UnlockScreen:
+        screen = UnlockScreen(self.bridge, self.home)
+        self._screens.addWidget(screen)
+        return screen
+
+    @cached_property
     def settings(self) -> SettingsDialog:
         dialog = SettingsDialog(self, self.bridge, self._named)
         dialog.model_wanted.connect(self.choose_model)
+        dialog.lock_wanted.connect(self.lock_now)
         self._closing.connect(dialog.memory.stop)
         return dialog
 
@@ -135,6 +144,19 @@ class Window(QMainWindow):
     def choose_model(self) -> None:
         self.setup.refresh()
         self._show(self.setup)
+
+    def lock_now(self) -> None:
+        """A memory that has no lock yet is offered one."""
+
+        def act(locked: bool) -> None:
+            if locked:
+                self.lock_wanted.emit()
+            else:
+                self.come_forward()
+                self.show_settings("Lock")
+
+        if self.bridge.is_open:
+            self.bridge.call(lambda assistant: assistant.locking.leave_keychain(), act)
 
     def toggle(self, panel: QWidget) -> None:
         panel.setVisible(panel.isHidden())
@@ -224,6 +246,10 @@ class Window(QMainWindow):
         self.chat.banner.tell(news)
 
     def _refuse(self, error: DesktopAgentError) -> None:
+        if isinstance(error, LockedError):
+            self.unlock.prepare()
+            self._show(self.unlock)
+            return
         self.refusal.explain(error)
         self._show(self.refusal)
         # Nothing can ring until this is put right.
@@ -236,6 +262,8 @@ class Window(QMainWindow):
             self.refusal.problem.say(str(error))
         elif self._screens.currentWidget() is self._standby:
             self._show(self.panes)
+        elif isinstance(self._screens.currentWidget(), UnlockScreen):
+            self.unlock.problem.say(str(error))
         elif not self.shows_chat:
             self.setup.notice.say(str(error))
 

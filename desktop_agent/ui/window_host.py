@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from desktop_agent import paths
+from desktop_agent import paths, settings
 from desktop_agent.assistant import Assistant
 from desktop_agent.folders import people
 from desktop_agent.ui.bridge import Bridge
@@ -46,6 +46,7 @@ class WindowHost(QObject):
             f"Open {TITLE}": self._with_window(Window.come_forward),
             "Quick ask": self._ask_quickly,
             "Today": self._with_window(Window.show_today),
+            "Lock now": self._with_window(Window.lock_now),
             "Quit": self._with_window(Window.quit),
         }
         self.tray = Tray(entries, self)
@@ -70,20 +71,21 @@ class WindowHost(QObject):
         if window:
             _put_away(window)
 
-    def _show(self, folder: Path, space: str | None = None, *, hidden: bool = False) -> bool:
+    def _show(self, folder: Path, space: str | None = None, *, hidden: bool = False, locking: bool = False) -> bool:
         may_create = folder == (self._named or paths.default_data_dir())
-        home = Home(folder, self._open_folder, may_create=may_create, space=space)
+        home = Home(folder, self._open_folder, may_create=may_create, space=space, from_keychain=not locking)
         if not home.claim.take(paths.after_moves(folder)):
             if not hidden:
                 single_instance.knock(paths.after_moves(folder))
             return False
-        bridge = Bridge(home.open, self._idle_seconds, lambda: home.folder)
+        bridge = Bridge(home.open, self._idle_seconds, lambda: home.folder, home.ring)
         earlier, self.window = self.window, Window(bridge, home, self._named)
         self._drop_quick_ask()
         self.ringer = Ringer(bridge, self.tray.balloon, self.window)
         self.ringer.today_wanted.connect(self.window.show_today)
         bridge.open()
         self.window.person_wanted.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self.window.lock_wanted.connect(self._lock, Qt.ConnectionType.QueuedConnection)
         self.window.quick_ask_wanted.connect(self._ask_quickly)
         self.window.closed.connect(self._after_closing.start)
         if not hidden:
@@ -91,6 +93,16 @@ class WindowHost(QObject):
         if earlier:
             _put_away(earlier)
         return True
+
+    def _lock(self) -> None:
+        """The keys go with the old window, and so does all that it was showing."""
+        if window := self.window:
+            self.window, hidden = None, window.isHidden()
+            self._drop_quick_ask()
+            _put_away(window)
+            self._after_closing.stop()
+            if not self._show(window.home.folder, hidden=hidden, locking=True):
+                self.finished.emit()
 
     def _with_window(self, act: Callable[[Window], object]) -> Callable[[], object]:
         return lambda: self.window and act(self.window)
@@ -124,7 +136,11 @@ class WindowHost(QObject):
                 way = "use its icon in the tray" if in_tray else "open it and choose File > Quit"
                 self.ringer.tell(_STILL_RUNNING, f"It stays so that reminders can ring. To stop it, {way}.")
 
-        window.bridge.call(lambda assistant: assistant.settings.keep_running, decide, lambda _: decide(False))
+        if window.bridge.is_open or (self.ringer and self.ringer.is_locked):
+            folder = window.bridge.data_dir
+            window.bridge.call_without(lambda: settings.load(folder).keep_running, decide, lambda _: decide(False))
+        else:
+            decide(False)
 
 
 def _put_away(window: Window) -> None:

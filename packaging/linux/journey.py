@@ -17,6 +17,7 @@ from setup_output import SetupError, say
 _AWKWARD = "Zoë Müller 李明 #1 100%20"
 _MODEL_NAME = "modèle 模型 #2 50%.gguf"
 _DOG = "Biscuit"
+_PASSPHRASE = "four quiet herons"
 _DEB = "/var/tmp/downloaded.deb"
 _INSTALLED = (
     f"/usr/bin/{NAME}",
@@ -53,6 +54,7 @@ def run(root: DebianRoot, deb: Path, model: Path, screenshots: Path) -> None:
     _imports(ann)
     _rings(ann, screen)
     _reads(ann)
+    _locks(ann, screen)
     root.apt("purge", NAME)
     _portable(bo, deb.with_suffix(".tar.xz"))
 
@@ -183,6 +185,36 @@ def _rings(user: User, screen: VirtualScreen) -> None:
         screen.focus(TITLE)
     (reminder,) = json.loads(user.run(NAME, "reminders", "--json"))
     expect(reminder["rang_at"], "a reminder that was missed rings at the next start")
+
+
+def _locks(user: User, screen: VirtualScreen) -> None:
+    def readable() -> list[Path]:
+        data = user.root.outside(user.home / ".local" / "share" / NAME)
+        return [file for file in data.rglob("*") if file.is_file() and _DOG.encode() in file.read_bytes()]
+
+    def with_passphrase(passphrase: str, *arguments: str) -> list[str]:
+        return ["env", f"DESKTOP_AGENT_PASSPHRASE={passphrase}", NAME, *arguments]
+
+    user.run(NAME, "backup")
+    user.run(NAME, "reminders", "add", "Feed the cat", "--at", "2020-01-02T09:00Z")
+    locked = user.run("env", f"DESKTOP_AGENT_NEW_PASSPHRASE={_PASSPHRASE}", NAME, "lock", "--json")
+    expect(not readable(), "locking leaves the fact in no file of the data folder")
+    wrong = user.command(*with_passphrase("three loud herons", "memory", "list"))
+    refusal = subprocess.run(wrong, stdin=subprocess.DEVNULL, capture_output=True, check=False).stderr
+    expect(b"not the right passphrase" in refusal, "a wrong passphrase is refused")
+    with visit(user, screen):
+        screen.focus(f"Reminder .* {TITLE}")
+        screen.photograph("locked, with a reminder")
+        screen.press("Escape")
+        screen.focus(TITLE)
+        screen.enter(_PASSPHRASE)
+        screen.focus(f"Reminder .* {TITLE}")
+        screen.press("Escape")
+        screen.focus(TITLE)
+    reminders = json.loads(user.run(*with_passphrase(_PASSPHRASE, "reminders", "--json")))
+    expect(all(one["rang_at"] for one in reminders), "a reminder rings while it is locked, and the window unlocks it")
+    user.run(*with_passphrase(json.loads(locked)["recovery_code"], "lock", "--remove"))
+    expect(len(readable()) > 1, "the recovery code takes the lock off the memory and its backups")
 
 
 def _portable(user: User, archive: Path) -> None:

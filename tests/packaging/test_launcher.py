@@ -152,6 +152,15 @@ def test_a_failed_set_up_carries_on_in_the_same_environment(venv, run):
     assert [path.name for path in packages.iterdir()] == ["whole-1.dist-info"]
 
 
+@pytest.mark.parametrize("installed", ["apsw-3.55.0.0", "apsw_sqlite3mc-3.54.0.0"])
+def test_the_sqlite_of_an_earlier_release_is_removed_before_the_one_with_ciphers_is_installed(venv, run, installed):
+    (record := venv.root / f".venv/lib/python3.11/site-packages/{installed}.dist-info").mkdir(parents=True)
+    (record / "INSTALLER").touch()
+    venv.prepare(dev=False)
+    first = next(command for command in run.commands if "install" in command.split("pip", 1)[-1])
+    assert ("uninstall --yes apsw" in first) == installed.startswith("apsw-")
+
+
 def test_an_environment_whose_python_is_broken_is_made_again(venv, run):
     run.fails = lambda command: "pip --version" in command
     venv.prepare(dev=False)

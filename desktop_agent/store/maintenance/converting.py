@@ -1,4 +1,4 @@
-"""Give a file another key, or none. The new file is written beside the old one, read back, and only then takes its name.
+"""Give a file another key, or none. The new file is written beside the old one, read back, and then takes its name.
 
 So a kill or a full disk leaves a whole file with one key or the other. Call these while holding the folder's `turn`.
 """

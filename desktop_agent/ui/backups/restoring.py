@@ -10,14 +10,16 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from desktop_agent.backups import restore
 from desktop_agent.backups.catalogue import Backup
 from desktop_agent.backups.restore import Restored
-from desktop_agent.errors import DesktopAgentError
+from desktop_agent.errors import DesktopAgentError, LockedError
 from desktop_agent.local_time import local_now
+from desktop_agent.store.backup import unlocking
 from desktop_agent.ui.backups.wording import described, when
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.dialog import Dialog
 from desktop_agent.ui.widgets.layouts import Item, row
 from desktop_agent.ui.widgets.message_dialog import MessageDialog
+from desktop_agent.ui.widgets.passphrase_field import PassphraseField
 from desktop_agent.ui.widgets.phrases import count, excerpt
 from desktop_agent.ui.widgets.pickers import pick_file
 
@@ -78,19 +80,41 @@ class RestoreDialog(_Replacing):
             " forgot on this computer stays forgotten."
         )
         pick = row(Button("Choose a file…", lambda: self._pick()), None)
+        passphrase = PassphraseField("That backup's passphrase, or its recovery code")
         super().__init__(
-            parent, bridge, "Restore a backup", "Restore", Label(lead or advice, "muted"), none, choices, pick
+            parent,
+            bridge,
+            "Restore a backup",
+            "Restore",
+            Label(lead or advice, "muted"),
+            none,
+            choices,
+            pick,
+            passphrase,
         )
         self.choices = choices
+        self.passphrase = passphrase
         self._none = none
+        passphrase.hide()
         for backup in reversed(backups):
             self._offer(described(backup), backup.path)
         self._draw()
 
     def replacement(self, data_dir: Path) -> Callable[[], Restored]:
-        return partial(
-            restore.restore, data_dir, self.choices.currentItem().data(Qt.ItemDataRole.UserRole), local_now()
-        )
+        source, ring = self.choices.currentItem().data(Qt.ItemDataRole.UserRole), self._bridge.ring
+        typed = self.passphrase.text() or None
+
+        def restore_it() -> Restored:
+            ring.add(unlocking.key_for_backup(source, typed))
+            return restore.restore(data_dir, source, local_now())
+
+        return restore_it
+
+    def _fail(self, error: DesktopAgentError) -> None:
+        if isinstance(error, LockedError):
+            self.passphrase.show()
+            self.passphrase.ask_again()
+        super()._fail(error)
 
     def _offer(self, words: str, path: Path) -> None:
         item = QListWidgetItem(words)

@@ -17,11 +17,24 @@ def when(made_at: datetime) -> str:
 def described(backup: Backup) -> str:
     words = when(backup.made_at).removeprefix("on ")
     remark = " (empty)" if not backup.items else "" if backup.ours else " (another memory)"
-    return f"{words[0].upper()}{words[1:]}{_OCCASIONS[backup.occasion]}{remark}"
+    return f"{words[0].upper()}{words[1:]}{_OCCASIONS[backup.occasion]}{' (locked)' if backup.locked else remark}"
+
+
+def lock_concerns(safety: Safety) -> list[str]:
+    found = []
+    if safety.locking_here:
+        found.append("The change to your lock has not reached every backup. It will as soon as nothing is in the way.")
+    if safety.locking_there:
+        until = "as soon as nothing is in the way" if safety.within_reach else "when you next connect it"
+        found.append(
+            f"The change to your lock has not reached the backups in your second place. It will {until}."
+            " Until then, keep any earlier recovery code."
+        )
+    return found
 
 
 def concerns(safety: Safety) -> list[str]:
-    found = []
+    found = lock_concerns(safety)
     if safety.erasing_here:
         found.append(
             "Something you erased is gone from your memory, but an old copy is still on the disk."

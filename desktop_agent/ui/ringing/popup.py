@@ -14,9 +14,12 @@ from desktop_agent.ui.widgets.controls import Button, Emblem, Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column, row
 from desktop_agent.ui.widgets.phrases import TITLE, excerpt
 
-BUTTONS = {"done": "Done", "snooze": "Snooze 10 minutes"}
 _WIDTH, _MOST_HEIGHT, _EDGE = 380, 440, 16
 _MOST_SHOWN = 30
+
+
+def buttons_for(ring: Ring) -> dict[str, str]:
+    return {"unlock": "Unlock to see it"} if ring.locked else {"done": "Done", "snooze": "Snooze 10 minutes"}
 
 
 def occasion(ring: Ring) -> str:
@@ -27,7 +30,7 @@ def occasion(ring: Ring) -> str:
 
 class Popup(QDialog):
     pressed = Signal(object, str)
-    """A `Ring`, and a key of `BUTTONS`."""
+    """A `Ring`, and a key of `buttons_for`."""
 
     def __init__(self) -> None:
         super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
@@ -67,8 +70,8 @@ class Popup(QDialog):
     def _make(self, ring: Ring) -> QWidget:
         text = Label(excerpt(ring.reminder.text, 280), "title")
         buttons = [
-            Button(words, partial(self.pressed.emit, ring, key), "primary" if key == "done" else "")
-            for key, words in BUTTONS.items()
+            Button(words, partial(self.pressed.emit, ring, key), "" if key == "snooze" else "primary")
+            for key, words in buttons_for(ring).items()
         ]
         for button in buttons:
             button.setAccessibleDescription(text.text())

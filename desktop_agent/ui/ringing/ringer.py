@@ -4,17 +4,20 @@ import sys
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import cached_property, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from desktop_agent.agenda import due_times
 from desktop_agent.agenda.ringing import Ring
 from desktop_agent.assistant import Assistant
-from desktop_agent.local_time import notice_travel
+from desktop_agent.errors import DesktopAgentError, LockedError
+from desktop_agent.local_time import local_now, notice_travel
 from desktop_agent.records import Change
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.ringing.desktop_notification import DesktopNotification
-from desktop_agent.ui.ringing.popup import BUTTONS, Popup, occasion
+from desktop_agent.ui.ringing.popup import Popup, buttons_for, occasion
 from desktop_agent.ui.widgets.phrases import excerpt
 
 LONGEST_WAIT = timedelta(seconds=20)
@@ -44,10 +47,12 @@ class Ringer(QObject):
         self._notifications: dict[DesktopNotification, Sequence[Ring]] = {}
         self.is_waiting = False
         """Whether any reminder has a time still to come."""
+        self.is_locked = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._look)
         bridge.changed.connect(self._note_change)
+        bridge.refused.connect(self._note_refusal)
         bridge.closed.connect(self._withdraw_all)
         bridge.quitting.connect(self._withdraw_all)
 
@@ -64,7 +69,12 @@ class Ringer(QObject):
 
     def _note_change(self, change: Change) -> None:
         if change.topic == "agenda":
+            self.is_locked = False
             self._timer.start(0)
+
+    def _note_refusal(self, error: DesktopAgentError) -> None:
+        self.is_locked = isinstance(error, LockedError)
+        self._timer.start(0)
 
     def _look(self) -> None:
         shown = list(self._shown)
@@ -80,6 +90,8 @@ class Ringer(QObject):
         if self._bridge.is_open:
             # A file that is busy is tried again, and one that has gone bad is reported by the next thing the user does.
             self._bridge.call(look, self._take, lambda _: None)
+        elif self.is_locked:
+            self._bridge.call_without(partial(_look_while_locked, self._bridge.data_dir), self._take, lambda _: None)
 
     def _take(self, look: _Look) -> None:
         self.is_waiting = look.wait is not None
@@ -99,9 +111,10 @@ class Ringer(QObject):
             return
 
         def pressed(key: str) -> None:
-            self._bridge.post(partial(self._answer, rings[0], key) if key in BUTTONS and rings else open_today)
+            self._bridge.post(partial(self._answer, rings[0], key) if key in answers else open_today)
 
-        buttons = {"default": "Open"} | (BUTTONS if len(rings) == 1 else {})
+        answers = buttons_for(rings[0]) if len(rings) == 1 else {}
+        buttons = {"default": "Open"} | answers
         refused = partial(self._bridge.post, otherwise)
         notification = DesktopNotification(title, body, buttons, pressed, refused, rings=bool(rings))
         self._notifications[notification] = rings
@@ -113,7 +126,10 @@ class Ringer(QObject):
 
     def _answer(self, ring: Ring, key: str) -> None:
         space_id, reminder_id = ring.reminder.space_id, ring.reminder.id
-        if key == "done":
+        if ring.locked:
+            self._withdraw({ring})
+            self.today_wanted.emit(None)
+        elif key == "done":
             self._bridge.call(lambda assistant: assistant.planner.reminders.complete(space_id, reminder_id, ring.at))
         else:
             self._bridge.call(lambda assistant: assistant.planner.reminders.snooze(space_id, reminder_id))
@@ -134,6 +150,12 @@ class Ringer(QObject):
         self._withdraw(set(self._shown))
         for notification in notifications:
             notification.join(1)
+
+
+def _look_while_locked(data_dir: Path) -> _Look:
+    notice_travel()
+    at, wait = due_times.take(data_dir, now := local_now())
+    return _Look([Ring.while_locked(at, now)] if at else [], set(), wait)
 
 
 def _worded(rings: Sequence[Ring]) -> tuple[str, str]:

@@ -26,7 +26,10 @@ _AUTOMATIC = "One is made on each day that something has changed. The last 7 day
 _SECOND = "Backups on this computer are lost with it. Have them copied to another disk too, whenever it is connected."
 _LEFT = "The backups in the old place have been left there. If you choose it again, they will be cleaned too."
 _UNCHANGED = "Nothing has changed, so your latest backup is up to date."
-_FILE = "One file with all your spaces and settings. It is not encrypted, and forgetting cannot reach it."
+_FILE = (
+    "One file with all your spaces and settings. It is encrypted only if your memory is locked, and forgetting cannot"
+    " reach it."
+)
 
 
 class BackupsPage(Scrolling):

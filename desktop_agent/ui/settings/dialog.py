@@ -11,6 +11,7 @@ from desktop_agent.ui.settings.appearance import AppearancePage
 from desktop_agent.ui.settings.assistant import AssistantPage
 from desktop_agent.ui.settings.backups import BackupsPage
 from desktop_agent.ui.settings.data import DataPage
+from desktop_agent.ui.settings.lock import LockPage
 from desktop_agent.ui.settings.memory import MemoryPage
 from desktop_agent.ui.settings.page import SettingsPage
 from desktop_agent.ui.settings.reminders import RemindersPage
@@ -23,6 +24,7 @@ from desktop_agent.ui.widgets.narrow import Narrowing
 
 class SettingsDialog(QDialog):
     model_wanted = Signal()
+    lock_wanted = Signal()
 
     def __init__(self, window: QWidget, bridge: Bridge, named: Path | None) -> None:
         """`named` is a data folder that was given for this run."""
@@ -39,6 +41,7 @@ class SettingsDialog(QDialog):
             "Reminders": RemindersPage(bridge, named),
             "Appearance": self.appearance,
             "Your data": self.data,
+            "Lock": LockPage(bridge, self._lock_now),
             "Backups": BackupsPage(bridge),
             "Advanced": self.advanced,
         }
@@ -91,6 +94,10 @@ class SettingsDialog(QDialog):
     def _fit_width(self, narrow: bool) -> None:
         self._side.setVisible(not narrow)
         self._top.setVisible(narrow)
+
+    def _lock_now(self) -> None:
+        self.reject()
+        self.lock_wanted.emit()
 
     def _choose_model(self) -> None:
         self.reject()

@@ -92,15 +92,14 @@ class Refusal(QWidget):
         if isinstance(self._error, MissingMemoryError):
             StartEmptyDialog(self, self._bridge).open()
             return
-        dialog = _AfreshDialog(self, self._bridge, self._home)
-        dialog.accepted.connect(self._bridge.open)
-        dialog.open()
+        AfreshDialog(self, self._bridge, self._home, _AFRESH).open()
 
 
-class _AfreshDialog(FolderDialog):
-    def __init__(self, parent: QWidget, bridge: Bridge, home: Home) -> None:
-        super().__init__(parent, bridge, "Start with an empty memory?", "Start empty", Label(_AFRESH), erases=True)
+class AfreshDialog(FolderDialog):
+    def __init__(self, parent: QWidget, bridge: Bridge, home: Home, advice: str) -> None:
+        super().__init__(parent, bridge, "Start with an empty memory?", "Start empty", Label(advice), erases=True)
         self._home = home
+        self.accepted.connect(bridge.open)
 
     def change(self) -> Callable[[], object]:
         home = self._home

@@ -23,7 +23,7 @@ Write = Callable[[Assistant, Path, bool, OnProgress, threading.Event], None]
 """Its third argument says whether the user has agreed to replace the file."""
 
 _FILTERS = {".md": "Markdown (*.md)", ".json": "JSON (*.json)", ".ics": "Calendar (*.ics)"}
-_COPY = "It is a copy: what you forget later stays in it."
+_COPY = "It is a copy that is not encrypted, and what you forget later stays in it."
 
 
 def export_conversation(parent: QWidget, bridge: Bridge, conversation: int) -> None:
@@ -61,7 +61,7 @@ def export_everything(parent: QWidget, bridge: Bridge) -> None:
     def write(assistant: Assistant, path: Path, agreed: bool, tell: OnProgress, stop: threading.Event) -> None:
         assistant.export_everything(path, tell, stop, replace=agreed)
 
-    about = f"It holds every space, and is not encrypted. Import it to bring everything back. {_COPY}"
+    about = f"It holds every space. Import it to bring everything back. {_COPY}"
     _export(parent, bridge, "Export everything", f"Desktop Agent {today()}.json", about, write)
 
 

@@ -1,0 +1,1 @@
+"""Locking the memory, changing its passphrase, and unlocking it."""
