@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from desktop_agent import keys
 from desktop_agent.models import other_programs
 from desktop_agent.models.choice import Models
 from tests import wall_clock
@@ -24,8 +25,29 @@ def _away_from_the_users_data(monkeypatch, tmp_path):
     monkeypatch.setenv("DESKTOP_AGENT_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user-config"))
     monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
-    monkeypatch.delenv("DESKTOP_AGENT_MODEL", raising=False)
     monkeypatch.setattr(other_programs, "PROGRAMS", {})
+    for variable in ("DESKTOP_AGENT_MODEL", keys.PASSPHRASE_VARIABLE, keys.NEW_PASSPHRASE_VARIABLE):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture
+def quick_keys(monkeypatch):
+    """A passphrase is otherwise meant to be slow."""
+    monkeypatch.setattr(keys, "COST", {"memory_cost": 64, "iterations": 1, "lanes": 1})
+
+
+@pytest.fixture
+def keychain(monkeypatch, tmp_path):
+    """In place of the system's, for this process and its children."""
+    import keyring.core
+
+    from tests.file_keychain import FileKeychain
+
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "tests.file_keychain.FileKeychain")
+    monkeypatch.setenv("TEST_KEYCHAIN", str(tmp_path / "keychain"))
+    monkeypatch.setattr(keyring.core, "_keyring_backend", kept := FileKeychain())
+    return kept
 
 
 @pytest.fixture

@@ -43,13 +43,15 @@ class DueTimes:
             if not self._store.db.key:
                 filesystem.delete(path)
                 return
+            if self._times() == _read(path)[0]:
+                return
             # The transaction keeps an older list, from another thread or program, from being written after this one.
             with self._store.transaction(), _writing:
-                now = self._clock()
-                times = {at for row in self._store.agenda.reminders(None) for at in _times(Schedule(row, now))}
-                before, rung = _read(path)
-                if times != before:
-                    _write(path, times, rung & times)
+                _write(path, times := self._times(), _read(path)[1] & times)
+
+    def _times(self) -> set[str]:
+        now = self._clock()
+        return {at for row in self._store.agenda.reminders(None) for at in _times(Schedule(row, now))}
 
 
 def take(data_dir: Path, now: datetime) -> tuple[datetime | None, timedelta | None]:

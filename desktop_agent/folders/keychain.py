@@ -35,21 +35,21 @@ def keep(data_dir: Path, key: Key, wanted: bool) -> None:
 
             keyring.set_password(_SERVICE, key.header.hex(), key.recovery_code)
     else:
-        withdraw(data_dir, key)
+        withdraw(data_dir, key.header)
     if wanted != settings.load(data_dir).keychain:
         settings.change(data_dir, keychain=wanted)
 
 
-def withdraw(data_dir: Path, key: Key) -> None:
-    """Take the key out, and leave the wish as it is."""
-    if settings.load(data_dir).keychain:
+def withdraw(data_dir: Path, header: bytes | None = None) -> None:
+    """Take out the folder's key, or the one with that header, and leave the wish as it is."""
+    if settings.load(data_dir).keychain and (header := header or unlocking.lock_of(data_dir)):
         with _explained("changed"):
             import keyring
 
             # With no keychain, as when the folder has come from another computer, there is nothing to take out.
             with suppress(keyring.errors.NoKeyringError):
-                if keyring.get_password(_SERVICE, key.header.hex()):
-                    keyring.delete_password(_SERVICE, key.header.hex())
+                if keyring.get_password(_SERVICE, header.hex()):
+                    keyring.delete_password(_SERVICE, header.hex())
 
 
 @contextmanager

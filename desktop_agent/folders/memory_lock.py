@@ -61,12 +61,6 @@ class MemoryLock:
         keychain.keep(self._data_dir, self.key, wanted)
         self._changes.announce(Change("settings"))
 
-    def leave_keychain(self) -> bool:
-        """For Lock now, which would be no lock if the next start found the key. False if the memory is not locked."""
-        if self.key:
-            keychain.withdraw(self._data_dir, self.key)
-        return bool(self.key)
-
     def left_plain(self) -> list[Path]:
         """The backups of other memories in the second place, which locking this one does not touch."""
         return relocking.left_plain(self._store, self._data_dir)

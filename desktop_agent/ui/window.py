@@ -156,7 +156,7 @@ class Window(QMainWindow):
                 self.show_settings("Lock")
 
         if self.bridge.is_open:
-            self.bridge.call(lambda assistant: assistant.locking.leave_keychain(), act)
+            self.bridge.call(lambda assistant: assistant.is_locked, act)
 
     def toggle(self, panel: QWidget) -> None:
         panel.setVisible(panel.isHidden())

@@ -5,6 +5,7 @@ The program outlives its window while there is a tray to come back from, or a re
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant import Assistant
-from desktop_agent.folders import people
+from desktop_agent.folders import keychain, people
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.folders import single_instance
 from desktop_agent.ui.folders.data_folder import Home
@@ -84,6 +85,9 @@ class WindowHost(QObject):
         self.ringer = Ringer(bridge, self.tray.balloon, self.window)
         self.ringer.today_wanted.connect(self.window.show_today)
         bridge.open()
+        if locking:
+            # It would be no lock if the next start found the key.
+            bridge.call_without(partial(keychain.withdraw, folder))
         self.window.person_wanted.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self.window.lock_wanted.connect(self._lock, Qt.ConnectionType.QueuedConnection)
         self.window.quick_ask_wanted.connect(self._ask_quickly)

@@ -5,16 +5,19 @@ import tempfile
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from desktop_agent.cli.doctor import examine_files
-from tests.disk import holding
+from desktop_agent.keys import Keyring
+from tests.disk import decrypted, holding
 from tests.scripted import Clock, ScriptedModel, open_scripted
 
 FORMS = ["I breed {}.", "I collect {}.", "My cat is called {}.", "I am allergic to {}."]
 NEIGHBOUR = "I teach geography."
 STEPS = ["learn", "back up", "recall", "restate", "edit", "pin", "retire", "draft", "delete", "unplug", "next day"]
+WITH_A_LOCK = [*STEPS, "lock", "back up"]
 WORDS = st.from_regex(r"[qxz][bcdfgklmnprtvw]{6}[aou]", fullmatch=True)
 
 
@@ -71,6 +74,8 @@ class Story:
                         assistant.delete_conversation(source.conversation)
             case "unplug":
                 self.move("usb", "drawer")
+            case "lock":
+                assistant.lock("a new passphrase")
             case "next day":
                 self.clock.now += timedelta(days=1)
                 assistant.keep_safe()
@@ -89,21 +94,44 @@ class Story:
     steps=st.lists(st.sampled_from(STEPS), min_size=2, max_size=7),
 )
 def test_no_forgotten_text_survives_a_byte_search(form, secret, way, steps):
-    with tempfile.TemporaryDirectory() as name:
+    forget_after(form, secret, way, steps)
+
+
+@pytest.mark.usefixtures("quick_keys")
+@settings(max_examples=10)
+@example(form=FORMS[0], secret="quetzals", way="said", before=["back up", "unplug"], after=["back up"])
+@example(form=FORMS[1], secret="quetzals", way="typed", before=[], after=["back up", "unplug", "lock"])
+@given(
+    form=st.sampled_from(FORMS),
+    secret=WORDS,
+    way=st.sampled_from(["said", "typed", "imported"]),
+    before=st.lists(st.sampled_from(STEPS), max_size=2),
+    after=st.lists(st.sampled_from(WITH_A_LOCK), min_size=2, max_size=5),
+)
+def test_no_forgotten_text_survives_in_the_decrypted_pages_of_a_locked_memory(form, secret, way, before, after):
+    forget_after(form, secret, way, [*before, "lock", *after])
+
+
+def forget_after(form, secret, way, steps):
+    def on_disk(place):
+        return holding(folder / place, secret, decrypted)
+
+    with tempfile.TemporaryDirectory() as name, Keyring() as ring:
         folder = Path(name)
         story = Story(folder, form, secret)
         with story.assistant as assistant:
             story.begin(way)
             for step in steps:
                 story.take(step)
+            ring.add(assistant.locking.key)
             memory = story.memory()
             kept = {one.path for one in assistant.safety().backups}
-            assert holding(folder / "data", secret)
+            assert on_disk("data")
 
             # A second memory that the user has made their own is listed as staying, so it is chosen as well.
             alike = [one.id for one in assistant.forget_preview(memory.id).similar if secret in one.text]
             assistant.forget_many([memory.id, *alike])
-            assert holding(folder / "data", secret) == []
+            assert on_disk("data") == []
             assert all(path.exists() for path in kept)
 
             story.move("drawer", "usb")
@@ -111,6 +139,6 @@ def test_no_forgotten_text_survives_a_byte_search(form, secret, way, steps):
                 assistant.import_file(folder / "a.jsonl")
             assistant.catch_up()
             assistant.keep_safe()
-            assert holding(folder / "data", secret) + holding(folder / "usb", secret) == []
+            assert on_disk("data") + on_disk("usb") == []
             assert NEIGHBOUR in [one.text for one in [*assistant.memories(), *assistant.suggestions()]]
         assert [one.verdict for one in examine_files(folder / "data")] == ["ok", "ok"]

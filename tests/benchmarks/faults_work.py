@@ -2,11 +2,14 @@
 
 import itertools
 import json
+import os
 import resource
 import signal
 
-from desktop_agent.backups.restore import restore_backup
+from desktop_agent.backups.restore import restore
 from desktop_agent.errors import StoreError
+from desktop_agent.keys import Key, Keyring
+from desktop_agent.local_time import local_now
 from tests.disk import write_format_1
 from tests.scripted import Clock, ScriptedModel, open_scripted
 
@@ -110,7 +113,22 @@ def restoring(folder, _round_number, tell):
         latest = assistant.backup()
     tell("begun")
     while True:
-        restore_backup(folder, latest)
+        restore(folder, latest, local_now())
+
+
+def changing_key(folder, round_number, tell, *, off_and_on=False):
+    """No time goes on passphrases, which write nothing."""
+    with opened(folder) as assistant:
+        assistant.change_settings(instructions=f"Call me {coined(round_number, 999)}.")
+        tell("begun")
+        while True:
+            tell("locking", key := None if off_and_on and assistant.is_locked else Key(os.urandom(8), os.urandom(20)))
+            assistant.locking.use(key)
+            tell("locked", key)
+
+
+def locking_and_unlocking(folder, round_number, tell):
+    changing_key(folder, round_number, tell, off_and_on=True)
 
 
 def migrating(folder, round_number, tell):
@@ -142,7 +160,12 @@ def filling(folder, round_number, tell, most_bytes):
 
 
 KILLED = (chat, learning, importing, backing_up, forgetting, deleting, migrating, restoring)
+KILLED_WITH_A_LOCK = (
+    *(chat, learning, importing, backing_up, changing_key, forgetting, deleting, restoring),
+    *(locking_and_unlocking, locking_and_unlocking),
+)
 
 
-def run(work, pipe, folder, round_number, *more):
-    work(folder, round_number, lambda *news: pipe.send(news), *more)
+def run(work, pipe, key, folder, round_number, *more):
+    with Keyring(key):
+        work(folder, round_number, lambda *news: pipe.send(news), *more)

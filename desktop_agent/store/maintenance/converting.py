@@ -15,7 +15,7 @@ import apsw
 
 from desktop_agent import filesystem
 from desktop_agent.errors import DamagedStoreError, StoreError
-from desktop_agent.keys import Key
+from desktop_agent.keys import Key, Keyring
 from desktop_agent.store import files, former_keys, migrations
 from desktop_agent.store.backup import labels, places
 from desktop_agent.store.backup.places import Place
@@ -31,7 +31,8 @@ def convert_memory(db: Database, key: Key | None) -> None:
     assert path
     draft, replaced = leftovers(path)
     clear_leftovers(path)
-    with db.let_go(), files.plain_os_errors(f"Nothing could be changed in {path.parent}"), files.plain_errors(path):
+    failure = f"Nothing could be changed in {path.parent}"
+    with Keyring(key), db.let_go(), files.plain_os_errors(failure), files.plain_errors(path):
         try:
             with closing(files.connect(path, files.WAIT_SECONDS)) as sql, files.drafted(draft):
                 try:
