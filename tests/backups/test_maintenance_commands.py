@@ -117,8 +117,9 @@ def test_a_script_must_say_yes_to_erase(run, data_dir, taught):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
-def test_a_short_fault_run_loses_nothing(request):
-    command = [sys.executable, "-m", "tests.benchmarks.faults", "--kills", "8", "--seed", "1"]
+@pytest.mark.parametrize(("kills", "more"), [("8", []), ("10", ["--locked"])], ids=["plain", "locked"])
+def test_a_short_fault_run_loses_nothing(request, kills, more):
+    command = [sys.executable, "-m", "tests.benchmarks.faults", "--kills", kills, "--seed", "1", *more]
     result = subprocess.run(command, cwd=request.config.rootpath, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "8 kills and a full disk: nothing lost" in result.stdout
+    assert f"{kills} kills and a full disk: nothing lost" in result.stdout

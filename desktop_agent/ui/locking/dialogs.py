@@ -139,7 +139,7 @@ class RecoveryCodeDialog(_Converting):
                 "Your passphrase is changed", "Backup files that you saved elsewhere keep the old one, and its code."
             )
         else:
-            convert("Your memory is locked", "Exports and backup files that you saved elsewhere are not changed.")
+            convert("Your memory is encrypted", "Exports and backup files that you saved elsewhere are not changed.")
 
 
 class RemoveLockDialog(_Converting):
