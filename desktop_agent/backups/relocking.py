@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.errors import BusyStoreError, StoreError
+from desktop_agent.errors import StoreError
 from desktop_agent.store import Store, files, former_keys
 from desktop_agent.store.backup import places, survey, writing
 from desktop_agent.store.backup.labels import Lineage
@@ -29,7 +29,8 @@ def relock(store: Store, data_dir: Path, stop: threading.Event | None = None, *,
     live = paths.database(data_dir)
     if not (_has_been_locked(store) or any(map(Path.exists, converting.leftovers(live)))):
         return False
-    worked, failures = False, []
+    worked = False
+    failures: list[StoreError] = []
     with writing.turn(data_dir, wait=wait):
         converting.clear_leftovers(live)
         if not _has_been_locked(store):
@@ -45,9 +46,10 @@ def relock(store: Store, data_dir: Path, stop: threading.Event | None = None, *,
                         worked |= _convert(store, copy, stop)
                 except StoreError as error:
                     failures.append(error)
-            worked |= converting.note_done(store.db, at, _mark(store, data_dir, at) * (len(failures) == before))
+            mark = _mark(store, data_dir, at) if len(failures) == before else ""
+            worked |= converting.note_done(store.db, at, mark)
     if failures:
-        raise next((error for error in failures if not isinstance(error, BusyStoreError)), failures[0])
+        raise failures[0]
     return worked
 
 

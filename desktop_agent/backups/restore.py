@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from desktop_agent import paths, settings
+from desktop_agent.agenda.due_times import DueTimes
 from desktop_agent.backups import catalogue, relocking
 from desktop_agent.backups.repeating import repeat
 from desktop_agent.backups.saving import TRAVELLING
@@ -89,6 +90,7 @@ def _restore(data_dir: Path, source: Path, now: datetime, former: list[Key]) -> 
         # What was here before may have been backed up in the clear.
         with suppress(StoreError), Store(paths.database(data_dir), clock=lambda: now) as store:
             relocking.resume(store, data_dir)
+            DueTimes(store, data_dir, lambda: now).write()
     if chosen:
         settings.change(data_dir, **chosen)
     return restored
