@@ -253,7 +253,7 @@ def test_a_damaged_file_is_locked_whole_and_forgetting_still_deletes_it(backed_u
     assert not damaged.exists()
 
 
-def test_the_backup_of_an_earlier_release_is_locked_in_its_own_format(data_dir, reopen):
+def test_the_backup_of_an_earlier_release_is_locked_in_its_own_format_and_upgrades_locked(data_dir, reopen, unlock):
     write_format_1(data_dir / "memory.db")
     with reopen() as assistant:
         (before,) = assistant.safety().backups
@@ -262,6 +262,12 @@ def test_the_backup_of_an_earlier_release_is_locked_in_its_own_format(data_dir, 
         with files.connected(after.path) as sql:
             assert files.key_of(after.path) and files.version(sql) == 1
     assert (after.path, after.made_at, after.ours) == (before.path, before.made_at, True)
+    (other := data_dir.with_name("other")).mkdir()
+    shutil.copy(after.path, other / "memory.db")
+    with unlock(folder=other) as assistant:
+        assert len(assistant.memories(past=True)) == 3
+        assert [one.occasion for one in assistant.safety().backups] == ["before-upgrade"]
+    assert len(starts(data_dir, other)) == 1
 
 
 def test_locking_is_refused_while_another_program_has_the_memory_open(backed_up, reopen, data_dir):

@@ -22,6 +22,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop_agent.errors import LockedError
+from desktop_agent.keys import Key
+from desktop_agent.ui.locking.dialogs import PassphraseDialog, RecoveryCodeDialog
 from desktop_agent.ui.widgets import icons
 
 CONTROLS = (
@@ -91,6 +94,19 @@ def test_the_main_window_and_the_screens_that_stand_in_for_it(busy):
     check(busy, busy.window)
     busy.choose("File", "Choose a model…")
     check(busy, busy.window)
+
+
+def test_the_dialogs_of_the_lock_and_the_screen_that_unlocks(ui, quick_keys):
+    PassphraseDialog(ui.window, ui.bridge, locked=True).open()
+    check(ui, ui.dialog())
+    ui.confirm("Cancel")
+    RecoveryCodeDialog(ui.window, ui.bridge, Key.new("four quiet herons"), locked=False).open()
+    check(ui, ui.dialog())
+    ui.click("I have written it down")
+    check(ui, ui.dialog())
+    ui.confirm("Cancel")
+    ui.bridge.refused.emit(LockedError())
+    check(ui, ui.window)
 
 
 def test_today_and_its_dialog_and_quick_ask(busy):
