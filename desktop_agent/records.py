@@ -11,6 +11,8 @@ Role = Literal["user", "assistant"]
 MemoryStatus = Literal["current", "past", "suggested"]
 MessageStatus = Literal["complete", "writing", "stopped", "cut_off", "interrupted"]
 """A reply is `stopped` by the user, `cut_off` by its length limit, or `interrupted` by a crash."""
+Withheld = Literal["unreal", "all"]
+"""Why other conversations may not draw on a message: it holds make-believe or another's words, or is off the record."""
 
 ENGLISH, MULTILINGUAL = EMBEDDERS = ("english", "multilingual")
 
@@ -58,6 +60,7 @@ class Message:
     """Imported with no time, so `said_at` is only when that was."""
     helpful: bool | None = None
     """The user's thumb on a reply: up, down, or not given."""
+    withheld: Withheld | None = None
 
 
 @dataclass(frozen=True)

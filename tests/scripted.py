@@ -1,5 +1,6 @@
 """Stand-ins for the models, so that most tests are quick and exact. A token is one character."""
 
+import re
 import threading
 import zlib
 from array import array
@@ -9,15 +10,18 @@ from pathlib import Path
 from desktop_agent.assistant import Assistant
 from desktop_agent.inference.chat.generation import Generation, Sampling
 from desktop_agent.inference.chat.model import Loaded
-from desktop_agent.inference.encoders.client import Judgement
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
-from desktop_agent.language.words import stems, words
+from desktop_agent.inference.encoders.parts import LEADS_TO, Bearing, Part
+from desktop_agent.language.words import sentences, stems, words
 from desktop_agent.models.choice import Models
 from desktop_agent.store.migrations import VECTOR_SIZE
+from training.learning_examples import marked
 
 MARKUP = {-1: "<system>", -2: "<user>", -3: "<assistant>"}
 LOOKUP, LIST, SUM = (Meaning({kind: 1.0}) for kind in ("lookup", "list", "sum"))
+ORDERS = re.compile(r"(?i)(?P<keep>remember(?: that)?\b)|(?P<forget>forget(?: about| that)?\b) ?(?P<what>[^.]+)?")
+ONE_VALUED = ("name", "home", "job", "age", "car")
 
 
 def spelled(tokens):
@@ -28,7 +32,8 @@ class ScriptedModel:
     """Gives `replies` in turn, then "Noted."; one that is an exception is raised.
 
     `facts` maps a sentence to what is learned from it, such as "home: I live in Ghent.", or to an exception.
-    `account` gives the fields of an episode, and `reactions` what a sentence means after a reply.
+    `mark` scripts the other parts of a message, and `bearings` what a later statement does to an earlier fact.
+    `account` gives named lines about a conversation, such as its title.
     `summary` is what it makes of any part of a long text.
     `errands` maps a sentence to what it asks for.
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
@@ -49,7 +54,7 @@ class ScriptedModel:
         for gate in (self.loading, self.reading, self.writing):
             gate.set()
         self.ready = False
-        self.account, self.reactions = {}, {}
+        self.account, self.parts, self.bearings = {}, {}, {}
         self.summary = self.guess = self.sentence = self.precautions = ""
         self.reread, self.reread_odds = "", 1.5
         self.meanings, self.chances, self.translations = {}, {}, {}
@@ -59,6 +64,12 @@ class ScriptedModel:
         self.prompts, self.requests = [], []
         self.revealing, self.judged = [], []
         self.caches = {}
+
+    def mark(self, line):
+        """Takes a message as `training/reading` writes it, and returns its plain text."""
+        example = marked([line])
+        self.parts[example.text] = list(example.parts)
+        return example.text
 
     def load(self):
         assert self.loading.wait(30)
@@ -141,7 +152,7 @@ class ScriptedModel:
             return Generation("", [], 0, "stopped")
         self.prepare(request.lane, request.prompt)
         sentence = spelled(request.prompt).rpartition("\nSaid: ")[2].partition("\n")[0]
-        script = next((script for said, script in self.facts.items() if sentence in said), "nothing")
+        script = next((script for said, script in self.facts.items() if sentence in said), sentence)
         if isinstance(script, BaseException):
             raise script
         notes = [note.split(": ", 1)[-1] for note in script.split(" | ")]
@@ -167,18 +178,45 @@ class ScriptedModel:
 
 
 class WordEncoders:
-    """Texts are as alike as the words they share. Every sentence is left to the model to judge."""
+    """Texts are as alike as the words they share. Every fact is left to the model to word."""
 
     ready = True
 
     def __init__(self, model):
         self._model = model
 
-    def judge(self, sentences):
-        scripts = [script for script in self._model.facts.values() if isinstance(script, str)]
-        notes = [note.split(": ", 1) for script in scripts for note in script.split(" | ") if ": " in note]
-        topics = [next((topic for topic, note in notes if stems(one) <= stems(note)), "other") for one in sentences]
-        return [Judgement(0.5, t, self._model.reactions.get(one, "")) for one, t in zip(sentences, topics, strict=True)]
+    def read(self, before, text):
+        if text in self._model.parts:
+            return self._model.parts[text]
+        parts = []
+        for sentence in sentences(text):
+            order = ORDERS.match(text, start := text.index(sentence), start + len(sentence))
+            parts += [Part(role, *order.span(role)) for role in ORDERS.groupindex if order and order[role]]
+        for said, topic, note in self._notes():
+            for quote in [note] if note in said else [said]:
+                if said in text and not any(one.role != "keep" and one.stop > text.index(quote) >= one.start for one in parts):
+                    parts.append(Part("fact", text.index(quote), text.index(quote) + len(quote), topic, "fragment"))
+        return sorted(parts, key=lambda part: part.start)
+
+    def _notes(self):
+        for said, script in list(self._model.facts.items()):
+            for note in script.split(" | ") if isinstance(script, str) else [f"other: {said}"]:
+                if ": " in note:
+                    yield said, *note.split(": ", 1)
+
+    def compare(self, pairs):
+        """Unless scripted, a statement outdates another on a topic that has one value."""
+
+        def topic(text):
+            return next((topic for said, topic, note in self._notes() if text in (said, note)), "")
+
+        def bearing(old, new):
+            if (old, new) in self._model.bearings:
+                return self._model.bearings[old, new]
+            same = stems(old) == stems(new) and ("not" in words(old)) == ("not" in words(new))
+            return Bearing(float(not same and topic(old) == topic(new) in ONE_VALUED), float(same))
+
+        return [bearing(old, new.rpartition(LEADS_TO)[2]) for old, new in pairs]
 
     def classify(self, texts):
         return [self._model.meanings.get(text.strip(), Meaning()) for text in texts]
@@ -206,9 +244,6 @@ class WordEncoders:
         pass
 
     load = close = start
-
-    def study(self, stop):
-        pass
 
     def embed(self, texts, embedder="english"):
         vectors, salt = [], b"" if embedder == "english" else b"other"

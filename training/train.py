@@ -7,11 +7,9 @@ A tenth of the messages is held back, and the figures printed are for those. The
 
 import argparse
 import random
-import re
 import tempfile
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from sentence_transformers import SentenceTransformer
@@ -23,41 +21,8 @@ from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.checker import Checker, NoteLogits
 from desktop_agent.models.choice import Models
 from training import message_examples, note_examples
+from training.fitting import Example, fit, in_batches, untrained
 from training.note_examples import Group, LabelledNote
-
-_RANK = 8
-Example = TypeVar("Example")
-
-
-def _untrained(encoder: Any, layers: str) -> dict[str, Any]:
-    encoder.requires_grad_(False)
-    weights = {}
-    for name, layer in encoder.named_modules():
-        if isinstance(layer, torch.nn.Linear) and re.search(layers, name):
-            weights[f"{name}.down"] = torch.randn(layer.in_features, _RANK) / layer.in_features**0.5
-            weights[f"{name}.up"] = torch.zeros(_RANK, layer.out_features)
-    return weights
-
-
-def _batches(cases: Sequence[Example], size: int, length: Callable[[Example], int]) -> list[list[Example]]:
-    """Those of a batch are about equally long, so that little padding is computed."""
-    ordered = sorted(cases, key=lambda case: length(case) * random.uniform(0.93, 1.07))
-    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
-    return random.sample(batches, len(batches))
-
-
-def _fit(adapter: Adapter, batches: list[list[Example]], loss: Callable[[list[Example]], Any], rate: float) -> None:
-    weights = [one.requires_grad_() for one in adapter.weights.values()]
-    optimiser = torch.optim.AdamW(weights, rate)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches), pct_start=0.1)
-    for batch in batches:
-        optimiser.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16):
-            total = loss(batch)
-        total.backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        optimiser.step()
-        schedule.step()
 
 
 def _split(cases: list[Example]) -> tuple[list[Example], list[Example]]:
@@ -69,7 +34,7 @@ def train_messages(models: Models) -> Adapter:
     embedder = SentenceTransformer(str(models.require_encoders()[0]), device="cpu", local_files_only=True)
     encoder, outputs = embedder[0].auto_model, sum(message_classifier.OUTPUTS.values())
     head = {"head": torch.zeros(2 * encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
-    adapter = Adapter(encoder, _untrained(encoder, r"^encoder\.") | head)
+    adapter = Adapter(encoder, untrained(encoder, r"^encoder\.") | head)
     taught, held_back = _split(message_examples.messages())
 
     def compared(batch: list[message_examples.Labelled]) -> dict[str, tuple[Any, Any]]:
@@ -91,7 +56,7 @@ def train_messages(models: Models) -> Adapter:
         ) / len(batch)
 
     encoder.eval()
-    _fit(adapter, [one for _ in range(5) for one in _batches(taught, 32, lambda case: len(case[0]))], loss, 4e-3)
+    fit(adapter, [one for _ in range(5) for one in in_batches(taught, 32, lambda case: len(case[0]))], loss, 4e-3)
     with torch.inference_mode():
         for name, (logits, labels) in compared(held_back).items():
             right = logits.argmax(1) == labels if labels.ndim == 1 else ((logits > 0) == labels).all(1)
@@ -105,7 +70,7 @@ def train_notes(models: Models) -> Adapter:
         "head": 0.005 * torch.randn(checker.encoder.config.hidden_size, 3),
         "bias": torch.tensor([-1.0, -1.0, -2.0]),
     }
-    adapter = Adapter(checker.encoder, _untrained(checker.encoder, r"layer\.([4-9]|1\d)\.") | head)
+    adapter = Adapter(checker.encoder, untrained(checker.encoder, r"layer\.([4-9]|1\d)\.") | head)
     scenarios = note_examples.scenarios()
     for rate in (1.5e-3, 1.2e-3):
         _teach_notes(checker, adapter, note_examples.groups(scenarios), rate)
@@ -118,7 +83,9 @@ def _teach_notes(checker: Checker, adapter: Adapter, groups: list[Group], rate: 
         pairs = (pair for (_, notes), some in zip(batch, logits, strict=True) for pair in zip(notes, some, strict=True))
         return sum(_note_loss(*pair) for pair in pairs) / len(batch)
 
-    _fit(adapter, _batches(groups, 8, lambda group: len(group[0]) + sum(len(one.text) for one in group[1])), loss, rate)
+    fit(
+        adapter, in_batches(groups, 8, lambda group: len(group[0]) + sum(len(one.text) for one in group[1])), loss, rate
+    )
 
 
 def _note_loss(note: LabelledNote, logits: NoteLogits) -> Any:

@@ -18,7 +18,7 @@ from desktop_agent.inference.encoders.errand import KINDS
 from desktop_agent.inference.encoders.errand_classifier import TAGS, errand_logits, tokenised
 from desktop_agent.models.choice import Models
 from training.errand_examples import Example, examples
-from training.train import _batches, _fit, _untrained
+from training.fitting import fit, in_batches, untrained
 
 _EXAMPLES = 60_000
 _UNTAGGED = -100
@@ -40,7 +40,7 @@ def train(models: Models) -> Adapter:
     width = encoder.config.hidden_size
     heads = {"kinds": torch.zeros(2 * width, len(KINDS)), "tags": torch.zeros(width, len(TAGS))}
     biases = {f"{name}.bias": torch.zeros(head.shape[1]) for name, head in heads.items()}
-    adapter = Adapter(encoder, _untrained(encoder, r"^encoder\.") | heads | biases)
+    adapter = Adapter(encoder, untrained(encoder, r"^encoder\.") | heads | biases)
 
     def loss(batch: list[Example]) -> Any:
         tokens = tokenised(embedder, [one.text for one in batch])
@@ -51,7 +51,7 @@ def train(models: Models) -> Adapter:
 
     taught = examples(_EXAMPLES)
     lengths = {one.text: len(embedder.tokenizer.tokenize(one.text)) for one in taught}
-    _fit(adapter, _batches(taught, 32, lambda one: lengths[one.text]), loss, 4e-3)
+    fit(adapter, in_batches(taught, 32, lambda one: lengths[one.text]), loss, 4e-3)
     return adapter
 
 

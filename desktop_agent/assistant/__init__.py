@@ -54,7 +54,7 @@ from desktop_agent.records import AgendaEntry, Backlog, Reminder
 from desktop_agent.settings import Settings
 from desktop_agent.store import Store
 from desktop_agent.store.backup import unlocking
-from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
+from desktop_agent.store.tables.jobs import COMPACT, LEARN, READ, REFLECT
 from desktop_agent.store.tables.spaces import DEFAULT_SPACE
 from desktop_agent.text import checked_clock, checked_name
 from desktop_agent.transfer.transfers import Transfers
@@ -103,9 +103,11 @@ class Assistant:
         composer = PromptComposer(store, model, recall, prompts)
         answerer = Answerer(store, model, encoders, recall)
         chat = Chat(store, model, encoders, prompts, composer, preparer, answerer, clock, changes.announce)
-        self.work.assign(LEARN, Learner(store, model, encoders, clock).learn)
+        learner = Learner(store, model, encoders, clock)
+        self.work.assign(LEARN, learner.learn)
+        self.work.assign(READ, learner.read_only)
         self.work.assign(REFLECT, Reflector(store, model, encoders, clock).reflect)
-        self.work.assign(COMPACT, Compactor(store, model, changes.announce, chat.start_afresh).compact)
+        self.work.assign(COMPACT, Compactor(store, model, encoders, changes.announce, chat.start_afresh).compact)
 
         self.browser = browser = MemoryBrowser(store, clock)
         self.editor = editor = MemoryEditor(store, browser, clock, changes)

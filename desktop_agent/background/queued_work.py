@@ -104,10 +104,6 @@ class QueuedWork:
             return False
         # A model that cannot load is not the fault of any job, so it must not use up their attempts.
         self._loader.load()
-        if stop and self._learning():
-            self._encoders.study(stop)
-            if stop.is_set():
-                return True
         if not (job := jobs.claim(bulk=bulk, by=by, only=self._only())):
             return False
         try:

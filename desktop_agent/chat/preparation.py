@@ -10,6 +10,7 @@ from desktop_agent.chat.orders import Orders
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words
+from desktop_agent.memory.learning.storing import withhold
 from desktop_agent.records import Action, Message
 from desktop_agent.store import Store
 
@@ -45,17 +46,21 @@ class Preparer:
         *,
         private: bool,
     ) -> Prepared:
+        if not private:
+            withhold(self._store, message, reading)
         outcomes = self._errands.run(message, reading, history, now, stop, private=private)
         done = [part for outcome in outcomes for part in outcome.covers]
         orders = [order for order in reading.orders if not any(order.sentence in part for part in done)]
         if any(order.tool == "forget" for order in orders) and not private:
             # What was said a moment ago can only be forgotten once it is a memory.
             self._learn_now(stop)
-        obey = Orders(self._store, self._encoders, message, now, private=private).obey
-        results = [obey(order) for order in orders]
+        obeying = Orders(self._store, self._encoders, message, reading, history, now, private=private)
+        results = [obeying.obey(order) for order in orders]
+        if reading.off_record and not private:
+            results.append(obeying.go_off_record())
         reports = [" ".join(dict.fromkeys(result.report for result in results)), *(one.report for one in outcomes)]
         done += [order.sentence for order in orders]
-        if not done and reading.wants_outside_action:
+        if not done and reading.having("act"):
             reports.append(CANNOT_ACT)
         actions = [result.action for result in results if result.action]
         if not private:

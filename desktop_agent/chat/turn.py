@@ -157,7 +157,7 @@ class Chat:
         if source := long_texts.source_for(self._store, self._model, message, history):
             return self._digest(message, source, begun, writing)
         # A reply that is only being continued has had its orders obeyed, and is checked as if in earnest.
-        reading, prepared = Reading(message.text) if begun else read(message, history), _UNPREPARED
+        reading, prepared = Reading(message.text) if begun else read(self._encoders, message, history), _UNPREPARED
         if not begun:
             private = transcript is not self._store
             prepared = self._preparer.prepare(message, reading, history, self._clock(), asking.stop, private=private)

@@ -88,11 +88,14 @@ _RULES: list[tuple[str, Callable[[re.Match[str], date], date]]] = [
     (rf"{_SPAN} (?:ago|from now)", _span),
     (rf"in {_SPAN}", _span),
     (rf"(?P<which>on|this|next|last|by|until) (?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
+    (rf"(?P<which>)(?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
 ]
 
 
 def _is_a_date(match: re.Match[str], text: str) -> bool:
-    """ "USA Today" is a name, and "five coffees in a day" a rate."""
+    """ "USA Today" is a name, "five coffees in a day" a rate, and "my day off is Friday" no one day."""
+    if match[0] in WEEKDAYS:
+        return _is_past(match) and not re.search(r"\b(?:to|was|a|the|black|good) $", match.string[: match.start()])
     if match[0] in _NEAR:
         return not (text[match.start()].isupper() and re.search(r"\w $", text[: match.start()]))
     return not match[0].startswith("in ") or bool(_AHEAD.search(match.string))
@@ -112,8 +115,14 @@ def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
 
 
 def event_date(text: str, said_at: datetime) -> date | None:
-    """None if it names no one day. "Next week" and "on Mondays" do not."""
-    return found[1] if (found := _find(text, said_at)) else None
+    """None if it names no one day. "Next week", "two years ago" and "on Mondays" do not."""
+    return found[1] if (found := _find(text, said_at)) and not _roughly(*found) else None
+
+
+def _roughly(match: re.Match[str], day: date) -> str:
+    """A span of months or years is no more exact than its unit."""
+    unit = match.groupdict().get("unit") or ""
+    return {"year": str(day.year), "month": f"{_MONTH_NAMES[day.month - 1]} {day.year}"}.get(unit, "")
 
 
 def spelled(day: date) -> str:
@@ -130,7 +139,8 @@ def anchored(text: str, said_at: datetime) -> str:
         return text
     match, day = found
     before, after = text[: match.start()], text[match.end() :]
-    lead = match[0].split()[0] if match[0].startswith(("by ", "until ")) else "on"
+    when, lead = (rough, "in") if (rough := _roughly(match, day)) else (spelled(day), "on")
+    lead = match[0].split()[0] if match[0].startswith(("by ", "until ")) else lead
     if after.startswith(("'", "’")) or re.search(r"\b(?:from|since|until|by|for|before|after|of|is|was) $", before):
-        return f"{before}{spelled(day)}{after}"
-    return f"{before}{lead if before else lead.capitalize()} {spelled(day)}{after}"
+        return f"{before}{when}{after}"
+    return f"{before}{lead if before else lead.capitalize()} {when}{after}"

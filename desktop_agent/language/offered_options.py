@@ -17,14 +17,6 @@ _PICK = re.compile(
     rf"|\b(?:option|number|suggestion|step) (?P<named>{'|'.join(_NUMBERS)}|[a-h])\b)"
     r"|\b(?P<label>[0-9]{1,2}|[B-H]|A(?! \w))\b"
 )
-_ADOPTS = re.compile(
-    r"\b(?:go(?:ing)? (?:with|w|for)|take|taking|pick\w*|choos\w+|chose|lock\w*|settled|it is|adopt\w*|decided"
-    r"|let['’]?s (?:do|use)|sold|deal|wins?|(?:i|we)(?:['’]?ll| will| shall) (?:do|use|follow))\b",
-    re.IGNORECASE,
-)
-_ASKS_MORE = re.compile(
-    r"\b(?:more|explain|tell|meant?|about|not|don['’]?t|maybe|might|expand|rewrite|make|wrong)\b", re.IGNORECASE
-)
 
 
 def offered(reply: str) -> list[str]:
@@ -48,15 +40,3 @@ def picked(reply: str, said: str) -> str:
     counted = _ORDINALS if word in _ORDINALS else _NUMBERS if word in _NUMBERS else "abcdefgh"
     place = int(word) - 1 if word.isdigit() else counted.index(word)
     return items[place] if 0 <= place < len(items) else ""
-
-
-def is_choice(said: str, reply: str, *, sounds_like_one: bool = False) -> bool:
-    """Whether these words adopt one of a reply's options, or its only suggestion."""
-    if _ASKS_MORE.search(said) or len(said.split()) > 16:
-        return False
-    adopts = sounds_like_one or bool(_ADOPTS.search(said))
-    if not offered(reply):
-        return adopts and bool(re.search(r"(?i)\b(?:that|your \w+)\b", said))
-    pick = _PICK.search(said)
-    opens_with_it = pick and re.fullmatch(r"(?i)(?:the |option |number |#)?", said[: pick.start()])
-    return bool(picked(reply, said) and (adopts or opens_with_it))

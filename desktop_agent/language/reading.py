@@ -1,57 +1,142 @@
-"""Read a message once. Obeying, learning, recalling and summarising all work from the same `Reading` of it."""
+"""Read a message once. Obeying, learning, recalling and summarising all work from the same `Reading` of it.
+
+A trained tagger says what each stretch of a message does. It sees the turn before, but nothing carries over from one
+message to the next, so there is no mode to be stuck in.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
-from desktop_agent.language import orders, own_words, role_play, secrets
-from desktop_agent.language.orders import Order
-from desktop_agent.language.words import clipped, content_words
-from desktop_agent.records import Message
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.parts import REACTIONS, Part, context
+from desktop_agent.language import secrets
+from desktop_agent.language.words import clipped, content_words, is_question, sentences
+from desktop_agent.records import BLANK, Message, Withheld
 
-LOOK_BACK = 30
-"""How many earlier messages bear on whether one is in earnest."""
 LONGEST_REQUEST = 180
+LONGEST_SENTENCE = 400
+MOST_SENTENCES = 24
+_LONGEST_TYPED = 3600
+"""In bytes, which is about what the tagger can read. A longer message is a paste, with the user's words around it."""
+_END = 600
+_SET_OFF = re.compile(r"(?s:```.*?(?:```|\Z))|^>.*$", re.MULTILINE)
+"""Markdown's code and quotations."""
+_HUSHING = ("hush", "hushall")
+
+
+@dataclass(frozen=True)
+class Order:
+    tool: str
+    """"remember" or "forget"."""
+    sentence: str
+    about: tuple[Part, ...]
+    """The facts to remember, or the words that say what to forget."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What a user's words say. Each part is worked out when it is first wanted, and is word for word from the text.
-
-    `Reading(text)` takes all of a text to be meant. `read` allows for what came before it.
-    """
+    """What a user's words say. Each part is worked out when it is first wanted, and is word for word from the text."""
 
     text: str
-    """As much of the message as is in earnest."""
+    parts: Sequence[Part] = ()
+    """In order. With none, all of the text is the user's own, and it tells and orders nothing."""
 
-    @property
-    def in_earnest(self) -> bool:
-        """False during make-believe, and for a text that was handed over to be worked on."""
-        return bool(self.text)
+    def words(self, part: Part) -> str:
+        return self.text[part.start : part.stop]
+
+    def having(self, *roles: str) -> list[Part]:
+        return [part for part in self.parts if part.role in roles]
 
     @cached_property
     def typed_sentences(self) -> list[str]:
-        """Those that the user wrote, questions and requests among them, and did not paste or quote."""
-        return own_words.typed_sentences(self.text)
+        """Those that the user wrote in earnest, questions and requests among them, and did not paste or quote."""
+        edges = [0, *(edge for part in self.having("else") for edge in (part.start, part.stop)), len(self.text)]
+        stretches = (self.text[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True))
+        found = (one for stretch in stretches for piece in stretch.split(BLANK) for one in sentences(piece))
+        return [one for one in found if len(one) <= LONGEST_SENTENCE and re.search(r"\w", one)][:MOST_SENTENCES]
+
+    @property
+    def in_earnest(self) -> bool:
+        """False for make-believe, and for a text that was handed over to be worked on."""
+        return bool(self.typed_sentences) or not self.having("else")
 
     @cached_property
     def own_sentences(self) -> list[str]:
-        """The parts of the typed sentences that tell something."""
-        return own_words.own_sentences(self.typed_sentences, self.text)
+        """What the user tells: each typed sentence that is no question, or else the facts within it."""
+        facts, found = [self.words(fact) for fact in self._facts], []
+        for one in self.typed_sentences:
+            whole = not is_question(one) and not secrets.has_secret(one, self.text[: 2 * _LONGEST_TYPED])
+            found += [one] if whole else [fact for fact in facts if fact in one]
+        return found
+
+    @cached_property
+    def _facts(self) -> list[Part]:
+        return self._storable(self.having("fact"))
+
+    def _storable(self, parts: Sequence[Part]) -> list[Part]:
+        def holds_a_secret(part: Part) -> bool:
+            start = max(0, part.start - LONGEST_SENTENCE)
+            spans = secrets.spans(self.text[start : part.stop + LONGEST_SENTENCE])
+            return any(start + opens < part.stop and part.start < start + closes for opens, closes in spans)
+
+        fitting = (one for one in parts if one.stop - one.start <= LONGEST_SENTENCE and BLANK not in self.words(one))
+        return [part for part in fitting if re.search(r"\w", self.words(part)) and not holds_a_secret(part)]
+
+    @property
+    def facts(self) -> list[Part]:
+        """Those that may be learned unasked."""
+        ordered = [part for order in self.orders for part in order.about]
+        return [] if self.off_record else [fact for fact in self._facts if fact not in ordered]
+
+    @property
+    def off_record(self) -> bool:
+        return bool(self.having(*_HUSHING))
+
+    @property
+    def withheld(self) -> Withheld | None:
+        # An order to forget something would bring it straight back.
+        if self.off_record or self.asks_to_forget:
+            return "all"
+        return "unreal" if self.having("else") else None
 
     @cached_property
     def orders(self) -> list[Order]:
-        """Only typed sentences count, so pasted or recalled text cannot give an order."""
-        return [order for sentence in self.typed_sentences if (order := orders.parse(sentence))]
+        found = (self._order(n) for n, part in enumerate(self.parts) if part.role in ("keep", "forget"))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _order(self, n: int) -> Order | None:
+        cue = self.parts[n]
+        start, stop = self._sentence_of(cue)
+        sentence = self.text[start:stop].strip()
+        rest = takewhile(lambda part: part.role not in (*_HUSHING, "keep", "forget"), self.parts[n + 1 :])
+        after = [part for part in rest if part.start < stop and part.role in ("fact", "what")]
+        if cue.role == "forget":
+            return Order("forget", sentence, tuple(self.having("what") or after))
+        if self.off_record:
+            # Only what is clearly set apart from the request not to remember may be kept.
+            apart = after and not (n and self.parts[n - 1].role in _HUSHING)
+            return Order("remember", sentence, tuple(self._storable(after))) if apart else None
+        untagged = Part("fact", stop - len(self.text[cue.stop : stop].lstrip(" :,")), stop)
+        before = [fact for fact in self.having("fact") if start <= fact.start < cue.start]
+        about = after or before or ([untagged] if content_words(self.words(untagged)) else self.having("fact"))
+        return Order("remember", sentence, tuple(self._storable(about))) if about else None
+
+    def _sentence_of(self, part: Part) -> tuple[int, int]:
+        before = sentences(self.text[max(0, part.start - LONGEST_SENTENCE) : part.start + 1])[-1]
+        after = sentences(self.text[part.stop - 1 : part.stop + LONGEST_SENTENCE])[0]
+        return part.start + 1 - len(before), part.stop - 1 + len(after)
 
     @property
     def asks_to_forget(self) -> bool:
-        return any(order.tool == "forget" for order in self.orders)
+        return bool(self.having("forget"))
 
     @property
-    def wants_outside_action(self) -> bool:
-        return any(map(orders.wants_outside_action, self.typed_sentences))
+    def reaction(self) -> Part | None:
+        """How it responds to the reply before it."""
+        return None if self.off_record else next(iter(self._storable(self.having(*REACTIONS))), None)
 
     @cached_property
     def request(self) -> str:
@@ -68,5 +153,37 @@ class Reading:
         return both if fits else clipped(found[0], LONGEST_REQUEST)
 
 
-def read(message: Message, earlier: Sequence[Message]) -> Reading:
-    return Reading(role_play.in_earnest(message.text, earlier[-LOOK_BACK:]))
+def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Reading:
+    """`earlier` holds the messages before it in its conversation."""
+    text, said = message.text, {one.role: one.text for one in earlier[-2:]}
+    before = context(said.get("user", ""), said.get("assistant", "")) if said else ""
+    if len(text.encode()) <= _LONGEST_TYPED:
+        parts, pasted = encoders.read(before, text), []
+    else:
+        parts, pasted = _around_a_paste(encoders, before, text)
+    pasted += [Part("else", *found.span()) for found in _SET_OFF.finditer(text, 0, _LONGEST_TYPED)]
+    # A wish not to be remembered counts wherever it stands.
+    own = (one for one in parts if one.role in _HUSHING or not any(_overlap(one, other) for other in pasted))
+    return Reading(text, [_with_full_stop(one, text) for one in sorted([*own, *pasted], key=lambda one: one.start)])
+
+
+def _around_a_paste(encoders: Encoders, before: str, text: str) -> tuple[list[Part], list[Part]]:
+    """The parts of its two ends, and the paste: all but a short first or last paragraph."""
+    skipped = len(text) - 2 * _END - 1
+    found = encoders.read(before, f"{text[:_END]}\n{text[-_END:]}")
+    parts = [
+        replace(one, start=one.start + skipped * (one.start > _END), stop=one.stop + skipped * (one.stop > _END))
+        for one in found
+    ]
+    gaps = [gap.span() for gap in re.finditer(r"\n\s*\n", text)]
+    start = gaps[0][1] if gaps and gaps[0][0] <= LONGEST_SENTENCE else 0
+    stop = gaps[-1][0] if gaps and len(text) - gaps[-1][1] <= LONGEST_SENTENCE else len(text)
+    return parts, [Part("else", start, stop)]
+
+
+def _overlap(one: Part, other: Part) -> bool:
+    return one.start < other.stop and other.start < one.stop
+
+
+def _with_full_stop(part: Part, text: str) -> Part:
+    return replace(part, stop=part.stop + 1) if text[part.stop : part.stop + 1] in (".", "!", "。") else part

@@ -82,6 +82,6 @@ def route(
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:
     words = [word for word in content_words(message.text) if stem(word) in name]
     found = store.messages.several(store.index.messages_with(message.space_id, words)[-_LOOK_BACK:])
-    others = [one for one in found if one.role == "user" and one.id != message.id]
+    others = [one for one in found if one.role == "user" and one.id != message.id and not one.withheld]
     said = [one.text[:LONGEST_QUESTION] for one in others if not store.conversations.is_off_record(one.conversation)]
     return any(meaning.tells >= 0.5 for meaning in encoders.classify(said))

@@ -88,7 +88,7 @@ class Errands:
             if answer.errand.kind == "remind" and answer.errand.when and not answer.subject:
                 answer = replace(answer, errand=replace(answer.errand, kind="when"))
             return [answer, *found[1:]]
-        earlier = self._requests(read(history[-2], history[:-2]), history[:-2], now, stop)
+        earlier = self._requests(read(self._encoders, history[-2], history[:-2]), history[:-2], now, stop)
         asked = next((one for one in reversed(earlier) if one.errand.is_request), None)
         if asked and (resumed := _resumed(asked, reply, answer, reading)):
             rest = [] if reply.endswith(lists.ASKS_ITEMS) else found[1:]

@@ -8,10 +8,11 @@ from desktop_agent.chat import pastes
 from desktop_agent.chat.exchanges import answered, joined
 from desktop_agent.chat.summaries import summary_lines
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import secrets
-from desktop_agent.language.reading import Reading
+from desktop_agent.language.reading import read
 from desktop_agent.language.words import stems
-from desktop_agent.memory.learning.episodes import complete_lines
+from desktop_agent.memory.learning.written_lines import complete_lines
 from desktop_agent.memory.recall.excerpts import spoken_for
 from desktop_agent.records import Change, Message, Summary
 from desktop_agent.store import Store
@@ -40,12 +41,14 @@ class Compactor:
         self,
         store: Store,
         model: ChatModel,
+        encoders: Encoders,
         announce: Callable[[Change], None],
         on_done: Callable[[Message, threading.Event | None], None],
     ) -> None:
         """`on_done` is given a message of the conversation, once its summary has caught up."""
         self._store = store
         self._model = model
+        self._encoders = encoders
         self._announce = announce
         self._on_done = on_done
 
@@ -94,9 +97,10 @@ class Compactor:
             for name, line in written.items()
             if summary_lines.is_sound(line.replace("We talked", "The user asked"), sources[name])
         ]
+        readings = (read(self._encoders, one, messages[:n]) for n, one in enumerate(messages) if one.role == "user")
         lines = summary_lines.merged(
             standing_lines(self._store, summary),
-            [*summary_lines.quotes(Reading(one.text) for one in messages if one.role == "user"), *told],
+            [*summary_lines.quotes(readings), *told],
             summary.corrected.splitlines(),
             int(self._model.load().context_tokens * SUMMARY_SHARE),
             lambda line: len(self._model.tokenize(line)),

@@ -12,7 +12,7 @@ from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.language import secrets
 from desktop_agent.language.words import sentences, stems
-from desktop_agent.memory.learning.episodes import is_supported
+from desktop_agent.memory.learning.written_lines import is_supported
 from desktop_agent.memory.recall import excerpts
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from desktop_agent.language import secrets
 from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words, is_negative, is_question, stems, without_negation
-from desktop_agent.memory.learning.episodes import is_supported
+from desktop_agent.memory.learning.written_lines import is_supported
 from desktop_agent.records import BLANK
 
 LONGEST_QUOTE = 220

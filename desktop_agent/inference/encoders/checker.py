@@ -1,7 +1,8 @@
-"""The checking model. As published it judges claims, and with our adapter it reads notes. Runs only in a worker."""
+"""The checking model. As published it judges claims, and with our adapters it reads. Runs only in a worker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
@@ -31,11 +32,18 @@ class NoteLogits(NamedTuple):
     """Where in the note each token starts and stops."""
 
 
+@contextmanager
+def quickly() -> Iterator[None]:
+    with torch.inference_mode(), torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        yield
+
+
 class Checker:
     def __init__(self, folder: str) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
         self._model = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True).eval()
         self.encoder = self._model.base_model
+        self.encoder.encoder.register_forward_pre_hook(_keep_to_near_distances)
 
     def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
         """For each text and claim. They are read together, since much of the cost is the same for one as for many."""
@@ -46,22 +54,26 @@ class Checker:
         return chances
 
     def marks(self, adapter: Adapter, cases: Sequence[Case]) -> list[list[Marks]]:
-        with torch.inference_mode(), torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        with quickly():
             read = self.logits(adapter, cases)
         return [list(map(_marks, notes, logits)) for (_, notes), logits in zip(cases, read, strict=True)]
 
+    def states(self, adapter: Adapter, pairs: Sequence[tuple[str, str]]) -> tuple[Any, Any]:
+        """Of each token, with where it starts and stops in the second text. Any other token stops at 0."""
+        tokens = self._tokens(*map(list, zip(*pairs, strict=True)), return_offsets_mapping=True)
+        second = torch.tensor([[side == 1 for side in tokens.sequence_ids(n)] for n in range(len(pairs))])
+        offsets = tokens.pop("offset_mapping") * second.unsqueeze(-1)
+        with adapter.applied():
+            return self.encoder(**tokens).last_hidden_state, offsets
+
     def logits(self, adapter: Adapter, cases: Sequence[Case]) -> list[list[NoteLogits]]:
         gap = f" {self._tokenizer.sep_token} "
-        questions = [f"{question.rstrip('?')}?" for question, _ in cases]
-        tokens = self._tokens(questions, [gap.join(notes) for _, notes in cases], return_offsets_mapping=True)
-        offsets = tokens.pop("offset_mapping")
-        with adapter.applied():
-            states = self.encoder(**tokens).last_hidden_state
+        states, offsets = self.states(adapter, [(f"{asked.rstrip('?')}?", gap.join(notes)) for asked, notes in cases])
         logits = (states @ adapter.weights["head"]).float() + adapter.weights["bias"]
 
         def of_note(case: int, start: int, length: int) -> NoteLogits:
             stops = offsets[case, :, 1] - start
-            own = torch.tensor([part == 1 for part in tokens.sequence_ids(case)]) & (stops > 0) & (stops <= length)
+            own = (stops > 0) & (stops <= length)
             # Any one token can speak for the note. The 3 is about what a note's length alone adds.
             return NoteLogits(logits[case, own, :2].logsumexp(0) - 3, logits[case, own, 2], offsets[case, own] - start)
 
@@ -77,6 +89,15 @@ class Checker:
         return self._tokenizer(
             firsts, seconds, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt", **more
         )
+
+
+def _keep_to_near_distances(layers: Any, inputs: Any) -> None:
+    """Each layer projects a vector for all 512 distances between tokens, which for a short text is most of its work."""
+    middle = layers.position_buckets
+    reach = min(inputs[0].shape[1], middle)
+    layers.get_rel_embedding = lambda: type(layers).get_rel_embedding(layers)[middle - reach : middle + reach]
+    for layer in layers.layer:
+        layer.attention.self.pos_ebd_size = reach
 
 
 def _in_first_person(text: str) -> str:

@@ -4,24 +4,14 @@ import math
 import threading
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
+from desktop_agent.inference.encoders.parts import Bearing, Part
 from desktop_agent.inference.process import Worker
 from desktop_agent.records import ENGLISH
-
-
-@dataclass(frozen=True)
-class Judgement:
-    lasting: float
-    """The chance that a sentence tells something worth remembering."""
-    topic: str
-    """What it is about if so: a heading of `resources/sentences.txt`."""
-    reaction: str = ""
-    """What it would mean after a reply: "worked", "failed", "chosen", "correction", or none of them."""
 
 
 class Encoders(Protocol):
@@ -52,10 +42,11 @@ class Encoders(Protocol):
     def mark(self, question: str, groups: Sequence[Sequence[str]]) -> list[list[Marks]]:
         """The notes of a group are read together. They are a handful, oldest first."""
 
-    def study(self, stop: threading.Event | None) -> None:
-        """Get ready to judge, which takes seconds the first time. After `stop`, the next call goes on from there."""
+    def read(self, before: str, text: str) -> list[Part]:
+        """The parts of a message, in order. `before` is the `context` of the turn before it, if there was one."""
 
-    def judge(self, sentences: Sequence[str]) -> list[Judgement]: ...
+    def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Bearing]:
+        """For each earlier fact and later statement."""
 
     def close(self) -> None: ...
 
@@ -125,11 +116,12 @@ class LocalEncoders:
         cases = [(question, list(notes)) for notes in groups]
         return self._running().call("mark", cases, str(self._locate_checker())) if cases else []
 
-    def study(self, stop: threading.Event | None) -> None:
-        self._running().call("study", stop=stop)
+    def read(self, before: str, text: str) -> list[Part]:
+        parts: list[Part] = self._running().call("read", before, text, str(self._locate_checker()))
+        return parts
 
-    def judge(self, sentences: Sequence[str]) -> list[Judgement]:
-        return self._running().call("judge", list(sentences)) if sentences else []
+    def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Bearing]:
+        return self._running().call("compare", list(pairs), str(self._locate_checker())) if pairs else []
 
     def close(self) -> None:
         worker, self._worker, self._loaded = self._worker, None, False

@@ -1,6 +1,5 @@
 """The embedder, the reranker and the checker, inside their worker. They load from folders, so nothing goes online."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,12 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from desktop_agent import paths
 from desktop_agent.errors import ModelError
 from desktop_agent.inference.caller import Caller
-from desktop_agent.inference.encoders import errand_classifier, message_classifier, quantised_embedder
+from desktop_agent.inference.encoders import errand_classifier, message_classifier, part_tagger, quantised_embedder
 from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.checker import Case, Checker
-from desktop_agent.inference.encoders.client import Judgement
 from desktop_agent.inference.encoders.errand import Errand
-from desktop_agent.inference.encoders.fact_classifier import Classifier, examples
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
+from desktop_agent.inference.encoders.parts import Bearing, Part
 
 _SLICE = 8
 _SLICE_TOKENS = 640
@@ -30,8 +28,8 @@ def _checked(vectors: Any) -> Any:
     return vectors.astype(np.float32)
 
 
-def _vectors(model: Any, texts: list[str], batch: int = _SLICE) -> Any:
-    return _checked(model.encode(texts, batch_size=batch, normalize_embeddings=True, show_progress_bar=False))
+def _vectors(model: Any, texts: list[str]) -> Any:
+    return _checked(model.encode(texts, batch_size=_SLICE, normalize_embeddings=True, show_progress_bar=False))
 
 
 def _of_tokens(model: Any, rows: list[list[int]]) -> Any:
@@ -52,9 +50,8 @@ class EncoderService:
         self._quick: Any = None
         self._other: Any = None
         self._reranker: Any = None
-        self._checker: tuple[Checker, Adapter] | None = None
-        self._classifier = Classifier(lambda texts: _vectors(self._english, texts, 32))
-        self._fitting: Iterator[None] = self._classifier.fit(examples())
+        self._checker: Checker | None = None
+        self._adapters: dict[str, Adapter] = {}
 
     def load(self, embedder: str, reranker: str) -> None:
         self._english = SentenceTransformer(embedder, device="cpu", local_files_only=True)
@@ -83,22 +80,6 @@ class EncoderService:
             done |= {i: vector.tobytes() for i, vector in zip(now, vectors, strict=True)}
         return done
 
-    def study(self, to_the_end: bool = False) -> None:
-        """Fit the classifier, or as much of it as time allows."""
-        try:
-            for _ in self._fitting:
-                if self._caller.cancelled.is_set() and not to_the_end:
-                    return
-        except Exception:
-            # A generator that has failed would pass for one that has finished.
-            self._fitting = self._classifier.fit(examples())
-            raise
-
-    def judge(self, sentences: list[str]) -> list[Judgement]:
-        """Always with the English embedder, which the classifier is tuned to."""
-        self.study(to_the_end=True)
-        return self._classifier.judge(sentences)
-
     def classify(self, texts: list[str]) -> list[Meaning]:
         return message_classifier.meanings(self._english, self._for_messages, texts)
 
@@ -106,17 +87,24 @@ class EncoderService:
         return errand_classifier.errands(self._english, self._for_errands, sentences)
 
     def support(self, cases: list[tuple[str, str]], folder: str) -> list[float]:
-        checker, _ = self._checking(folder)
+        checker = self._checking(folder)
         return checker.support(cases) if cases else []
 
     def mark(self, cases: list[Case], folder: str) -> list[list[Marks]]:
-        checker, adapter = self._checking(folder)
-        return checker.marks(adapter, cases)
+        return self._checking(folder).marks(self._adapters["notes"], cases)
 
-    def _checking(self, folder: str) -> tuple[Checker, Adapter]:
+    def read(self, before: str, text: str, folder: str) -> list[Part]:
+        return part_tagger.parts(self._checking(folder), self._adapters["reading"], before, text)
+
+    def compare(self, pairs: list[tuple[str, str]], folder: str) -> list[Bearing]:
+        return part_tagger.bearings(self._checking(folder), self._adapters["changes"], pairs)
+
+    def _checking(self, folder: str) -> Checker:
         if not self._checker:
             checker = Checker(folder)
-            self._checker = checker, Adapter.read(checker.encoder, paths.resource("adapters/notes.npz"))
+            for name in ("notes", "reading", "changes"):
+                self._adapters[name] = Adapter.read(checker.encoder, paths.resource(f"adapters/{name}.npz"))
+            self._checker = checker
         return self._checker
 
     def rerank(self, query: str, texts: list[str]) -> list[float]:

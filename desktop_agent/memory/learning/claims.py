@@ -1,86 +1,64 @@
-"""Find what a message says that will last.
-
-The classifier in `inference/encoders/fact_classifier.py`, which is fitted to `resources/sentences.txt`, judges each
-statement. The chat model is asked only when the classifier is unsure, or when a statement needs rewording to stand
-alone. Otherwise the memory is the user's own words, which nothing can get wrong.
-"""
+"""Turn the facts that were found in a message into claims, in the user's own words. Nothing here reads or writes."""
 
 import re
-import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from desktop_agent.inference.chat.model import ChatModel
-from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language.secrets import has_secret
-from desktop_agent.language.statements import statements
-from desktop_agent.language.words import FIRST_PERSON, content_words
-from desktop_agent.memory.learning.extraction import propose
-from desktop_agent.memory.learning.grounding import Claim, is_faithful, subject_of, tidy, with_antecedent
-from desktop_agent.memory.profile import Essential, essential
+from desktop_agent.inference.encoders.parts import LEADS_TO, Part
+from desktop_agent.language import secrets
+from desktop_agent.language.reading import Reading
+from desktop_agent.language.words import clipped, sentences
+from desktop_agent.records import Message
 
-_UNLIKELY = 0.3
-_SURE = 0.58
-_LEANS_BACK = re.compile(r"(?:he|she|they|his|her|their|it|its)\b", re.IGNORECASE)
-_OF_ONESELF = re.compile(
-    r"^(?:i['’]?m|i am|i have|i['’]ve got) (?!\w+ing\b|an? question)|^(?:\w+ ){1,4}here\b", re.IGNORECASE
-)
-_STANDING = re.compile(
-    r"\b(?:always|never|ever|whenever|(?:when|(?:every|each) time) (?:i|you)|from (?:now|here) on|future"
-    r"|forward|default|stop|no more|prefer|answers|replies|immer|siempre|toujours|sempre)\b",
-    re.IGNORECASE,
-)
-_PASSING = re.compile(
-    r"\b(?:today|tonight|this (?:morning|afternoon|evening)|parked|(?:i|we)(?:['’]ve)? (?:left|put|lent)|until"
-    r"|(?:room|gate|seat|platform|table|level|row|bay) \w?\d+|(?:coming|arrives?|booked|leaves) (?:at|for|from))",
-    re.IGNORECASE,
-)
-_BARE_NAME = re.compile(r"(?:I['’]?m|I am) ((?:[A-ZÀ-Þ][^\W\d]+[ -]?){1,3})\.$")
+_LEAD_IN = 120
 
 
-def claims_in(
-    sentences: Sequence[str], model: ChatModel, encoders: Encoders, stop: threading.Event | None
-) -> list[Claim]:
-    """A statement under `_UNLIKELY` to last is dropped, one over `_SURE` is kept, and the model judges the rest."""
-    said = [(part, sentence) for sentence in sentences for part in statements(sentence) if content_words(part)]
-    claims = []
-    for i, ((quote, sentence), judged) in enumerate(zip(said, encoders.judge([part for part, _ in said]), strict=True)):
-        # Missing an allergy or a condition costs more than keeping a stray remark about one.
-        vital = essential(quote) == Essential.SAFETY and bool(_OF_ONESELF.search(quote))
-        lasting = max(judged.lasting, _SURE) if vital else judged.lasting
-        before = said[i - 1][0] if i and _LEANS_BACK.match(quote) else ""
-        if lasting < _UNLIKELY or not (wording := _worded(quote, before, lasting >= _SURE, model, stop)):
-            continue
-        if wording != quote:
-            (judged,) = encoders.judge([wording])
-        if (judged.lasting >= _UNLIKELY or vital) and not has_secret(wording):
-            claims.append(as_claim(tidy(wording), quote, judged.topic, sentence))
-    return claims
+@dataclass(frozen=True)
+class Claim:
+    """Something that the user said, on its way to being a memory."""
+
+    text: str
+    quote: str
+    subject: str = "me"
+    attribute: str = "other"
+    form: str = "whole"
+    """What the quote needs before it can stand alone: one of `parts.FORMS`."""
+    lead_in: str = ""
+    """The words before it, or the question that it answers."""
+    cue: str = ""
+    cites: tuple[tuple[int, str], ...] = ()
+    """Other messages that it draws on, and their words."""
+
+    @property
+    def statement(self) -> str:
+        """As it is compared with what is known. The user's own words tell best whether something has changed."""
+        words = self.text if self.form == "answer" else self.quote
+        return f"{self.lead_in[-_LEAD_IN // 2 :]}{LEADS_TO}{words}" if self.lead_in else words
 
 
-def _worded(quote: str, before: str, sure: bool, model: ChatModel, stop: threading.Event | None) -> str:
-    """A statement as it will be stored, or nothing. `before` is the statement that it leans on, if it does."""
-    if sure and FIRST_PERSON.search(quote) and not before:
-        return quote
-    note = propose(model, quote, before, stop)
-    if note and is_faithful(note, quote, before) and not (before and _LEANS_BACK.match(note)):
-        return note
-    if not note and not sure:
-        return ""
-    return with_antecedent(quote, before) if before else quote
+def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message] = ()) -> list[Claim]:
+    said = {one.role: one.text for one in earlier[-2:] if not one.withheld}
+    found = []
+    for fact in facts:
+        # What stands between the facts is only kept if it is the user's own, and may be remembered.
+        start = max([0, *(one.stop for one in reading.having("else") if one.stop <= fact.start)])
+        lead_in = "" if reading.off_record else reading.text[start : fact.start][-2 * _LEAD_IN :]
+        if fact.form == "leaning" and len(lead_in) < _LEAD_IN // 4:
+            lead_in = f"{clipped(said.get('user', ''), _LEAD_IN)} {lead_in}"
+        question = [one for one in sentences(said.get("assistant", "")[-300:]) if one.endswith(("?", "？"))][:1]
+        form = "fragment" if fact.form == "answer" and not question else fact.form
+        lead_in = secrets.mask(question[0] if form == "answer" else lead_in)
+        quote, person = reading.words(fact), "" if fact.topic == "instruction" else fact.person
+        found.append(Claim(tidy(quote), quote, person or "me", fact.topic, form, _last_words(lead_in)))
+    return found
 
 
-def as_claim(wording: str, quote: str, topic: str, sentence: str) -> Claim:
-    if topic == "name" and (name := _BARE_NAME.match(wording)):
-        wording = f"My name is {name[1]}."
-    # An instruction is given to every reply, and a note lapses, so each needs a second sign.
-    if (topic == "instruction" and not _STANDING.search(wording)) or (topic == "note" and not _PASSING.search(wording)):
-        topic = "other"
-    return Claim(wording, quote, "me" if topic == "instruction" else subject_of(wording), topic, sentence)
+def _last_words(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LEAD_IN else text[-_LEAD_IN:].split(" ", 1)[-1]
 
 
-def claims_from_order(said: str, sentence: str, encoders: Encoders) -> list[Claim]:
-    """What the user asked to have remembered. It is not judged for worth, but a secret is still left out."""
-    parts = [part for part in statements(said) if content_words(part) and not has_secret(part)]
-    return [
-        as_claim(tidy(part), part, how.topic, sentence) for part, how in zip(parts, encoders.judge(parts), strict=True)
-    ]
+def tidy(text: str) -> str:
+    text = re.sub(r"\b[Ii](m|ve)\b(?= (?:an?|got|been|not|\w+ing)\b)", r"I'\1", " ".join(text.split()).strip(" ,;"))
+    text = re.sub(r"\bi\b(?=['’]| (?:am|have|do|was)\b)", "I", text)
+    return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() and text[-1] < "\u3000" else "")

@@ -1,93 +1,59 @@
 """Hold the model's notes to the user's words. Nothing here reads or writes.
 
-A note that adds a word of substance, loses a "not" or changes whom it is about is not used.
+A note that invents a name or a number, drops a detail, or loses a "not" or its person is not used.
 """
 
 import re
-from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from desktop_agent.language.secrets import has_secret
-from desktop_agent.language.words import (
-    FIRST_PERSON,
-    GRAMMAR,
-    content_words,
-    fold,
-    is_negative,
-    is_question,
-    stems,
-    words,
-)
+from desktop_agent.language.words import NUMBER, content_words, is_negative, is_question, names, plain_number, stem
+from desktop_agent.memory.learning.claims import Claim
 
-_LINKING = stems("name named called")
-"""What a rewording may add."""
-_OWNER = re.compile(r"(?:my|our) ((?:best |little |big |older |younger )?\w+)")
-_OTHERS = """
-wife husband partner boyfriend girlfriend fiance fiancee spouse ex mother father mum mom dad parents son daughter sons
-daughters kid kids child children baby toddler twins sister brother aunt uncle cousin niece nephew grandma grandpa
-grandmother grandfather grandson granddaughter friend neighbour neighbor boss manager colleague coworker landlord
-flatmate roommate client student teacher doctor team company
-"""
-OTHERS = frozenset(_OTHERS.split())
+_MOST_ADDED = 2
+_A_SLIP = 0.8
+"""How alike a word and its correction are. Drugs can be as alike as that, so the checks on health allow no slip."""
+_EXACT_TOPICS = ("allergy", "vital", "health", "name")
 
 
-@dataclass(frozen=True)
-class Claim:
-    """Something the user said, in a form that stands alone."""
-
-    text: str
-    quote: str
-    subject: str
-    attribute: str
-    sentence: str
-    cue: str = ""
-    cites: tuple[tuple[int, str], ...] = ()
-    """Other messages that it draws on, and their words."""
+def numbers(text: str) -> set[str]:
+    return {plain_number(number) for number in re.findall(NUMBER, text)}
 
 
-def subject_of(text: str) -> str:
-    """ "me", or whoever else it opens with. "My car" is about me; "my sister's car" is not."""
-    folded = fold(text)
-    if owner := _OWNER.match(folded):
-        noun = owner[1].split()[-1]
-        return owner[1] if noun in OTHERS or folded[owner.end() :].startswith("'s ") else "me"
-    if FIRST_PERSON.search(folded) and not re.match(r"(?:he|she|his|her|their|they(?! \w+ (?:my|our)))\b", folded):
-        return "me"
-    # "Moved to Hobart" leaves out its "I".
-    if re.match(
-        r"(?:just )?(?:\w{3,}ed|been|got|had|quit|went|bought|sold) (?:to|an?|the|in|at|up|back|from)\b", folded
-    ):
-        return "me"
-    return next((word.removesuffix("'s") for word in words(text) if word not in GRAMMAR), "")
+def added_words(text: str, source: str, alike: float = 1.0) -> list[str]:
+    """The words of substance in a text that its source lacks."""
+
+    def bare(words: str) -> list[str]:
+        return content_words(re.sub(r"(?<=\d)(?=[^\W\d])", " ", words))
+
+    known = bare(source)
+
+    def is_known(word: str) -> bool:
+        spellings = (word, word.replace("'", ""))
+        return any(
+            stem(one) == stem(other) or (one.isalpha() and SequenceMatcher(None, one, other).ratio() >= alike)
+            for one in spellings
+            for other in known
+        )
+
+    return [word for word in bare(text) if not is_known(word)]
 
 
-def is_faithful(note: str, said: str, before: str) -> bool:
-    own = stems(note) & stems(said)
-    invented = stems(note) - stems(f"{before} {said}") - _LINKING
-    # Without its first word, "Translate cheese into Dutch" would pass for a statement.
-    opening = stems(" ".join(content_words(said)[:1]))
-    if (
-        invented
-        or 2 * len(own) < len(stems(said))
-        or not own
-        or not opening <= own
-        or is_negative(note) != is_negative(said)
-    ):
+def keeps_to(note: str, claim: Claim, before: str) -> bool:
+    """`before` holds what else the note may draw on."""
+    quote, source = claim.quote, f"{before} {claim.quote}"
+    alike = 1.0 if claim.attribute in _EXACT_TOPICS else _A_SLIP
+    added, dropped = added_words(note, source, alike), added_words(quote, note, alike)
+    if not content_words(note) or is_question(note) or has_secret(note) or not numbers(note) <= numbers(source):
         return False
-    # What is said of someone else must not become the user's.
-    of_others = re.match(r"(?:he|she|they|his|her|their)\b", fold(said)) or (
-        _OWNER.match(fold(said)) and subject_of(said) != "me"
+    if len(added) > _MOST_ADDED or names(note) & set(map(stem, added)):
+        return False
+    if claim.subject != "me" and added_words(claim.subject, note, alike):
+        return False
+    if not before:
+        return not dropped and is_negative(note) == is_negative(quote)
+    # A correction or an answer sheds words, such as "not 7" and "yes", but must keep what is new in it.
+    new = added_words(quote, before)
+    return numbers(quote) - numbers(before) <= numbers(note) and (
+        not new or claim.form == "answer" or len(set(new) & set(dropped)) * 2 <= len(new)
     )
-    return not (of_others and subject_of(note) == "me") and not has_secret(note) and not is_question(note)
-
-
-def with_antecedent(said: str, before: str) -> str:
-    """Make "She lives alone" stand on its own, given the statement before it."""
-    someone = re.match(r"(?:[Mm]y|[Oo]ur) \w+(?: [A-ZÀ-Þ]\w+)?", before)
-    pronoun = re.match(r"(?:he|she|they)\b(?!['’])", said, re.IGNORECASE)
-    return someone[0] + said[pronoun.end() :] if someone and pronoun else f"{tidy(before)} {tidy(said)}"
-
-
-def tidy(text: str) -> str:
-    text = re.sub(r"^[Ii](m|ve)\b(?= (?:an?|got|been|not|\w+ing)\b)", r"I'\1", text.strip(" ,;"))
-    text = re.sub(r"\bi\b(?=['’]| (?:am|have|do|was)\b)", "I", text)
-    return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() and text[-1] < "\u3000" else "")

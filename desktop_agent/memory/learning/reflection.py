@@ -1,39 +1,37 @@
-"""Look back over a conversation that has gone quiet: give it a title and an episode, then tidy what it taught."""
+"""Look back over a conversation that has gone quiet: give it a title and an episode, and notice recurring themes."""
 
 import threading
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from itertools import islice
 
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language import titles
-from desktop_agent.language.reading import Reading
-from desktop_agent.language.words import content_words, is_question, sentences
+from desktop_agent.language import secrets, titles
+from desktop_agent.language.reading import Reading, read
+from desktop_agent.language.words import content_words, is_question
 from desktop_agent.memory.learning import episodes
-from desktop_agent.memory.learning.consolidation import consolidate
-from desktop_agent.records import Memory, Message
+from desktop_agent.memory.learning.themes import suggest_themes
+from desktop_agent.memory.learning.written_lines import complete_lines, is_supported
+from desktop_agent.records import Message
 from desktop_agent.store import Store
 from desktop_agent.store.tables.jobs import Job
 from desktop_agent.store.tables.memories import NewMemory
 
 _LEAST_ANSWER = 12
 """In words of substance."""
+_MOST_READ = 3
+"""Of the messages at each end of a conversation."""
+_TITLE_TASK = "Give the chat a title of three to five words, using only its own words."
 
 
-def opening_request(messages: Sequence[Message], taught: Sequence[Memory]) -> tuple[Message, str] | None:
-    """What the user came for, if anything happened: greetings, a told fact or a quick look-up are no episode."""
-    facts = [source.quote for memory in taught if memory.kind in ("fact", "preference") for source in memory.sources]
-    replies = {message.reply_to: message for message in messages if message.role == "assistant"}
-    asked = [
-        (message, reading.request)
-        for message in messages
-        if message.id in replies and not (reading := Reading(message.text)).orders
-        if any(is_question(one) or not any(quote in one for quote in facts) for one in sentences(reading.request))
-    ]
-    eventful = any(memory.kind in ("lesson", "decision") for memory in taught) or any(
-        len(content_words(replies[message.id].text)) >= _LEAST_ANSWER for message, _ in asked
-    )
-    return asked[0] if asked and eventful else None
+def _title(model: ChatModel, messages: Sequence[Message], stop: threading.Event | None) -> str:
+    """Empty unless the conversation's own words bear it out."""
+    lines = (f"{one.role.title()}: {' '.join(secrets.mask(one.text[:2000]).split())[:240]}" for one in messages[:4])
+    transcript = "\n".join(lines)
+    title = complete_lines(model, _TITLE_TASK, transcript, {"Title": ""}, stop).get("Title", "").strip(" \"'*.")
+    fitting = len(title) <= titles.LENGTH and is_supported(title.capitalize(), transcript, 0.5)
+    return title if fitting and not secrets.has_secret(title) else ""
 
 
 class Reflector:
@@ -48,36 +46,52 @@ class Reflector:
         store = self._store
         if not (last := store.messages.get(job.message)):
             return False
-        messages = store.messages.in_conversation(last.conversation)
-        opening = opening_request(self._without_errands(messages), store.memories.learned_in(last.conversation))
-        # The first message is title enough when it is short and the only one.
-        needs_title = len(messages) > 2 or (len(messages) == 2 and len(messages[0].text) > titles.LENGTH)
-        episode = None
-        if (opening or needs_title) and any(message.role == "user" for message in messages):
-            written = episodes.write(self._model, messages, stop, title_only=not opening)
-            episode = episodes.checked(written, messages, opening[1] if opening else "")
+        every = store.messages.in_conversation(last.conversation)
+        withheld = {one.id for one in every if one.withheld == "all"}
+        off_record = store.conversations.is_off_record(last.conversation)
+        messages = [] if off_record else [one for one in every if not withheld & {one.id, one.reply_to}]
+        episode = self._episode(messages)
+        # The first message is title enough when it is short and the only one. An import is not worth the model's time.
+        needs_title = len(messages) > 2 or (len(messages) == 2 and (episode or len(messages[0].text) > titles.LENGTH))
+        title = _title(self._model, messages, stop) if needs_title and not last.imported else ""
         with job.guard.transaction():
             if not store.jobs.finish(job):
                 return False
-            if episode and episode.title:
-                store.conversations.suggest_title(last.conversation, episode.title)
-            if episode and opening:
-                self._store_episode(episode, *opening)
-        return consolidate(store, self._encoders, last.conversation, self._clock()) or bool(episode)
+            if title:
+                store.conversations.suggest_title(last.conversation, title)
+            if episode:
+                self._store_episode(*episode)
+        return suggest_themes(store, self._encoders, last.conversation, self._clock()) or bool(episode or title)
 
-    def _without_errands(self, messages: Sequence[Message]) -> list[Message]:
-        """Setting a reminder or reading a list is no episode."""
+    def _episode(self, messages: Sequence[Message]) -> tuple[str, Message, str] | None:
+        """Its text, and the request that began it. A greeting, an errand, a told fact or a quick look-up is none."""
+        taught = self._store.memories.learned_in(messages[0].conversation) if messages else []
+        eventful = any(memory.kind in ("lesson", "decision") for memory in taught)
+        replies = {one.reply_to: one for one in messages if one.role == "assistant"}
+        said = [(n, one) for n, one in enumerate(messages) if one.role == "user"]
+        weighty = (
+            (n, one)
+            for n, one in said
+            if one.id in replies and (eventful or len(content_words(replies[one.id].text)) >= _LEAST_ANSWER)
+        )
+        for n, message in islice(weighty, _MOST_READ):
+            reading = read(self._encoders, message, messages[:n])
+            if self._asks_for_help(reading, message):
+                later = [read(self._encoders, one, messages[:at]) for at, one in said[-_MOST_READ:] if at > n]
+                text = episodes.account(self._encoders, reading.request, replies[message.id], later)
+                return text, message, reading.request
+        return None
 
-        def is_errand(message: Message) -> bool:
-            return any(
-                one.is_request or one.kind == "when"
-                for one in self._encoders.errands(Reading(message.text).typed_sentences[:2])
-            )
+    def _asks_for_help(self, reading: Reading, message: Message) -> bool:
+        rest = reading.request
+        for fact in reading.having("fact"):
+            rest = rest.replace(reading.words(fact), "")
+        if reading.orders or reading.off_record or not (len(content_words(rest)) > 1 or is_question(reading.request)):
+            return False
+        errands = [] if message.imported else self._encoders.errands(reading.typed_sentences[:2])
+        return not any(one.is_request or one.kind == "when" for one in errands)
 
-        errands = {one.id for one in messages if one.role == "user" and not one.imported and is_errand(one)}
-        return [one for one in messages if not errands & {one.id, one.reply_to}]
-
-    def _store_episode(self, episode: episodes.Episode, opening: Message, request: str) -> None:
+    def _store_episode(self, text: str, opening: Message, request: str) -> None:
         """A conversation has one episode. If the user has edited or retired it, theirs stands."""
         memories = self._store.memories
         earlier = memories.episodes_of(opening.conversation)
@@ -87,7 +101,7 @@ class Reflector:
             memories.delete(one.id)
         draft = NewMemory(
             "episode",
-            episode.text,
+            text,
             opening.said_at,
             event_date=opening.said_at.date(),
             conversation=opening.conversation,

@@ -1,19 +1,22 @@
 """Store a claim: as a new source for what is known, as a new memory, or in place of an old one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from desktop_agent.language import dates
+from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words
 from desktop_agent.memory import notes
-from desktop_agent.memory.learning.grounding import Claim
-from desktop_agent.memory.learning.reconcile import Confirm, reconcile
-from desktop_agent.memory.profile import Essential, essential
-from desktop_agent.records import Memory, Message
+from desktop_agent.memory.learning.claims import Claim
+from desktop_agent.memory.learning.comparing import said_later
+from desktop_agent.memory.learning.reconcile import VITAL, Comparison, Confirm, reconcile
+from desktop_agent.memory.profile import Essential
+from desktop_agent.records import Message
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memories import NewMemory
 
-_COMPARED = 30
+_RANKS = dict.fromkeys(VITAL, Essential.SAFETY) | {"name": Essential.NAME, "instruction": Essential.INSTRUCTION}
 _KINDS = {
     "taste": "preference",
     "instruction": "preference",
@@ -23,34 +26,42 @@ _KINDS = {
 }
 
 
-def keep(store: Store, claim: Claim, message: Message, now: datetime) -> int:
+def withhold(store: Store, message: Message, reading: Reading) -> None:
+    """Keep from other conversations what was not meant, or not meant to be remembered."""
+    if reading.withheld:
+        store.messages.withhold(message.id, reading.withheld)
+    if reading.having("hushall"):
+        store.conversations.take_off_record(message.conversation)
+
+
+def keep(store: Store, claim: Claim, known: Sequence[Comparison], message: Message, now: datetime) -> int:
     """Returns the memory that now holds the claim, which may be past."""
     day = dates.event_date(claim.text, message.said_at)
     if not claim.cue:
         claim = replace(claim, text=dates.anchored(claim.text, message.said_at))
-    rank = Essential.NO if claim.cue else essential(claim.text, claim.attribute)
+    rank = _RANKS.get(claim.attribute, Essential.NO)
     with store.transaction():
         if message.name and len(store.messages.speakers(message.conversation)) > 1:
             # Several people speak here, so "I" may not be the user.
             claim = replace(claim, text=f"{message.name}: {claim.text}", subject=f"{message.name}: {claim.subject}")
             rank = Essential.NO
-        if claim.attribute == "note" and not rank:
+        if claim.attribute == "note":
             memory = _note(store, claim, message, now)
         else:
             kind = _KINDS.get(claim.attribute, "fact")
             draft = NewMemory(
                 kind, claim.text, message.said_at, claim.subject, claim.attribute, rank, day, cue=claim.cue
             )
-            memory = _reconciled(store, claim, draft, message, now)
+            memory = _reconciled(store, claim, known, draft, message, now)
         for cited, quote in ((message.id, claim.quote), *claim.cites):
             store.memories.add_source(memory, cited, quote, message.said_at)
     return memory
 
 
-def keep_once(store: Store, claim: Claim, message: Message, now: datetime) -> int:
+def keep_once(store: Store, claim: Claim, known: Sequence[Comparison], message: Message, now: datetime) -> int:
     """For an order, which is met in the turn and again by learning. By then its memory may have been replaced."""
     kept = (memory for memory, quote in store.memories.quotes_of([message.id])[message.id] if quote == claim.quote)
-    return next(kept, None) or keep(store, claim, message, now)
+    return next(kept, None) or keep(store, claim, known, message, now)
 
 
 def _note(store: Store, claim: Claim, message: Message, now: datetime) -> int:
@@ -60,35 +71,34 @@ def _note(store: Store, claim: Claim, message: Message, now: datetime) -> int:
     key = " ".join([word for word in content_words(claim.quote) if word.isalpha()][:4])
     draft = notes.draft(key, claim.text, message.said_at, expires_at, day)
     old = notes.read(store, message.space_id, key)
-    if not old or not (old.by_user or _said_later(store, old, message)):
+    if not old or not (old.by_user or said_later(store, old, message)):
         return notes.write(store, message.space_id, draft, now)
     new = store.memories.add(message.space_id, draft, now)
-    if _said_later(store, old, message):
+    if said_later(store, old, message):
         store.memories.close(new, old.said_at, old.id, now)
     else:
         store.questions.add(old.id, new)
     return new
 
 
-def _reconciled(store: Store, claim: Claim, draft: NewMemory, message: Message, now: datetime) -> int:
+def _reconciled(
+    store: Store, claim: Claim, known: Sequence[Comparison], draft: NewMemory, message: Message, now: datetime
+) -> int:
     memories, space_id = store.memories, message.space_id
-    alike = memories.several(store.index.memories_like(space_id, content_words(claim.text), _COMPARED))
-    known = {old.id: old for old in alike + memories.in_slot(space_id, claim.subject, claim.attribute)}
-    comparable = [old for old in known.values() if old.kind not in ("episode", "note")]
+    # They were compared outside this transaction, and may have changed since.
+    held = {one.id: one for one in memories.several(one.old.id for one in known) if one.space_id == space_id}
+    known = [one for one in known if one.old.id in held]
     # What the user has corrected or retired since saying this must not come back because learning was slow.
-    overruled = [
-        replace(old, text=wording)
-        for old in comparable
-        if memories.settled_after(old.id, message.id)
-        for wording in memories.wordings(old.id)
-    ]
+    overruled = [one for one in known if memories.settled_after(one.old.id, message.id)]
     if isinstance(decision := reconcile(claim, overruled), Confirm):
         return decision.twin.id
-    current = [old for old in comparable if old.status == "current"]
-    if isinstance(decision := reconcile(claim, current, lambda old: _said_later(store, old, message)), Confirm):
+    current = [
+        replace(one, old=old) for one in known if (old := held[one.old.id]).status == "current" and old.text == one.old.text
+    ]
+    if isinstance(decision := reconcile(claim, current), Confirm):
         return decision.twin.id
     new = memories.add(space_id, draft, now)
-    if later := [old for old in decision.rivals if _said_later(store, old, message)]:
+    if later := [old for old in decision.rivals if said_later(store, old, message)]:
         memories.close(new, later[0].said_at, later[0].id, now)
         return new
     for old in decision.rivals:
@@ -97,14 +107,3 @@ def _reconciled(store: Store, claim: Claim, draft: NewMemory, message: Message, 
     for old in (*decision.doubted, *(old for old in decision.rivals if old.by_user)):
         store.questions.add(old.id, new)
     return new
-
-
-def _said_later(store: Store, old: Memory, message: Message) -> bool:
-    """An import can arrive years late, so its time decides. Among live messages order does: clocks can be wrong."""
-    sources = store.messages.several(source.message for source in old.sources if source.message)
-    if message.undated:
-        # With no time, it follows only other undated messages that came in before it.
-        return not any(one.undated and one.id < message.id for one in sources)
-    if message.imported or any(source.imported for source in sources):
-        return old.said_at > message.said_at
-    return max((source.id for source in sources), default=old.id) > message.id

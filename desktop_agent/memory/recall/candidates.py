@@ -32,7 +32,8 @@ def _pool(store: Store, query: Query, shelf: Shelf, size: int) -> set[int]:
 class _Measured:
     """Passages of one shelf, each read and compared with the query once."""
 
-    def __init__(self, store: Store, query: Query, shelf: Shelf, besides: Collection[int] = ()) -> None:
+    def __init__(self, store: Store, query: Query, shelf: Shelf, besides: Collection[int] = (), conversation: int | None = None) -> None:
+        self._conversation = conversation
         self._store, self._query, self._shelf, self._besides = store, query, shelf, besides
         self._by_words_alone = query.by_words_alone
         self._passages: dict[int, Passage] = {}
@@ -42,7 +43,7 @@ class _Measured:
         """All that have been added so far."""
         lookup, query = self._store.lookup, self._query
         if new := set(ids) - self._passages.keys():
-            read = lookup.passages(self._shelf, new, query.vector, query.embedder)
+            read = lookup.passages(self._shelf, new, query.vector, query.embedder, self._conversation)
             self._passages |= {one.id: one for one in read if one.hit.id not in self._besides}
             for word, scores in self._by_word.items():
                 scores |= lookup.keyword_scores(word, new)
@@ -104,7 +105,7 @@ def messages(
         ids.update(
             lookup.by_keyword(query.space_id, "message", query.keywords, _IN_CONVERSATION + len(besides), conversation)
         )
-    measured = _Measured(store, query, "message", besides)
+    measured = _Measured(store, query, "message", besides, conversation)
     leading = sorted(measured.add(ids), key=lambda one: -one.similarity - 0.35 * one.keyword)[:_WITH_NEIGHBOURS]
     beside = {one for near in lookup.neighbours(one.hit.id for one in leading).values() for one in astuple(near) if one}
     found, weights = measured.add(lookup.of_messages(beside, 3)), measured.weights()

@@ -109,7 +109,7 @@ def _unindexed(store: Store, encoders: Encoders, scope: Scope, space_id: int) ->
     if store is scope.stores[0]:
         pending |= dict(store.index.unembedded("message", _UNINDEXED, imported=False))
     embedder = scope.stores[0].index.embedder()
-    hits = [one.hit for one in store.lookup.passages("message", pending, b"", "")]
+    hits = [one.hit for one in store.lookup.passages("message", pending, b"", "", scope.conversation)]
     here = {one.id for one in store.messages.several(hit.id for hit in hits) if one.space_id == space_id}
     hits = [hit for hit in hits if hit.id in here and hit.role == "user"]
     return list(zip(hits, encoders.embed([hit.text for hit in hits], embedder), strict=True))

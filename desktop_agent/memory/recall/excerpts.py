@@ -7,7 +7,6 @@ from pathlib import PurePath
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import secrets
-from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import content_words, fold, is_question, sentences, stems, words
 from desktop_agent.memory.recall import candidates, file_names, relevance, search
 from desktop_agent.memory.recall.query import Query
@@ -96,10 +95,8 @@ def _told(hit: Hit, quotes: Sequence[str], *, questions: bool) -> str:
     """What an old message tells that no memory does.
 
     Words that became a memory are left to it: it may since have been edited or replaced. Questions tell nothing
-    outside their own conversation, and an order to forget something would bring it straight back.
+    outside their own conversation.
     """
-    if hit.role == "user" and Reading(hit.text).orders:
-        return ""
     kept = [
         sentence
         for sentence in sentences(hit.text)

@@ -7,7 +7,6 @@ from datetime import timedelta
 
 from desktop_agent.language.dates import WEEKDAYS
 from desktop_agent.language.periods import period
-from desktop_agent.language.reading import Reading
 from desktop_agent.language.words import FIRST_PERSON, fold, stems
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.recall.excerpts import spoken_for
@@ -104,7 +103,7 @@ def _account(store: Store, opening: Message) -> list[Hit]:
     if episodes := store.memories.episodes_of(opening.conversation):
         return [as_hit(one, 1.0, _WHY) for one in episodes if one.status == "current"]
     said = [one for one in store.messages.in_conversation(opening.conversation) if one.role == "user"]
-    said = [one for one in said if one.id >= opening.id and not Reading(one.text).orders][:20]
+    said = [one for one in said if one.id >= opening.id and one.withheld != "all"][:20]
     taught = spoken_for(store, [one.id for one in said])
     for one in said:
         # Words that became a memory are left to it: it may since have been edited or replaced.

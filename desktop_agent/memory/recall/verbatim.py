@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from desktop_agent.language.reading import LOOK_BACK, read
-from desktop_agent.language.words import content_words, sentences
+from desktop_agent.language.words import content_words
 from desktop_agent.memory.recall import search
 from desktop_agent.records import BLANK, Hit, Memory, Message
 from desktop_agent.store import Store
@@ -18,7 +17,7 @@ def stated_in(store: Store, memory: Memory) -> Hit | None:
         return None
     quotes = {source.message: source.quote for source in memory.sources if source.message}
     said = [one for one in store.messages.several(quotes) if one.space_id == memory.space_id and one.role == "user"]
-    said = [one for one in said if not store.conversations.is_off_record(one.conversation)]
+    said = [one for one in said if not one.withheld and not store.conversations.is_off_record(one.conversation)]
     if not (message := max(said, key=lambda one: one.said_at, default=None)):
         return None
     text = message.text if len(message.text) <= PASSAGE_LENGTH else quotes[message.id]
@@ -42,7 +41,9 @@ def _standing(store: Store, hit: Hit, message: Message, conversation: int | None
     for memory, quote in quotes:
         if (one := taught.get(memory)) and (one.by_user or one.space_id != message.space_id or _retired(store, one)):
             gone.append(quote)
-    pieces = [hit.text] if message.role == "assistant" else _meant(store, hit, message, conversation)
+    # Make-believe and a sentence handed over to be corrected say nothing of the user. A paste can be asked about.
+    unreal = message.withheld and message.conversation != conversation and len(message.text) <= PASSAGE_LENGTH
+    pieces = [] if unreal else [hit.text]
     for words in filter(None, gone):
         pieces = [part for piece in pieces for part in piece.split(words)]
     # Each piece is masked while it can still be found in its message: what marks a secret may lie outside it.
@@ -54,14 +55,3 @@ def _standing(store: Store, hit: Hit, message: Message, conversation: int | None
 def _retired(store: Store, memory: Memory) -> bool:
     """It is no longer true, and nothing says what is true instead."""
     return memory.status == "past" and memory.kind == "note" and not store.memories.successor(memory.id)
-
-
-def _meant(store: Store, hit: Hit, message: Message, conversation: int | None) -> list[str]:
-    """Make-believe and a sentence handed over to be corrected say nothing of the user. A paste can be asked about."""
-    reading = read(message, store.messages.before(message, LOOK_BACK))
-    if reading.asks_to_forget:
-        return []
-    if len(message.text) > PASSAGE_LENGTH or (reading.in_earnest and message.conversation == conversation):
-        return [hit.text]
-    own = reading.typed_sentences
-    return [hit.text] if own == sentences(hit.text) else own

@@ -12,6 +12,7 @@ from desktop_agent.store.migrations import (
     m006_identities_for_backups,
     m007_sheets_slides_and_tables,
     m008_forgotten_sentences,
+    m009_withheld_messages,
 )
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
@@ -28,5 +29,6 @@ MIGRATIONS: tuple[str, ...] = (
     m006_identities_for_backups.STEP,
     m007_sheets_slides_and_tables.STEP,
     m008_forgotten_sentences.STEP,
+    m009_withheld_messages.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

@@ -141,6 +141,15 @@ class Index:
             *(query, space_id, limit),
         )
 
+    def memories_nearest(self, space_id: int, vector: bytes, limit: int) -> list[int]:
+        """Nearest first. Documents are left out."""
+        return self._db.column(
+            "WITH near AS MATERIALIZED"
+            " (SELECT rowid, distance FROM memory_vectors WHERE embedding MATCH ? AND k = ? AND space_id = ?)"
+            " SELECT p.memory_id FROM near JOIN passages p ON p.id = near.rowid ORDER BY distance",
+            *(vector, limit, space_id),
+        )
+
     def memories_near(self, space_id: int, memory: int, limit: int, least_similarity: float) -> list[int]:
         """The other memories whose vectors are nearest to this one's. Suggestions are left out."""
         vector = self._db.value(

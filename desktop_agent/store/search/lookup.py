@@ -172,18 +172,20 @@ class Lookup:
             " AND message_time BETWEEN ? AND ? ORDER BY message_time DESC LIMIT 2000)"
             " SELECT min(g.id) FROM said JOIN messages g ON g.id = message_id"
             " JOIN conversations c ON c.id = conversation_id WHERE role = 'user' AND NOT off_record"
+            " AND withheld IS NOT 'all'"
             " GROUP BY conversation_id ORDER BY max(said_at) DESC, conversation_id DESC LIMIT ?",
             *(space_id, start, stop, limit),
         )
 
-    def passages(self, shelf: Shelf, ids: Iterable[int], vector: bytes, embedder: str) -> list[Passage]:
-        """Those passages as they read now, without suggestions and chats that are off the record."""
+    def passages(self, shelf: Shelf, ids: Iterable[int], vector: bytes, embedder: str, conversation: int | None = None) -> list[Passage]:
+        """Those passages as they read now. Suggestions are left out, and what is off the record in another conversation."""
         rows = self._db.rows(
             f"SELECT p.id, (SELECT 1 - vec_distance_cosine(embedding, ?) FROM {shelf}_vectors WHERE rowid = p.id"
             " AND (SELECT value FROM meta WHERE key = 'embedder') = ?),"
             f" iif(m.cue != '', m.text, {TEXT}), 0.0, {HIT} FROM {WITH_TEXT}"
             " LEFT JOIN conversations c ON c.id = g.conversation_id"
-            f" WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested' AND c.off_record IS NOT 1",
-            *(vector, embedder, listed(ids)),
+            f" WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested' AND (c.id IS ? OR NOT c.off_record"
+            " AND NOT EXISTS (SELECT 1 FROM messages WHERE id IN (g.id, g.reply_to) AND withheld = 'all') OR c.id IS NULL)",
+            *(vector, embedder, listed(ids), conversation),
         )
         return [Passage(passage, to_hit(*hit), similarity) for passage, similarity, *hit in rows]

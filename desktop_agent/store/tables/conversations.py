@@ -85,6 +85,14 @@ class ConversationTable:
     def is_off_record(self, conversation: int) -> bool:
         return bool(self._db.value("SELECT off_record FROM conversations WHERE id = ?", conversation))
 
+    def take_off_record(self, conversation: int) -> None:
+        """From now on it teaches nothing, and is recalled only within itself."""
+        with self._db.transaction():
+            self._db.rows("UPDATE conversations SET off_record = 1 WHERE id = ?", conversation)
+            self._db.rows(
+                "DELETE FROM jobs WHERE message_id IN (SELECT id FROM messages WHERE conversation_id = ?)", conversation
+            )
+
     def rename(self, conversation: int, title: str, *, by_user: bool) -> None:
         self._db.write(
             "UPDATE conversations SET title = ?, title_by_user = ? WHERE id = ?", title, by_user, conversation

@@ -70,13 +70,6 @@ class ImportTable:
     def space_of(self, import_id: int) -> int:
         return int(self._db.value("SELECT space_id FROM imports WHERE id = ?", import_id))
 
-    def take_off_record(self, conversation: int) -> None:
-        """From now on it teaches nothing, and is never recalled."""
-        self._db.rows("UPDATE conversations SET off_record = 1 WHERE id = ?", conversation)
-        self._db.rows(
-            "DELETE FROM jobs WHERE message_id IN (SELECT id FROM messages WHERE conversation_id = ?)", conversation
-        )
-
     def conversation_of(self, space_id: int, digest: bytes) -> int | None:
         """Where the message with this digest went, if it has been imported. That conversation may since be gone."""
         conversation: int | None = self._db.value(

@@ -17,6 +17,8 @@ from desktop_agent.store.erasure_guard import ErasureGuard
 
 LEARN = "learn"
 """Learn from one message."""
+READ = "read"
+"""Find out whether an older message is withheld, without learning from it again."""
 REFLECT = "reflect"
 """Look back over a conversation that has gone quiet."""
 COMPACT = "compact"

@@ -174,6 +174,15 @@ class MemoryTable:
             self._settle(memory)
             self._log(memory, "edited", draft.said_at)
 
+    def reword(self, memory: int, text: str) -> None:
+        """Put a learned memory more clearly. One that the user has made their own is left alone."""
+        with self._db.transaction():
+            for space_id, cue in self._db.rows(
+                "UPDATE memories SET text = ? WHERE id = ? AND NOT by_user RETURNING space_id, cue", text, memory
+            ):
+                self._index.put_memory(memory, space_id, text, cue)
+                self._db.rows("UPDATE history SET text = ? WHERE memory_id = ? AND action = 'learned'", text, memory)
+
     def close(
         self, memory: int, ended_at: datetime, replaced_by: int | None, now: datetime, why: str = "replaced"
     ) -> None:

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from desktop_agent.errors import NotFoundError
-from desktop_agent.records import Given, Hit, Message, MessageStatus, Role
+from desktop_agent.records import Given, Hit, Message, MessageStatus, Role, Withheld
 from desktop_agent.store import process_owners
 from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.columns import HIT, IN_LIST, listed, time_columns, to_hit, to_time
@@ -19,7 +19,7 @@ from desktop_agent.store.tables.summaries import SummaryTable
 
 _SELECT = (
     "SELECT g.id, conversation_id, space_id, role, text, said_at, utc_offset, status, reply_to, name, source_id,"
-    " import_id IS NOT NULL, undated, helpful FROM messages g JOIN conversations c ON c.id = conversation_id"
+    " import_id IS NOT NULL, undated, helpful, withheld FROM messages g JOIN conversations c ON c.id = conversation_id"
 )
 _PLACE = "coalesce(reply_to, g.id)"
 _REPLIES = "conversation_id = ?1 AND coalesce(reply_to, id) = ?2 AND id != ?2"
@@ -27,12 +27,13 @@ _REPLIES = "conversation_id = ?1 AND coalesce(reply_to, id) = ?2 AND id != ?2"
 
 def _message(row: Any) -> Message:
     message, conversation, space, role, text, at, offset, status, reply_to, name, source, *flags = row
-    imported, undated, helpful = flags
+    imported, undated, helpful, withheld = flags
     return Message(
         *(message, conversation, space, role, text, to_time(at, offset), status, reply_to, name, source),
         imported=bool(imported),
         undated=bool(undated),
         helpful=None if helpful is None else bool(helpful),
+        withheld=withheld,
     )
 
 
@@ -98,6 +99,10 @@ class MessageTable:
             message = self._insert(conversation, role, text, at, **more)
             self._index.put_message(message.id, message.space_id, text, message.name)
         return message
+
+    def withhold(self, message: int, why: Withheld) -> None:
+        """Off the record is for good, even if the words that asked for it are later erased."""
+        self._db.write("UPDATE messages SET withheld = ? WHERE id = ? AND withheld IS NOT 'all'", why, message)
 
     def speakers(self, conversation: int) -> list[str]:
         """The names that an imported conversation gives to those on the user's side."""

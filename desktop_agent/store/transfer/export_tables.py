@@ -10,8 +10,8 @@ from datetime import date, datetime
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
-from desktop_agent.records import MEMORY_KINDS, MemoryStatus, MessageStatus, Role
-from desktop_agent.store.tables.jobs import COMPACT, LEARN, REFLECT
+from desktop_agent.records import MEMORY_KINDS, MemoryStatus, MessageStatus, Role, Withheld
+from desktop_agent.store.tables.jobs import COMPACT, LEARN, READ, REFLECT
 from desktop_agent.store.transfer.identities import gone
 from desktop_agent.store.transfer.import_changes import STATE
 from desktop_agent.text import MOST_LINE, MOST_NAME
@@ -164,6 +164,7 @@ TABLES = {
             "import_id": _loosely_to("imports"),
             "undated": _FLAG,
             "helpful": _maybe(_FLAG),
+            "withheld": _maybe(_one_of(*get_args(Withheld))),
             "text": _TEXT,
         }
     ),
@@ -211,7 +212,7 @@ TABLES = {
     ),
     "drafts": Table({"space_id": _SPACE, "conversation_id": _maybe(_CONVERSATION), "text": _TEXT}),
     "jobs": Table(
-        {"kind": _one_of(COMPACT, LEARN, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _NUMBER},
+        {"kind": _one_of(COMPACT, LEARN, READ, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _NUMBER},
         ("message_id",),
     ),
     "memory_marks": Table(

@@ -191,6 +191,6 @@ class Importer:
     def _finish(self, thread: _Thread) -> None:
         last, thread.last = thread.last, None
         if thread.chat.off_record and thread.conversation and not self._run.trial:
-            self._store.imports.take_off_record(thread.conversation)
+            self._store.conversations.take_off_record(thread.conversation)
         elif last:
             self._store.jobs.add_for_conversation(REFLECT, last, self._run.now)

@@ -1,4 +1,4 @@
-"""The idle pass over a space: merge memories that say the same, and suggest themes that recur across episodes."""
+"""Suggest a theme that recurs across episodes."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,13 +7,11 @@ from datetime import datetime
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.words import content_words, stem, stems
 from desktop_agent.memory.indexing import embed_all
-from desktop_agent.memory.learning.reconcile import is_paraphrase
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memories import THEME, NewMemory
 
 LEAST_EPISODES = 3
-_SAME_MEANING = 0.85
 _SAME_THEME = 0.3
 _NEIGHBOURS = 12
 _GENERIC = stems(
@@ -22,38 +20,12 @@ _GENERIC = stems(
 )
 
 
-def consolidate(store: Store, encoders: Encoders, conversation: int, now: datetime) -> bool:
-    """Look around what one conversation taught, and say whether anything changed."""
+def suggest_themes(store: Store, encoders: Encoders, conversation: int, now: datetime) -> bool:
+    """Look around one conversation's episode, and say whether anything changed."""
     embed_all(store, encoders, "memory")
-    changed = False
     with store.transaction():
-        for taught in store.memories.learned_in(conversation):
-            if (memory := store.memories.get(taught.id)) and memory.status == "current":
-                changed |= (_suggest_theme if memory.kind == "episode" else _merge)(store, memory, now)
-    return changed
-
-
-def _near(store: Store, memory: Memory, least: float) -> list[Memory]:
-    ids = store.index.memories_near(memory.space_id, memory.id, _NEIGHBOURS, least)
-    return [other for other in store.memories.several(ids) if other.status == "current"]
-
-
-def _merge(store: Store, memory: Memory, now: datetime) -> bool:
-    """The earlier wording stays and gains the other's sources. The other becomes past, so it can be restored."""
-    if memory.kind not in ("fact", "preference", "decision"):
-        return False
-    for other in _near(store, memory, _SAME_MEANING):
-        kept, merged = sorted((memory, other), key=lambda one: (not one.by_user, not one.pinned, one.id))
-        if (
-            other.kind not in ("note", "episode")
-            and not (merged.by_user or merged.pinned)
-            and is_paraphrase(kept, merged)
-        ):
-            for source in merged.sources:
-                store.memories.add_source(kept.id, source.message, source.quote, merged.said_at)
-            store.memories.close(merged.id, now, kept.id, now, "merged")
-            return True
-    return False
+        episodes = [one for one in store.memories.episodes_of(conversation) if one.status == "current"]
+        return any(_suggest_theme(store, episode, now) for episode in episodes)
 
 
 def theme_of(requests: Sequence[str]) -> list[str]:
@@ -64,7 +36,8 @@ def theme_of(requests: Sequence[str]) -> list[str]:
 
 
 def _suggest_theme(store: Store, episode: Memory, now: datetime) -> bool:
-    alike = [one for one in (episode, *_near(store, episode, _SAME_THEME)) if one.kind == "episode" and one.sources]
+    near = store.memories.several(store.index.memories_near(episode.space_id, episode.id, _NEIGHBOURS, _SAME_THEME))
+    alike = [one for one in (episode, *near) if one.kind == "episode" and one.status == "current" and one.sources]
     if not (theme := theme_of([one.sources[0].quote for one in alike])):
         return False
     wanted = stems(" ".join(theme))

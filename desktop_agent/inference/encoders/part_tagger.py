@@ -1,0 +1,86 @@
+"""The checking model with the adapters for learning. Runs only in a worker, and in training."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.checker import Checker, quickly
+from desktop_agent.inference.encoders.parts import FORMS, ROLES, TOPICS, Bearing, Part
+
+Pair = tuple[str, str]
+OUTPUTS = {"role": len(ROLES), "topic": len(TOPICS), "form": len(FORMS), "begins": 1, "person": 1}
+BEARINGS = 4
+LINE_BREAK = "|"
+"""The tokeniser drops line breaks, which often are all that parts two facts."""
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+(?:['’][a-z]+)?|\S")
+_CHANGE_OF_ROLE = 1.5
+"""What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
+_FAVOUR = np.array([{"fact": 0.3, "hush": 0.5}.get(role, 0.0) for role in ROLES])
+"""A missed allergy, or a missed "off the record", costs more than a stray one."""
+
+
+class WordLogits(NamedTuple):
+    spans: list[tuple[int, int]]
+    outputs: dict[str, Any]
+
+
+def word_logits(checker: Checker, adapter: Adapter, cases: Sequence[Pair]) -> list[WordLogits]:
+    """Each case is what came before a message, and the message."""
+    states, offsets = checker.states(adapter, [(before, text.replace("\n", LINE_BREAK)) for before, text in cases])
+    logits = (states @ adapter.weights["head"]).float() + adapter.weights["bias"]
+    found = []
+    for (_, text), own, tokens in zip(cases, logits, offsets, strict=True):
+        spans = [word.span() for word in _WORD.finditer(text, 0, int(tokens.max()))]
+        edges = torch.tensor(spans).reshape(-1, 2)
+        within = ((tokens[:, 0] < edges[:, 1:]) & (tokens[:, 1] > edges[:, :1])).float()
+        with torch.autocast("cpu", enabled=False):
+            means = within @ own / within.sum(1, keepdim=True).clamp(min=1)
+        found.append(WordLogits(spans, dict(zip(OUTPUTS, means.split(list(OUTPUTS.values()), 1), strict=True))))
+    return found
+
+
+def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Part]:
+    with quickly():
+        ((spans, outputs),) = word_logits(checker, adapter, [(before, text)])
+    found: list[Part] = []
+    roles = _likeliest_roles(outputs["role"].log_softmax(1).numpy() + _FAVOUR) if spans else []
+    begun = (outputs["begins"][:, 0] > 0).cumsum(0).tolist()
+    for (role, _), run in groupby(
+        range(len(spans)), lambda n: (ROLES[roles[n]], ROLES[roles[n]] == "fact" and begun[n])
+    ):
+        if role != "none":
+            words = list(run)
+            topic, form = (int(outputs[name][words].mean(0).argmax()) for name in ("topic", "form"))
+            naming = [spans[n] for n in words if outputs["person"][n] > 0]
+            person = text[naming[0][0] : naming[-1][1]] if naming else ""
+            found.append(Part(role, spans[words[0]][0], spans[words[-1]][1], TOPICS[topic], FORMS[form], person))
+    return found
+
+
+def _likeliest_roles(chances: Any) -> list[int]:
+    """The Viterbi path through a row of log-probabilities for each word."""
+    best, came_from = chances[0], []
+    for row in chances[1:]:
+        stays = best >= best.max() - _CHANGE_OF_ROLE
+        came_from.append(np.where(stays, np.arange(len(best)), best.argmax()))
+        best = row + np.maximum(best, best.max() - _CHANGE_OF_ROLE)
+    path = [int(best.argmax())]
+    for sources in reversed(came_from):
+        path.append(int(sources[path[-1]]))
+    return path[::-1]
+
+
+def bearing_logits(checker: Checker, adapter: Adapter, pairs: Sequence[Pair]) -> Any:
+    """For each earlier fact and later statement: the fields of `Bearing`, and last that both are true."""
+    states, _ = checker.states(adapter, pairs)
+    return (states[:, 0] @ adapter.weights["head"]).float() + adapter.weights["bias"]
+
+
+def bearings(checker: Checker, adapter: Adapter, pairs: Sequence[Pair]) -> list[Bearing]:
+    with quickly():
+        return [Bearing(*chances[:-1]) for chances in bearing_logits(checker, adapter, pairs).softmax(1).tolist()]

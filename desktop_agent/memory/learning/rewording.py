@@ -1,0 +1,92 @@
+"""Have the chat model make a hurried fact into a clean sentence. It is used only if the user's words support it.
+
+A small model follows examples far better than rules. They are the same on every call, so they are read once.
+"""
+
+import threading
+from dataclasses import dataclass, replace
+
+from desktop_agent.errors import StoppedError
+from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.memory.learning import grounding
+from desktop_agent.memory.learning.claims import Claim, tidy
+
+_LANE = Lane("learning", 768)
+_MOST_TOKENS = 128
+_SUPPORTED = 0.5
+_TASK = (
+    "Write what I said as one short, clear sentence. Keep my words, every detail and my language."
+    " Use Before only to name who or what I mean."
+)
+_EXAMPLES = """\
+Said: left-handed here
+Noted: I'm left-handed.
+Said: im a roofer in derby now
+Noted: I'm a roofer in Derby now.
+Said: 2 dogs (bo n pip)
+Noted: I have 2 dogs, Bo and Pip.
+Before: I have a parrot called Kiwi and
+Said: she hates the hoover
+Noted: My parrot Kiwi hates the hoover.
+Said: my niece ola
+Noted: I have a niece called Ola.
+Said: wohne seit mai in ulm
+Noted: Ich wohne seit Mai in Ulm.
+Before: My rent is 700.
+Said: its 750 not 700
+Noted: My rent is 750.
+Said: dont use bullet points ever
+Noted: Don't use bullet points, ever.
+Before: Do you own a car?
+Said: nope
+Noted: I don't own a car.
+Said: my uncle tam doesnt eat pork
+Noted: My uncle Tam doesn't eat pork.
+Before: gift for my gran,
+Said: shes got glaucoma
+Noted: My gran has glaucoma.
+Said: been playing bass since school
+Noted: I've been playing bass since school.
+"""
+
+
+@dataclass
+class Reworder:
+    _model: ChatModel
+    _encoders: Encoders
+
+    def standing_alone(self, claim: Claim, stop: threading.Event | None) -> Claim:
+        if claim.cue or claim.attribute == "solution" or (claim.form == "whole" and not claim.quote[0].islower()):
+            return claim
+        before = claim.lead_in if claim.form in ("leaning", "answer") else ""
+        plainly = f"{tidy(before)} {claim.text}" if before else claim.text
+        return replace(claim, text=self._reworded(claim, before, stop) or plainly)
+
+    def in_place_of(self, claim: Claim, old: str, stop: threading.Event | None) -> Claim:
+        """For words such as "sorry, I meant 9", which only the fact that they correct explains."""
+        return replace(claim, text=self._reworded(claim, old, stop) or f"{tidy(claim.quote)} (Earlier: {old})")
+
+    def _reworded(self, claim: Claim, before: str, stop: threading.Event | None) -> str:
+        note = self._proposed(" ".join(claim.quote.split()), before, stop)
+        if not grounding.keeps_to(note, claim, before):
+            return ""
+        if not before and not grounding.added_words(note, claim.quote):
+            return tidy(note)
+        (chance,) = self._encoders.support([(f"{before} {tidy(claim.quote)}".strip(), note)])
+        return tidy(note) if chance >= _SUPPORTED else ""
+
+    def _proposed(self, quote: str, before: str, stop: threading.Event | None) -> str:
+        model = self._model
+        opening = model.load().task(model.tokenize("You take careful notes."), model.tokenize(_TASK))
+        lead = model.tokenize(f"Before: {before}\nSaid:" if before else "Said:")
+        said = model.tokenize(f" {quote}")[:_MOST_TOKENS]
+        prompt = [*opening, *model.tokenize(_EXAMPLES), *lead, *said, *model.tokenize("\nNoted:")]
+        most = len(lead) + len(said) + 12
+        likely = (*model.tokenize(f" {tidy(quote)}\n"), *lead)
+        request = Request(_LANE.holding(len(prompt) + most), prompt, most, until=("\n",), likely=likely)
+        generation = model.generate(request, stop=stop)
+        if generation.finish == "stopped":
+            raise StoppedError("Stopped.")
+        return "" if generation.finish == "length" else generation.text.strip().partition("\n")[0]

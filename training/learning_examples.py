@@ -1,0 +1,120 @@
+"""Read the examples in `reading/` and `changes/`, whose README files give their formats, and vary them."""
+
+import random
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop_agent.inference.encoders.parts import FORMS, LEADS_TO, ROLES, TOPICS, Part, context
+from training import errand_examples, message_examples
+
+_HERE = Path(__file__).parent
+_APART = " ||| "
+_PART = re.compile(r"\[\[([a-z]+)([~^?]?) (.*?)\]\](?!\])", re.DOTALL)
+_PERSON = re.compile(r"\{\{(.*?)\}\}")
+_FORM_SIGNS = dict(zip(("", "~", "^", "?"), FORMS, strict=True))
+_BEARING_SIGNS = ">=?+"
+_ORDERS = ("Remember that", "remember", "Please remember that", "Remember:", "Don't forget that", "Make a note that")
+_PASTES = (
+    *("summarise this\n\n[[else …]]", "Proofread the text below.\n[[else …]]", "[[else …]]\n\nwhat do you make of that"),
+    *("From a book I'm reading:\n\n[[else …]]", "[[else …]]\n\nTranslate the above into German."),
+)
+
+
+@dataclass(frozen=True)
+class Marked:
+    before: str
+    text: str
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Compared:
+    fact: str
+    statement: str
+    bearing: int
+
+
+def lines(folder: str) -> list[list[str]]:
+    """Each as its fields."""
+    found = (line for file in sorted((_HERE / folder).glob("*.txt")) for line in file.read_text("utf-8").splitlines())
+    return [line.replace("\\n", "\n").split(_APART) for line in found if line and not line.startswith("#")]
+
+
+def marked(fields: list[str]) -> Marked:
+    *earlier, line = fields
+    text, parts, end = "", [], 0
+    for found in _PART.finditer(line):
+        (label, sign, words), text = found.groups(), text + line[end : found.start()]
+        person = _PERSON.search(words) if label in TOPICS else None
+        words = _PERSON.sub(r"\1", words)
+        role, topic = ("fact", label) if label in TOPICS else (ROLES[ROLES.index(label)], "other")
+        parts.append(Part(role, len(text), len(text + words), topic, _FORM_SIGNS[sign], person[1] if person else ""))
+        text, end = text + words, found.end()
+    return Marked(context(*earlier) if earlier else "", text + line[end:], tuple(parts))
+
+
+def _retyped(text: str) -> str:
+    """Neither capitals nor punctuation may count as evidence."""
+    chance = random.random()
+    if chance < 0.15:
+        return re.sub(r"['’]|(?<=[^\W\d])[,.!?](?= |$)", "", text.lower())
+    return text.lower() if chance < 0.25 else text
+
+
+def _sentence(line: str) -> str:
+    return line + "." * (line.rstrip("]")[-1].isalnum())
+
+
+def messages(written: list[list[str]]) -> list[Marked]:
+    """One pass through the examples, with some joined, some made into orders, and some set in a conversation."""
+    alone = [fields[0] for fields in written if len(fields) == 1]
+    ordinary = [line for line in alone if all(found[1] in TOPICS for found in _PART.finditer(line)) and len(line) < 160]
+    facts = [line for line in ordinary if (found := _PART.fullmatch(line)) and "[[" not in found[3] and not found[2]]
+    borrowed = message_examples.messages()
+    replies = [text for text, labels in borrowed if "stance" in labels]
+    made = random.sample([text for text, labels in borrowed if labels.get("tells") == [0.0]], 400)
+    made += [one.text for one in errand_examples.examples(350) if one.kind not in ("other", "did", "done")]
+    made += [f"[[keep {random.choice(_ORDERS)}]] {_sentence(fact)}" for fact in random.sample(facts, 70)]
+    made += [
+        random.choice([" ", " ", "\n", "\n\n"]).join(map(_sentence, random.sample(ordinary, count)))
+        for count in [2] * 150 + [4] * 30 + [12] * 6
+    ]
+    prose = [marked([line]).text for line in alone if len(line) > 60]
+    made += [
+        random.choice(_PASTES).replace("…", " ".join(random.sample(prose, random.randint(3, 9)))) for _ in range(25)
+    ]
+
+    def in_conversation(line: str) -> list[str]:
+        return [marked([random.choice(ordinary)]).text, random.choice(replies), line]
+
+    every = [*written, *([line] for line in made)]
+    every = [in_conversation(*fields) if len(fields) == 1 and random.random() < 0.2 else fields for fields in every]
+    return [marked([*fields[:-1], _retyped_within_marks(fields[-1])]) for fields in every]
+
+
+def _retyped_within_marks(line: str) -> str:
+    return _retyped(re.sub(r"(\[\[[a-z]+)\?", "\\1\0", line)).replace("\0", "?")
+
+
+def compared(fields: list[str]) -> list[Compared]:
+    return [Compared(fields[0], later[2:], _BEARING_SIGNS.index(later[0])) for later in fields[1:]]
+
+
+def pairs(written: list[list[str]]) -> list[Compared]:
+    """One pass through the examples. Most facts have nothing to do with a statement, so strangers are added."""
+    found = [one for fields in written for one in compared(fields)]
+    plain = [one for one in found if LEADS_TO not in one.statement]
+    both_true = _BEARING_SIGNS.index("+")
+
+    def stranger() -> str:
+        return random.choice(written)[0]
+
+    changes = [one for one in plain if one.bearing == _BEARING_SIGNS.index(">")]
+    found += [Compared(stranger(), one.statement, both_true) for one in random.sample(plain, len(written))]
+    found += [Compared(fact := stranger(), fact, _BEARING_SIGNS.index("=")) for _ in range(len(written) // 15)]
+    for one in random.sample(changes, len(written) // 5):
+        found.append(Compared(one.fact, f"{one.statement}{LEADS_TO}{stranger()}", both_true))
+    for one in random.sample(plain, len(written) // 3):
+        found.append(Compared(one.fact, f"{stranger()}{LEADS_TO}{one.statement}", one.bearing))
+    return [Compared(_retyped(one.fact), _retyped(one.statement), one.bearing) for one in found]

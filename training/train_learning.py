@@ -1,0 +1,134 @@
+"""Train the two adapters for learning, from the examples in `reading/` and `changes/`.
+
+python -m training.train_learning reading|changes
+
+One line in twenty is held back, and the figures printed are for those.
+"""
+
+import argparse
+import random
+import tempfile
+import zlib
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from desktop_agent import paths
+from desktop_agent.inference.encoders import part_tagger
+from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.checker import Checker
+from desktop_agent.inference.encoders.parts import FORMS, ROLES, TOPICS
+from desktop_agent.models.choice import Models
+from training import learning_examples
+from training.fitting import fit, in_batches, untrained
+from training.learning_examples import Compared, Marked
+
+_PASSES = 3
+_UNLABELLED = -100
+
+
+def _adapter(checker: Checker, outputs: int) -> Adapter:
+    head = {"head": 0.005 * torch.randn(checker.encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
+    adapter = Adapter(checker.encoder, untrained(checker.encoder, r"layer\.([3-9]|1\d)\.") | head)
+    # Otherwise every step would round these weights again.
+    for layer in checker.encoder.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.bfloat16()
+    return adapter
+
+
+def _split(lines: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+    held_back = [fields for fields in lines if zlib.crc32(fields[-1].encode()) % 20 == 0]
+    return [fields for fields in lines if fields not in held_back], held_back
+
+
+def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
+    """For each word, a label for each of the tagger's outputs."""
+    rows, last = [], None
+    for start, _ in spans:
+        part = next((one for one in example.parts if one.start <= start < one.stop), None)
+        if part and part.role == "fact":
+            named = start - example.text.find(part.person, part.start)
+            details = [TOPICS.index(part.topic), FORMS.index(part.form), part != last, 0 <= named < len(part.person)]
+        else:
+            details = [_UNLABELLED] * 4
+        rows.append([ROLES.index(part.role if part else "none"), *details])
+        last = part
+    return torch.tensor(rows)
+
+
+def train_reading(checker: Checker) -> Adapter:
+    adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()))
+    taught, held_back = _split(learning_examples.lines("reading"))
+
+    def loss(batch: list[Marked]) -> Any:
+        read = part_tagger.word_logits(checker, adapter, [(one.before, one.text) for one in batch])
+        labels = torch.cat([_labels(one, words.spans) for one, words in zip(batch, read, strict=True)])
+        role, topic, form, *flags = (torch.cat([words.outputs[name] for words in read]) for name in part_tagger.OUTPUTS)
+        fact = labels[:, 1] != _UNLABELLED
+        total = cross_entropy(role, labels[:, 0], reduction="sum", label_smoothing=0.01)
+        total += 0.3 * cross_entropy(topic, labels[:, 1], reduction="sum")
+        total += 0.3 * cross_entropy(form, labels[:, 2], reduction="sum")
+        total += binary_cross_entropy_with_logits(torch.cat(flags, 1)[fact], labels[fact, 3:].float(), reduction="sum")
+        return total / len(labels)
+
+    passes = (learning_examples.messages(taught) for _ in range(_PASSES))
+    fit(
+        adapter,
+        [one for some in passes for one in in_batches(some, 16, lambda case: len(case.before + case.text))],
+        loss,
+        1.5e-3,
+    )
+    counts: Counter[str] = Counter()
+    for example in map(learning_examples.marked, held_back):
+        with torch.autocast("cpu", torch.bfloat16):
+            found = part_tagger.parts(checker, adapter, example.before, example.text)
+        for name, ours, theirs in (("parts found", example.parts, found), ("parts right", found, example.parts)):
+            for one in ours:
+                counts[name] += any(one.role == o.role and one.start < o.stop and o.start < one.stop for o in theirs)
+                counts[f"{name}, out of"] += 1
+    print(dict(counts))
+    return adapter
+
+
+def train_changes(checker: Checker) -> Adapter:
+    adapter = _adapter(checker, part_tagger.BEARINGS)
+    taught, held_back = _split(learning_examples.lines("changes"))
+
+    def logits(batch: list[Compared]) -> Any:
+        return part_tagger.bearing_logits(checker, adapter, [(one.fact, one.statement) for one in batch])
+
+    def loss(batch: list[Compared]) -> Any:
+        return cross_entropy(logits(batch), torch.tensor([one.bearing for one in batch]), label_smoothing=0.02)
+
+    passes = (learning_examples.pairs(taught) for _ in range(_PASSES))
+    fit(
+        adapter,
+        [one for some in passes for one in in_batches(some, 24, lambda case: len(case.fact + case.statement))],
+        loss,
+        1.2e-3,
+    )
+    cases = [one for fields in held_back for one in learning_examples.compared(fields)]
+    with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+        judged = logits(cases).argmax(1).tolist()
+    print("By label and verdict:", sorted(Counter(zip((one.bearing for one in cases), judged, strict=True)).items()))
+    return adapter
+
+
+def main() -> None:
+    trainers = {"reading": train_reading, "changes": train_changes}
+    parser = argparse.ArgumentParser(description="Train one of the adapters for learning.")
+    parser.add_argument("adapter", choices=trainers)
+    name = parser.parse_args().adapter
+    random.seed(0)
+    torch.manual_seed(0)
+    with tempfile.TemporaryDirectory() as no_settings:
+        checker = Checker(str(Models(Path(no_settings)).require_checker()))
+    trainers[name](checker).write(paths.resource(f"adapters/{name}.npz"))
+
+
+if __name__ == "__main__":
+    main()
