@@ -194,7 +194,9 @@ class WordEncoders:
             parts += [Part(role, *order.span(role)) for role in ORDERS.groupindex if order and order[role]]
         for said, topic, note in self._notes():
             for quote in [note] if note in said else [said]:
-                if said in text and not any(one.role != "keep" and one.stop > text.index(quote) >= one.start for one in parts):
+                if said in text and not any(
+                    one.role != "keep" and one.stop > text.index(quote) >= one.start for one in parts
+                ):
                     parts.append(Part("fact", text.index(quote), text.index(quote) + len(quote), topic, "fragment"))
         return sorted(parts, key=lambda part: part.start)
 

@@ -16,7 +16,11 @@ _FORM_SIGNS = dict(zip(("", "~", "^", "?"), FORMS, strict=True))
 _BEARING_SIGNS = ">=?+"
 _ORDERS = ("Remember that", "remember", "Please remember that", "Remember:", "Don't forget that", "Make a note that")
 _PASTES = (
-    *("summarise this\n\n[[else …]]", "Proofread the text below.\n[[else …]]", "[[else …]]\n\nwhat do you make of that"),
+    *(
+        "summarise this\n\n[[else …]]",
+        "Proofread the text below.\n[[else …]]",
+        "[[else …]]\n\nwhat do you make of that",
+    ),
     *("From a book I'm reading:\n\n[[else …]]", "[[else …]]\n\nTranslate the above into German."),
 )
 

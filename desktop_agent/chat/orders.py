@@ -42,7 +42,17 @@ def _quoted(memories: list[Memory]) -> str:
 class Orders:
     """Obeys the orders of one message."""
 
-    def __init__(self, store: Store, encoders: Encoders, message: Message, reading: Reading, history: Sequence[Message], now: datetime, *, private: bool) -> None:
+    def __init__(
+        self,
+        store: Store,
+        encoders: Encoders,
+        message: Message,
+        reading: Reading,
+        history: Sequence[Message],
+        now: datetime,
+        *,
+        private: bool,
+    ) -> None:
         self._store = store
         self._encoders = encoders
         self._message = message
@@ -67,7 +77,9 @@ class Orders:
         taught = [one.id for one in self._store.memories.learned_in(self._message.conversation)]
         if not taught:
             return Result(report=OFF_RECORD_CHAT)
-        return Result(self._action("forget", taught), f"{OFF_RECORD_CHAT} What I have already learned here can be erased.")
+        return Result(
+            self._action("forget", taught), f"{OFF_RECORD_CHAT} What I have already learned here can be erased."
+        )
 
     def _forget(self, description: str) -> Result:
         found = self._described(description) if content_words(description) else self._just_learned()

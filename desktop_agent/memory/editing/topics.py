@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from desktop_agent.language.words import fold
-from desktop_agent.memory.learning.grounding import OTHERS
 from desktop_agent.memory.profile import Essential, essential
 
 _IDENTITY, _HEALTH, _TASTES = "Who you are", "Health", "Likes and dislikes"
@@ -39,6 +38,13 @@ _RELATIVE = re.compile(
 )
 _NAMED_FIRST = re.compile(rf"({_NAME})(?: is (?:my|our) (?:best )?(\w+)\b(?!['’]))?")
 _NOT_NAMES = {"My", "Our", "We", "The", "He", "She", "They", "His", "Her", "Their", "It", "This", "There"}
+_OTHERS = """
+wife husband partner boyfriend girlfriend fiance fiancee spouse ex mother father mum mom dad parents son daughter sons
+daughters kid kids child children baby toddler twins sister brother aunt uncle cousin niece nephew grandma grandpa
+grandmother grandfather grandson granddaughter friend neighbour neighbor boss manager colleague coworker landlord
+flatmate roommate client student teacher doctor team company
+"""
+OTHERS = frozenset(_OTHERS.split())
 _NOT_PEOPLE = {"team", "company"}
 
 

@@ -1,5 +1,6 @@
 """Follow one memory through a space: to the texts that resemble it, and on to those that were written from them."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from desktop_agent.language.words import FIRST_PERSON, fold, is_question, stems
@@ -8,11 +9,12 @@ from desktop_agent.memory.forgetting.haystack import Haystack
 from desktop_agent.memory.forgetting.lead import Lead, leads_in
 from desktop_agent.memory.forgetting.likeness import SECOND_PERSON, Sentence, Span, keywords
 from desktop_agent.memory.forgetting.targets import Target, is_summary
-from desktop_agent.memory.learning.grounding import OTHERS, subject_of
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.stored_texts import MESSAGES, StoredText
+
+_OWNED = re.compile(r"\b(?:my|our|his|her|their) (\w+)", re.IGNORECASE)
 
 
 class Trail:
@@ -125,7 +127,9 @@ class Trail:
         for lead in leads:
             said, message = lead.said.text, lead.stored.item
             others = (quote for owner, quote in quotes.get(message, ()) if owner not in self._going)
-            anothers = subject_of(said) in OTHERS or any(quote in said or said in quote for quote in others)
+            # "Does my brother have it?"
+            elsewhere = stems(" ".join(_OWNED.findall(said))) - lead.wording.keywords.keys()
+            anothers = elsewhere or any(quote in said or said in quote for quote in others)
             lead.sure = lead.hints and not anothers and (message in self._ordered or is_question(lead.context))
 
     def _tick_echoes(self, stating: Mapping[int, int]) -> None:

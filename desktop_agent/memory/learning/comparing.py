@@ -28,7 +28,9 @@ def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) ->
         return [Comparison(old, 0.0, Bearing()) for old in known]
     known = [old for old in known if not old.cue]
     later = [old for old in known if said_later(store, old, message)]
-    judged = encoders.compare([(old.text, claim.statement) for old in known] + [(claim.text, old.text) for old in later])
+    judged = encoders.compare(
+        [(old.text, claim.statement) for old in known] + [(claim.text, old.text) for old in later]
+    )
     backwards = dict(zip(later, judged[len(known) :], strict=True))
     return [Comparison(old, how.repeats, backwards.get(old, how)) for old, how in zip(known, judged, strict=False)]
 

@@ -38,7 +38,9 @@ def with_lessons(
     asked = _problem_in(earlier, encoders)
     if names_a_fix:
         return _with_symptom(_joined(claims, reading), message.id, reading, asked)
-    taught = reaction and reply and asked and _from_reaction(reaction.role, reading.words(reaction), reply, asked, encoders)
+    taught = (
+        reaction and reply and asked and _from_reaction(reaction.role, reading.words(reaction), reply, asked, encoders)
+    )
     return [*claims, taught] if taught else list(claims)
 
 

@@ -93,7 +93,9 @@ def _reconciled(
     if isinstance(decision := reconcile(claim, overruled), Confirm):
         return decision.twin.id
     current = [
-        replace(one, old=old) for one in known if (old := held[one.old.id]).status == "current" and old.text == one.old.text
+        replace(one, old=old)
+        for one in known
+        if (old := held[one.old.id]).status == "current" and old.text == one.old.text
     ]
     if isinstance(decision := reconcile(claim, current), Confirm):
         return decision.twin.id

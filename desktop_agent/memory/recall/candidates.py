@@ -32,7 +32,9 @@ def _pool(store: Store, query: Query, shelf: Shelf, size: int) -> set[int]:
 class _Measured:
     """Passages of one shelf, each read and compared with the query once."""
 
-    def __init__(self, store: Store, query: Query, shelf: Shelf, besides: Collection[int] = (), conversation: int | None = None) -> None:
+    def __init__(
+        self, store: Store, query: Query, shelf: Shelf, besides: Collection[int] = (), conversation: int | None = None
+    ) -> None:
         self._conversation = conversation
         self._store, self._query, self._shelf, self._besides = store, query, shelf, besides
         self._by_words_alone = query.by_words_alone

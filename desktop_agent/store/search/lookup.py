@@ -19,6 +19,7 @@ _BESIDE = (
     " AND (coalesce(reply_to, id), id) {side} (coalesce(g.reply_to, g.id), g.id)"
     " ORDER BY coalesce(reply_to, id) {order}, id {order} LIMIT 1 OFFSET {skip})"
 )
+_ON_RECORD = "NOT off_record AND NOT EXISTS (SELECT 1 FROM messages WHERE id IN (g.id, g.reply_to) AND withheld = 'all')"
 _NEIGHBOURS = ", ".join(
     _BESIDE.format(side=side, order=order, skip=skip)
     for side, order in (("<", "DESC"), (">", "ASC"))
@@ -177,15 +178,16 @@ class Lookup:
             *(space_id, start, stop, limit),
         )
 
-    def passages(self, shelf: Shelf, ids: Iterable[int], vector: bytes, embedder: str, conversation: int | None = None) -> list[Passage]:
-        """Those passages as they read now. Suggestions are left out, and what is off the record in another conversation."""
+    def passages(
+        self, shelf: Shelf, ids: Iterable[int], vector: bytes, embedder: str, conversation: int | None = None
+    ) -> list[Passage]:
+        """Those passages as they read now, without suggestions, and what another conversation has off the record."""
         rows = self._db.rows(
             f"SELECT p.id, (SELECT 1 - vec_distance_cosine(embedding, ?) FROM {shelf}_vectors WHERE rowid = p.id"
             " AND (SELECT value FROM meta WHERE key = 'embedder') = ?),"
             f" iif(m.cue != '', m.text, {TEXT}), 0.0, {HIT} FROM {WITH_TEXT}"
             " LEFT JOIN conversations c ON c.id = g.conversation_id"
-            f" WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested' AND (c.id IS ? OR NOT c.off_record"
-            " AND NOT EXISTS (SELECT 1 FROM messages WHERE id IN (g.id, g.reply_to) AND withheld = 'all') OR c.id IS NULL)",
+            f" WHERE p.id {IN_LIST} AND m.status IS NOT 'suggested' AND (c.id IS NULL OR c.id IS ? OR {_ON_RECORD})",
             *(vector, embedder, listed(ids), conversation),
         )
         return [Passage(passage, to_hit(*hit), similarity) for passage, similarity, *hit in rows]

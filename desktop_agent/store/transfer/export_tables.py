@@ -212,7 +212,12 @@ TABLES = {
     ),
     "drafts": Table({"space_id": _SPACE, "conversation_id": _maybe(_CONVERSATION), "text": _TEXT}),
     "jobs": Table(
-        {"kind": _one_of(COMPACT, LEARN, READ, REFLECT), "message_id": _MESSAGE, "priority": _whole(0, 3), "due": _NUMBER},
+        {
+            "kind": _one_of(COMPACT, LEARN, READ, REFLECT),
+            "message_id": _MESSAGE,
+            "priority": _whole(0, 3),
+            "due": _NUMBER,
+        },
         ("message_id",),
     ),
     "memory_marks": Table(
