@@ -22,7 +22,7 @@ from desktop_agent.inference.chat.model import LlamaModel
 from desktop_agent.inference.encoders.client import LocalEncoders
 from desktop_agent.models.choice import Models
 from desktop_agent.records import Summary
-from tests.benchmarks.answers.cached import Cache
+from tests.benchmarks.cached import Cache
 
 WHERE = {"u": "user", "a": "assistant", "t": "title", "s": "summary"}
 

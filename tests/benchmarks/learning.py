@@ -11,16 +11,13 @@ The cases are invented and model-labelled.
 import argparse
 import json
 import re
-import tempfile
 import time
-from contextlib import closing
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from desktop_agent import Assistant
 from desktop_agent.inference.chat.generation import Lane, Request
-from desktop_agent.inference.chat.model import LlamaModel
-from desktop_agent.models.catalogue import recommended_sampling
+from tests.benchmarks.cached import opened
 
 PLAIN_PROMPT = (
     "Extract the lasting facts about the user from their message, one to a line. If there are none, say None."
@@ -63,8 +60,8 @@ def learn(assistant, says, file):
 
 
 def score_ours(assistant, path, cases, options, file):
-    """Titles and episodes are written once a conversation, so they are timed apart."""
-    right, secrets, replaced, learning, reflecting = 0, 0, 0, 0.0, 0.0
+    """Episodes are written once a conversation, so they are timed apart."""
+    secrets, replaced, learning, reflecting, right = 0, 0, 0.0, 0.0, Counter()
     for number, case in enumerate(cases):
         assistant.switch_space(f"{path.stem} {number}")
         started = time.perf_counter()
@@ -75,7 +72,7 @@ def score_ours(assistant, path, cases, options, file):
         everything = assistant.memories(past=True)
         memories = [one for one in everything if one.kind != "episode" and one.status == "current"]
         texts, past = [one.text for one in memories], [one.text for one in everything if one.status == "past"]
-        right += (verdict := is_right(case, texts))
+        right[case["group"]] += (verdict := is_right(case, texts))
         stored = [f"{one.text} {one.quote}" for one in everything]
         secrets += case["group"] == "secret" and any(found(pattern, stored) for pattern in case["unwanted"])
         replaced += any(found(pattern, past) and not found(pattern, texts) for pattern in case["want"])
@@ -83,10 +80,12 @@ def score_ours(assistant, path, cases, options, file):
             print("WRONG", case["says"], "->", [f"{one.attribute}: {one.text}" for one in memories], flush=True)
     count = sum(len(user_messages(case)) for case in cases)
     print(
-        f"{path.name}: {right} of {len(cases)} right, {secrets} secrets stored, {replaced} true facts replaced;"
-        f" {learning / count:.2f} s a message, and {reflecting / count:.2f} s for titles and episodes",
+        f"{path.name}: {right.total()} of {len(cases)} right, {secrets} secrets stored, {replaced} true facts replaced;"
+        f" {learning / count:.2f} s a message, and {reflecting / count:.2f} s for episodes",
         flush=True,
     )
+    sizes = Counter(case["group"] for case in cases)
+    print("  " + ", ".join(f"{group} {right[group]}/{size}" for group, size in sizes.items()), flush=True)
     return (learning + reflecting) / count
 
 
@@ -109,23 +108,20 @@ def score_baseline(model, cases, ours):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("learning-*.jsonl")))
-    parser.add_argument("--model", help="a GGUF file; by default the one in use")
+    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--cache", type=Path, help="a file that keeps the model's outputs between runs")
     parser.add_argument("--show", action="store_true", help="print the cases that are wrong")
     parser.add_argument("--no-baseline", action="store_true")
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Assistant.open(folder, options.model) as assistant,
-        closing(LlamaModel(assistant.models.require_chat, 2048, recommended_sampling)) as plain_model,
-    ):
-        file = Path(folder) / "case.jsonl"
+    with opened(options.model, options.cache) as (assistant, model, _):
+        file = assistant.data_dir / "case.jsonl"
         learn(assistant, ["I have a warm-up dog. She is called Warm-up."], file)
         assistant.catch_up()
         for path in options.cases:
             cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
             seconds = score_ours(assistant, path, cases, options, file)
             if not options.no_baseline:
-                score_baseline(plain_model, cases, seconds)
+                score_baseline(model, cases, seconds)
         print(f"Jobs set aside: {len(assistant.work.backlog().set_aside)}")
 
 

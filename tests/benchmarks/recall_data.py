@@ -35,14 +35,14 @@ class Domain:
     """A preference, and a question that it bears on."""
 
 
-def _load(path):
+def load(path):
     with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
         return json.load(file)
 
 
 def locomo(path):
     """Evidence is the ids of turns."""
-    for sample in _load(path):
+    for sample in load(path):
         talk, lines = sample["conversation"], []
         for key in (key for key in talk if re.fullmatch(r"session_\d+", key)):
             time = datetime.strptime(talk[f"{key}_date_time"], "%I:%M %p on %d %B, %Y").astimezone().isoformat()
@@ -64,7 +64,7 @@ def _moment(text):
 
 def longmemeval(path):
     """Only the user's turns. Evidence is the ids of conversations."""
-    for sample in _load(path):
+    for sample in load(path):
         if sample["question_id"].endswith("_abs"):
             continue
         chats = zip(sample["haystack_session_ids"], sample["haystack_dates"], sample["haystack_sessions"], strict=True)
@@ -81,9 +81,7 @@ def longmemeval(path):
 def prefeval(folder, seed=0):
     pairs = {}
     for file in sorted(Path(folder).glob("*.json")):
-        pairs.setdefault(file.stem.split("_")[0], []).extend(
-            (one["preference"], one["question"]) for one in _load(file)
-        )
+        pairs.setdefault(file.stem.split("_")[0], []).extend((one["preference"], one["question"]) for one in load(file))
     for name, own in pairs.items():
         others = sorted({preference for other in pairs if other != name for preference, _ in pairs[other]})
         yield Domain(name, random.Random(seed).sample(others, OTHER_PREFERENCES), own)

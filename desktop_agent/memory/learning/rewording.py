@@ -61,7 +61,7 @@ class Reworder:
         if claim.cue or claim.attribute == "solution" or (claim.form == "whole" and not claim.quote[0].islower()):
             return claim
         before = claim.lead_in if claim.form in ("leaning", "answer") else ""
-        plainly = f"{tidy(before)} {claim.text}" if before else claim.text
+        plainly = f"{tidy(before)} {claim.text}" if claim.form == "answer" else tidy(f"{before} {claim.quote}")
         return replace(claim, text=self._reworded(claim, before, stop) or plainly)
 
     def in_place_of(self, claim: Claim, old: str, stop: threading.Event | None) -> Claim:

@@ -19,7 +19,9 @@ _BESIDE = (
     " AND (coalesce(reply_to, id), id) {side} (coalesce(g.reply_to, g.id), g.id)"
     " ORDER BY coalesce(reply_to, id) {order}, id {order} LIMIT 1 OFFSET {skip})"
 )
-_ON_RECORD = "NOT off_record AND NOT EXISTS (SELECT 1 FROM messages WHERE id IN (g.id, g.reply_to) AND withheld = 'all')"
+_ON_RECORD = (
+    "NOT off_record AND NOT EXISTS (SELECT 1 FROM messages WHERE id IN (g.id, g.reply_to) AND withheld = 'all')"
+)
 _NEIGHBOURS = ", ".join(
     _BESIDE.format(side=side, order=order, skip=skip)
     for side, order in (("<", "DESC"), (">", "ASC"))

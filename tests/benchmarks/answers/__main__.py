@@ -17,7 +17,7 @@ from rich.table import Table
 
 from desktop_agent.memory.recall.reader import Reader
 from tests.benchmarks.answers import lives, scoring
-from tests.benchmarks.answers.cached import opened
+from tests.benchmarks.cached import opened
 
 OURS, PLAIN = "Desktop Agent", "Plain prompt"
 

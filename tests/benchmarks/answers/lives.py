@@ -8,7 +8,7 @@ import numpy as np
 
 from desktop_agent.inference.chat.generation import Lane, Request
 from tests.benchmarks import recall_data
-from tests.benchmarks.answers.cached import NOW
+from tests.benchmarks.cached import NOW
 
 UNRELATED = 2000
 NEAREST = 5

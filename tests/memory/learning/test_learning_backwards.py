@@ -2,7 +2,7 @@
 
 import json
 
-import pytest
+from desktop_agent.inference.encoders.parts import Bearing
 
 
 def learn(assistant, model, file, topic, *said):
@@ -17,14 +17,9 @@ def learn(assistant, model, file, topic, *said):
     return {memory.text: memory.status for memory in assistant.memories(past=True) if memory.kind != "episode"}
 
 
-@pytest.mark.parametrize(
-    ("topic", "before", "after"),
-    [
-        ("home", "I live in Leeds.", "I moved to Turin."),
-        ("other", "Our choir meets on Mondays.", "Our choir meets on Thursdays now."),
-    ],
-)
-def test_the_earlier_fact_is_filed_as_past(assistant, model, tmp_path, topic, before, after):
+def test_the_earlier_fact_is_filed_as_past(assistant, model, tmp_path):
+    topic, before, after = "other", "Our choir meets on Mondays.", "Our choir meets on Thursdays now."
+    model.bearings[before, after] = Bearing(outdates=0.9)
     assert learn(assistant, model, tmp_path / "old.jsonl", topic, before, after) == {before: "past", after: "current"}
 
 

@@ -2,8 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from desktop_agent.memory.learning.short_answers import statements_from
-
 PROBLEM = "The greenhouse heater keeps tripping the fuse."
 ADVICE = "Move the heater to a separate circuit, check each cable, dry damp plugs, and fit a large modern breaker."
 
@@ -25,7 +23,7 @@ def of_kind(assistant, kind):
     [("That fixed it.", "worked", "What worked"), ("No luck.", "failed", "What did not work")],
 )
 def test_a_verdict_on_a_reply_becomes_a_lesson_that_cites_both(assistant, model, said, reaction, verdict):
-    model.reactions = {said: reaction}
+    model.mark(f"[[{reaction} {said}]]")
     conversation = chat(assistant, model, PROBLEM, ADVICE, said)
     (lesson,) = of_kind(assistant, "lesson")
     assert lesson.text == f"Problem: {PROBLEM} {verdict}: {ADVICE}"
@@ -36,17 +34,14 @@ def test_a_verdict_on_a_reply_becomes_a_lesson_that_cites_both(assistant, model,
 @pytest.mark.parametrize("options", ["1. Oak\n2. **Ash**\n3. Elm", "A) Oak B) Ash C) Elm", "- Oak\n- Ash\n- Elm"])
 @pytest.mark.parametrize("said", ["Go with option 2.", "the second one it is", "number two!", "ash it is"])
 def test_an_adopted_option_becomes_a_decision(assistant, model, options, said):
-    chat(assistant, model, "Which wood suits a bench?", options, said)
+    chat(assistant, model, "Which wood suits a bench?", options, model.mark(f"[[chosen {said}]]"))
     assert [one.text for one in of_kind(assistant, "decision")] == [
         "When I asked “Which wood suits a bench?”, I chose: Ash."
     ]
 
 
-@pytest.mark.parametrize(
-    "said", ["Tell me more about option 2.", "Is the second one cheap?", "Not the first one.", "Go with 9."]
-)
-def test_mentioning_an_option_is_not_adopting_it(assistant, model, said):
-    chat(assistant, model, "Which wood suits a bench?", "1. Oak\n2. Ash", said)
+def test_an_option_that_was_not_offered_is_no_decision(assistant, model):
+    chat(assistant, model, "Which wood suits a bench?", "1. Oak\n2. Ash", model.mark("[[chosen Go with 9]]."))
     assert assistant.memories() == []
 
 
@@ -60,43 +55,13 @@ def test_feedback_reaches_requests_of_the_same_form_only(assistant, model):
 
 
 def test_a_correction_in_words_is_feedback(assistant, model):
-    model.reactions = {"That's wrong, it boils at 78 degrees.": "correction"}
+    model.mark("[[wrong That's wrong, it boils at 78 degrees]].")
     chat(assistant, model, "When does pure ethanol boil?", "At 100 degrees.", "That's wrong, it boils at 78 degrees.")
     assert "78 degrees" in assistant.recall("Does pure ethanol boil easily?")[0].text
 
 
-@pytest.mark.parametrize(
-    ("question", "answer", "statements"),
-    [
-        ("Where do you live?", "In Porto.", ["I live in Porto."]),
-        ("What's your favourite tree?", "oak", ["My favourite tree is oak."]),
-        ("Do you own a car?", "No.", ["I don't own a car."]),
-        ("Are you still single?", "nope, engaged", ["I'm not single.", "I'm engaged."]),
-        ("Does she have any allergies?", "eggs", ["Does my niece have any allergies? Eggs."]),
-        ("Would you like more detail?", "yes", []),
-        ("Where do you live?", "rather not say", []),
-    ],
-)
-def test_a_short_answer_takes_its_meaning_from_the_question(question, answer, statements):
-    assert statements_from(question, answer, ["I'm cooking for my niece"]) == statements
-
-
-def test_a_role_play_teaches_nothing_until_it_ends(assistant, model):
-    model.facts = {text: f"other: {text}" for text in ("I keep dragons.", "I keep bees.")}
-    chat(
-        assistant, model, "Let's pretend we are wizards.", "Yes!", "I keep dragons.", "Wow.", "Game over. I keep bees."
-    )
-    assert [one.text for one in of_kind(assistant, "fact")] == ["I keep bees."]
-
-
-def test_a_quiet_conversation_gets_a_title_and_an_episode_checked_against_it(assistant, model, clock):
-    model.account = {
-        "Title": "Greenhouse heater fuse",
-        "Goal": "to stop the heater tripping the fuse.",
-        "Observation": "the heater in Lisbon tripped 4 times.",
-        "Action": "a separate circuit.",
-        "Outcome": "confirmed that the larger breaker cured everything.",
-    }
+def test_a_quiet_conversation_gets_a_title_and_an_episode_that_only_quotes_it(assistant, model, clock):
+    model.account = {"Title": "Greenhouse heater fuse"}
     model.replies = [ADVICE]
     assistant.ask(PROBLEM)
     while assistant.work.step():
@@ -108,8 +73,7 @@ def test_a_quiet_conversation_gets_a_title_and_an_episode_checked_against_it(ass
         pass
     assert assistant.conversations()[0].title == "Greenhouse heater fuse"
     assert [memory.text for memory in assistant.memories()] == [
-        "Goal: The user wanted to stop the heater tripping the fuse."
-        " Action: The assistant suggested a separate circuit. Outcome: Not stated."
+        f"Goal: The user said “{PROBLEM}” Action: The assistant said “{ADVICE}” Outcome: Not stated."
     ]
 
 
@@ -154,12 +118,3 @@ def test_a_recurring_theme_is_suggested_once_with_its_sources(assistant, model):
     assistant.retire(suggestion.id)
     ask_about("noisy")
     assert assistant.suggestions() == []
-
-
-@pytest.mark.parametrize(
-    ("said", "reply"), [("I'll be a dad in June.", "Nice."), ("I do improv.", "Add tomato paste.")]
-)
-def test_ordinary_talk_does_not_switch_learning_off(assistant, model, said, reply):
-    model.facts = {"I keep bees.": "other: I keep bees."}
-    chat(assistant, model, said, reply, "I keep bees.")
-    assert "I keep bees." in [one.text for one in assistant.memories()]

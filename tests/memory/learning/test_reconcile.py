@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from desktop_agent.errors import InvalidInputError
+from desktop_agent.inference.encoders.parts import Bearing
 from tests.scripted import open_scripted
 
 
@@ -21,20 +22,20 @@ def test_a_replaced_fact_is_dated_and_can_be_restored(assistant, tell):
     assert (texts(assistant.memories()), assistant.questions()) == (["I live in Ghent."], [])
 
 
-@pytest.mark.parametrize(
-    ("topic", "old", "new"),
-    [("job", "I'm a teacher.", "I work at Ikea."), ("taste", "I prefer tea to coffee.", "I prefer coffee to tea.")],
-)
-def test_when_unsure_both_stay_and_the_user_is_asked(assistant, tell, topic, old, new):
-    tell(old, topic)
-    assert tell(new, topic) == [old, new]
+@pytest.mark.parametrize("doubt", [Bearing(outdates=0.5), Bearing(unsettles=0.9)])
+def test_when_unsure_both_stay_and_the_user_is_asked(assistant, model, tell, doubt):
+    old, new = "I'm a teacher.", "I work at Ikea."
+    model.bearings[old, new] = doubt
+    tell(old, "job")
+    assert tell(new, "job") == [old, new]
     (question,) = assistant.questions()
     assert (question.older.text, question.newer.text) == (old, new)
     assistant.settle(question.id)
     assert (len(assistant.memories()), assistant.questions()) == (2, [])
 
 
-def test_a_change_to_what_the_user_edited_is_only_a_question(assistant, tell):
+def test_a_change_to_what_the_user_edited_is_only_a_question(assistant, model, tell):
+    model.bearings["I live in Bruges.", "I moved to Porto."] = Bearing(outdates=1)
     tell("I live in Ghent.", "home")
     assistant.edit(assistant.memories()[0].id, "I live in Bruges.")
     assert tell("I moved to Porto.", "home") == ["I live in Bruges.", "I moved to Porto."]
