@@ -67,10 +67,6 @@ class ModelCrashedError(ModelError):
     """A model's process died. The next call starts a new one."""
 
 
-class UnreadableOutputError(ModelError):
-    """The model wrote something other than what it was asked for."""
-
-
 class MessageTooLongError(DesktopAgentError):
     """A message does not fit in the model's context. It is still stored."""
 

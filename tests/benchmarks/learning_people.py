@@ -1,8 +1,8 @@
 """Score learning on what people wrote: `python -m tests.benchmarks.learning_people FOLDER`.
 
-`persona.jsonl` has a chat line (`text`), the line before it, and a `fact` about the speaker. The fact is learned if the
-line's memories hold 60% of its content words. `prompts.jsonl` has first messages to a chatbot that tell nothing lasting.
-Even rows are for tuning, and the score is for a seeded sample of the odd ones.
+`persona.jsonl` has a chat line (`text`), the line before it, and a `fact` about the speaker. The fact is learned if
+the line's memories hold 60% of its content words. `prompts.jsonl` has first messages to a chatbot that tell nothing
+lasting. Even rows are for tuning, and the score is for a seeded sample of the odd ones.
 
 `--cost LONGMEMEVAL` instead times the import of 500 of that data set's user messages, with their replies.
 """
