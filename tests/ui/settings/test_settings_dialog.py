@@ -97,7 +97,7 @@ def test_learning_is_saved_and_a_failed_change_springs_back(ui, data_dir, monkey
     monkeypatch.setattr(settings, "write_object", full)
     (page := show(ui, "Memory")).learning.click()
     ui.see("The disk is full.", page)
-    assert not page.learning.isChecked()
+    ui.until(lambda: not page.learning.isChecked())
 
 
 @pytest.mark.usefixtures("with_model")
