@@ -82,18 +82,20 @@ def messages(written: list[list[str]]) -> list[Marked]:
     made += [f"[[keep {random.choice(_ORDERS)}]] {_sentence(fact)}" for fact in random.sample(facts, 70)]
     made += [
         random.choice([" ", " ", "\n", "\n\n"]).join(map(_sentence, random.sample(ordinary, count)))
-        for count in [2] * 150 + [4] * 30 + [12] * 6
+        for count in [2] * 100 + [4] * 20 + [10] * 4
     ]
     prose = [marked([line]).text for line in alone if len(line) > 60]
     made += [
-        random.choice(_PASTES).replace("…", " ".join(random.sample(prose, random.randint(3, 9)))) for _ in range(25)
+        random.choice(_PASTES).replace("…", " ".join(random.sample(prose, random.randint(2, 5)))) for _ in range(12)
     ]
 
     def in_conversation(line: str) -> list[str]:
         return [marked([random.choice(ordinary)]).text, random.choice(replies), line]
 
+    # Short messages of one part or none are soon learned, and would crowd out the others.
     every = [*written, *([line] for line in made)]
-    every = [in_conversation(*fields) if len(fields) == 1 and random.random() < 0.2 else fields for fields in every]
+    every = [one for one in every if len("".join(one)) > 70 or one[-1].count("[[") > 1 or random.random() < 0.35]
+    every = [in_conversation(*fields) if len(fields) == 1 and random.random() < 0.12 else fields for fields in every]
     return [marked([*fields[:-1], _retyped_within_marks(fields[-1])]) for fields in every]
 
 

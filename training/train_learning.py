@@ -1,8 +1,8 @@
 """Train the two adapters for learning, from the examples in `reading/` and `changes/`.
 
-python -m training.train_learning reading|changes
+python -m training.train_learning reading|changes [--further]
 
-One line in twenty is held back, and the figures printed are for those.
+`--further` goes on from the adapter that ships. One line in twenty is held back, and the figures printed are for those.
 """
 
 import argparse
@@ -30,9 +30,10 @@ _PASSES = 3
 _UNLABELLED = -100
 
 
-def _adapter(checker: Checker, outputs: int) -> Adapter:
+def _adapter(checker: Checker, outputs: int, earlier: Path | None) -> Adapter:
     head = {"head": 0.005 * torch.randn(checker.encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
     adapter = Adapter(checker.encoder, untrained(checker.encoder, r"layer\.([3-9]|1\d)\.") | head)
+    adapter = Adapter.read(checker.encoder, earlier) if earlier else adapter
     # Otherwise every step would round these weights again.
     for layer in checker.encoder.modules():
         if isinstance(layer, torch.nn.Linear):
@@ -60,8 +61,8 @@ def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
     return torch.tensor(rows)
 
 
-def train_reading(checker: Checker) -> Adapter:
-    adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()))
+def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
+    adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()), earlier)
     taught, held_back = _split(learning_examples.lines("reading"))
 
     def loss(batch: list[Marked]) -> Any:
@@ -70,15 +71,17 @@ def train_reading(checker: Checker) -> Adapter:
         role, topic, form, *flags = (torch.cat([words.outputs[name] for words in read]) for name in part_tagger.OUTPUTS)
         fact = labels[:, 1] != _UNLABELLED
         total = cross_entropy(role, labels[:, 0], reduction="sum", label_smoothing=0.01)
-        total += 0.3 * cross_entropy(topic, labels[:, 1], reduction="sum")
+        total += 0.7 * cross_entropy(topic, labels[:, 1], reduction="sum")
         total += 0.3 * cross_entropy(form, labels[:, 2], reduction="sum")
-        total += binary_cross_entropy_with_logits(torch.cat(flags, 1)[fact], labels[fact, 3:].float(), reduction="sum")
+        total += 2 * binary_cross_entropy_with_logits(
+            torch.cat(flags, 1)[fact], labels[fact, 3:].float(), reduction="sum"
+        )
         return total / len(labels)
 
     passes = (learning_examples.messages(taught) for _ in range(_PASSES))
     fit(
         adapter,
-        [one for some in passes for one in in_batches(some, 16, lambda case: len(case.before + case.text))],
+        [one for some in passes for one in in_batches(some, 12, lambda case: len(case.before + case.text))],
         loss,
         1.5e-3,
     )
@@ -94,8 +97,8 @@ def train_reading(checker: Checker) -> Adapter:
     return adapter
 
 
-def train_changes(checker: Checker) -> Adapter:
-    adapter = _adapter(checker, part_tagger.BEARINGS)
+def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
+    adapter = _adapter(checker, part_tagger.BEARINGS, earlier)
     taught, held_back = _split(learning_examples.lines("changes"))
 
     def logits(batch: list[Compared]) -> Any:
@@ -122,12 +125,14 @@ def main() -> None:
     trainers = {"reading": train_reading, "changes": train_changes}
     parser = argparse.ArgumentParser(description="Train one of the adapters for learning.")
     parser.add_argument("adapter", choices=trainers)
-    name = parser.parse_args().adapter
-    random.seed(0)
+    parser.add_argument("--further", action="store_true")
+    options = parser.parse_args()
+    file = paths.resource(f"adapters/{options.adapter}.npz")
+    random.seed(int(options.further))
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
         checker = Checker(str(Models(Path(no_settings)).require_checker()))
-    trainers[name](checker).write(paths.resource(f"adapters/{name}.npz"))
+    trainers[options.adapter](checker, file if options.further else None).write(file)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ _LONGEST_TYPED = 3600
 _END = 600
 _SET_OFF = re.compile(r"(?s:```.*?(?:```|\Z))|^>.*$", re.MULTILINE)
 """Markdown's code and quotations."""
+_MOSTLY = 0.3
+"""With no more than this share of it quoted or unreal, a message is still the user's account of their life."""
 _HUSHING = ("hush", "hushall")
 
 
@@ -83,7 +85,12 @@ class Reading:
             return any(start + opens < part.stop and part.start < start + closes for opens, closes in spans)
 
         fitting = (one for one in parts if one.stop - one.start <= LONGEST_SENTENCE and BLANK not in self.words(one))
-        return [part for part in fitting if re.search(r"\w", self.words(part)) and not holds_a_secret(part)]
+        return [
+            part
+            for part in fitting
+            if content_words(self.words(part)) or part.role != "fact" or part.form == "answer"
+            if not holds_a_secret(part)
+        ]
 
     @property
     def facts(self) -> list[Part]:
@@ -100,7 +107,8 @@ class Reading:
         # An order to forget something would bring it straight back.
         if self.off_record or self.asks_to_forget:
             return "all"
-        return "unreal" if self.having("else") else None
+        unreal = sum(part.stop - part.start for part in self.having("else"))
+        return "unreal" if unreal > _MOSTLY * len(self.text) else None
 
     @cached_property
     def orders(self) -> list[Order]:

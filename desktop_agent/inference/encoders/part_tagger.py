@@ -18,9 +18,10 @@ BEARINGS = 4
 LINE_BREAK = "|"
 """The tokeniser drops line breaks, which often are all that parts two facts."""
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+(?:['’][a-z]+)?|\S")
+_JOINING = ",;:.，；：-=("
 _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
-_FAVOUR = np.array([{"fact": 0.3, "hush": 0.5}.get(role, 0.0) for role in ROLES])
+_FAVOUR = np.array([{"fact": 0.3, "hush": 0.5, "else": -0.3}.get(role, 0.0) for role in ROLES])
 """A missed allergy, or a missed "off the record", costs more than a stray one."""
 
 
@@ -55,9 +56,13 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
     ):
         if role != "none":
             words = list(run)
+            while len(words) > 1 and text[spans[words[-1]][0]] in _JOINING:
+                words.pop()
+            while len(words) > 1 and text[spans[words[0]][0]] in _JOINING.strip("(-"):
+                del words[0]
             topic, form = (int(outputs[name][words].mean(0).argmax()) for name in ("topic", "form"))
             naming = [spans[n] for n in words if outputs["person"][n] > 0]
-            person = text[naming[0][0] : naming[-1][1]] if naming else ""
+            person = text[naming[0][0] : naming[-1][1]] if naming and role == "fact" else ""
             found.append(Part(role, spans[words[0]][0], spans[words[-1]][1], TOPICS[topic], FORMS[form], person))
     return found
 
