@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop_agent.inference.encoders.parts import FORMS, LEADS_TO, ROLES, TOPICS, Part, context
+from desktop_agent.language.words import stems
 from training import errand_examples, message_examples
 
 _HERE = Path(__file__).parent
@@ -113,14 +114,20 @@ def pairs(written: list[list[str]]) -> list[Compared]:
     plain = [one for one in found if LEADS_TO not in one.statement]
     both_true = _BEARING_SIGNS.index("+")
 
-    def stranger() -> str:
-        return random.choice(written)[0]
+    def stranger(one: Compared) -> str:
+        """Another fact of the same kind would be outdated too."""
+        others = (fields[0] for fields in random.sample(written, 20))
+        return next(fact for fact in others if not stems(fact) & stems(f"{one.fact} {one.statement}"))
 
     changes = [one for one in plain if one.bearing == _BEARING_SIGNS.index(">")]
-    found += [Compared(stranger(), one.statement, both_true) for one in random.sample(plain, len(written))]
-    found += [Compared(fact := stranger(), fact, _BEARING_SIGNS.index("=")) for _ in range(len(written) // 15)]
-    for one in random.sample(changes, len(written) // 5):
-        found.append(Compared(one.fact, f"{one.statement}{LEADS_TO}{stranger()}", both_true))
-    for one in random.sample(plain, len(written) // 3):
-        found.append(Compared(one.fact, f"{stranger()}{LEADS_TO}{one.statement}", one.bearing))
+    unchanging = [one for one in plain if one.bearing == both_true]
+    strange = random.sample(changes, len(written) // 6) + random.sample(unchanging, len(written) // 6)
+    found += [Compared(stranger(one), one.statement, both_true) for one in strange]
+    found += [
+        Compared(one.fact, one.fact, _BEARING_SIGNS.index("=")) for one in random.sample(plain, len(written) // 30)
+    ]
+    for one in random.sample(changes, len(written) // 12):
+        found.append(Compared(one.fact, f"{one.statement}{LEADS_TO}{stranger(one)}", both_true))
+    for one in random.sample(plain, len(written) // 6):
+        found.append(Compared(one.fact, f"{stranger(one)}{LEADS_TO}{one.statement}", one.bearing))
     return [Compared(_retyped(one.fact), _retyped(one.statement), one.bearing) for one in found]

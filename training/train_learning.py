@@ -107,7 +107,7 @@ def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
     def loss(batch: list[Compared]) -> Any:
         return cross_entropy(logits(batch), torch.tensor([one.bearing for one in batch]), label_smoothing=0.02)
 
-    passes = (learning_examples.pairs(taught) for _ in range(_PASSES))
+    passes = (learning_examples.pairs(taught) for _ in range(1 if earlier else _PASSES))
     fit(
         adapter,
         [one for some in passes for one in in_batches(some, 24, lambda case: len(case.fact + case.statement))],

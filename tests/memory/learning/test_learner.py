@@ -58,6 +58,13 @@ def test_a_short_answer_is_read_with_its_question(assistant, model, note, stored
     assert (texts(assistant), assistant.memories()[0].quote) == ([stored], "Porto.")
 
 
+def test_what_is_said_of_a_pet_does_not_become_the_users(assistant, model):
+    model.facts = {"takes phenobarbital": "vital: I take phenobarbital."}
+    model.chances = {"I take phenobarbital.": 0.0}
+    assistant.send(model.mark("[[pet My dog has fits]] and [[vital~ takes phenobarbital]]"))
+    assert texts(assistant) == ["My dog has fits.", "My dog has fits and takes phenobarbital."]
+
+
 def test_a_repeat_adds_a_source(assistant, model, tell):
     model.bearings["I live in Ghent.", "My home is in Ghent."] = Bearing(repeats=0.9)
     tell("I live in Ghent.", "home")
