@@ -183,6 +183,6 @@ def test_a_reply_is_sampled_as_its_model_asks_and_differently_when_asked_for_aga
 
 
 def test_background_work_is_greedy(assistant, model):
-    assistant.ask("I live in Ghent.")
+    assistant.ask(model.mark("[[home~ living in ghent]]"))
     assistant.catch_up()
     assert {request.sampling for request in model.requests if request.lane.name != "chat"} == {GREEDY}

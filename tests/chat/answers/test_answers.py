@@ -258,7 +258,7 @@ def test_a_secret_is_not_read(model, tell, ask):
 
 
 def test_make_believe_is_not_read(assistant, model, ask):
-    assistant.ask(SISTER, assistant.ask("Let's role-play.").conversation)
+    assistant.ask(model.mark(f"[[else {SISTER}]]"), assistant.ask("Let's role-play.").conversation)
     assistant.catch_up()
     assert ask(WHERE, LISBON).text == NOT_TOLD
     assert not was_read(model, "Lisbon")

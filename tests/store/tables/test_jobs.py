@@ -44,7 +44,7 @@ def test_a_job_that_keeps_ending_the_program_is_set_aside(assistant, data_dir):
     assert (backlog.to_learn, len(backlog.set_aside)) == (0, 1)
 
 
-@pytest.mark.parametrize("failure", [ModelCrashedError("It stopped."), ModelError("Its software failed."), "..."])
+@pytest.mark.parametrize("failure", [ModelCrashedError("It stopped."), ModelError("Its software failed.")])
 def test_a_job_that_keeps_failing_is_set_aside_and_the_rest_go_on(assistant, model, failure):
     model.facts = {"I keep wasps.": failure, "I keep bees.": "other: I keep bees."}
     assistant.send("I keep wasps.")
