@@ -166,7 +166,7 @@ def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Re
     text, said = message.text, {one.role: one.text for one in earlier[-2:]}
     before = context(said.get("user", ""), said.get("assistant", "")) if said else ""
     if len(text.encode()) <= _LONGEST_TYPED:
-        parts, pasted = encoders.read(before, text), []
+        parts, pasted = encoders.read(before, text), list[Part]()
     else:
         parts, pasted = _around_a_paste(encoders, before, text)
     pasted += [Part("else", *found.span()) for found in _SET_OFF.finditer(text, 0, _LONGEST_TYPED)]
