@@ -51,7 +51,9 @@ def transformers_in_use(encoders: Path) -> list[str]:
 
 def hidden_imports(transformers: Sequence[str]) -> list[str]:
     # A model's modules.json names classes of sentence_transformers by their old paths.
-    return [*_modules_in("desktop_agent"), *_modules_in("sentence_transformers"), "sqlite_vec", *transformers]
+    # chardet's compiled modules import its others, where PyInstaller cannot see it.
+    whole = ("desktop_agent", "sentence_transformers", "chardet")
+    return [*(module for package in whole for module in _modules_in(package)), "sqlite_vec", *transformers]
 
 
 def excluded_modules(transformers: Sequence[str]) -> list[str]:
