@@ -67,7 +67,7 @@ class ReminderErrands:
         passed = [due for due in times if when and not when.repeats and instant(due, self._in.now) <= scene.now]
         # Words such as "an hour before" stay with a reminder that has no time.
         subject = request.subject
-        if subject and not times and said not in subject:
+        if subject and not times and not (when and when.nearer) and said not in subject:
             subject = f"{subject} ({said})"
         text = _as_title(secrets.mask(secrets.mask(subject, scene.message.text)))
         if scene.private and not request.agreed:

@@ -18,6 +18,7 @@ from desktop_agent.language.words import fold
 from desktop_agent.records import Message
 
 _LONGEST_TRANSLATED = 200
+_TIMED = ("remind", "wake", "when")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _ABBREVIATED = re.compile(r"\b(?:[ap]\.m|appt|mon|tues?|wed|thur?s?|fri|jan|feb|aug|sept?|oct|nov|dec)\.$", re.I)
 
@@ -68,7 +69,7 @@ class RequestReader:
 
     def errands(self, sentences: Sequence[str], now: datetime) -> list[Errand]:
         found = zip(sentences, self._encoders.errands(sentences), strict=True)
-        return [settled(one, sentence, now) if one.kind in ("remind", "wake") else one for sentence, one in found]
+        return [settled(one, sentence, now) if one.kind in _TIMED else one for sentence, one in found]
 
     def read(self, reading: Reading, history: Sequence[Message], now: datetime, stop: threading.Event) -> list[Request]:
         """One for each typed sentence, errand or not, unless a later one covers it."""

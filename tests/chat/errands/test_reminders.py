@@ -86,9 +86,15 @@ def test_a_date_with_the_wrong_weekday_is_pointed_out(talk):
 
 def test_a_weekday_and_a_day_that_agree_only_months_away_are_asked_about(talk):
     doubt = "That could be Wednesday 18 March 2026 or Friday 18 September 2026."
-    assert talk.remind("vote", "Friday the 18th").startswith(doubt) and list(talk.due.values()) == [None]
+    assert talk.remind("vote", "Friday the 18th").startswith(doubt) and talk.due == {"Vote": None}
     assert doubt in talk("when", "[when Friday the 18th]")
     assert "Saturday 18 April" in talk("when", "[when Saturday the 18th]")
+
+
+def test_an_answer_is_read_whole_when_only_part_of_it_was_marked_as_a_time(talk):
+    talk("remind", "Remind me to [what call Ana]")
+    talk("when", "thrusday [when evening]")
+    assert talk.due == {"Call Ana": "Thu 05 18:00"}
 
 
 def test_a_time_alone_changes_nothing_once_the_talk_has_moved_on(talk):
