@@ -9,6 +9,8 @@ from desktop_agent.documents import tables
 from desktop_agent.documents.blocks import UNTICKED, Block, Cell, Heading, Paragraph, Place, Table
 from desktop_agent.documents.contents import MOST_CELLS, OnRead, check_count, check_length, cleaned, one_line
 from desktop_agent.documents.tables import NamedTable, Row
+from desktop_agent.language import figures
+from desktop_agent.language.total_labels import IS_SUMMARY
 from desktop_agent.store.search import terms
 from desktop_agent.store.tables.documents import NewPassage, StoredCell, TablePiece
 
@@ -107,8 +109,8 @@ def _of_table(table: NamedTable, number: int, title: str, level: int) -> Iterato
         lines += [_Line(text[at : at + size].strip(), lines[-1].place, []) for at, size in terms.spans(text, room)]
     for at, (piece, is_last) in enumerate(_pieces(lines, room)):
         cells = [cell for line in piece for cell in line.cells]
-        names = {cell.column: table.names[cell.column] for cell in cells}
         text, place = "\n".join([*lead, *(top if at else ()), *(line.text for line in piece)]), piece[0].place
+        names = {at: table.names[at] for at in dict.fromkeys(cell.column for cell in cells) if table.names[at] in text}
         yield NewPassage(text, place.page, place.part or None, TablePiece(number, at, is_last, title, names, cells))
 
 
@@ -134,6 +136,9 @@ def _lines(table: NamedTable, number: int, row: Row, room: int) -> Iterator[_Lin
         if len(plain) <= room:
             yield _Line(plain, row.place, cells)
             return
+    if len(summary := _as_summary(names, cells)) in range(1, room + 1):
+        yield _Line(summary, row.place, cells)
+        return
     label = text = ""
     held: list[StoredCell] = []
     for cell in cells[:1] if is_banner else cells:
@@ -152,6 +157,14 @@ def _lines(table: NamedTable, number: int, row: Row, room: int) -> Iterator[_Lin
             label = text
     if held:
         yield _Line(text.removesuffix("; "), row.place, held)
+
+
+def _as_summary(names: Sequence[str], cells: Sequence[StoredCell]) -> str:
+    """A table's total is not one of the things that its first column names. Any other row gives ""."""
+    label, *rest = cells
+    if not (IS_SUMMARY.fullmatch(label.text) and all(names[cell.column] and figures.read(cell.text) for cell in rest)):
+        return ""
+    return "; ".join(f"{label.text.rstrip(':')} {names[cell.column]}: {cell.text}" for cell in rest)
 
 
 def _stored(row: int, column: int, cell: str) -> StoredCell:

@@ -1,7 +1,6 @@
 """The columns of a stored document's tables, and what each adds up to. Code does the arithmetic, and no model."""
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,19 +8,11 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from desktop_agent.language import figures
 from desktop_agent.language.figures import Figure
+from desktop_agent.language.total_labels import IS_SUMMARY, SAYS_TOTAL
 from desktop_agent.records import Hit
 from desktop_agent.store import Store
 from desktop_agent.store.tables.documents import StoredCell, TablePiece
 
-_TOTAL = (
-    r"(?:grand |sub[- ]?|sous-)?tota(?:ls?|le|al|ux)|sum|summe|gesamt\w*|zwischensumme|suma|summa|razem|итого|всего"
-    r"|合计|合計|总计|總計|小计|小計|합계|المجموع"
-)
-_IS_SUMMARY = re.compile(
-    rf"(?:{_TOTAL}|average|mean|median|minimum|maximum)(?: (?:due|paid|payable|amount|costs?|for .*|\(.*\)))?\W*",
-    re.IGNORECASE,
-)
-_SAYS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
 _SCALES = {"%", "k", "m", "bn", "p"}
 _NOTHING = ("-", "–", "—")
 _FEWEST_ADDED = 3
@@ -160,8 +151,8 @@ def _totals(rows: Sequence[_Row]) -> Iterator[bool]:
         ]
         is_bare = fewest_words is not None and len(labels) < fewest_words and (not labels or row is rows[-1])
         is_closing = row is rows[-1] and added >= _FEWEST_ADDED and sums.count(True) > 1
-        is_total = any(map(_IS_SUMMARY.fullmatch, labels[:1])) or (
-            any(sums) and (any(map(_SAYS_TOTAL.search, labels)) or (is_bare and added > 1) or is_closing)
+        is_total = any(map(IS_SUMMARY.fullmatch, labels[:1])) or (
+            any(sums) and (any(map(SAYS_TOTAL.search, labels)) or (is_bare and added > 1) or is_closing)
         )
         if is_total:
             recent.clear()

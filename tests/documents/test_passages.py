@@ -39,6 +39,8 @@ def rows(text):
         ("Name,Ann/Town,Hull", ["Name: Ann", "Town: Hull"]),
         ("Ann,Red,Hull/Bo,Blue,York/Cy,Red,Ely", ["Ann | Red | Hull", "Bo | Blue | York", "Cy | Red | Ely"]),
         ("Who,Team,Town/Bo,,York/Cy,Red,Ely", ["Who | Team | Town", "Bo | – | York", "Cy | Red | Ely"]),
+        ("Leg,Km,Min/A,4,9/Total,4,9", ["Leg: A; Km: 4; Min: 9", "Total Km: 4; Total Min: 9"]),
+        ("Shop,For,Cost/Total,Fuel,40", ["Shop: Total; For: Fuel; Cost: 40"]),
         ("Leg,By,Km", ["Leg | By | Km"]),
     ],
 )
