@@ -4,35 +4,25 @@ import random
 import re
 import string
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
 
-from desktop_agent import paths
-from desktop_agent.language import secret_tagger
+from desktop_agent.language import tagger
+from training.templates import HERE, Example, everyday_talk, filled, lines, slots_in
 
-_HERE = Path(__file__).parent
-_CHOICE = re.compile(r"\{([^{}]*\|[^{}]*)\}")
-_BETWEEN = re.compile(r"\|(?![^{}]*\})")
-_SLOT = re.compile(r"<(\w+!?)>")
 _OF_SECRETS = re.compile(r"pass(?:w|c|ph)|\bpin\b|secret|code\b|combination|account number", re.IGNORECASE)
+_NOUN = re.compile(r"\b(?:my|the|a|our|your) ([a-z]{3,})\b(?= (?!is\b|was\b|are\b)[a-z]{1,6}\b|\?|$)")
+_IS_SLOT = re.compile(r"[a-z]{2}_\w+: ")
 _FILLERS = "just really actually still now also so um like then apparently currently honestly only even always , ,"
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "oh")
 _WORN = ("password", "password1", "Password123", "123456", "12345678", "admin", "abc123", "iloveyou", "changeme")
 
-Example = list[tuple[str, bool]]
-"""Each token, and whether it is secret."""
-
-
-def _lines(file: Path) -> list[str]:
-    return [line for line in file.read_text(encoding="utf-8").splitlines() if line and not line.startswith("# ")]
-
 
 def _ordinary() -> list[list[str]]:
-    """The other classifiers' examples, the manual's paragraphs and the program's own code, none about secrets."""
-    talk = [*_HERE.glob("*.txt"), *_HERE.glob("requests/*.txt"), paths.resource("sentences.txt")]
-    found = [[line.rpartition("\t")[2] for file in sorted(talk) for line in _lines(file)]] * 4
+    """Everyday talk, the manual's paragraphs and the program's own code, none of it about secrets."""
+    found = [everyday_talk()] * 4
     for pattern in ("docs/*/*.md", "desktop_agent/*/*.py"):
-        lines = [line.strip() for file in sorted(_HERE.parent.glob(pattern)) for line in _lines(file)]
-        found.append(["\n".join(lines[start : start + 2]) for start in range(0, len(lines), 2)])
+        rows = [line.strip() for file in sorted(HERE.parent.glob(pattern)) for line in lines(file)]
+        found.append(["\n".join(rows[start : start + 2]) for start in range(0, len(rows), 2)])
     return [[text for text in texts if not _OF_SECRETS.search(text)] for texts in found]
 
 
@@ -72,31 +62,43 @@ def _reference() -> str:
     return random.choice([letters + _digits(2, 6), f"{letters}-{_digits(3, 7)}", _digits(4, 10), mixed])
 
 
+def _enclosed(make: Callable[[], str]) -> str:
+    opening, closing = random.choices([("", ""), '""', "''", "“”", "``", ("**", "**")], [85, 6, 4, 2, 2, 1])[0]
+    return f"{opening}⟦{make()}⟧{closing}"
+
+
 def _misspelt(word: str) -> str:
     at = random.randrange(1, len(word) - 1)
     return word[:at] + random.choice(["", word[at] * 2, random.choice("aeiou")]) + word[at + 1 :]
 
 
-class Examples:
+class SecretExamples:
     """While a text is being made, ⟦⟧ enclose a secret, and ⟪⟫ a name that decides whether something is one."""
 
     def __init__(self, words: Sequence[str], alike: dict[str, list[str]]) -> None:
         """`words` are those that the tagger has a meaning for, commonest first, and `alike` has their neighbours."""
         self._named, self._implied, self._talk, slots = (
-            _lines(_HERE / "secrets" / f"{name}.txt") for name in ("named", "implied", "talk", "slots")
+            lines(HERE / "secrets" / f"{name}.txt") for name in ("named", "implied", "talk", "slots")
         )
+        self._languages = [lines(file) for file in sorted((HERE / "secrets" / "languages").glob("*.txt"))]
         self._compound = [one for one in self._named if re.search("<(?:lead|is|which|did)>", one)]
-        self._slots = {name: _BETWEEN.split(choices) for name, choices in (line.split(": ", 1) for line in slots)}
+        self._slots = slots_in([*slots, *(row for rows in self._languages for row in rows if _IS_SLOT.match(row))])
+        self._languages = [[row for row in rows if not _IS_SLOT.match(row)] for rows in self._languages]
         self._ordinary, self._alike, self._common = _ordinary(), alike, words[:1500]
         taken = set(re.findall(r"\w+", " ".join([*self._slots["quality"], *self._slots["failed"]])))
         self._plausible = [one for one in self._slots["quality"] if " " not in one]
         describes = re.compile(r"(?:ed|ly|ing|ble|ous|ful|less|ive)$")
         self._words = [one for one in words[600:] if len(one) > 3 and one not in taken and not describes.search(one)]
-        self._open: dict[str, Callable[[], str]] = {
+        talk = [re.findall(r"[a-z]+", text.lower()) for text in self._ordinary[0]]
+        self._remarks = [one for one in talk if len(one) > 4]
+        self._with_nouns = list(filter(_NOUN.search, self._ordinary[0]))
+        adjectives = [one for one in words[:9000] if re.search(r"..(?:ed|ble|ous|ful|less|ive|ent|ory)$", one)]
+        self._made: dict[str, Callable[[], str]] = {
             "word": self._word,
             "Word": lambda: self._word().title(),
             "upper": lambda: self._word().upper(),
             "coined": self._coined,
+            "adjective": lambda: random.choice(adjectives),
             "code": self._password,
             "small": lambda: str(random.randint(1, random.choice([12, 31, 99]))),
             "three_open": lambda: str(random.randint(100, 999)),
@@ -106,19 +108,25 @@ class Examples:
             "hash": lambda: _drawn("0123456789abcdef", 7, 40),
             "postcode": lambda: f"{_reference()[:4]} {_digits(1, 1)}{_drawn(string.ascii_uppercase, 2, 2)}",
         }
-        self._secret: dict[str, Callable[[], str]] = {
+        secret: dict[str, Callable[[], str]] = {
             "pw": self._password,
             "word!": lambda: random.choice([str.lower, str.title])(self._word()),
             "words": lambda: self._phrase(2, 4),
+            "everyday": self._everyday,
+            "hanzi": lambda: _drawn(self._slots["zh_letters"][0], 2, 6),
             "seed": lambda: self._phrase(12, random.choice([12, 12, 24])),
             "pin": _pin,
             "three": lambda: _digits(3, 3),
             "key": _key,
             "id": _id,
         }
+        self._made |= {name: partial(_enclosed, make) for name, make in secret.items()}
+        described = (self._filled("{<quality>|<where>|<described>}").split()[0] for _ in range(5000))
+        self._describing = {*described, *_FILLERS.split()}
 
     def one(self) -> Example:
-        parts = [random.choices([self._naming, self._implying, self._talking, self._plain], [41, 12, 27, 20])[0]()]
+        kinds = [self._naming, self._implying, self._talking, self._mentioning, self._plain, self._foreign]
+        parts = [random.choices(kinds, [33, 11, 24, 9, 11, 12])[0]()]
         for _ in range(random.choices([0, 1, 2, 4], [50, 33, 14, 3])[0]):
             beside = random.choices([self._plain, self._talking, self._naming], [7, 2, 1])[0]()
             parts.insert(random.randint(0, len(parts)), beside)
@@ -128,24 +136,27 @@ class Examples:
             text += random.choice(["", "", "", "", "and ", "but "]) if text else ""
             text += f"{part[0].upper() if random.random() < 0.5 else part[0]}{part[1:]}{ending} "
         text = random.choices([text, text.lower(), text.upper()], [85, 14, 1])[0]
-        return self._roughened(text.replace("'", "") if random.random() < 0.2 else text)[: secret_tagger.WINDOW]
+        return self._roughened(text.replace("'", "") if random.random() < 0.2 else text)[: tagger.WINDOW]
 
     def _naming(self) -> str:
         names, values, secret = random.choices(
             [
-                ("password", ["pw"] * 5 + ["words"], True),
+                ("password", ["pw"] * 7 + ["words"] + ["everyday"] * 2, True),
+                ("other_password", ["pw"] * 7 + ["words", "everyday"], True),
+                ("vague_name", ["key"], True),
                 ("number_code", ["pin"], True),
                 ("key_name", ["key"], True),
                 ("phrase_name", ["words", "seed"], True),
                 ("id_name", ["id"], True),
-                ("word_name", ["pw"] * 5 + ["words"], False),
+                ("word_name", ["pw"] * 7 + ["words", "everyday"], False),
                 ("number_name", ["pin", "pin", "id", "key"], False),
             ],
-            [40, 15, 4, 3, 3, 21, 14],
+            [38, 7, 2, 14, 4, 3, 4, 17, 11],
         )[0]
         name, kind = self._filled(f"<{names}>"), random.choice(values)
         # The first few are the plain "is", which people use far more than any other wording.
-        sentence = random.choice(random.choices([self._named[:12], self._compound, self._named], [12, 20, 68])[0])
+        shares = [45, 10, 45] if kind == "everyday" else [12, 20, 68]
+        sentence = random.choice(random.choices([self._named[:12], self._compound, self._named], shares)[0])
         sentence = sentence.replace("<lead>", random.choice(self._slots["lead"]))
         text = self._filled(sentence.replace("<name>", f"⟪{name}⟫").replace("<value>", f"<{kind}>"))
         return text if secret else re.sub("[⟦⟧]", "", text)
@@ -154,7 +165,20 @@ class Examples:
         return self._filled(random.choice(self._implied))
 
     def _talking(self) -> str:
-        return self._filled(random.choice(self._talk[:12] if random.random() < 0.15 else self._talk))
+        return self._filled(random.choice(self._talk[:14] if random.random() < 0.25 else self._talk))
+
+    def _mentioning(self) -> str:
+        """Everyday talk, with the name of a secret in place of one of its nouns."""
+        text = random.choice(self._with_nouns)
+        noun = random.choice(list(_NOUN.finditer(text)))
+        return f"{text[: noun.start(1)]}{self._filled('{<secret>|password}')}{text[noun.end(1) :]}"
+
+    def _foreign(self) -> str:
+        """The tagger knows few of a language's words, so an unknown one must not pass for a secret by itself."""
+        words = self._filled(random.choice(random.choice(self._languages))).split(" ")
+        if len(words) > 4 and "⟦" not in "".join(words):
+            words.insert(random.choice([0, len(words), len(words)]), self._coined())
+        return " ".join(words)
 
     def _plain(self) -> str:
         """Many get odd words, or one that looks like a secret, which alone must not make it one."""
@@ -170,16 +194,17 @@ class Examples:
         return " ".join(words).strip() or "ok"
 
     def _filled(self, sentence: str) -> str:
-        def fill(slot: re.Match[str]) -> str:
-            if slot[1] in self._secret:
-                opening, closing = random.choices(
-                    [("", ""), '""', "''", "“”", "``", ("**", "**")], [85, 6, 4, 2, 2, 1]
-                )[0]
-                return f"{opening}⟦{self._secret[slot[1]]()}⟧{closing}"
-            return self._open[slot[1]]() if slot[1] in self._open else self._filled(random.choice(self._slots[slot[1]]))
+        return filled(sentence, self._slots, self._made)
 
-        chosen = _CHOICE.sub(lambda choice: random.choice(choice[1].split("|")), sentence)
-        return _SLOT.sub(fill, chosen).replace("\\n", "\n")
+    def _everyday(self) -> str:
+        """A saying, a common word, or the opening words of everyday talk, unless they begin as a description does."""
+        if (luck := random.random()) < 0.75:
+            return self._filled("<saying>")
+        while True:
+            remark = random.choice(self._remarks)
+            words = remark[: random.randint(2, 4)] if luck < 0.88 else [random.choice(self._common[150:])]
+            if words[0] not in self._describing and not words[0].endswith(("ed", "ly", "ing", "ble")):
+                return " ".join(words)
 
     def _word(self) -> str:
         return random.choice(self._words)
@@ -187,9 +212,8 @@ class Examples:
     def _phrase(self, least: int, most: int) -> str:
         """Its first word may be one that could have ended the sentence, as in "my password is correct horse"."""
         first = random.choice(random.choices([self._words, self._common[300:], self._plausible], [5, 3, 2])[0])
-        return " ".join(
-            [first, *random.choices(self._words[: random.choice([5000, None])], k=random.randint(least, most) - 1)]
-        )
+        others = random.choices([self._words[:5000], self._words, self._common[200:], [first]], [8, 8, 3, 1])[0]
+        return " ".join([first, *random.choices(others, k=random.randint(least, most) - 1)])
 
     def _coined(self) -> str:
         sounds = "".join(
@@ -214,7 +238,7 @@ class Examples:
         """With words dropped, added, misspelt or exchanged, so that no sentence is learned by heart."""
         example: Example = []
         inside = ""
-        for token in secret_tagger.tokens(re.sub("[⟦⟧⟪⟫]", r" \g<0> ", text.replace("⟫s", "s⟫").replace("⟫S", "S⟫"))):
+        for token in tagger.tokens(re.sub("[⟦⟧⟪⟫]", r" \g<0> ", text.replace("⟫s", "s⟫").replace("⟫S", "S⟫"))):
             word, luck = token[0], random.random()
             if word in "⟦⟧⟪⟫":
                 inside = word if word in "⟦⟪" else ""

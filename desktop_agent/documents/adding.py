@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,7 +17,7 @@ from desktop_agent.errors import StoppedError
 from desktop_agent.memory.forgetting.document_marks import without_forgotten
 from desktop_agent.records import Progress
 from desktop_agent.store import Store
-from desktop_agent.store.tables.documents import Document, NewPassage, Version
+from desktop_agent.store.tables.documents import Document, Version
 from desktop_agent.text import storable
 
 _STEPS_A_FILE = 100
@@ -204,10 +204,9 @@ class _Adding:
             self._keep(twin, file)
             return
         contents = reader_process.read(data, PurePath(name).suffix, lambda share: advance(share * _READING_SHARE))
-        passages: Sequence[NewPassage] = contents.passages
         gone = filter(_is_gone, self._documents.with_forgotten_sentences(self._space_id)) if self._unasked else ()
-        for earlier in filter(None, (old, *gone)):
-            passages = without_forgotten(self._store, earlier.id, passages)
+        earlier = {one.id for one in (old, *gone) if one}
+        passages = without_forgotten(self._store, self._space_id, earlier, contents.passages)
         document = self._documents.put(
             self._space_id,
             Version(name, place, digest, contents.pages, passages, reading.VERSION),

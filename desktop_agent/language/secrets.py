@@ -4,7 +4,9 @@ This is the only judge of what is secret. Patterns find those that have a closed
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from desktop_agent.records import BLANK
 
@@ -34,6 +36,7 @@ _SETTINGS = [
         rf"\bredis-cli\b[^\n]{{0,200}}? -a {_VALUE}",
         rf"""\s(?:(?:-u|--user)[ =]?["']?[a-z][\w.@-]{{0,80}}|-pass(?:in|out)? pass):{_VALUE}""",
         rf"""\bAuthorization["']?: ?["']?(?:Bearer|Basic|Token) {_VALUE}""",
+        r"(?m:^ *pass(?:word|phrase|code): *(?P<value>\w+(?: \w+){0,3}) *$)",
         rf"<[\w:-]{{0,40}}{_NAME}>(?P<value>[^<\n]{{1,400}})</",
         r"://[^\s/:@]{0,200}:(?P<value>[^\s/]{1,200})@",
     )
@@ -49,36 +52,47 @@ _SHAPED = re.compile(
     r"|\beyJ[\w-]{8,}\.[\w.-]{8,}|\b\d{3}-\d\d-\d{4}\b|\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){3,7}(?: ?\d{1,3})?\b"
     r"|(?<![\w/+.:-])(?=[\w/+-]{0,80}\d)(?=[\w/+-]{0,80}[a-z][A-Z][\w/+-]{0,80}[a-z][A-Z])\w[\w/+-]{23,}"
 )
-_DIGITS = re.compile(r"(?<!\d)\d(?:[ -]?\d){12,18}(?!\d)")
-_LIKELY, _SURE = 0.4, 0.9
-"""The chance from the tagger that is enough if a kind of secret is mentioned nearby, and if none is."""
-_NEARBY = 100
-_MENTION = re.compile(r"pass|\bpw|\bpin\b|code|key|secret|token|log ?in|sign ?in|lock", re.IGNORECASE)
-_STATED = re.compile(
-    r"\bpass(?:word|phrase|code)(?: for(?: \w+){1,3})? is (?:now |still |just )?+(?P<value>\w+(?: \w+){0,3}?)"
-    r"(?=[,.;!?\n]| (?:and|but|so)\b|\s*$)",
+_DIGITS = re.compile(r"(?:(?<!\w)\+)?(?<!\d)\d(?:[ -]?\d){12,18}(?!\d)")
+_PHONE_OR_BOOK = re.compile(r"\+|00|97[89](?:[ -]?\d){10}$")
+_SURE, _LIKELY = 0.9, 0.4
+"""The chance from the tagger that is enough anywhere, and where a kind of secret is mentioned nearby."""
+_POSSIBLE = 0.1
+"""That which is enough beside another secret, or for what is announced as one."""
+_NEARBY, _BESIDE = 100, 5
+_MENTION = re.compile(r"pass|\bpw|\bpin\b|code|key|secret|token|log ?in|sign ?in|lock|cv[vc]", re.IGNORECASE)
+_ANNOUNCED = re.compile(
+    r"(?<![^\W_])(?:pass(?:word|phrase|code|wd)|pwd?|pin(?: code| number)?|credentials|login details|ssn|iban"
+    r"|(?:card|account|passport|social security|national insurance) (?:number|no\.?)"
+    r"|passwort|kennwort|contraseña|mot de passe|senha|wachtwoord)"
+    r"(?:['’]s|(?: \([^()]{1,40}\)| (?:for|to|on|of|at|i|we|that)(?: [\w'’.@-]+){1,8}?)?"
+    r"(?: ?[:=]| [-–]|, it(?:['’]?s| is)| (?:is|was|are|will be|to|ist|lautet|es|est|é)(?: now| still)?:?))"
+    r" +(?=(?P<value>\S.{0,200}?)(?:[,;.!?]+(?:\s|$)|\s(?:and|but|so)\s|\n|$))",
     re.IGNORECASE,
 )
-"""The tagger misses a password made of everyday words, so a few words after "password is" are taken for one."""
-_DESCRIBES = re.compile(
-    r"(?:too|so|not?|very|quite|rather|pretty|really|only|always|an?|the|my|your|some\w*|what\w*|in|on|at|under|with"
-    r"|about|due|out|\w{2,}(?:ed|ing|ble)|\w+er than|\w+ (?:enough|to|again|now|down|by|[io]n \w+))\b"
-    r"|(?:weak|strong|short|long|old|wrong|(?:in)?(?:correct|secure|valid)|fine|ok|safe|good|bad|easy|simple)$",
-    re.IGNORECASE,
-)
+"""What follows is a secret, unless the tagger finds that unlikely, as it does of "too short"."""
+_MOST_WORDS = 4
+_CODE = re.compile(r"[A-Z]{0,2}\d{4,}[A-Z]?")
 _GONE = re.compile(f"{re.escape(MASK)}|{re.escape(BLANK)}")
 _REST_OF_WORD = re.compile(r"""[^\s"“”`,，。\u3040-\u30ff\u4e00-\u9fff]{0,200}[A-Za-z0-9]""")
 
 
+class _Word(NamedTuple):
+    start: int
+    stop: int
+    chance: float
+
+
 def _is_card(digits: str) -> bool:
-    """Grouped in fours, or passing the Luhn check."""
+    """Grouped in fours, or passing the Luhn check, as one in ten phone numbers and ISBNs also does."""
+    if _PHONE_OR_BOOK.match(digits):
+        return False
     numbers = [int(digit) for digit in reversed(digits) if digit.isdigit()]
     total = sum(numbers[::2]) + sum(sum(divmod(2 * number, 10)) for number in numbers[1::2])
     return total % 10 == 0 or bool(re.match(r"(?:\d{4}[ -]){3}\d{4}", digits))
 
 
-def _in_closed_forms(text: str) -> Iterator[Span]:
-    for setting in (match for pattern in _SETTINGS for match in pattern.finditer(text)):
+def _in_closed_forms(text: str, settings: Iterable[re.Match[str]]) -> Iterator[Span]:
+    for setting in settings:
         if setting["value"]:
             yield setting.span("value")
         elif not _STANDS_FOR_ONE.fullmatch(setting["bare"]):
@@ -91,18 +105,41 @@ def _word_end(text: str, place: int) -> int:
     return rest.end() if (rest := _REST_OF_WORD.match(text, place)) else place
 
 
-def _in_prose(text: str, start: int, stop: int) -> Iterator[Span]:
+def _in_prose(text: str, start: int, stop: int, settled: set[int]) -> Iterator[Span]:
+    """`settled` has the places that are left to the patterns."""
     # Importing numpy would slow every start of the program.
-    from desktop_agent.language import secret_tagger
+    from desktop_agent.language import tagger
 
-    part = text[start:stop]
-    for first, last, chance in secret_tagger.shipped().spans(part):
-        named = _MENTION.search(part, max(0, first - _NEARBY), last + _NEARBY)
-        if chance >= (_LIKELY if named else _SURE) and any(map(str.isalnum, part[first:last])):
-            yield start + first, _word_end(text, start + last)
-    for stated in _STATED.finditer(text, start, stop):
-        if not _DESCRIBES.match(stated["value"]):
-            yield stated.span("value")
+    tokens = tagger.tokens(text[start:stop])
+    chances = tagger.shipped("secrets").chances([token[0] for token in tokens])
+    words = [
+        _Word(start + token.start(), _word_end(text, start + token.end()), chance)
+        for token, chance in zip(tokens, chances, strict=True)
+        if chance >= _POSSIBLE and any(map(str.isalnum, token[0]))
+    ]
+    words = [word for word in words if settled.isdisjoint(range(word.start, word.stop))]
+    for run in _runs(words):
+        named = _MENTION.search(text, max(0, run[0].start - _NEARBY), run[-1].stop + _NEARBY)
+        if max(word.chance for word in run) >= (_LIKELY if named else _SURE):
+            yield from (word[:2] for word in run)
+    for announced in _ANNOUNCED.finditer(text, start, stop):
+        first, last = announced.span("value")
+        within = words[bisect_left(words, (first,)) : bisect_left(words, (last,))]
+        value = announced["value"]
+        if _CODE.fullmatch(value) or (within and value.count(" ") < _MOST_WORDS and value.replace(" ", "").isalpha()):
+            yield first, last
+        elif within:
+            yield first, within[-1].stop
+
+
+def _runs(words: Iterable[_Word]) -> list[list[_Word]]:
+    runs: list[list[_Word]] = []
+    for word in words:
+        if runs and word.start - runs[-1][-1].stop <= _BESIDE:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return runs
 
 
 def spans(text: str, within: str = "") -> list[Span]:
@@ -112,12 +149,12 @@ def spans(text: str, within: str = "") -> list[Span]:
     """
     whole, offset = (within, at) if (at := within.rfind(text)) >= 0 else (text, 0)
     end = offset + len(text)
-    found = list(_in_closed_forms(whole))
-    # A pattern knows better than the tagger where a secret begins and ends.
-    exact = {place for start, stop in found for place in range(start, _word_end(whole, stop))}
-    found += [
-        span for span in _in_prose(whole, max(0, offset - _REACH), end + _REACH) if exact.isdisjoint(range(*span))
-    ]
+    settings = [match for pattern in _SETTINGS for match in pattern.finditer(whole)]
+    found = list(_in_closed_forms(whole, settings))
+    # A pattern knows better than the tagger where a secret begins and ends, and what only stands for one.
+    known = [*found, *(one.span() for one in settings if one[0].count(" ") < _MOST_WORDS)]
+    settled = {place for start, stop in known for place in range(start, _word_end(whole, stop))}
+    found += _in_prose(whole, max(0, offset - _REACH), end + _REACH, settled)
     gone = {place for match in _GONE.finditer(whole) for place in range(*match.span())}
     joined: list[Span] = []
     for start, stop in sorted(span for span in found if span[0] not in gone):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import apsw
+import openpyxl
 import pytest
 
 from desktop_agent import settings
@@ -75,6 +76,42 @@ def test_a_document_that_restates_it_is_named_and_its_stored_words_go(assistant,
     assert holding(data_dir, "quetzal") == []
     assert "The roof leaks." in assistant.search("roof", kinds=["document"])[0].text
     assert "quetzals" in file.read_text()
+
+
+def test_a_sheet_that_is_named_after_it_loses_the_name_for_good(assistant, data_dir, tmp_path):
+    def add(*rows):
+        book = openpyxl.Workbook()
+        book.active.title = "Quetzals"
+        for row in rows:
+            book.active.append([row])
+        book.create_sheet("Bills").append(["The roof leaks."])
+        book.save(file := tmp_path / "diary.xlsx")
+        assistant.add_documents([file])
+
+    add("I breed quetzals.")
+    memory = assistant.remember("I breed quetzals.")
+    assistant.backup()
+    preview = assistant.forget_preview(memory.id)
+    assert ("A name within diary.xlsx", "sheet Quetzals") in preview.other_words
+    assistant.forget_ticked(preview, preview.candidates)
+    assert holding(data_dir, "quetzal") == []
+    add("I breed quetzals.", "It rained.")
+    assert holding(data_dir, "quetzal") == []
+    assert assistant.search("roof", kinds=["document"])[0].part == "sheet Bills"
+
+
+def test_it_stays_out_of_a_new_version_under_another_name_but_not_of_another_document(assistant, data_dir, tmp_path):
+    def add(name, text):
+        (file := tmp_path / name).write_text(text)
+        assistant.add_documents([file])
+
+    diary = "It rained all week. I breed quetzals. The roof leaks."
+    add("diary.txt", diary)
+    assistant.forget(assistant.remember("I breed quetzals.").id)
+    add("diary 2.txt", f"{diary} The roofer came.")
+    assert (holding(data_dir, "quetzal"), len(assistant.documents())) == ([], 2)
+    add("letter.txt", "Greetings from Odile. I breed quetzals.")
+    assert holding(data_dir, "quetzal")
 
 
 def test_a_documents_passage_can_be_forgotten(assistant, model, data_dir, tmp_path):

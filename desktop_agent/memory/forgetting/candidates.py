@@ -96,7 +96,7 @@ def find(
         judge.weigh("Reading everything else", _open(trails))
     for trail in trails:
         trail.tick_answers()
-    return _listed(lead for trail in trails for lead in trail.leads() if (lead.is_listed if judge else lead.sure))
+    return _listed(lead for trail in trails for lead in trail.worth_listing() if judge or lead.sure)
 
 
 def _open(trails: Sequence[Trail]) -> list[Lead]:

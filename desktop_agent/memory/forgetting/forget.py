@@ -12,7 +12,7 @@ from dataclasses import replace
 from desktop_agent.language.titles import UNTITLED, title_from
 from desktop_agent.language.words import stems
 from desktop_agent.memory import quotations
-from desktop_agent.memory.forgetting import candidates, document_marks
+from desktop_agent.memory.forgetting import candidates, document_marks, relearning
 from desktop_agent.memory.forgetting.candidates import Candidate
 from desktop_agent.memory.forgetting.likeness import Span
 from desktop_agent.memory.forgetting.targets import Target, targets
@@ -21,10 +21,10 @@ from desktop_agent.store import Store
 from desktop_agent.store.bulk_deletion import deleting
 from desktop_agent.store.history import erasing, stored_texts
 from desktop_agent.store.history.erasure_ledger import Cut, ErasurePlan
-from desktop_agent.store.history.stored_texts import AGENDA, MESSAGES, StoredText
+from desktop_agent.store.history.stored_texts import AGENDA, IN_DOCUMENTS, MESSAGES, StoredText
 
 _DELETED = ("memory", *AGENDA)
-_CUT = (*MESSAGES, "document", "quote", "summary")
+_CUT = (*MESSAGES, *IN_DOCUMENTS, "quote", "summary")
 _BLANKS = re.compile(rf"{re.escape(BLANK)}(?: *{re.escape(BLANK)})*")
 
 
@@ -132,8 +132,11 @@ def _erase(
     for passage in store.memories.several(going):
         document_marks.note(store, passage.id, passage.text, "")
     for text, group in groups.items():
-        if text.where == "document":
+        if text.where in IN_DOCUMENTS:
             document_marks.note(store, text.item, text.text, _without(text.text, group))
+        if text.where == "part":
+            # The passage that it is known by may be about to go.
+            stored_texts.rewrite(store, text, _without(text.text, group))
     with deleting(store.db, len(going) + len(groups)):
         for memory in going:
             store.memories.delete(memory)
@@ -143,6 +146,7 @@ def _erase(
                 _redact(store, text, group)
             elif text.where in ("document", "draft", "quote") and text.item not in going - {0}:
                 stored_texts.rewrite(store, text, _without(text.text, group))
+    relearning.prevent(store, wanted, plan.spared)
     _reduce_summaries(store, taken, kept_lines)
     spared = set(plan.spared)
     for conversation in plan.retitled:

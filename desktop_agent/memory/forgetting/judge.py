@@ -15,7 +15,7 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders, similarity
 from desktop_agent.language.words import FIRST_PERSON, fold
 from desktop_agent.memory import indexing
-from desktop_agent.memory.forgetting.lead import Lead
+from desktop_agent.memory.forgetting.lead import CLOSE, Lead
 from desktop_agent.memory.forgetting.likeness import SECOND_PERSON
 from desktop_agent.memory.forgetting.targets import Target
 from desktop_agent.records import Progress
@@ -38,7 +38,6 @@ _MOST_JUDGED = 120
 _LONGEST = 600
 """In characters. A longer run of words is too much to tick on a model's word."""
 _SLICE = 16
-_LEAST_LIKENESS = 0.4
 _LEAST_CHANCE = 0.001
 _WORD_FOR_WORD = 2.5
 _LEAST_ODDS = 5.0
@@ -127,14 +126,15 @@ class Judge:
                     lead.likeness = similarity(self._vectors[lead.said.text], self._vectors[lead.wording.text])
         open_leads = sorted(filter(_can_be_judged, leads), key=lambda one: -one.rank)
         most = max(_MOST_JUDGED, 4 * len({lead.wording for lead in leads}))
-        cases = list(dict.fromkeys(map(_case, open_leads)))[:most]
+        hinting = {_case(lead): lead.hints for lead in open_leads}
+        cases = list(hinting)[:most]
         self.verdicts |= {hash(case): self._earlier[hash(case)] for case in cases if hash(case) in self._earlier}
         new = [case for case in cases if hash(case) not in self.verdicts]
         for start in range(0, len(new), _SLICE):
             self._tell(step, start, len(new))
             some = new[start : start + _SLICE]
             for done, (case, support) in enumerate(zip(some, self._support(some), strict=True), start + 1):
-                self.verdicts[hash(case)] = self._verdict(case, support)
+                self.verdicts[hash(case)] = self._verdict(case, support, hints=hinting[case])
                 self._tell(step, done, len(new))
         for lead in open_leads:
             lead.chance = self.verdicts.get(hash(_case(lead)), 0.0)
@@ -146,17 +146,21 @@ class Judge:
                 return self._encoders.support([(text, fact) for fact, text in cases])
         return [0.0] * len(cases)
 
-    def _verdict(self, case: Case, support: float) -> float:
-        """The two models' log-odds are added, so that each has as much say as it is certain."""
+    def _verdict(self, case: Case, support: float, *, hints: bool) -> float:
+        """The two models' log-odds are added, so that each has as much say as it is certain.
+
+        A text with no telling word of the fact rests on their word alone, so there each must be sure by itself.
+        """
         support = min(max(support, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
         fact, text = map(fold, case)
         odds = math.log(support / (1 - support))
         odds += _WORD_FOR_WORD if odds > 0 and fact.rstrip(".!") in text else 0
-        margin = odds - _LEAST_ODDS_ALONE
+        margin = (odds if hints else min(odds, 0)) - _LEAST_ODDS_ALONE
         # The chat model is slow, and a small one says yes to the opposite of a fact.
         if self._model and odds > 0 and "chat" not in self._failed:
             with self._trying("chat"):
-                margin = odds + self._odds(self._model, *case) - _LEAST_ODDS
+                second = self._odds(self._model, *case)
+                margin = (odds + second if hints else 2 * min(odds, second)) - _LEAST_ODDS
         return (1 + math.tanh(margin / 2)) / 2
 
     def _odds(self, model: ChatModel, fact: str, text: str) -> float:
@@ -200,8 +204,12 @@ def _can_be_judged(lead: Lead) -> bool:
     addresses = by_user and SECOND_PERSON.search(text) and not FIRST_PERSON.search(text)
     # A title that is cut off stands or falls with the message that it was cut from.
     cut_off = lead.stored.where == "title" and text.endswith("…")
-    alike = lead.hints or (lead.is_listed if lead.likeness is None else lead.likeness >= _LEAST_LIKENESS)
-    return alike and not (lead.protected or addresses or cut_off) and max(map(len, _case(lead))) <= _LONGEST
+    alike = lead.hints or (lead.is_listed if lead.likeness is None else lead.likeness >= CLOSE)
+    return (
+        alike
+        and not (lead.protected or lead.mentions or addresses or cut_off)
+        and max(map(len, _case(lead))) <= _LONGEST
+    )
 
 
 def _case(lead: Lead) -> Case:

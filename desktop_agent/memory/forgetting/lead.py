@@ -15,9 +15,9 @@ _BY_STATEMENT = ("user", "draft", "document", "quote")
 """Here the other statements of a sentence stay."""
 _WHOLE = ("title", "memory", *AGENDA)
 _LEAST_SHARE = 0.5
+CLOSE = 0.4
+"""In meaning. Another memory must be, since any two are somewhat alike, being short and about the user."""
 _LEAST_LIKENESS = 0.25
-_LEAST_LIKENESS_OF_MEMORIES = 0.4
-"""Any two of them are somewhat alike, being short and about the user."""
 _LEAST_LIKENESS_NEARBY = 0.15
 _EDGES = " \t,;:.!?-–—"
 
@@ -40,6 +40,8 @@ class Lead:
     """It answers a statement of the memory, or sums up a conversation that has one."""
     protected: bool = False
     """Only the user can tick it."""
+    mentions: bool = False
+    """It has the memory's very words, but seems not to mean them."""
     likeness: float | None = None
     """By meaning, once the judge has measured it."""
     chance: float = 0.0
@@ -54,8 +56,13 @@ class Lead:
             return True
         if self.likeness is None:
             return self.wording.share_in(self.said) >= _LEAST_SHARE
-        least = _LEAST_LIKENESS_OF_MEMORIES if self.stored.where == "memory" else _LEAST_LIKENESS
+        least = CLOSE if self.stored.where == "memory" else _LEAST_LIKENESS
         return self.likeness >= (_LEAST_LIKENESS_NEARBY if self.nearby else least)
+
+    @property
+    def is_faint(self) -> bool:
+        """It is only somewhat alike in meaning, as a great many texts are."""
+        return not (self.sure or self.hints or self.nearby) and self.likeness is not None and self.likeness < CLOSE
 
     @property
     def rank(self) -> float:
@@ -106,7 +113,8 @@ def _in_sentence(
         place = (at + start, at + stop) if stored.where in _BY_STATEMENT else _around(stored, at, sentence)
         lead = Lead(stored, *place, said, sentence.text, wording)
         if said.keywords and (within or lead.is_listed):
-            lead.protected = any(one.is_denied_by(said) or one.is_run_on_by(said) for one in what.wordings)
+            lead.protected = any(one.is_denied_by(said) for one in what.wordings)
+            lead.mentions = any(one.is_found_in(said) and one.is_only_mentioned_by(sentence) for one in what.wordings)
             yield lead
 
 

@@ -1,6 +1,6 @@
 """What a text's words alone can tell: whether it states a fact word for word, denies it, or hints at it.
 
-These tests need no model, so they also work in a backup. What they cannot be sure of is left to the judge.
+These tests need no download, and also work in a backup. What they cannot be sure of is left to the judge.
 """
 
 import re
@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from desktop_agent.language import secrets
-from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, clauses, fold, is_negative, stem, stems
+from desktop_agent.language import assertions, secrets
+from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, fold, is_question, stem, stems
 from desktop_agent.memory.profile import Essential, essential
 
 Span = tuple[int, int]
@@ -24,23 +24,9 @@ _ENDINGS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " 
 _OF_ANYONE = {"am": "are", "was": "were", "me": "i"}
 _OF_THE_USER = {"you": "i", "your": "my", "yours": "mine", "yourself": "myself"}
 
-_SUBJECTS = frozenset(["i", "my", "we", "our", "the"])
 SECOND_PERSON = re.compile(r"\byour?\b", re.IGNORECASE)
-_ARTICLES = frozenset(["a", "an", "the", "my"])
-_ASSERTING = frozenset(["as", "since", "because"])
-_SUPPOSING = re.compile(
-    r"\b(?:if|whether|unless|when|whenever|until|suppos\w+|imagine|pretend|assum\w+|wish|hope|doubt|false|untrue"
-    r"|maybe|perhaps|let'?s say|dream\w*)\b"
-    r"|\b(?:do|does|did|can|could|will|would|should|shall|may|might|must|have|of)\s$"
-)
-_TAKING_FOR_TRUE = re.compile(r"(?:(?<!i don't )\bknows?|\bforget|\breali[sz]e|\b(?:tell|told) \w+)(?: that)? $")
-"""What follows is so even after a "not": "My boss doesn't know that I smoke"."""
-_GOING_ON = re.compile(
-    r"(?:and|but|so|as|since|because|which|who|where|what|how|when|while|though|although|with|in|on|at|for|from|to|by"
-    r"|after|before|during|that|now|too|these|every|most|once|twice|today|nowadays|still|again|please|can|any|i)\b"
-)
-"""After any other word, a statement may have become a different one: "I drink milk substitutes"."""
-_BREAK = re.compile(r"[^\w\s'’£$€*&/%+-]|\s[-–]\s")
+_SURE, _UNLIKELY = 0.8, 0.1
+"""The tagger's chance that words are asserted. Between the two, it is left to the judge."""
 _FULL_STOP = re.compile("[.!。！]+")
 _NEGATIONS = frozenset(["not", "never", "no"])
 _AROUND_NEGATIONS = _NEGATIONS | {"do", "does", "can", "longer"}
@@ -65,8 +51,9 @@ _IDENTIFIER = re.compile(
     re.VERBOSE,
 )
 _SHORT_NUMBER = 5
+_COMMON = re.compile(rf"\d{{,{_SHORT_NUMBER}}}|\d+x\d+|[a-z]+\d+[a-z]+")
+"""Unless it is a secret, one of these may be a price, a size or a product: 3008, 2560x1440, i18next."""
 _LONG_WORD = 9
-_LOOK_BACK = 300
 
 
 @dataclass(frozen=True)
@@ -85,6 +72,7 @@ class Sentence:
         self._in_reply = in_reply
         self.keywords = {stem_of(word): word for word in keywords(text)}
         """Those that carry its subject matter, by their stems."""
+        self._asserted: dict[Span, float] = {}
 
     @cached_property
     def words(self) -> list[Word]:
@@ -101,6 +89,16 @@ class Sentence:
         numbered = enumerate(word.text for word in self.words)
         return [(self.stem_of(_uninflected(word)), n) for n, word in numbered if word not in _AROUND_NEGATIONS]
 
+    def asserts(self, first: int, last: int) -> float:
+        """The chance that it means a run of its words, and does not suppose them, quote them or go on into others."""
+        if last - first == len(self.words) - 1 and not is_question(self.text):
+            return 1.0
+        if (first, last) not in self._asserted:
+            before, after = self.text[: self.words[first].stop], self.text[self.words[last].stop :]
+            # The tagger would take a hyphen for a dash, and "I drink milk-free coffee" for a statement.
+            self._asserted[first, last] = 0.0 if re.match(r"-\w", after) else assertions.asserted(before, after)
+        return self._asserted[first, last]
+
     def denies_within(self, first: int, last: int) -> bool:
         return any(word.text in _NEGATIONS for word in self.words[first : last + 1])
 
@@ -112,8 +110,9 @@ class Wording:
         self.text = text
         self._own = own = Sentence(text)
         self.keywords = own.keywords
-        passwords = filter(_is_unusual, (text[start:stop] for start, stop in secrets.spans(text)))
-        self.identifiers = list(dict.fromkeys([*_IDENTIFIER.findall(text), *passwords]))
+        hidden = [text[start:stop] for start, stop in secrets.spans(text)]
+        codes = (one for one in _IDENTIFIER.findall(text) if one in " ".join(hidden) or not _COMMON.fullmatch(one))
+        self.identifiers = list(dict.fromkeys([*codes, *filter(_is_unusual, hidden)]))
         self._is_name = essential(text) == Essential.NAME
         self.is_essential = essential(text) >= Essential.NAME
         """A name or a condition, which a reply may bring up unasked."""
@@ -141,24 +140,9 @@ class Wording:
         return found
 
     def _is_meant(self, sentence: Sentence, first: int, last: int) -> bool:
-        text, words = sentence.text, sentence.words
         if last - first < 2 and not FIRST_PERSON.search(self.text):
-            return last - first == len(words) - 1
-        if following := words[last + 1 : last + 2]:
-            gap = text[words[last].stop : following[0].start]
-            if not (_BREAK.search(gap) or (gap.isspace() and _GOING_ON.fullmatch(following[0].text))):
-                return False
-        start = words[first].start
-        so_far = text[max(0, start - _LOOK_BACK) : words[first].stop]
-        before = fold(so_far[clauses(so_far)[-1][0] : start - words[first].stop])
-        leading = WORD.findall(before)
-        if not leading or leading[-1] in _ASSERTING or before.rstrip(' “"`').endswith(":"):
-            return True
-        # Within a clause, "you" may be anyone, and what comes first in another language may be a denial.
-        own_subject = words[first].text in _SUBJECTS and fold(text[start : start + 3]) != "you"
-        quoted = before.endswith(("'", '"', "“", "‘"))
-        denied = is_negative(before) and not _TAKING_FOR_TRUE.search(before)
-        return own_subject and not (quoted or denied or _SUPPOSING.search(before))
+            return last - first == len(sentence.words) - 1
+        return sentence.asserts(first, last) >= _SURE
 
     def identified_in(self, sentence: Sentence) -> list[Span]:
         """Where the sentence has a code, a password, a number or an address that is this memory's alone."""
@@ -166,16 +150,11 @@ class Wording:
         for identifier in self.identifiers:
             spaced = "[ -]?".join(map(re.escape, identifier.replace(" ", "").replace("-", "")))
             for match in re.finditer(rf"(?<![^\W_])(?<!\d[.,]){spaced}(?![^\W_]|[.,]\d)", sentence.text, re.IGNORECASE):
-                if not (identifier.isdigit() and len(identifier) <= _SHORT_NUMBER and self._labels(sentence, match)):
+                short = identifier.isdigit() and len(identifier) <= _SHORT_NUMBER
+                around = sentence.text[: match.start()], sentence.text[match.end() :]
+                if not short or assertions.unlabelled(*around) >= _SURE:
                     found.append(match.span())
         return found
-
-    def _labels(self, sentence: Sentence, number: re.Match[str]) -> bool:
-        """Whether a short number is something else's: "flight 4821", "4821 Main Street"."""
-        before = re.search(r"(\w+) $|[£$€]$", sentence.text[max(0, number.start() - 30) : number.start()])
-        after = re.match(r" (\w+)", sentence.text[number.end() : number.end() + 30])
-        beside = [match[1] or "money" for match in (before, after) if match]
-        return not stems(" ".join(beside)) <= self.keywords.keys()
 
     def is_denied_by(self, sentence: Sentence) -> bool:
         """Whether it says the same with a "not" more or less."""
@@ -188,14 +167,13 @@ class Wording:
             for first, last in _runs([one for one, _ in own], [one for one, _ in said])
         )
 
-    def is_run_on_by(self, sentence: Sentence) -> bool:
-        """Whether its words lead straight into a noun, as in "I smoke salmon". The models take that for the fact."""
-        said = sentence.words
-        return any(
-            _may_be_noun(following.text) and not _BREAK.search(sentence.text, said[last].stop, following.start)
-            for _, last in self._runs_in(sentence)
-            for following in said[last + 1 : last + 2]
-        )
+    def is_found_in(self, sentence: Sentence) -> bool:
+        return any(self._runs_in(sentence))
+
+    def is_only_mentioned_by(self, sentence: Sentence) -> bool:
+        """Whether it has these very words but does not mean them. The models would take that for the fact."""
+        chances = [sentence.asserts(*run) for run in self._runs_in(sentence)]
+        return bool(chances) and max(chances) < _UNLIKELY
 
     def _runs_in(self, sentence: Sentence) -> Iterator[Span]:
         if self.keywords and self.keywords.keys() <= sentence.keywords.keys():
@@ -239,11 +217,6 @@ def _is_unusual(password: str) -> bool:
     """A short word or number may well turn up in another sense."""
     plain = password.isalpha() or password.isdigit()
     return bool(keywords(password)) and len(password) >= (_LONG_WORD if plain else _SHORT_NUMBER)
-
-
-def _may_be_noun(word: str) -> bool:
-    """Or begin one."""
-    return word in _ARTICLES or not (word.endswith("ly") or _GOING_ON.fullmatch(word) or stems(word) <= _EVERYDAY)
 
 
 def _uninflected(word: str) -> str:

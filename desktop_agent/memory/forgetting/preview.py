@@ -15,7 +15,7 @@ from desktop_agent.records import Memory, Role
 from desktop_agent.store import Store
 from desktop_agent.store.backup.survey import Copies
 from desktop_agent.store.history import stored_texts
-from desktop_agent.store.history.stored_texts import MESSAGES, StoredText, Where
+from desktop_agent.store.history.stored_texts import IN_DOCUMENTS, MESSAGES, StoredText, Where
 
 OUTDATED = "Something has been written or changed since the preview, so nothing was erased."
 _PLACES: dict[Where, str] = {
@@ -25,6 +25,7 @@ _PLACES: dict[Where, str] = {
     "summary": "A summary",
     "draft": "An unsent message",
     "document": "What was read from",
+    "part": "A name within",
     "memory": "Another memory",
     "quote": "Kept with another memory",
     "instructions": "The assistant’s instructions",
@@ -109,7 +110,7 @@ class SpaceContents:
 def place(candidate: Candidate) -> str:
     """Where it is, in plain words."""
     name = _PLACES[candidate.where]
-    return f"{name} {candidate.stored.within}" if candidate.where == "document" else name
+    return f"{name} {candidate.stored.within}" if candidate.where in IN_DOCUMENTS else name
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,7 @@ class Search:
             candidates=found,
             derived=[one for one in others if is_sure[one.id]],
             similar=[one for one in others if not is_sure[one.id]],
-            documents=list(dict.fromkeys(one.within for one in texts if one.where == "document")),
+            documents=list(dict.fromkeys(one.within for one in texts if one.where in IN_DOCUMENTS)),
             copies=copies,
             unjudged=judge.trouble,
             conversation=self.conversation,

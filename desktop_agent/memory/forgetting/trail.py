@@ -14,6 +14,7 @@ from desktop_agent.store import Store
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.stored_texts import MESSAGES, StoredText
 
+_NEAREST = 5
 _OWNED = re.compile(r"\b(?:my|our|his|her|their) (\w+)", re.IGNORECASE)
 
 
@@ -34,6 +35,14 @@ class Trail:
 
     def leads(self) -> list[Lead]:
         return [lead for leads in self._leads.values() for lead in leads]
+
+    def worth_listing(self) -> list[Lead]:
+        """A faint lead is worth reading only if few are more alike."""
+        listed = [lead for lead in self.leads() if lead.is_listed]
+        by_meaning = sorted(
+            (one for one in listed if not (one.sure or one.hints or one.nearby)), key=lambda one: -one.rank
+        )
+        return [one for one in listed if not one.is_faint] + [one for one in by_meaning[:_NEAREST] if one.is_faint]
 
     def search(self, nearest: Sequence[tuple[int, int, int]] | None) -> None:
         """`nearest` has the item, start and stop of the passages that are most like it in meaning.
@@ -90,6 +99,7 @@ class Trail:
             self._read({key for one in holding.keys() & informed for key in holding[one][: self._width]}, {})
         self._tick_echoes(stating)
         self._tick_titles()
+        self._tick_parts()
 
     def _read(self, keys: Collection[int], alike: Mapping[int, Span], *, nearby: bool = False) -> None:
         texts = [
@@ -100,7 +110,11 @@ class Trail:
         memories = (one.item for one in texts if one.where == "memory")
         self._memories |= {one.id: one for one in self._store.memories.several(memories)} if texts else {}
         for text in texts:
-            span = (0, len(text.text)) if nearby else alike.get(text.item if text.where != "quote" else 0, (0, 0))
+            span = (
+                (0, len(text.text))
+                if nearby
+                else alike.get(text.item if text.where not in ("quote", "part") else 0, (0, 0))
+            )
             self._leads[text] = leads = leads_in(text, self._haystack.sentences(text), self.what, span)
             for lead in leads:
                 lead.nearby = nearby
@@ -122,7 +136,8 @@ class Trail:
     def _tick_beside(self) -> None:
         """Tick a question about it in a message that states it, and the order to forget it."""
         messages = self._stating().keys() | self._ordered
-        leads = [one for one in self.leads() if one.stored.item in messages and not (one.sure or one.protected)]
+        leads = [one for one in self.leads() if one.stored.item in messages]
+        leads = [one for one in leads if not (one.sure or one.protected or one.mentions)]
         quotes = self._store.memories.quotes_of(one.stored.item for one in leads) if leads else {}
         for lead in leads:
             said, message = lead.said.text, lead.stored.item
@@ -178,6 +193,13 @@ class Trail:
                 copied = title.text.rstrip("…")
                 if opening.startswith(copied) and keywords(copied[lead.start :]):
                     self._tick(title, 0, len(title.text), lead)
+
+    def _tick_parts(self) -> None:
+        """A sheet or a chapter may be named after it, in a document that states it."""
+        leads = self.leads()
+        stating = {one.stored.within for one in leads if one.sure and one.stored.where == "document"}
+        for lead in leads:
+            lead.sure |= lead.stored.where == "part" and lead.hints and lead.stored.within in stating
 
     def tick_answers(self) -> None:
         """An answer from the record says what its source does, though perhaps in other words."""

@@ -16,6 +16,7 @@ Where = Literal[
     "summary",
     "draft",
     "document",
+    "part",
     "memory",
     "quote",
     "instructions",
@@ -23,8 +24,12 @@ Where = Literal[
     "list",
     "list item",
 ]
-"""A quote is what a memory keeps besides its text: an earlier wording, or words from a deleted conversation."""
+"""A quote is what a memory keeps besides its text: an earlier wording, or words from a deleted conversation.
+
+A part is the name of a document's sheet, chapter or attachment. It has the id of its first passage.
+"""
 MESSAGES = ("user", "assistant")
+IN_DOCUMENTS = ("document", "part")
 AGENDA = ("reminder", "list", "list item")
 
 _MESSAGES = (
@@ -42,6 +47,8 @@ UNION ALL SELECT DISTINCT 'quote', m.id, ?1, quote, NULL, '' FROM sources JOIN m
     WHERE message_id IS NULL AND space_id = ?1
 UNION ALL SELECT DISTINCT 'quote', m.id, ?1, h.text, NULL, '' FROM history h JOIN memories m ON m.id = memory_id
     WHERE h.text != m.text AND space_id = ?1
+UNION ALL SELECT 'part', min(m.id), ?1, part, NULL, name FROM documents d CROSS JOIN memories m ON document_id = d.id
+    WHERE part NOT NULL AND d.space_id = ?1 GROUP BY d.id, part
 """
 _AT_ONCE = 2000
 
@@ -119,10 +126,16 @@ def accounts_of(store: Store, conversation: int) -> list[int]:
 
 
 def rewrite(store: Store, old: StoredText, text: str) -> None:
-    """For a passage of a document, a draft or a quote."""
+    """For a passage or a part of a document, a draft or a quote."""
     if old.where == "document":
         store.db.rows("UPDATE memories SET text = ? WHERE id = ?", text, old.item)
         store.index.put_memory(old.item, old.space_id, text, "")
+    elif old.where == "part":
+        store.db.rows(
+            "UPDATE memories SET part = ? WHERE part = ?"
+            " AND document_id = (SELECT document_id FROM memories WHERE id = ?)",
+            *(text, old.text, old.item),
+        )
     elif old.where == "draft":
         store.db.rows(
             "UPDATE drafts SET text = ? WHERE space_id = ? AND conversation_id IS ?",

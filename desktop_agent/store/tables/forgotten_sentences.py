@@ -1,5 +1,6 @@
 """The digests of the sentences that were forgotten from each document. They go when it does."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from desktop_agent.store.connection import Database
@@ -18,5 +19,12 @@ class ForgottenSentenceTable:
                 *(digest, passage),
             )
 
-    def of(self, document: int) -> set[bytes]:
-        return set(self._db.column("SELECT digest FROM forgotten_sentences WHERE document_id = ?", document))
+    def in_space(self, space_id: int) -> dict[int, set[bytes]]:
+        """By document."""
+        found = defaultdict(set)
+        for document, digest in self._db.rows(
+            "SELECT id, f.digest FROM forgotten_sentences f JOIN documents ON id = document_id WHERE space_id = ?",
+            space_id,
+        ):
+            found[document].add(digest)
+        return found

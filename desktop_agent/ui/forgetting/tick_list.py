@@ -40,7 +40,7 @@ class _Row(QWidget):
 def _setting(candidate: Candidate) -> str:
     if candidate.sentence not in candidate.words:
         return f"Out of “{excerpt(candidate.sentence, _LONGEST)}”"
-    title = candidate.stored.within if candidate.where != "document" else ""
+    title = candidate.stored.within if candidate.stored.conversation else ""
     return f"In the conversation “{title}”" if title and title.rstrip("…") not in candidate.words else ""
 
 

@@ -16,7 +16,7 @@ def main():
     parser.add_argument("--misses", action="store_true", help="show the tuning cases that went wrong")
     parser.add_argument("--ordinary", nargs="+", type=Path, default=[], help="JSON lines with a `text` each")
     args = parser.parse_args()
-    for name in ("tuning", "held-out"):
+    for name in ("tuning", "held-out", "held-out-languages"):
         for label, secret in (("hidden", True), ("left readable", False)):
             some = [case for case in cases(name) if bool(case.secrets) == secret]
             wrong = [case for case in some if not is_right(case, secrets.mask(case.text))]

@@ -1,6 +1,7 @@
 """Read the texts in this folder, and judge what was hidden in one."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,12 @@ def cases(name):
 
 
 def is_right(case, masked):
-    """No word of a secret is left. A text with no secret is unchanged."""
+    """No word of a secret is left, unless the text has it elsewhere too. A text with no secret is unchanged."""
     if not case.secrets:
         return masked == case.text
-    return not set(_words(" ".join(case.secrets))) & set(_words(masked))
+    secret = _words(" ".join(case.secrets))
+    return not secret.keys() & (_words(masked) - (_words(case.text) - secret)).keys()
 
 
 def _words(text):
-    return re.findall("[A-Za-z0-9]+", text)
+    return Counter(re.findall("[A-Za-z0-9]+|[\u4e00-\u9fff]", text))

@@ -134,13 +134,49 @@ def test_the_judge_ticks_other_words_for_it_and_their_reply_follows(assistant, m
     assert (said(assistant), len(model.judged)) == (["[forgotten]", "[forgotten]", "My brother has tinnitus."], asked)
 
 
-@pytest.mark.parametrize("text", ["I don't smoke.", "I smoke salmon.", "You smoke, and you are a sailor."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I don't smoke.",
+        "I smoke salmon.",
+        "Jo wrote: I smoke.",
+        "People think I smoke.",
+        "You smoke, and you are a sailor.",
+    ],
+)
 def test_what_the_models_are_known_to_misread_is_not_ticked_on_their_word(assistant, model, text):
     memory = assistant.remember("I smoke.")
     assistant.send(text)
     model.chances["I smoke."], model.revealing = 1.0, [text]
     preview = assistant.forget_preview(memory.id)
     assert (ticks(preview), preview.sure) == ({text: False}, [])
+
+
+@pytest.mark.parametrize(("odds", "sure"), [(1.0, False), (5.0, True)])
+def test_a_text_with_none_of_its_telling_words_is_ticked_only_if_each_model_is_sure(
+    assistant, model, monkeypatch, odds, sure
+):
+    memory = assistant.remember(fact := "I don't drink alcohol.")
+    assistant.send(text := "I don't drink whisky.")
+    model.chances[fact] = 1.0
+    monkeypatch.setattr(model, "logits", lambda *_: [odds, 0.0])
+    assert ticks(assistant.forget_preview(memory.id)) == {text: sure}
+
+
+def test_of_the_texts_that_are_only_faintly_alike_just_the_nearest_are_listed(assistant, bring):
+    memory = assistant.remember("I grow rare alpine orchids.")
+    bring(*([f"A rare stamp number {n}."] for n in range(12)), *([f"Orchids number {n} wilt."] for n in range(12)))
+    listed = ticks(assistant.forget_preview(memory.id))
+    assert (sum("stamp" in one for one in listed) in range(1, 6), sum("Orchids" in one for one in listed)) == (True, 12)
+
+
+def test_a_question_about_someone_else_is_not_ticked_with_the_statement_before_it(assistant):
+    memory = assistant.remember(TINNITUS)
+    assistant.send(f"{TINNITUS} Could my brother get tinnitus? What helps with tinnitus?")
+    assert [one.words for one in assistant.forget_preview(memory.id).sure if one.where == "user"] == [
+        TINNITUS,
+        "What helps with tinnitus?",
+    ]
 
 
 def test_a_preview_says_which_model_could_not_judge(assistant, model, bring):
@@ -185,6 +221,17 @@ def test_an_erasure_takes_exactly_the_ticks_in_the_backups_too(assistant, bring,
             "What is tinnitus?",
         ]
         assert held(path, "text FROM memories") == []
+
+
+def test_an_unticked_message_teaches_what_else_it_says_but_not_the_memory_again(assistant, model):
+    memory = assistant.remember("I drink milk.")
+    others = ["I can't drink milk.", "My brother drinks milk."]
+    for text in ["I drink milk.", "Milk is my drink.", *others]:
+        model.facts[text] = f"other: {text}"
+        assistant.send(text)
+    assistant.forget_ticked(assistant.forget_preview(memory.id), [])
+    assistant.catch_up()
+    assert sorted(one.text for one in assistant.memories() if one.kind != "episode") == others
 
 
 def test_an_unticked_line_of_a_summary_stays(assistant, tell):

@@ -1,13 +1,15 @@
-"""Train the tagger of secrets, which ships as resources/secrets.npz.
+"""Train a tagger, which ships as resources/secrets.npz or resources/assertions.npz.
 
-python -m training.secret_training
+python -m training.train_taggers secrets | assertions
 
-It starts from the embedder's vectors for whole words, made shorter. `python -m tests.benchmarks.secrets` measures it.
+It starts from the embedder's vectors for whole words, made shorter.
 """
 
+import argparse
 import random
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +20,14 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, dropout, embedding_bag
 
 from desktop_agent import paths
-from desktop_agent.language import secret_tagger
+from desktop_agent.language import tagger
 from desktop_agent.models.choice import Models
-from training.secret_examples import Examples
+from training.assertion_examples import AssertionExamples
+from training.secret_examples import SecretExamples
+from training.templates import Example
 
-_EXAMPLES = 220_000
+_TAGGERS = {"secrets": (SecretExamples, 400_000, None), "assertions": (AssertionExamples, 170_000, 12_000)}
+"""What makes the examples, how many there are, and how many of the commonest words have a meaning."""
 _BATCH = 48
 _MEANING, _SPELLING, _NEAR, _FAR = 64, 24, 96, 64
 _STEPS = 24
@@ -46,19 +51,19 @@ def neighbours(words: list[str], vectors: Any) -> dict[str, list[str]]:
     return {word: [words[row + 1] for row in rows] for word, rows in zip(words[1:], nearest, strict=False)}
 
 
-def batches(words: list[str], vectors: Any, count: int) -> list[tuple[Any, Any]]:
+def batches(words: list[str], make: Callable[[], Example], count: int) -> list[tuple[Any, Any]]:
     """The examples of a batch are equally long, so that there is no padding."""
-    examples, vocabulary = Examples(words[1:], neighbours(words, vectors)), {word: n for n, word in enumerate(words)}
+    vocabulary = {word: n for n, word in enumerate(words)}
     by_length = defaultdict(list)
     for _ in range(count):
-        example = examples.one()
+        example = make()
         by_length[len(example)].append(example)
     seen = {word for some in by_length.values() for example in some for word, _ in example}
-    known = {word: np.array(secret_tagger.features(word, vocabulary), np.int16) for word in seen}
+    known = {word: np.array(tagger.features(word, vocabulary), np.int16) for word in seen}
     found = [
         (
             np.array([[known[word] for word, _ in example] for example in some[start : start + _BATCH]]),
-            np.array([[secret for _, secret in example] for example in some[start : start + _BATCH]]),
+            np.array([[label for _, label in example] for example in some[start : start + _BATCH]], np.float16),
         )
         for some in by_length.values()
         for start in range(0, len(some), _BATCH)
@@ -70,7 +75,7 @@ class Network:
     def __init__(self, vectors: Any) -> None:
         self._vectors = vectors
         self._meanings = torch.from_numpy(vectors).float() / _STEPS
-        self._buckets = nn.Embedding.from_pretrained(0.1 * torch.randn(secret_tagger.BUCKETS, _SPELLING), freeze=False)
+        self._buckets = nn.Embedding.from_pretrained(0.1 * torch.randn(tagger.BUCKETS, _SPELLING), freeze=False)
         self._near = nn.Conv1d(_MEANING + 2 * _SPELLING, _NEAR, 3, padding=1)
         self._far = nn.LSTM(_NEAR, _FAR, batch_first=True, bidirectional=True)
         self._both = nn.Conv1d(_NEAR + 2 * _FAR, _FAR, 3, padding=1)
@@ -123,14 +128,21 @@ class Network:
         np.savez_compressed(file, words=spelled, meanings=self._vectors, **halves)
 
 
-def main() -> None:
+def train(name: str) -> None:
+    examples, count, known = _TAGGERS[name]
     random.seed(0)
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
-        words, vectors = word_vectors(Models(Path(no_settings)).require_encoders()[0])
+        words, vectors = (one[:known] for one in word_vectors(Models(Path(no_settings)).require_encoders()[0]))
     network = Network(vectors)
-    network.fit(batches(words, vectors, _EXAMPLES))
-    network.write(paths.resource(secret_tagger.WEIGHTS), words)
+    network.fit(batches(words, examples(words[1:], neighbours(words, vectors)).one, count))
+    network.write(paths.resource(f"{name}.npz"), words)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("name", choices=_TAGGERS)
+    train(parser.parse_args().name)
 
 
 if __name__ == "__main__":

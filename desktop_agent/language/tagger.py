@@ -1,14 +1,13 @@
-"""A small trained network that marks the words of a text that give a secret away.
+"""A small trained network that gives each word of a text a chance, such as that of its being a secret.
 
-Its weights ship with the program and it runs on numpy alone, so a secret is hidden in the same way whether or not any
-model has been downloaded. training/secret_training.py trains it, and has the same layers in torch.
+Its weights ship with the program and it runs on numpy alone, so it judges in the same way whether or not any model has
+been downloaded. training/train_taggers.py trains it, and has the same layers in torch.
 """
 
 import functools
 import re
 import zlib
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +15,10 @@ from numpy.typing import NDArray
 
 from desktop_agent import paths
 
-WEIGHTS = "secrets.npz"
 BUCKETS = 1 << 14
 WINDOW = 96
 """The most tokens that are read at once."""
 _PIECES = 14
-_LEAST_CHANCE = 0.2
 _UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"
 _WITHIN_WORD = rf"""[^\s:=,;()\[\]{{}}<>"“”|/`'’—，。：{_UNSPACED}]"""
 _TOKEN = re.compile(rf"(?![{_UNSPACED}])[\w#@$](?:{_WITHIN_WORD}{{0,200}}(?![{_UNSPACED}])\w)?|\n|\S")
@@ -55,19 +52,8 @@ class Tagger:
                 name: stored[name].astype(np.float32) for name in stored if name != "words"
             }
 
-    def spans(self, text: str) -> list[tuple[int, int, float]]:
-        """The words that may be secret, each with the best chance in its run of such words."""
-        found = tokens(text)
-        chances = self.chances([token[0] for token in found])
-        spans = []
-        for _, some in groupby(zip(chances, found, strict=True), lambda pair: pair[0] >= _LEAST_CHANCE):
-            run = list(some)
-            if (best := max(chance for chance, _ in run)) >= _LEAST_CHANCE:
-                spans += [(*token.span(), best) for _, token in run]
-        return spans
-
     def chances(self, words: Sequence[str]) -> list[float]:
-        """That each word is secret. A long text is read in windows that overlap, each of which judges its middle."""
+        """One for each word. A long text is read in windows that overlap, each of which judges its middle."""
         if not words:
             return []
         known = {word: features(word, self._vocabulary) for word in set(words)}
@@ -117,5 +103,5 @@ def _sigmoid(values: Floats) -> Floats:
 
 
 @functools.cache
-def shipped() -> Tagger:
-    return Tagger(paths.resource(WEIGHTS))
+def shipped(name: str) -> Tagger:
+    return Tagger(paths.resource(f"{name}.npz"))
