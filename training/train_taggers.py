@@ -26,7 +26,10 @@ from training.assertion_examples import AssertionExamples
 from training.secret_examples import SecretExamples
 from training.templates import Example
 
-_TAGGERS = {"secrets": (SecretExamples, 400_000, None), "assertions": (AssertionExamples, 170_000, 12_000)}
+_TAGGERS: dict[str, tuple[type[SecretExamples | AssertionExamples], int, int | None]] = {
+    "secrets": (SecretExamples, 400_000, None),
+    "assertions": (AssertionExamples, 170_000, 12_000),
+}
 """What makes the examples, how many there are, and how many of the commonest words have a meaning."""
 _BATCH = 48
 _MEANING, _SPELLING, _NEAR, _FAR = 64, 24, 96, 64
