@@ -167,7 +167,9 @@ def _derived(passphrase: str, salt: bytes) -> bytes:
 
 def _decoded(typed: str) -> bytes:
     """Empty if it is no recovery code. Case, spaces and dashes do not matter."""
+    # A keyboard for Chinese or Japanese types wide letters.
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed)))
     try:
-        return base64.b32decode("".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES))
+        return base64.b32decode(letters.upper().translate(_LOOKALIKES))
     except ValueError:
         return b""

@@ -18,7 +18,8 @@ def test_a_passphrase_gives_the_key_that_it_always_has():
 def test_a_code_may_be_typed_loosely_and_an_accent_in_either_encoding():
     key = Key.new("crème brûlée")
     loose = f" {key.recovery_code.lower().replace('-', ' ').replace('o', '0').replace('i', '1')}\n"
-    for typed in (loose, unicodedata.normalize("NFD", "crème brûlée")):
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in key.recovery_code)
+    for typed in (loose, wide, key.recovery_code.replace("-", ""), unicodedata.normalize("NFD", "crème brûlée")):
         assert Key.for_header(key.header, typed) == key
     for typed in ("", "Crème brûlée", key.recovery_code[:-1], key.recovery_code[::-1], "\ud800", "密码"):
         with pytest.raises(WrongPassphraseError):

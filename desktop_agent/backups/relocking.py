@@ -11,11 +11,9 @@ from pathlib import Path
 from desktop_agent import paths, settings
 from desktop_agent.errors import StoreError
 from desktop_agent.store import Store, files, former_keys
-from desktop_agent.store.backup import places, survey, writing
-from desktop_agent.store.backup.labels import Lineage
+from desktop_agent.store.backup import labels, places, survey, writing
 from desktop_agent.store.backup.places import Copy, Place
 from desktop_agent.store.maintenance import converting, restoring
-from desktop_agent.store.transfer.identities import Identities
 
 
 def resume(store: Store, data_dir: Path, *, wait: bool = False) -> None:
@@ -48,6 +46,8 @@ def relock(store: Store, data_dir: Path, stop: threading.Event | None = None, *,
                     failures.append(error)
             mark = _mark(store, data_dir, at) if len(failures) == before else ""
             worked |= converting.note_done(store.db, at, mark)
+        if not (store.db.key or any(is_due(store, data_dir, at) for at in places.PLACES)):
+            converting.drop_former_keys(store.db)
     if failures:
         raise failures[0]
     return worked
@@ -78,17 +78,22 @@ def _mark(store: Store, data_dir: Path, at: Place) -> str:
 
 
 def _ours(store: Store, data_dir: Path, folder: Path) -> list[Copy]:
-    """Those of any memory that this data folder has had. The latest comes first, as it stands in for a lost memory."""
-    own = Lineage(Identities(store.db).memory(), Identities(store.db).origins())
-    had = [own, *(label.lineage for label in places.backups(paths.backups(data_dir)).values())]
+    """Those that this data folder made. Another computer's backups of this memory are locked, but never decrypted.
+
+    The latest comes first, as it stands in for a lost memory.
+    """
+    if not (live := labels.read(path := paths.database(data_dir))):
+        raise files.damaged(path)
+    here = [live, *places.backups(paths.backups(data_dir)).values()]
     found = places.copies(folder)
 
     def is_ours(copy: Copy) -> bool:
         if folder == paths.backups(data_dir):
             return not copy.locked
-        if label := copy.label:
-            return any(one == label.lineage or one.includes(label.lineage) for one in had)
-        return survey.memory_of(copy, own, found) in {one.memory for one in had} - {""}
+        if not (label := copy.label):
+            return survey.memory_of(copy, live.lineage, found) in {one.lineage.memory for one in here} - {""}
+        kin = [one for one in here if one.lineage == label.lineage or one.lineage.includes(label.lineage)]
+        return any(one.branch == label.branch or (store.db.key and one is live) for one in kin)
 
     return list(filter(is_ours, reversed(found)))
 

@@ -4,7 +4,7 @@ The new file is made ready beside the old one, and takes its name in one step. T
 is damaged, set aside. What was forgotten in a memory since its backup was made stays forgotten.
 
 A locked folder keeps its key. One that is not locked takes the backup's, so nothing locked is restored in the
-clear, unless it is from before the user took this memory's lock off.
+clear, unless it has a lock that the user is still taking off.
 """
 
 from collections.abc import Iterator, Sequence

@@ -74,6 +74,8 @@ def _tell_what_is_left(assistant: Assistant, was_locked: bool) -> None:
         say(f"{path} is a backup of another memory, so it is not locked.", aside=True)
     if assistant.is_locked:
         say("Exports and backup files that you saved elsewhere are not changed.", aside=True)
+    elif was_locked:
+        say("Backup files that you saved, and backups that another computer made, keep their lock.", aside=True)
 
 
 def register(app: typer.Typer) -> None:

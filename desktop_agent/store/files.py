@@ -22,7 +22,7 @@ from desktop_agent.errors import (
     StoreError,
 )
 from desktop_agent.keys import Key
-from desktop_agent.store import migrations
+from desktop_agent.store import former_keys, migrations
 
 CHECKED_ON_OPEN_BYTES = 32 * 2**20
 """Reading a larger file through would delay each start. Its damage is found as it is used, and by `doctor`."""
@@ -238,6 +238,9 @@ def copied(source: Path, draft: Path, key: Key | None, stop: threading.Event | N
     with drafted(draft):
         with connected(source) as sql:
             copy_into(sql, draft, key, stop)
+        if not key:
+            with connected(draft) as sql:
+                former_keys.drop(sql.execute)
         yield
 
 

@@ -192,13 +192,92 @@ def test_a_new_passphrase_replaces_the_old_one_and_its_code_in_every_automatic_b
 
 def test_removing_the_lock_makes_everything_plain_again(code, unlock, data_dir, disk, tmp_path):
     with unlock() as assistant:
+        changed_and_backed_up(assistant)
+    restore_backup(data_dir, passphrase=code)
+    with unlock() as assistant:
         earlier = assistant.backup(tmp_path / "saved.db")
         assistant.remove_lock()
     assert starts(data_dir, disk.path) == {files.PLAIN_START}
     assert "quetzals" in json.loads((data_dir / "settings.json").read_text())["instructions"]
-    restore_backup(data_dir, earlier)
-    with Assistant.open() as assistant:
-        assert known(assistant) == [FACT] and not assistant.is_locked
+    with pytest.raises(LockedError):
+        restore_backup(data_dir, earlier)
+
+
+@pytest.mark.parametrize("away", [False, True])
+def test_once_the_lock_is_removed_no_file_gives_away_a_key(backed_up, data_dir, disk, tmp_path, away):
+    secrets = []
+    for passphrase in (OTHER, PASSPHRASE):
+        backed_up.lock(passphrase)
+        secrets.append(backed_up.locking.key.secret.hex())
+        changed_and_backed_up(backed_up)
+    if away:
+        disk.unplug()
+    backed_up.remove_lock()
+    changed_and_backed_up(backed_up)
+    assert not any(holding(data_dir / "backups", secret) for secret in secrets)
+    if away:
+        disk.plug_in()
+        backed_up.keep_safe()
+    assert starts(tmp_path) == {files.PLAIN_START}
+    assert not any(holding(tmp_path, secret) for secret in secrets)
+
+
+@pytest.mark.parametrize("remover", ["first", "second"])
+def test_removing_the_lock_never_decrypts_what_another_computer_put_in_a_shared_second_place(
+    code, unlock, data_dir, disk, tmp_path, remover
+):
+    (file,), second = disk.path.rglob("*.db"), tmp_path / "second"
+    restore_backup(second, file, passphrase=code)
+    with unlock(folder=second) as assistant:
+        assistant.set_backup_folder(file.parent)
+    removing, staying = (data_dir, second) if remover == "first" else (second, data_dir)
+    for folder, fact in ((staying, "I keep bees."), (removing, "I keep newts.")):
+        with unlock(folder=folder) as assistant:
+            assistant.remember(fact)
+            assistant.backup()
+            assert holding(disk.path, fact.lower(), decrypted)
+    with unlock(folder=removing) as assistant:
+        assistant.remove_lock()
+        assert not assistant.safety().locking_there
+    assert holding(disk.path, "newts") and not holding(disk.path, "bees")
+
+
+def test_a_memory_that_was_once_restored_here_keeps_its_own_backups_in_a_shared_second_place(
+    code, reopen, unlock, disk, tmp_path
+):
+    (file,), second = disk.path.rglob("*.db"), tmp_path / "second"
+    with reopen(second) as other:
+        other.remember("I keep bees.")
+        other.lock(OTHER)
+    own = restore_backup(second, file, passphrase=OTHER, backup_passphrase=code).previous
+    restore_backup(second, own, passphrase=OTHER)
+    before = file.read_bytes()
+    with unlock(OTHER, second) as other:
+        other.set_backup_folder(file.parent)
+    assert file.read_bytes() == before
+
+
+def test_a_newer_releases_backup_is_not_packed_away_as_a_damaged_one(backed_up, data_dir):
+    newer = shutil.copy(backed_up.backup(), data_dir / "backups" / "newer.db")
+    with closing(sqlite3.connect(newer)) as sql:
+        sql.execute("PRAGMA user_version = 999")
+    before = newer.read_bytes()
+    backed_up.lock(PASSPHRASE)
+    backed_up.keep_safe()
+    assert newer.read_bytes() == before and holding(data_dir, "quetzal") == ["newer.db"]
+    assert backed_up.safety().locking_here and "newer version" in backed_up.safety().trouble
+
+
+def test_erasing_everything_keeps_the_lock_and_leaves_no_word_or_due_time(backed_up, data_dir, tmp_path, unlock):
+    backed_up.lock(PASSPHRASE)
+    backed_up.planner.reminders.set(backed_up.space_id, "Feed the quetzals", backed_up.planner.now() + timedelta(1))
+    backed_up.erase_everything()
+    assert holding(tmp_path, "quetzal", decrypted) == []
+    assert json.loads((data_dir / "due-times.json").read_text())["times"] == []
+    backed_up.change_settings(instructions="Mention my bees.")
+    backed_up.close()
+    with unlock() as assistant:
+        assert assistant.is_locked and known(assistant) == [] and holding(tmp_path, "bees") == []
 
 
 @pytest.mark.parametrize("was_locked", [False, True])

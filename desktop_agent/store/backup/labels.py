@@ -72,6 +72,8 @@ class Label:
     items: int
     erasures: frozenset[str]
     """The tokens of those that it has been through."""
+    branch: str = ""
+    """Each restore begins a new one, so it tells apart the backups of two computers that have the same memory."""
 
     @property
     def order(self) -> tuple[int, int, datetime]:
@@ -176,6 +178,7 @@ def _label(sql: apsw.Connection, path: Path) -> Label:
         saved="settings" in meta,
         items=count_items(sql),
         erasures=frozenset(() if first_format else (token for (token,) in sql.execute("SELECT token FROM erasures"))),
+        branch=meta.get("branch", ""),
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import apsw
 
 from desktop_agent.keys import Key
-from desktop_agent.store import files
+from desktop_agent.store import files, former_keys
 
 _BOOKKEEPING = {"meta", "erasures", "jobs", "drafts"}
 """A change to these alone calls for no new backup."""
@@ -24,6 +24,8 @@ def copied(source: Path, draft: Path, key: Key | None, stop: threading.Event | N
             sql.execute("PRAGMA main.journal_mode = OFF; PRAGMA main.synchronous = OFF").fetchall()
             sql.execute("PRAGMA foreign_keys = OFF; BEGIN")
             _copy(sql)
+            if not key:
+                former_keys.drop(sql.execute)
             sql.execute("COMMIT")
         yield
 

@@ -63,6 +63,9 @@ def clear_leftovers(path: Path) -> None:
 
 def convert_copy(path: Path, key: Key | None, stop: threading.Event | None) -> None:
     """A backup, or a damaged file. A kill may leave the copy twice, once under a name that ends in a number."""
+    # A newer release's backup must not be packed away as a damaged one.
+    with suppress(DamagedStoreError), files.connected(path) as sql:
+        files.refuse_newer(sql, path)
     draft, status = path.with_name(places.DRAFT_NAME), path.stat()
     twin = places.free_name(path.parent, path.stem, path.suffix)
     if not path.match(labels.SET_ASIDE) and files.is_sound(path, thorough=True):
@@ -93,6 +96,14 @@ def note_done(db: Database, at: Place, mark: str) -> bool:
     if changed := last_done(db, at) != mark:
         db.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", f"converted_{at}", mark)
     return changed
+
+
+def drop_former_keys(db: Database) -> None:
+    """They count as erased text, so that the log is emptied of them too."""
+    with db.transaction():
+        former_keys.drop(db.rows)
+        db.note_erasure()
+    db.scrub(wait=False)
 
 
 def _swap(sql: apsw.Connection, draft: Path, path: Path, replaced: Path) -> None:

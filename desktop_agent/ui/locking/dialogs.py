@@ -29,6 +29,10 @@ _CODE = (
     " down, and keep it away from this computer."
 )
 _REMOVING = "Your memory and its automatic backups will be decrypted. Anyone who gets at the files can then read them."
+_REMOVED = (
+    "Keep the recovery code. Backup files that you saved while it was locked, and backups that another computer made,"
+    " still need it or the passphrase."
+)
 _PRESENT = "Present passphrase, or recovery code"
 
 
@@ -154,11 +158,12 @@ class RemoveLockDialog(_Converting):
         self.present.ask_again()
 
     def _submit(self) -> None:
-        present = self.present.text()
+        present, ring = self.present.text(), self._bridge.ring
 
         def remove(assistant: Assistant) -> None:
             unlocking.key_for(assistant.data_dir, present)
             assistant.remove_lock()
+            # Restoring a locked file would otherwise bring its lock back without asking for the passphrase.
+            ring.close()
 
-        done = "Backup files that you saved while it was locked still need the passphrase, or the recovery code."
-        self._convert(remove, "The lock is removed", done)
+        self._convert(remove, "The lock is removed", _REMOVED)

@@ -136,6 +136,21 @@ def test_changing_and_removing_need_the_present_passphrase(code, start, data_dir
     assert holding(data_dir / "backups", "quetzal")
 
 
+def test_after_the_lock_is_removed_a_locked_file_asks_for_its_passphrase_again(code, start, tmp_path):
+    ui = unlocked(start())
+    saved = ui.read(lambda assistant: assistant.backup(tmp_path / "saved.db"))
+    ui.window.show_settings("Lock")
+    ui.click("Remove the lock", ui.window.settings)
+    (removing := dialog(ui, RemoveLockDialog)).present.setText(PASSPHRASE)
+    ui.click("Remove the lock", removing)
+    ui.click("OK", dialog(ui, MessageDialog))
+    ui.window.settings.reject()
+    ui.choose("File", "Restore a backup…")
+    (restoring := dialog(ui, RestoreDialog))._take(str(saved))
+    ui.click("Restore", restoring)
+    ui.see("is locked", restoring)
+
+
 def test_the_keychain_opens_the_window_until_lock_now(code, start, keychain):
     ui = start()
     ui.see("Your memory is locked")
