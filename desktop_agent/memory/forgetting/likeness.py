@@ -25,7 +25,7 @@ _OF_ANYONE = {"am": "are", "was": "were", "me": "i"}
 _OF_THE_USER = {"you": "i", "your": "my", "yours": "mine", "yourself": "myself"}
 
 SECOND_PERSON = re.compile(r"\byour?\b", re.IGNORECASE)
-_SURE, _UNLIKELY = 0.8, 0.1
+_SURE, _UNLIKELY = 0.6, 0.1
 """The tagger's chance that words are asserted. Between the two, it is left to the judge."""
 _FULL_STOP = re.compile("[.!。！]+")
 _NEGATIONS = frozenset(["not", "never", "no"])
