@@ -14,6 +14,7 @@ from desktop_agent.errors import (
     UnfinishedErasureError,
     WrongPassphraseError,
 )
+from desktop_agent.memory.editing.proposals import Proposal, TidyPreview
 from desktop_agent.memory.forgetting.candidates import Candidate
 from desktop_agent.memory.forgetting.preview import Preview
 from desktop_agent.records import (
@@ -53,12 +54,14 @@ __all__ = [
     "PastImport",
     "Preview",
     "Progress",
+    "Proposal",
     "Reason",
     "Reminder",
     "Reply",
     "Restored",
     "Safety",
     "Summary",
+    "TidyPreview",
     "Trial",
     "UnfinishedErasureError",
     "WrongPassphraseError",

@@ -138,6 +138,8 @@ class Hit:
     """What its score is the sum of. Empty once it has been stored."""
     part: str | None = None
     """Where in its document a passage is, other than by page: "sheet Bills", "slide 3" or "attachment menu.pdf"."""
+    attribute: str = field(default="", compare=False)
+    """A memory's topic, once it has been filed."""
 
 
 @dataclass(frozen=True)

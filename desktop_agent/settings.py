@@ -55,6 +55,7 @@ class Settings:
     offer_start_at_login: bool = True
     offer_old_reminders: bool = True
     offer_multilingual: bool = True
+    offer_tidying: bool = True
     """These offers are made until they are answered."""
     keychain: bool = False
     """Whether the key of a locked memory is to be kept in the system's keychain."""
@@ -101,6 +102,7 @@ _RULES: dict[str, Rule] = {
     "offer_old_reminders": _FLAG,
     "offer_multilingual": _FLAG,
     "keychain": _FLAG,
+    "offer_tidying": _FLAG,
 }
 
 

@@ -43,6 +43,7 @@ from desktop_agent.keys import Keyring
 from desktop_agent.local_time import local_now
 from desktop_agent.memory.editing.browser import MemoryBrowser
 from desktop_agent.memory.editing.editor import MemoryEditor
+from desktop_agent.memory.editing.tidying import Tidier
 from desktop_agent.memory.finder import Finder
 from desktop_agent.memory.learning.learner import Learner
 from desktop_agent.memory.learning.reflection import Reflector
@@ -106,11 +107,13 @@ class Assistant:
         learner = Learner(store, model, encoders, clock)
         self.work.assign(LEARN, learner.learn)
         self.work.assign(READ, learner.read_only)
-        self.work.assign(REFLECT, Reflector(store, model, encoders, clock).reflect)
+        reflector = Reflector(store, model, encoders, clock)
+        self.work.assign(REFLECT, reflector.reflect)
         self.work.assign(COMPACT, Compactor(store, model, encoders, changes.announce, chat.start_afresh).compact)
 
         self.browser = browser = MemoryBrowser(store, clock)
         self.editor = editor = MemoryEditor(store, browser, clock, changes)
+        self.tidier = Tidier(store, model, encoders, learner, reflector)
         self.finder = Finder(store, encoders, recall, browser, clock)
         self.messaging = Messaging(store, transcripts, chat, prompts, data_dir, clock, changes)
         self.history = History(store, transcripts, browser, self.planner, clock, changes)
@@ -288,6 +291,9 @@ class Assistant:
     undo = in_space("editor", MemoryEditor.undo)
     redo = in_space("editor", MemoryEditor.redo)
     undoable = in_space("editor", MemoryEditor.undoable)
+    tidy = in_space("editor", MemoryEditor.tidy)
+    tidy_preview = in_space("tidier", Tidier.tidy_preview)
+    untidied = in_space("tidier", Tidier.untidied)
 
     forget_preview = in_space("eraser", Eraser.forget_preview)
     forget_many_preview = in_space("eraser", Eraser.forget_many_preview)

@@ -11,6 +11,7 @@ from desktop_agent.documents.watching import FolderWatch
 from desktop_agent.errors import DesktopAgentError, ModelError, StoppedError
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.loading import ModelLoader
+from desktop_agent.memory.editing.filing import file_some
 from desktop_agent.memory.indexing import BATCH, embed, embed_batch, embed_messages
 from desktop_agent.records import Backlog, Change
 from desktop_agent.store import Store
@@ -85,8 +86,10 @@ class QueuedWork:
             or (learn and self._do_job(stop, bulk=False, by=by))
             or embed_batch(self._store, self._encoders, "memory")
             or embed_batch(self._store, self._encoders, "document")
+            or (learn and self._file(stop, bulk=False))
             or self._watch.step(stop)
             or embed_messages(self._store, self._encoders, stop, imported=imported)
+            or (learn and imported and self._file(stop, bulk=True))
             or (learn and imported and self._do_job(stop, bulk=True, by=by))
         )
         if worked:
@@ -97,6 +100,11 @@ class QueuedWork:
         """Finish learning from live messages, and do nothing else."""
         while not stop.is_set() and self._do_job(stop, bulk=False, by=_ONLY_IMMEDIATE):
             pass
+
+    def _file(self, stop: threading.Event | None, *, bulk: bool) -> bool:
+        if filed := file_some(self._store, self._encoders, stop, bulk=bulk):
+            self._changes.announce(Change("memories"))
+        return filed
 
     def _do_job(self, stop: threading.Event | None, *, bulk: bool, by: datetime | None) -> bool:
         jobs = self._store.jobs

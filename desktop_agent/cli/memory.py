@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from desktop_agent.cli import forgetting, models
+from desktop_agent.cli import forgetting, models, tidying
 from desktop_agent.cli.options import JsonFlag, one_line, print_json, say
 from desktop_agent.records import KINDS, Memory
 from desktop_agent.store.history.stored_texts import MESSAGES
@@ -146,6 +146,9 @@ def review(context: typer.Context, as_json: JsonFlag = False) -> None:
             show_memories(memories)
     if not any(memories for _, memories in groups):
         say("There is nothing to review.", aside=True)
+
+
+app.command()(tidying.tidy)
 
 
 @app.command()

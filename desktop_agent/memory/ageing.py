@@ -15,25 +15,37 @@ _SHELF_LIFE = [
     for pattern, days in (
         (r"\b(?:this|next) week(?:end)?\b|\bright now\b", 14),
         (r"\b(?:this|next) month\b", 60),
-        (r"\b(?:currently|at the moment|for now|temporarily|pregnant|plan(?:ning)? to|want to|hope to)\b", 120),
-        (r"\b(?:i am|i['’]?m|we are|we['’]re) (?:\w+ly )?\w+ing\b", 120),
-        (r"\b(?:years? old|turned \d+|(?:i am|i['’]?m|is) \d\d?\b|(?:this|next) year)", 365),
+        (r"\b(?:currently|at the moment|for now|temporarily|pregnant)\b", 120),
+        (r"\b(?:years? old|(?:this|next) year)", 365),
     )
 ]
+"""In days, by the words for time that it has."""
+_PLAN_DAYS, _AGE_DAYS = 120, 365
 _UNCONFIRMED_DAYS = 730
+_YEARLY = re.compile(r"birthday|anniversary", re.IGNORECASE)
+_A_YEAR = re.compile(r"\d{4}")
 _OVER_AND_DONE = re.compile(r"\b(?:was|were|born|grew up|used to|birthday|anniversary)\b", re.IGNORECASE)
+"""The tagger gives a topic, but no tense."""
 
 
 def is_stale(item: Hit | Memory, now: datetime) -> bool:
     if item.kind not in ("fact", "preference"):
         return False
-    if item.event_date and not re.search(r"birthday|anniversary", item.text, re.IGNORECASE):
+    if item.event_date and (item.attribute == "age" or _YEARLY.search(item.text)):
+        return False
+    if item.event_date:
         # A plan goes stale when its day has passed. What had already happened when it was said stays true.
         return item.said_at.date() <= item.event_date < now.date()
     age = (now - item.said_at).days
     if shelf_life := next((days for pattern, days in _SHELF_LIFE if pattern.search(item.text)), None):
         return age > shelf_life
-    return age > _UNCONFIRMED_DAYS and not essential(item.text) and not _OVER_AND_DONE.search(item.text)
+    if item.attribute == "plan":
+        return age > _PLAN_DAYS
+    if _OVER_AND_DONE.search(item.text):
+        return False
+    if item.attribute == "age":
+        return age > _AGE_DAYS and not _A_YEAR.search(item.text)
+    return age > _UNCONFIRMED_DAYS and not essential(item.text, item.attribute)
 
 
 def aged(item: _Item, now: datetime) -> _Item:

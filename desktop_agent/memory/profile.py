@@ -19,6 +19,13 @@ class Essential(IntEnum):
     SAFETY = 3
 
 
+RANKS = {
+    "allergy": Essential.SAFETY,
+    "vital": Essential.SAFETY,
+    "name": Essential.NAME,
+    "instruction": Essential.INSTRUCTION,
+}
+"""By topic."""
 _PINNED = 1.5
 """A pinned memory ranks between instructions and the name."""
 
@@ -36,12 +43,15 @@ _INSTRUCTION = re.compile(r"(?:please,? )?(?:always|never|from now on)\b", re.IG
 
 
 def essential(text: str, attribute: str = "") -> Essential:
-    """A typed memory has no attribute, and may not wait for a model to give it one, so its words must do."""
+    """By the topic that the tagger gave it. A typed memory may not wait for that, so until then its words must do.
+
+    The words for a danger to health count even afterwards: a missed allergy costs far more than a stray one.
+    """
     if _SAFETY.search(text):
         return Essential.SAFETY
-    if _NAME.search(text):
-        return Essential.NAME
-    return Essential.INSTRUCTION if attribute == "instruction" or _INSTRUCTION.match(text) else Essential.NO
+    if attribute:
+        return RANKS.get(attribute, Essential.NO)
+    return Essential.NAME if _NAME.search(text) else Essential.INSTRUCTION if _INSTRUCTION.match(text) else Essential.NO
 
 
 def _fitted(store: Store, space_id: int) -> tuple[list[Memory], list[Memory]]:

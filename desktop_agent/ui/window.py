@@ -14,6 +14,7 @@ from desktop_agent.ui.chat.pane import ChatPane
 from desktop_agent.ui.drops import Drops
 from desktop_agent.ui.folders.data_folder import Home
 from desktop_agent.ui.inspector.panel import Inspector
+from desktop_agent.ui.memory.tidying import TidyingOffer
 from desktop_agent.ui.memory_window.window import MemoryWindow
 from desktop_agent.ui.menus import Menus
 from desktop_agent.ui.preferences import saved_layout
@@ -186,6 +187,10 @@ class Window(QMainWindow):
         self._person.hide()
         self.chat.add_notice(Offers(self.bridge, self._named))
         self.chat.add_notice(LanguageOffer(self.bridge, self._use_many_languages))
+        tidying = TidyingOffer(self.bridge, once=True)
+        # That is where the result is, and its Undo.
+        tidying.tidied.connect(lambda: self.show_memory("all"))
+        self.chat.add_notice(holding(column(tidying, margins=(24, 0))))
         left = Button("Show or hide conversations", lambda: self.toggle(self.sidebar), "icon", "left")
         self.chat.header.insertWidget(0, left)
         self.chat.header.addWidget(Button("Show or hide memory", lambda: self.toggle(self.inspector), "icon", "right"))

@@ -11,6 +11,7 @@ from desktop_agent.cli import app, models
 from desktop_agent.cli.learned import LearningReport
 from desktop_agent.cli.options import Options
 from desktop_agent.errors import InvalidInputError, ModelCrashedError
+from tests.older_memories import TIDIED, untidy
 from tests.scripted import open_scripted
 
 
@@ -111,6 +112,16 @@ def test_the_terminal_tells_of_a_change_and_can_undo_it_or_ask(run, model, monke
     said = run("chat", typed=f"{porto}\n/keep it\n/keep new\n").stderr
     assert f"I also have: {ghent} Which is true?" in said and f"Kept: {porto}" in said
     assert [one["text"] for one in json.loads(run("memory", "list", "--json").stdout)] == [porto]
+
+
+def test_older_memories_are_tidied_only_when_told_to(run, model, data_dir):
+    with open_scripted(data_dir, model) as earlier:
+        untidy(earlier, model)
+    assert "[x] I drive a Fiesta." in run("memory", "tidy").stdout
+    junk = next(one for one in json.loads(run("memory", "tidy", "--json").stdout)["proposals"] if not one["texts"])
+    assert "Tidied 3 memories." in run("memory", "tidy", "--yes", "--untick", str(junk["id"])).stdout
+    assert {one["text"] for one in json.loads(run("memory", "list", "--json").stdout)} == TIDIED | {junk["text"]}
+    assert run("memory", "tidy").stdout == "There is nothing to tidy.\n"
 
 
 def test_memories_can_be_added_found_edited_and_forgotten(run):

@@ -25,7 +25,7 @@ class MemoryBrowser:
     _clock: Callable[[], datetime]
 
     def __post_init__(self) -> None:
-        self._places = Verdicts(lambda gist, _: topics.place_of(gist.kind, gist.text, gist.attribute))
+        self._places = Verdicts(lambda gist, _: topics.place_of(gist))
         self._ages = Verdicts(survey.has_aged)
 
     def get(self, space: Space, memory_id: int) -> Memory:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from desktop_agent.changes import Changes
-from desktop_agent.errors import InvalidInputError, NotFoundError
+from desktop_agent.errors import InvalidInputError, NotFoundError, OutdatedPreviewError
 from desktop_agent.memory import notes
-from desktop_agent.memory.editing import edits
+from desktop_agent.memory.editing import edits, proposals
 from desktop_agent.memory.editing.browser import MemoryBrowser
+from desktop_agent.memory.editing.proposals import Proposal, TidyPreview
 from desktop_agent.memory.editing.undo import Replayed, Step, Steps, Verb
 from desktop_agent.records import Change, Memory
 from desktop_agent.store import Store
@@ -129,6 +130,32 @@ class MemoryEditor:
                         self._store.memories.retire(other, self._clock(), replaced_by=keep)
                     self._store.questions.delete(question)
         self._changes.announce(Change("memories"))
+
+    def tidy(self, space: Space, preview: TidyPreview, ticked: Iterable[Proposal] | None = None) -> int:
+        """Carry out those of a preview's proposals, or else the sure ones, as one step. Returns how many.
+
+        A memory that has changed since the preview is left alone. None that it covered is offered for tidying again.
+        """
+        if not isinstance(preview, TidyPreview):
+            raise InvalidInputError(f"tidy takes the result of tidy_preview, not {type(preview).__name__}.")
+        ticked, offered = preview.sure if ticked is None else list(ticked), set(preview.proposals)
+        if not all(isinstance(one, Proposal) and one in offered for one in ticked):
+            raise InvalidInputError("Only the preview's own proposals can be ticked. Nothing was changed.")
+        store, now = self._store, self._clock()
+        with store.transaction():
+            if preview.space_id != space.id or preview.guard.tripped():
+                raise OutdatedPreviewError("Your memories have changed since that preview, so nothing was tidied.")
+            waiting = set(store.memories.untidied(space.id))
+            same = {one.id: one.said_at for one in store.memories.several(waiting.intersection(preview.read))}
+            chosen = [one for one in dict.fromkeys(ticked) if same.get(one.memory.id) == one.memory.said_at]
+            if chosen:
+                with self._steps.taking(store, space.id, Step("tidy", len(chosen)), [one.memory.id for one in chosen]):
+                    for proposal in chosen:
+                        proposals.carry_out(store, proposal, now)
+                    store.memories.mark_tidied(one.memory.id for one in chosen)
+            store.memories.mark_tidied(same)
+        self._changes.announce(Change("memories"), Change("backlog"))
+        return len(chosen)
 
     def undoable(self, space: Space) -> tuple[Step | None, Step | None]:
         """What `undo` would take back, and what `redo` would do again."""

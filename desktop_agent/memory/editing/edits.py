@@ -1,6 +1,5 @@
-"""Memories that the user types or edits. They are stored as given, and no model is involved."""
+"""Memories that the user types or edits. They are stored as given, with no model, and are filed later."""
 
-import re
 from datetime import datetime
 
 from desktop_agent.language import dates, secrets
@@ -12,16 +11,16 @@ from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memories import NewMemory
 
-_PREFERENCE = re.compile(
-    r"\b(?:prefer|(?:dis)?likes?|loves?|hates?|enjoys?|favou?rite|can['’]t stand)\b|^(?:please|always|never)\b",
-    re.IGNORECASE,
-)
-
 
 def remember(store: Store, space_id: int, text: str, now: datetime, kind: str | None, origin: str = "") -> int:
-    kind = kind or ("preference" if _PREFERENCE.search(text) else "fact")
-    day = dates.event_date(text, now)
-    draft = NewMemory(kind, text, now, essential=essential(text), event_date=day, by_user=True, origin=origin)
+    draft = NewMemory(
+        *(kind or "fact", text, now),
+        essential=essential(text),
+        event_date=dates.event_date(text, now),
+        by_user=True,
+        origin=origin,
+        guessed_kind=not kind,
+    )
     return store.memories.add(space_id, draft, now)
 
 

@@ -29,7 +29,7 @@ class Verdicts(Generic[T]):
 
     def __init__(self, judge: Callable[[Gist, datetime], T]) -> None:
         self._judge = judge
-        self._held: tuple[object, dict[int, float], dict[int, T]] = (None, {}, {})
+        self._held: tuple[object, dict[int, str], dict[int, T]] = (None, {}, {})
 
     def read(self, store: Store, space_id: int, now: datetime) -> dict[int, T]:
         """Newest first."""
@@ -46,7 +46,8 @@ class Verdicts(Generic[T]):
 
 
 def has_aged(gist: Gist, now: datetime) -> bool:
-    return is_stale(Hit(gist.id, gist.kind, gist.text, 0, None, gist.said_at, event_date=gist.event_date), now)
+    said = gist.id, gist.kind, gist.text, 0, None, gist.said_at
+    return is_stale(Hit(*said, event_date=gist.event_date, attribute=gist.attribute), now)
 
 
 def timeline(store: Store, space_id: int, since: datetime | None, now: datetime) -> Timeline:

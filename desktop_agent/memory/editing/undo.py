@@ -15,7 +15,7 @@ from desktop_agent.store import Store
 from desktop_agent.store.erasure_guard import ErasureGuard
 from desktop_agent.store.history.revisions import Revision, Revisions
 
-Verb = Literal["add", "edit", "pin", "unpin", "retire", "restore", "move", "settle"]
+Verb = Literal["add", "edit", "pin", "unpin", "retire", "restore", "move", "settle", "tidy"]
 MOST_STEPS = 50
 
 

@@ -46,10 +46,7 @@ class Reflector:
         store = self._store
         if not (last := store.messages.get(job.message)):
             return False
-        every = store.messages.in_conversation(last.conversation)
-        withheld = {one.id for one in every if one.withheld == "all"}
-        off_record = store.conversations.is_off_record(last.conversation)
-        messages = [] if off_record else [one for one in every if not withheld & {one.id, one.reply_to}]
+        messages = self._on_record(last.conversation)
         episode = self._episode(messages)
         # The first message is title enough when it is short and the only one. An import is not worth the model's time.
         needs_title = len(messages) > 2 or (len(messages) == 2 and (episode or len(messages[0].text) > titles.LENGTH))
@@ -62,6 +59,18 @@ class Reflector:
             if episode:
                 self._store_episode(*episode)
         return suggest_themes(store, self._encoders, last.conversation, self._clock()) or bool(episode or title)
+
+    def account_of(self, conversation: int) -> str:
+        """The text of its episode, if it merits one. Nothing is stored."""
+        episode = self._episode(self._on_record(conversation))
+        return episode[0] if episode else ""
+
+    def _on_record(self, conversation: int) -> list[Message]:
+        if self._store.conversations.is_off_record(conversation):
+            return []
+        every = self._store.messages.in_conversation(conversation)
+        withheld = {one.id for one in every if one.withheld == "all"}
+        return [one for one in every if not withheld & {one.id, one.reply_to}]
 
     def _episode(self, messages: Sequence[Message]) -> tuple[str, Message, str] | None:
         """Its text, and the request that began it. A greeting, an errand, a told fact or a quick look-up is none."""

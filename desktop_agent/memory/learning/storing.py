@@ -10,14 +10,13 @@ from desktop_agent.language.words import content_words
 from desktop_agent.memory import notes
 from desktop_agent.memory.learning.claims import Claim
 from desktop_agent.memory.learning.comparing import said_later
-from desktop_agent.memory.learning.reconcile import VITAL, Comparison, Confirm, reconcile
-from desktop_agent.memory.profile import Essential
+from desktop_agent.memory.learning.reconcile import Comparison, Confirm, reconcile
+from desktop_agent.memory.profile import RANKS, Essential
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memories import NewMemory
 
-_RANKS = dict.fromkeys(VITAL, Essential.SAFETY) | {"name": Essential.NAME, "instruction": Essential.INSTRUCTION}
-_KINDS = {
+KINDS = {
     "taste": "preference",
     "instruction": "preference",
     "decision": "decision",
@@ -39,7 +38,7 @@ def keep(store: Store, claim: Claim, known: Sequence[Comparison], message: Messa
     day = dates.event_date(claim.text, message.said_at)
     if not claim.cue:
         claim = replace(claim, text=dates.anchored(claim.text, message.said_at))
-    rank = _RANKS.get(claim.attribute, Essential.NO)
+    rank = RANKS.get(claim.attribute, Essential.NO)
     with store.transaction():
         if message.name and len(store.messages.speakers(message.conversation)) > 1:
             # Several people speak here, so "I" may not be the user.
@@ -48,7 +47,7 @@ def keep(store: Store, claim: Claim, known: Sequence[Comparison], message: Messa
         if claim.attribute == "note":
             memory = _note(store, claim, message, now)
         else:
-            kind = _KINDS.get(claim.attribute, "fact")
+            kind = KINDS.get(claim.attribute, "fact")
             draft = NewMemory(
                 kind, claim.text, message.said_at, claim.subject, claim.attribute, rank, day, cue=claim.cue
             )

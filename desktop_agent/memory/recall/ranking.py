@@ -55,6 +55,7 @@ def as_hit(memory: Memory, score: float = 0.0, why: str = "") -> Hit:
         *(memory.id, memory.kind, memory.text, score, None, memory.said_at),
         event_date=memory.event_date,
         past=memory.status == "past",
+        attribute=memory.attribute,
         why=(Reason(why, score),) if why else (),
     )
 

@@ -10,6 +10,7 @@ import apsw
 
 from desktop_agent.keys import Key
 from desktop_agent.store import files, former_keys
+from desktop_agent.store.columns import FILED
 
 _BOOKKEEPING = {"meta", "erasures", "jobs", "drafts"}
 """A change to these alone calls for no new backup."""
@@ -36,10 +37,16 @@ def are_same(one: Path, other: Path, stop: threading.Event | None = None) -> boo
         if sql.execute("PRAGMA main.user_version").get != sql.execute("PRAGMA source.user_version").get:
             return False
         for table in sorted(_record_tables(sql) - _BOOKKEEPING):
-            rows = (sql.execute(f"SELECT * FROM {file}.{table} NOT INDEXED") for file in ("main", "source"))
+            columns = ", ".join(_compared(sql)) if table == "memories" else "*"
+            rows = (sql.execute(f"SELECT {columns} FROM {file}.{table} NOT INDEXED") for file in ("main", "source"))
             if any(ours != theirs for ours, theirs in zip_longest(*rows)):
                 return False
     return True
+
+
+def _compared(sql: apsw.Connection) -> list[str]:
+    """Of a memory's columns. One that comes back unfiled is filed again."""
+    return [name for (name,) in sql.execute("SELECT name FROM pragma_table_info('memories')") if name not in FILED]
 
 
 def _schema(sql: apsw.Connection) -> list[tuple[str, str, str]]:

@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from desktop_agent.store.columns import IN_LIST, listed
+from desktop_agent.store.columns import FILED, IN_LIST, listed
 from desktop_agent.store.connection import Database
 from desktop_agent.store.search.index import Index
+from desktop_agent.store.tables.memories import ADD_SOURCE
 
 Columns = dict[str, Any]
 """Some of a memory's row. It is empty for a memory that is not there."""
@@ -25,6 +26,8 @@ class Side:
     rows: dict[int, Columns] = field(default_factory=dict)
     history: dict[int, list[tuple[float, str, str]]] = field(default_factory=lambda: defaultdict(list))
     questions: set[tuple[int, int, int]] = field(default_factory=set)
+    sources: dict[int, list[tuple[int | None, str]]] = field(default_factory=lambda: defaultdict(list))
+    """The messages and quotes of the memories that it added."""
 
 
 @dataclass
@@ -63,6 +66,10 @@ class Revisions:
                 "SELECT memory_id, at, action, text FROM history WHERE id > ? ORDER BY id", last_logged
             ):
                 revision.after.history[memory].append((at, action, text))
+            for memory, message, quote in self._db.rows(
+                f"SELECT memory_id, message_id, quote FROM sources WHERE memory_id {IN_LIST} ORDER BY id", listed(added)
+            ):
+                revision.after.sources[memory].append((message, quote))
             still_asked = self._questions(ids)
             revision.before.questions, revision.after.questions = asked - still_asked, still_asked - asked
 
@@ -73,12 +80,14 @@ class Revisions:
             intact = {
                 memory
                 for memory, expected in start.rows.items()
-                if (expected.items() <= now.get(memory, {}).items() if expected else memory not in now)
+                if (_unfiled(expected).items() <= now.get(memory, {}).items() if expected else memory not in now)
             }
             # A memory has to exist before another can be said to have been replaced by it.
             for memory in sorted(intact, key=lambda one: (bool(start.rows[one]), one)):
                 self._write(memory, start.rows[memory], end.rows[memory])
                 self._relog(memory, start, end)
+                for source in end.sources.get(memory, ()):
+                    self._db.rows(ADD_SOURCE, memory, *source)
             left = start.rows.keys() - intact
             self._db.rows(
                 f"DELETE FROM questions WHERE id {IN_LIST}",
@@ -96,7 +105,7 @@ class Revisions:
         if not new:
             self._db.rows("DELETE FROM memories WHERE id = ?", memory)
             return
-        changed = {name: value for name, value in new.items() if not old or old[name] != value}
+        changed = {name: value for name, value in new.items() if not old or old[name] != value or name in FILED}
         names = ", ".join(changed)
         values = ", ".join("(SELECT id FROM memories WHERE id = ?)" if one == "replaced_by" else "?" for one in changed)
         if old:
@@ -128,6 +137,10 @@ class Revisions:
         )
 
 
+def _unfiled(columns: Columns) -> Columns:
+    return {name: value for name, value in columns.items() if name not in FILED}
+
+
 def _difference(old: Columns, new: Columns) -> tuple[Columns, Columns]:
     if not old:
         return old, new
@@ -135,4 +148,7 @@ def _difference(old: Columns, new: Columns) -> tuple[Columns, Columns]:
     if old["space_id"] != new["space_id"]:
         # Words that were written in the other space must not come back with it.
         names.add("text")
+    if "text" in names:
+        # The new text will be filed, and the old one must come back as it was filed.
+        names.update(FILED)
     return {name: old[name] for name in names}, {name: new[name] for name in names}

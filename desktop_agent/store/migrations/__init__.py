@@ -13,6 +13,7 @@ from desktop_agent.store.migrations import (
     m007_sheets_slides_and_tables,
     m008_forgotten_sentences,
     m009_withheld_messages,
+    m010_filing_and_tidying,
 )
 from desktop_agent.store.migrations.m001_conversations_and_memories import VECTOR_SIZE
 
@@ -30,5 +31,6 @@ MIGRATIONS: tuple[str, ...] = (
     m007_sheets_slides_and_tables.STEP,
     m008_forgotten_sentences.STEP,
     m009_withheld_messages.STEP,
+    m010_filing_and_tidying.STEP,
 )
 """Step n takes a file from format n to format n + 1."""

@@ -17,8 +17,14 @@ from desktop_agent.store.tables.memory_rows import select
 
 THEME = "theme"
 """The attribute of a memory that was distilled from several episodes."""
+LEARNER = 2
+"""The version of learning. A memory from before it can be tidied."""
 SUCCESSOR = "memories n ON n.id = m.replaced_by AND n.space_id = m.space_id"
 """To join: what took the place of the memory `m`, unless one of the two has been moved."""
+ADD_SOURCE = (
+    "INSERT OR IGNORE INTO sources (memory_id, message_id, quote, import_mark)"
+    " VALUES (?1, ?2, ?3, (SELECT digest FROM import_marks WHERE message_id = ?2))"
+)
 ENDING = (
     "(SELECT action FROM history WHERE memory_id = m.id AND action NOT IN ('edited', 'moved') ORDER BY id DESC LIMIT 1)"
 )
@@ -46,6 +52,8 @@ class NewMemory:
     page: int | None = None
     part: str | None = None
     cells: str | None = None
+    guessed_kind: bool = False
+    """Filing may then choose another."""
 
 
 class MemoryTable:
@@ -137,12 +145,13 @@ class MemoryTable:
             memory = self._db.next_id()
             self._db.rows(
                 "INSERT INTO memories (id, space_id, status, kind, text, subject, attribute, essential, by_user, cue,"
-                " conversation_id, expires_at, event_date, said_at, utc_offset, origin, document_id, page, part, cells)"
-                f" VALUES ({', '.join('?' * 20)})",
+                " conversation_id, expires_at, event_date, said_at, utc_offset, origin, document_id, page, part, cells,"
+                f" filing, learner) VALUES ({', '.join('?' * 22)})",
                 *(memory, space_id, draft.status, draft.kind, draft.text, draft.subject, draft.attribute),
                 *(draft.essential, draft.by_user, draft.cue, draft.conversation),
                 *(draft.expires_at and draft.expires_at.timestamp(), _day(draft.event_date)),
                 *(*time_columns(draft.said_at), draft.origin, draft.document, draft.page, draft.part, draft.cells),
+                *("done" if draft.attribute else "kind" if draft.guessed_kind else None, LEARNER),
             )
             self._index.put_memory(memory, space_id, draft.text, draft.cue)
             if not draft.document:
@@ -152,11 +161,7 @@ class MemoryTable:
     def add_source(self, memory: int, message: int | None, quote: str, said_at: datetime) -> None:
         """A memory is as recent as the last time it was said."""
         with self._db.transaction():
-            self._db.rows(
-                "INSERT OR IGNORE INTO sources (memory_id, message_id, quote, import_mark)"
-                " VALUES (?1, ?2, ?3, (SELECT digest FROM import_marks WHERE message_id = ?2))",
-                *(memory, message, quote),
-            )
+            self._db.rows(ADD_SOURCE, memory, message, quote)
             self._db.rows(
                 "UPDATE memories SET said_at = ?1, utc_offset = ?2 WHERE id = ?3 AND said_at < ?1",
                 *(*time_columns(said_at), memory),
@@ -166,7 +171,8 @@ class MemoryTable:
         with self._db.transaction():
             space_id = self._db.value(
                 "UPDATE memories SET text = ?, subject = ?, attribute = ?, essential = ?, by_user = ?, cue = ?,"
-                " event_date = ?, said_at = ?, utc_offset = ? WHERE id = ? RETURNING space_id",
+                " event_date = ?, said_at = ?, utc_offset = ?, filing = nullif(filing, 'done')"
+                " WHERE id = ? RETURNING space_id",
                 *(draft.text, draft.subject, draft.attribute, draft.essential, draft.by_user, draft.cue),
                 *(_day(draft.event_date), *time_columns(draft.said_at), memory),
             )
@@ -182,6 +188,46 @@ class MemoryTable:
             ):
                 self._index.put_memory(memory, space_id, text, cue)
                 self._db.rows("UPDATE history SET text = ? WHERE memory_id = ? AND action = 'learned'", text, memory)
+
+    def unfiled(self, limit: int, *, bulk: bool) -> list[Memory]:
+        """The latest, in any space. Without `bulk`, only those that the user typed here."""
+        return select(
+            self._db,
+            "id IN (SELECT id FROM memories INDEXED BY memories_unfiled WHERE filing IS NOT 'done'"
+            f" AND kind IN ('fact', 'preference', 'decision') AND status != 'past' AND attribute != '{THEME}'"
+            " AND (? OR (by_user AND origin = '' AND learner)) ORDER BY id DESC LIMIT ?)",
+            *(bulk, limit),
+        )
+
+    def file(self, memory: Memory, kind: str, subject: str, attribute: str, essential: int) -> None:
+        """Unless its text has changed since it was read. A kind that somebody chose stays."""
+        self._db.write(
+            "UPDATE memories SET kind = iif(filing = 'kind', ?, kind), subject = ?, attribute = ?, essential = ?,"
+            " filing = 'done' WHERE id = ? AND text = ?",
+            *(kind, subject, attribute, essential, memory.id, memory.text),
+        )
+
+    def untidied(self, space_id: int) -> list[int]:
+        """What an earlier release learned, and the user has not made their own. Newest first."""
+        return self._db.column(
+            "SELECT id FROM memories m WHERE space_id = ? AND status = 'current' AND learner IS NULL AND NOT by_user"
+            f" AND NOT pinned AND kind IN ('fact', 'preference', 'decision', 'episode') AND attribute != '{THEME}'"
+            " AND EXISTS (SELECT 1 FROM sources WHERE memory_id = m.id AND message_id) ORDER BY id DESC",
+            space_id,
+        )
+
+    def mark_tidied(self, ids: Iterable[int]) -> None:
+        self._db.write(f"UPDATE memories SET learner = ? WHERE id {IN_LIST}", LEARNER, listed(ids))
+
+    def tidy(self, memory: int, draft: NewMemory, now: datetime) -> None:
+        """Put it more clearly. It keeps its dates and sources, and its history keeps the old wording."""
+        with self._db.transaction():
+            space_id = self._db.value(
+                "UPDATE memories SET text = ?, event_date = ?, filing = NULL WHERE id = ? RETURNING space_id",
+                *(draft.text, _day(draft.event_date), memory),
+            )
+            self._index.put_memory(memory, space_id, draft.text, "")
+            self._log(memory, "tidied", now)
 
     def close(
         self, memory: int, ended_at: datetime, replaced_by: int | None, now: datetime, why: str = "replaced"

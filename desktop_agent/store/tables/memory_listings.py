@@ -125,6 +125,8 @@ class Gist:
     attribute: str
     said_at: datetime
     event_date: date | None
+    subject: str
+    """Empty until it has been filed."""
 
 
 class MemoryListings:
@@ -211,11 +213,12 @@ class MemoryListings:
                 found.movable.append(memory)
         return found
 
-    def stamps(self, space_id: int) -> dict[int, float]:
-        """The current facts, preferences and decisions, newest first, each with a number that changes with its text."""
+    def stamps(self, space_id: int) -> dict[int, str]:
+        """The current facts, preferences and decisions, newest first, each with a stamp that changes with its gist."""
         return dict(
             self._db.rows(
-                f"SELECT id, said_at FROM memories WHERE space_id = ? AND +status = 'current' AND +kind {IN_LIST}"
+                "SELECT id, concat(said_at, ' ', length(text), attribute, subject, filing) FROM memories"
+                f" WHERE space_id = ? AND +status = 'current' AND +kind {IN_LIST}"
                 f" ORDER BY {ORDERS['newest']}",
                 *(space_id, listed(ABOUT_KINDS)),
             )
@@ -223,12 +226,13 @@ class MemoryListings:
 
     def gists(self, ids: Iterable[int]) -> list[Gist]:
         rows = self._db.rows(
-            f"SELECT id, kind, text, attribute, said_at, utc_offset, event_date FROM memories WHERE id {IN_LIST}",
+            "SELECT id, kind, text, attribute, said_at, utc_offset, event_date, iif(filing = 'done', subject, '')"
+            f" FROM memories WHERE id {IN_LIST}",
             listed(ids),
         )
         return [
-            Gist(memory, kind, text, attribute, to_time(at, offset), to_day(day))
-            for memory, kind, text, attribute, at, offset, day in rows
+            Gist(memory, kind, text, attribute, to_time(at, offset), to_day(day), subject)
+            for memory, kind, text, attribute, at, offset, day, subject in rows
         ]
 
     def spans(self, space_id: int, since: datetime | None) -> list[tuple[int, int | None, bool]]:

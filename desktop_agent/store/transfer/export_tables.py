@@ -135,6 +135,8 @@ _MEMORIES = {
     "page": _maybe(_COUNT),
     "part": _maybe(_TEXT),
     "cells": _maybe(_TEXT),
+    "filing": _maybe(_one_of("done", "kind")),
+    "learner": _maybe(_COUNT),
 }
 
 TABLES = {

@@ -49,7 +49,7 @@ def revert(store: Store, import_id: int) -> None:
         for space_id, text, cue in store.db.rows(
             f"UPDATE memories SET ({_COLUMNS}) = (SELECT {_COLUMNS} FROM import_changes"
             " WHERE import_id = ?1 AND memory_id = ?2), text = coalesce((SELECT text FROM history WHERE memory_id = ?2"
-            " ORDER BY id DESC LIMIT 1), text) WHERE id = ?2 RETURNING space_id, text, cue",
+            " ORDER BY id DESC LIMIT 1), text), filing = NULL WHERE id = ?2 RETURNING space_id, text, cue",
             *(import_id, memory),
         ):
             store.index.put_memory(memory, space_id, text, cue)

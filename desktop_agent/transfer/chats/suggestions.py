@@ -1,6 +1,5 @@
 """Offer another program's memories, each only once, whatever the user then does with it."""
 
-import re
 from functools import cached_property
 
 from desktop_agent.language import secrets
@@ -15,9 +14,6 @@ from desktop_agent.transfer.parsed import Cause, Suggestion
 TOO_LONG = Cause(
     f"memory longer than the limit of {MOST_MEMORY:,} characters.",
     f"memories longer than the limit of {MOST_MEMORY:,} characters.",
-)
-_PREFERS = re.compile(
-    r"\b(?:prefers?|(?:dis)?likes|loves|hates|enjoys|favou?rite)\b|^(?:always|never)\b", re.IGNORECASE
 )
 MOST_SUGGESTIONS = 5_000
 _TOO_MANY = Cause(
@@ -70,7 +66,12 @@ class Suggester:
 
     def _add(self, text: str, suggestion: Suggestion, mark: bytes) -> None:
         run = self._run
-        kind, said_at = "preference" if _PREFERS.search(text) else "fact", times.local(suggestion.time or run.now)
-        draft = NewMemory(kind, text, said_at, essential=essential(text), status="suggested", origin=suggestion.origin)
+        draft = NewMemory(
+            *("fact", text, times.local(suggestion.time or run.now)),
+            essential=essential(text),
+            status="suggested",
+            origin=suggestion.origin,
+            guessed_kind=True,
+        )
         memory = run.store.memories.add(run.space_id, draft, run.now)
         run.store.imports.mark_memory(run.space_id, mark, run.record(), memory, added=True)

@@ -157,7 +157,7 @@ class _Merge:
             memory = self._ids["memories"][row["id"]]
             import_changes.note_before(self._store, self._run.record(), memory)
             space_id = self._dumps.update_memory(
-                memory, {name: local[name] for name in ("text", *import_changes.STATE)}
+                memory, {name: local[name] for name in ("text", "filing", *import_changes.STATE)}
             )
             self._store.index.put_memory(memory, space_id, row["text"], row["cue"])
 

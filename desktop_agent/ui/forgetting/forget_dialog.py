@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QWidget
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, OutdatedPreviewError
 from desktop_agent.memory.forgetting.candidates import Candidate
-from desktop_agent.memory.forgetting.preview import Preview
+from desktop_agent.memory.forgetting.preview import Preview, place
 from desktop_agent.records import Progress
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.forgetting.dialogs import OUT_OF_REACH, ErasingDialog, about_copies
-from desktop_agent.ui.forgetting.tick_list import TickList
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Label
 from desktop_agent.ui.widgets.layouts import Scrolling, arrange, column, holding
 from desktop_agent.ui.widgets.phrases import count, excerpt
 from desktop_agent.ui.widgets.progress_bar import ProgressBar
+from desktop_agent.ui.widgets.tick_list import TickList
 
 Look = Callable[[Assistant, Callable[[Progress], None], threading.Event], Preview]
 
@@ -26,6 +26,15 @@ _WIDTH = 560
 _MOST_NAMED = 50
 _TALLEST_CHOICE = 70
 _TALLEST_LIST = 300
+_LONGEST = 400
+
+
+def _described(candidate: Candidate) -> tuple[str, str]:
+    words = f"{place(candidate)}: “{excerpt(candidate.words, _LONGEST)}”"
+    if candidate.sentence not in candidate.words:
+        return words, f"Out of “{excerpt(candidate.sentence, _LONGEST)}”"
+    title = candidate.stored.within if candidate.stored.conversation else ""
+    return words, f"In the conversation “{title}”" if title and title.rstrip("…") not in candidate.words else ""
 
 
 class ForgetDialog(ErasingDialog):
@@ -112,7 +121,9 @@ class ForgetDialog(ErasingDialog):
                 one for one in preview.candidates if not one.sure
             ],
         }
-        lists: list[QWidget] = [TickList(heading, group, self._ticked) for heading, group in groups.items() if group]
+        lists: list[QWidget] = [
+            TickList(heading, group, self._ticked, _described) for heading, group in groups.items() if group
+        ]
         if preview.documents:
             files = excerpt(", ".join(preview.documents), 400)
             lists.append(Label(f"These files of yours may still hold the words, and are not changed: {files}"))

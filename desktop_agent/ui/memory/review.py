@@ -13,6 +13,7 @@ from desktop_agent.ui.memory import offers
 from desktop_agent.ui.memory.cards import CardList, Tickable
 from desktop_agent.ui.memory.offers import Offer
 from desktop_agent.ui.memory.page import LongViewQuery, MemoryViewPage
+from desktop_agent.ui.memory.tidying import TidyingOffer
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import Scrolling, arrange, centred, column, holding, row
 from desktop_agent.ui.widgets.phrases import day, excerpt, today
@@ -141,7 +142,8 @@ class Review(MemoryViewPage):
         if self._brief:
             scrolling = Scrolling(column(page, margins=(14, 4, 14, 14)))
         else:
-            scrolling = Scrolling(centred(column(Label("To review", "title"), 4, page), 760, (20, 20)))
+            offer = TidyingOffer(self._bridge, once=False)
+            scrolling = Scrolling(centred(column(Label("To review", "title"), 4, offer, page), 760, (20, 20)))
         scrolling.setAccessibleName("Things to check")
         self.setLayout(column(scrolling))
         self.setFocusProxy(scrolling)

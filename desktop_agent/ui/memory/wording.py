@@ -20,6 +20,7 @@ _HAPPENINGS = {
     "learned": "Learned",
     "typed": "Added",
     "edited": "Edited",
+    "tidied": "Put more clearly",
     "replaced": "Replaced by something newer",
     "merged": "Joined with a memory that says the same",
     "retired": "Marked as no longer true",
@@ -43,6 +44,7 @@ _STEPS = {
     "restore": "Marked {} as true",
     "move": "Moved {} to another space",
     "settle": "Settled {}",
+    "tidy": "Tidied {}",
 }
 
 

@@ -124,30 +124,6 @@ def test_nothing_of_another_space_can_be_read(assistant):
         assistant.detail(memory)
 
 
-def test_what_is_known_is_grouped_by_topic_and_person(assistant, model):
-    say(assistant, model, "job", "I am a midwife.")
-    expected = {
-        "Health": ["I'm allergic to walnuts."],
-        "Work and study": ["I am a midwife."],
-        "Pets": ["My cat is called Miso."],
-        "Everything else": ["Postgres runs on port 5433."],
-        "Anna, your sister": ["Anna likes jazz.", "My sister is a vet.", "My sister Anna lives in Oslo."],
-        "Your husband": ["My husband plays the cello."],
-    }
-    for title, texts in expected.items():
-        for text in reversed(texts if title != "Work and study" else []):
-            last = assistant.remember(text)
-
-    def groups():
-        return [
-            (one.title, [each.memory.text for each in assistant.entries(one.memories)]) for one in assistant.about()
-        ]
-
-    assert groups() == list(expected.items())
-    assistant.edit(last.id, "My wife plays the cello.")
-    assert groups()[-1] == ("Your wife", ["My wife plays the cello."])
-
-
 def test_a_fact_goes_stale_with_time_until_it_is_confirmed(assistant, clock):
     learning = assistant.remember("I am currently learning Dutch.").id
     assistant.remember("I was born in Ghent.")

@@ -10,9 +10,9 @@ LIST = "```\n## About you\n[2025-03-01] - Lives in Porto.\n\n- [no date] - Prefe
 
 def test_a_pasted_list_arrives_as_dated_suggestions(assistant):
     assert assistant.import_memories(LIST, "ChatGPT").suggestions == 3
-    first, second, _ = found = assistant.suggestions()
+    first, *_ = found = assistant.suggestions()
     assert texts(found) == ["Lives in Porto.", "Prefers tea.", "Keeps bees."]
-    assert (first.said_at.date(), first.origin, second.kind) == (date(2025, 3, 1), "ChatGPT", "preference")
+    assert (first.said_at.date(), first.origin) == (date(2025, 3, 1), "ChatGPT")
     assert (assistant.memories(), assistant.search("porto")) == ([], [])
 
 

@@ -237,8 +237,10 @@ def test_forgetting_several_asks_first_and_ends_undo(visit):
     assert not user.ui.buttons("Undo", user.window)[0].isEnabled()
 
 
-def test_about_you_is_grouped_and_can_be_narrowed_to_a_person(visit, qtmodeltester):
-    user = visit("My cat is called Miso.", "My sister Anna lives in Oslo.")
+def test_about_you_is_grouped_and_can_be_narrowed_to_a_person(visit, model, qtmodeltester):
+    model.mark("Remember: [[pet My cat is called Miso.]]")
+    model.mark("Remember: [[home {{My sister Anna}} lives in Oslo.]]")
+    user = visit("My cat is called Miso.", "My sister Anna lives in Oslo.", history=lambda past, _: past.catch_up())
     user.turn_to("About you", "about")
     qtmodeltester.check(user.page.list.rows)
     user.lists(["Pets", "My cat is called Miso.", "Anna, your sister", "My sister Anna lives in Oslo."])

@@ -1,33 +1,31 @@
-"""A heading, and under it candidates that can each be ticked."""
+"""A heading, and under it things that can each be ticked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop_agent.memory.forgetting.candidates import Candidate
-from desktop_agent.memory.forgetting.preview import place
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import column, row
-from desktop_agent.ui.widgets.phrases import excerpt
 
 _PAGE = 40
-_LONGEST = 400
+T = TypeVar("T")
 
 
 class _Row(QWidget):
     """A check box cannot wrap its text, so the text is beside it, and a click anywhere ticks it."""
 
-    def __init__(self, candidate: Candidate) -> None:
+    def __init__(self, text: str, note: str) -> None:
         super().__init__()
-        words = Label(f"{place(candidate)}: “{excerpt(candidate.words, _LONGEST)}”")
+        words = Label(text)
         self.box = QCheckBox()
         self.box.setAccessibleName(words.text())
         texts = column(words, spacing=1)
-        if setting := _setting(candidate):
-            texts.addWidget(Label(setting, "small"))
+        if note:
+            texts.addWidget(Label(note, "small"))
         self.setLayout(whole := row(spacing=0))
         whole.addWidget(self.box, 0, Qt.AlignmentFlag.AlignTop)
         whole.addLayout(texts, 1)
@@ -37,19 +35,15 @@ class _Row(QWidget):
             self.box.toggle()
 
 
-def _setting(candidate: Candidate) -> str:
-    if candidate.sentence not in candidate.words:
-        return f"Out of “{excerpt(candidate.sentence, _LONGEST)}”"
-    title = candidate.stored.within if candidate.stored.conversation else ""
-    return f"In the conversation “{title}”" if title and title.rstrip("…") not in candidate.words else ""
-
-
-class TickList(QWidget):
-    def __init__(self, heading: str, candidates: Sequence[Candidate], ticked: set[Candidate]) -> None:
-        """It keeps `ticked` up to date. A long list is shown a page at a time."""
+class TickList(QWidget, Generic[T]):
+    def __init__(
+        self, heading: str, candidates: Sequence[T], ticked: set[T], describe: Callable[[T], tuple[str, str]]
+    ) -> None:
+        """It keeps `ticked` up to date. `describe` gives a text and a note. A long list is shown a page at a time."""
         super().__init__()
         self._candidates = candidates
         self._ticked = ticked
+        self._describe = describe
         self._boxes: list[QCheckBox] = []
         self._rows = column()
         self._all = Button("Tick all", self._tick_all, "quiet")
@@ -64,7 +58,7 @@ class TickList(QWidget):
 
     def _show_more(self) -> None:
         for candidate in self._candidates[len(self._boxes) : len(self._boxes) + _PAGE]:
-            self._rows.addWidget(line := _Row(candidate))
+            self._rows.addWidget(line := _Row(*self._describe(candidate)))
             line.box.setChecked(candidate in self._ticked)
             line.box.toggled.connect(partial(self._tick, candidate))
             self._boxes.append(line.box)
@@ -72,7 +66,7 @@ class TickList(QWidget):
         self._more.rename(f"Show more ({left:,} left)")
         self._more.setHidden(not left)
 
-    def _tick(self, candidate: Candidate, on: bool) -> None:
+    def _tick(self, candidate: T, on: bool) -> None:
         (self._ticked.add if on else self._ticked.discard)(candidate)
         self._name_button()
 
