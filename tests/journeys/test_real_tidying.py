@@ -10,7 +10,7 @@ pytestmark = pytest.mark.real
 def test_typed_memories_are_filed_by_meaning(real):
     expected = {
         "Health": "Nuts make my throat swell up.",
-        "Work and study": "Trabajo de panadera.",
+        "Work and study": "Trabajo como enfermera en un hospital.",
         "Getting around": "I drive a Fiesta.",
         "Hana, your sister": "My sister Hana lives in Leeds.",
     }
@@ -30,7 +30,7 @@ def test_what_an_earlier_release_learned_is_tidied(real):
     before = [one.text for one in real.memories()]
     preview = real.tidy_preview()
     assert [one.action for one in preview.proposals] == ["replace", "retire", "split"]
-    real.tidy(preview)
+    real.tidy(preview, preview.proposals)
     after = [one.text for one in real.memories()]
     assert [sum(word in text for text in after) for word in ("bees", "Priya", "kids", "Corsa")] == [1] * len(after)
     real.undo()

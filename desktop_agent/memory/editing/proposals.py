@@ -30,7 +30,7 @@ class Proposal:
     reason: str
     statements: tuple[Statement, ...] = ()
     sure: bool = True
-    """Whether it starts out ticked. One that would drop words about an allergy or a vital condition does not."""
+    """Whether it starts out ticked. One that drops words about health, or that has a mere fragment, does not."""
 
     @property
     def texts(self) -> list[str]:

@@ -14,7 +14,7 @@ from desktop_agent.language import dates
 from desktop_agent.language.reading import Reading, read
 from desktop_agent.language.words import content_words, words
 from desktop_agent.memory.editing.proposals import Action, Proposal, Statement, TidyPreview
-from desktop_agent.memory.learning.claims import Claim, claims_in
+from desktop_agent.memory.learning.claims import Claim, claims_in, tidy
 from desktop_agent.memory.learning.grounding import added_words
 from desktop_agent.memory.learning.learner import Learner
 from desktop_agent.memory.learning.reconcile import Add, Comparison, reconcile
@@ -136,11 +136,14 @@ class _Review:
         else:
             return None
         self._proposed.update(one.draft.text for one in found)
-        return Proposal(memory, action, _REASONS[action], tuple(dict.fromkeys(found)), _is_harmless(memory, found))
+        scraps = action != "replace" and any(one.form != "whole" and one.text == tidy(one.quote) for one in claims)
+        sure = not scraps and _is_harmless(memory, found)
+        return Proposal(memory, action, _REASONS[action], tuple(dict.fromkeys(found)), sure)
 
     def _is_new_wording(self, statement: Statement, memory: Memory) -> bool:
         text = statement.draft.text
-        return not statement.held and text not in self._proposed and words(text) != words(memory.text)
+        clearer = content_words(text) != content_words(memory.text) or len(words(text)) < len(words(memory.text))
+        return clearer and not statement.held and text not in self._proposed
 
     def _change_to(self, memory: Memory, said_in: Message) -> Statement | None:
         """The latest thing that the user has said which outdates it, whether or not that was learned."""
@@ -238,4 +241,6 @@ def _overlap(message: Message, one: str, other: str) -> bool:
 
 def _is_harmless(memory: Memory, statements: Sequence[Statement]) -> bool:
     kept = " ".join(one.draft.text for one in statements)
-    return essential(memory.text, memory.attribute) != Essential.SAFETY or not added_words(memory.text, kept)
+    topics = {memory.attribute, *(one.draft.attribute for one in statements)}
+    of_health = "health" in topics or essential(memory.text, memory.attribute) == Essential.SAFETY
+    return not of_health or not added_words(memory.text, kept)

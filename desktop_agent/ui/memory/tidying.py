@@ -32,7 +32,7 @@ _HEADINGS = {
 
 def _described(proposal: Proposal) -> tuple[str, str]:
     old = excerpt(proposal.memory.text, _LONGEST)
-    care = "" if proposal.sure else " It bears on your health, so check it first."
+    care = "" if proposal.sure else " Check this one before you tick it."
     if not proposal.texts:
         return old, proposal.reason + care
     return "\n".join(excerpt(text, _LONGEST) for text in proposal.texts), f"In place of “{old}”{care}"

@@ -56,6 +56,12 @@ def test_what_was_typed_ordered_or_learned_today_is_left_alone(assistant, tell):
     assert (len(preview.read), preview.proposals) == (1, [])
 
 
+def test_a_fragment_starts_out_unticked_and_a_longer_wording_of_the_same_is_not_proposed(assistant, model):
+    said_before(assistant, model.mark("[[age I am 78]], ask [[people~ my grandson]]"), "I am 78, ask my grandson.")
+    said_before(assistant, model.mark("[[job I am a roofer and]] so on"), "I am a roofer.")
+    assert [(one.action, one.sure) for one in assistant.tidy_preview().proposals] == [("split", False)]
+
+
 def test_dropping_an_allergy_starts_out_unticked_and_an_empty_episode_goes(assistant):
     said_before(assistant, "Allergic to nuts, me.", "Allergic to nuts, me.")
     said_before(assistant, "Hello", "Goal: Book a flight to Rome.", kind="episode")
