@@ -70,7 +70,7 @@ def test_restoring_an_earlier_backup_does_not_let_an_import_bring_it_back(reopen
         assistant.import_file(page)
         assistant.import_memories("Collects zithers.")
         assistant.catch_up()
-        assert {"I own a kayak.", "My name is Odile."} <= set(texts(assistant.memories()))
+        assert {"I own a kayak.", "I'm Odile."} <= set(texts(assistant.memories()))
         assert holding(data_dir, "quetzal") == holding(data_dir, "zither") == []
 
 
@@ -94,7 +94,7 @@ def test_restoring_a_saved_file_brings_back_nothing_that_was_erased_since(reopen
     restore_backup(data_dir, file)
     with reopen() as assistant:
         assistant.catch_up()
-        assert texts(one for one in assistant.memories() if one.kind != "episode") == ["My name is Odile."]
+        assert texts(one for one in assistant.memories() if one.kind != "episode") == ["I'm Odile."]
         assert (assistant.settings.instructions, assistant.settings.theme) == ("Be brief.", "dark")
     assert [word for word in ("quetzal", "zbigniew", "boiler") if holding(data_dir, word)] == []
     assert file.read_bytes() == saved

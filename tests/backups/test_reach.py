@@ -282,7 +282,7 @@ def test_a_backup_held_by_another_program_is_reported_and_cleaned_later(assistan
     assert holding(data_dir, "quetzal") == [held.name]
     assert assistant.keep_safe()
     assert holding(data_dir, "quetzal") == []
-    assert "My name is Odile." in texts(held)
+    assert "I'm Odile." in texts(held)
 
 
 def test_the_second_place_is_cleaned_now_or_when_it_is_next_connected(assistant, data_dir, disk, teach):
@@ -301,7 +301,7 @@ def test_the_second_place_is_cleaned_now_or_when_it_is_next_connected(assistant,
     assert holding(disk.path, "quetzal") == [name]
     assert assistant.keep_safe()
     assert holding(disk.path, "quetzal") == []
-    assert "My name is Odile." in texts(place / name)
+    assert "I'm Odile." in texts(place / name)
 
 
 def test_the_work_of_cleaning_a_second_place_late_grows_no_faster_than_the_backup(reopen, tmp_path):
@@ -351,7 +351,7 @@ def test_restoring_a_backup_that_was_not_cleaned_does_not_bring_it_back(reopen, 
     restore_backup(data_dir, next(place.iterdir()))
     with reopen() as assistant:
         assistant.catch_up()
-        assert [one.text for one in assistant.memories()] == ["My name is Odile."]
+        assert [one.text for one in assistant.memories()] == ["I'm Odile."]
         assistant.keep_safe()
         assert holding(data_dir, "quetzal") + holding(disk.path, "quetzal") == []
 
