@@ -21,8 +21,10 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff
 _JOINING = ",;:.，；：-=("
 _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
-_FAVOUR = np.array([{"fact": 0.3, "hush": 0.5, "else": -0.3}.get(role, 0.0) for role in ROLES])
-"""A missed allergy, or a missed "off the record", costs more than a stray one."""
+_FAVOUR = np.array([{"fact": 0.7, "else": -0.3}.get(role, 0.0) for role in ROLES])
+"""A missed allergy costs more than a stray remark."""
+_SURELY_BEGINS = 1.0
+"""As log-odds. Two facts in one memory are better than one fact cut in two."""
 
 
 class WordLogits(NamedTuple):
@@ -50,7 +52,7 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
         ((spans, outputs),) = word_logits(checker, adapter, [(before, text)])
     found: list[Part] = []
     roles = _likeliest_roles(outputs["role"].log_softmax(1).numpy() + _FAVOUR) if spans else []
-    begun = (outputs["begins"][:, 0] > 0).cumsum(0).tolist()
+    begun = (outputs["begins"][:, 0] > _SURELY_BEGINS).cumsum(0).tolist()
     for (role, _), run in groupby(
         range(len(spans)), lambda n: (ROLES[roles[n]], ROLES[roles[n]] == "fact" and begun[n])
     ):
