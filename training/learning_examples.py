@@ -40,9 +40,9 @@ class Compared:
     bearing: int
 
 
-def lines(folder: str) -> list[list[str]]:
+def lines(folder: str, files: str = "*.txt") -> list[list[str]]:
     """Each as its fields."""
-    found = (line for file in sorted((_HERE / folder).glob("*.txt")) for line in file.read_text("utf-8").splitlines())
+    found = (line for file in sorted((_HERE / folder).glob(files)) for line in file.read_text("utf-8").splitlines())
     return [line.replace("\\n", "\n").split(_APART) for line in found if line and not line.startswith("#")]
 
 
@@ -93,9 +93,14 @@ def messages(written: list[list[str]]) -> list[Marked]:
     def in_conversation(line: str) -> list[str]:
         return [marked([random.choice(ordinary)]).text, random.choice(replies), line]
 
+    made += [line for (line, *later) in lines("reading", "near-misses.txt") if not later and [line] in written]
     # Short messages of one part or none are soon learned, and would crowd out the others.
     every = [*written, *([line] for line in made)]
-    every = [one for one in every if len("".join(one)) > 70 or one[-1].count("[[") > 1 or random.random() < 0.35]
+    every = [
+        one
+        for one in every
+        if "[[forget" in one[-1] or len("".join(one)) > 70 or one[-1].count("[[") > 1 or random.random() < 0.35
+    ]
     every = [in_conversation(*fields) if len(fields) == 1 and random.random() < 0.12 else fields for fields in every]
     return [marked([*fields[:-1], _retyped_within_marks(fields[-1])]) for fields in every]
 

@@ -2,7 +2,8 @@
 
 python -m training.train_learning reading|changes [--further]
 
-`--further` goes on from the adapter that ships. One line in twenty is held back, and the figures printed are for those.
+`--further` makes one more pass, from the adapter that ships.
+One line in twenty is held back, and the figures printed are for those.
 """
 
 import argparse
@@ -78,12 +79,12 @@ def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
         )
         return total / len(labels)
 
-    passes = (learning_examples.messages(taught) for _ in range(_PASSES))
+    passes = (learning_examples.messages(taught) for _ in range(1 if earlier else _PASSES))
     fit(
         adapter,
         [one for some in passes for one in in_batches(some, 12, lambda case: len(case.before + case.text))],
         loss,
-        1.5e-3,
+        1.5e-3 / (1 + bool(earlier)),
     )
     counts: Counter[str] = Counter()
     for example in map(learning_examples.marked, held_back):

@@ -80,6 +80,11 @@ def test_an_adopted_fix_becomes_a_lesson_and_the_conversation_an_episode(real, t
     assert "twice a day" in lesson.text
     assert len({source.message for source in lesson.sources}) == 3
     assert all(field in episode.text for field in ("Goal:", "Action:", "Outcome:"))
+
+
+def test_a_quiet_conversation_is_given_a_title(real):
+    real.ask("My sourdough loaf comes out flat and dense every time. What am I doing wrong?", max_tokens=12)
+    real.catch_up()
     assert "sourdough" in real.conversations()[0].title.lower()
     assert not real.conversations()[0].title.endswith("…")
 

@@ -30,7 +30,7 @@ def wrongly_learned(assistant, cases):
     """A case is its conversations, and a pattern for each memory that it must leave."""
     wrong = []
     for n, (*said, patterns) in enumerate(cases):
-        assistant.switch_space(f"case {n}")
+        assistant.switch_space(f"{assistant.space_id} then {n}")
         texts = learned(assistant, *said)
         if len(texts) != len(patterns) or not all(map(re.search, patterns, texts, [re.IGNORECASE] * len(texts))):
             wrong.append((said, texts))

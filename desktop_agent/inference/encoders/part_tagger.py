@@ -21,8 +21,10 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff
 _JOINING = ",;:.，；：-=("
 _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
-_FAVOUR = np.array([{"fact": 0.7, "else": -0.3}.get(role, 0.0) for role in ROLES])
-"""A missed allergy costs more than a stray remark."""
+_FAVOUR = np.array([{"fact": 2.2, "else": -0.3}.get(role, 0.0) for role in ROLES])
+"""A fact should run on to its end rather than stop short of a detail."""
+_LEAST_AT_BEST = {"fact": 0.5, "else": 0.85}
+"""The chance that at least one word of such a part must reach."""
 _SURELY_BEGINS = 1.0
 """As log-odds. Two facts in one memory are better than one fact cut in two."""
 
@@ -51,11 +53,9 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
     with quickly():
         ((spans, outputs),) = word_logits(checker, adapter, [(before, text)])
     found: list[Part] = []
-    roles = _likeliest_roles(outputs["role"].log_softmax(1).numpy() + _FAVOUR) if spans else []
+    roles = _roles(outputs["role"].log_softmax(1).numpy()) if spans else []
     begun = (outputs["begins"][:, 0] > _SURELY_BEGINS).cumsum(0).tolist()
-    for (role, _), run in groupby(
-        range(len(spans)), lambda n: (ROLES[roles[n]], ROLES[roles[n]] == "fact" and begun[n])
-    ):
+    for (role, _), run in groupby(range(len(spans)), lambda n: (roles[n], roles[n] == "fact" and begun[n])):
         if role != "none":
             words = list(run)
             while len(words) > 1 and text[spans[words[-1]][0]] in _JOINING:
@@ -69,8 +69,18 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
     return found
 
 
-def _likeliest_roles(chances: Any) -> list[int]:
-    """The Viterbi path through a row of log-probabilities for each word."""
+def _roles(chances: Any) -> list[str]:
+    """Of each word, from a row of log-probabilities for each."""
+    found: list[str] = []
+    for role, run in groupby(_likeliest_path(chances + _FAVOUR)):
+        count = len(list(run))
+        best = np.exp(chances[len(found) : len(found) + count, role].max())
+        found += [ROLES[role] if best >= _LEAST_AT_BEST.get(ROLES[role], 0) else "none"] * count
+    return found
+
+
+def _likeliest_path(chances: Any) -> list[int]:
+    """By the Viterbi algorithm."""
     best, came_from = chances[0], []
     for row in chances[1:]:
         stays = best >= best.max() - _CHANGE_OF_ROLE

@@ -37,6 +37,9 @@ Noted: Ich wohne seit Mai in Ulm.
 Before: My rent is 700.
 Said: its 750 not 700
 Noted: My rent is 750.
+Before: I ride a Vespa to work.
+Said: its a lambretta
+Noted: I ride a Lambretta to work.
 Said: dont use bullet points ever
 Noted: Don't use bullet points, ever.
 Before: Do you own a car?
@@ -47,6 +50,12 @@ Noted: My uncle Tam doesn't eat pork.
 Before: gift for my gran,
 Said: shes got glaucoma
 Noted: My gran has glaucoma.
+Before: I take 10mg citalopram daily.
+Said: hes upped it to 20
+Noted: I take 20mg citalopram daily.
+Before: Any intolerances?
+Said: yep lactose
+Noted: I have a lactose intolerance.
 Said: been playing bass since school
 Noted: I've been playing bass since school.
 """
@@ -62,23 +71,26 @@ class Reworder:
             return claim
         before = claim.lead_in if claim.form in ("leaning", "answer") else ""
         plainly = f"{tidy(before)} {claim.text}" if claim.form == "answer" else tidy(f"{before} {claim.quote}")
-        return replace(claim, text=self._reworded(claim, before, stop) or plainly)
+        note = self._proposed(claim, before, stop)
+        sound = grounding.keeps_to(note, claim, before)
+        if sound and (before or grounding.added_words(note, claim.quote)):
+            sound = self._encoders.support([(f"{before} {tidy(claim.quote)}".strip(), note)])[0] >= _SUPPORTED
+        return replace(claim, text=tidy(note) if sound else plainly)
 
     def in_place_of(self, claim: Claim, old: str, stop: threading.Event | None) -> Claim:
         """For words such as "sorry, I meant 9", which only the fact that they correct explains."""
-        return replace(claim, text=self._reworded(claim, old, stop) or f"{tidy(claim.quote)} (Earlier: {old})")
+        note = self._proposed(claim, old, stop)
+        # It must say what was corrected, in no words but those of the two, and no longer be the old fact.
+        merges = grounding.added_words(note, claim.quote) and not grounding.added_words(note, f"{old} {claim.quote}")
+        sound = (
+            merges
+            and grounding.keeps_to(note, claim, old)
+            and self._encoders.compare([(old, note)])[0].outdates >= _SUPPORTED
+        )
+        return replace(claim, text=tidy(note) if sound else f"{tidy(claim.quote)} (Earlier: {old})")
 
-    def _reworded(self, claim: Claim, before: str, stop: threading.Event | None) -> str:
-        note = self._proposed(" ".join(claim.quote.split()), before, stop)
-        if not grounding.keeps_to(note, claim, before):
-            return ""
-        if not before and not grounding.added_words(note, claim.quote):
-            return tidy(note)
-        (chance,) = self._encoders.support([(f"{before} {tidy(claim.quote)}".strip(), note)])
-        return tidy(note) if chance >= _SUPPORTED else ""
-
-    def _proposed(self, quote: str, before: str, stop: threading.Event | None) -> str:
-        model = self._model
+    def _proposed(self, claim: Claim, before: str, stop: threading.Event | None) -> str:
+        model, quote = self._model, " ".join(claim.quote.split())
         opening = model.load().task(model.tokenize("You take careful notes."), model.tokenize(_TASK))
         lead = model.tokenize(f"Before: {before}\nSaid:" if before else "Said:")
         said = model.tokenize(f" {quote}")[:_MOST_TOKENS]

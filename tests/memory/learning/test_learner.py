@@ -97,7 +97,7 @@ def test_no_misjudgement_loses_an_allergy_a_drug_or_a_number(model, tell, topics
 def test_a_bare_correction_takes_its_subject_from_the_last_fact_that_it_fits(assistant, model, tmp_path, imported):
     said = [model.mark(line) for line in ("[[age My son is 7]].", "oops [[age^ i meant 9]]")]
     model.facts = {"i meant 9": "age: My son is 9."}
-    for later in ("i meant 9", "Oops i meant 9."):
+    for later in ("i meant 9", "Oops i meant 9.", "My son is 9."):
         model.bearings[said[0], later] = Bearing(outdates=0.9)
     lines = [
         {"conversation": n, "role": "user", "text": text, "time": f"2026-01-0{n + 1}"} for n, text in enumerate(said)
