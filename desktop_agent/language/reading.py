@@ -24,6 +24,7 @@ _LONGEST_TYPED = 3600
 _END = 600
 _SET_OFF = re.compile(r"(?s:```.*?(?:```|\Z))|^>.*$", re.MULTILINE)
 """Markdown's code and quotations."""
+_CONJUNCTION = re.compile(r",? (?:and|but|or|because)$", re.IGNORECASE)
 _MOSTLY = 0.3
 """With no more than this share of it quoted or unreal, a message is still the user's account of their life."""
 _HUSHING = ("hush", "hushall")
@@ -172,7 +173,7 @@ def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Re
     pasted += [Part("else", *found.span()) for found in _SET_OFF.finditer(text, 0, _LONGEST_TYPED)]
     # A wish not to be remembered counts wherever it stands.
     own = (one for one in parts if one.role in _HUSHING or not any(_overlap(one, other) for other in pasted))
-    return Reading(text, [_with_full_stop(one, text) for one in sorted([*own, *pasted], key=lambda one: one.start)])
+    return Reading(text, [_ended(one, text) for one in sorted([*own, *pasted], key=lambda one: one.start)])
 
 
 def _around_a_paste(encoders: Encoders, before: str, text: str) -> tuple[list[Part], list[Part]]:
@@ -193,5 +194,8 @@ def _overlap(one: Part, other: Part) -> bool:
     return one.start < other.stop and other.start < one.stop
 
 
-def _with_full_stop(part: Part, text: str) -> Part:
+def _ended(part: Part, text: str) -> Part:
+    """With its full stop, and without a conjunction that leads on to something else."""
+    if joining := _CONJUNCTION.search(text, part.start, part.stop):
+        return replace(part, stop=joining.start())
     return replace(part, stop=part.stop + 1) if text[part.stop : part.stop + 1] in (".", "!", "。") else part

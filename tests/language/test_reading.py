@@ -45,6 +45,10 @@ def test_code_and_quotations_teach_nothing_whatever_the_tagger_says(reading):
     assert (facts(found), found.typed_sentences, found.withheld) == (["I use Go."], ["I use Go."], "unreal")
 
 
+def test_a_fact_does_not_end_on_a_conjunction(reading):
+    assert facts(reading("[[age im 29 and]] [[job a chef]].")) == ["im 29", "a chef."]
+
+
 def test_a_fact_that_holds_a_secret_is_left_out(reading):
     assert facts(reading("[[other My password is Tr0ub4dor&3]], and [[home I live in Hull]].")) == ["I live in Hull."]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,8 +23,8 @@ _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
 _FAVOUR = np.array([{"fact": 2.2, "else": -0.3}.get(role, 0.0) for role in ROLES])
 """A fact should run on to its end rather than stop short of a detail."""
-_LEAST_AT_BEST = {"fact": 0.5, "else": 0.85}
-"""The chance that at least one word of such a part must reach."""
+_LEAST_AT_BEST = 0.5
+"""The chance that at least one word of a fact must reach."""
 _SURELY_BEGINS = 1.0
 """As log-odds. Two facts in one memory are better than one fact cut in two."""
 
@@ -54,7 +54,9 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
         ((spans, outputs),) = word_logits(checker, adapter, [(before, text)])
     found: list[Part] = []
     roles = _roles(outputs["role"].log_softmax(1).numpy()) if spans else []
-    begun = (outputs["begins"][:, 0] > _SURELY_BEGINS).cumsum(0).tolist()
+    # One word alone, such as "actually", is part of the fact that follows it.
+    begins = (outputs["begins"][:, 0] > _SURELY_BEGINS).tolist()
+    begun = list(accumulate(one and roles[max(0, n - 2)] == "fact" and n > 1 for n, one in enumerate(begins)))
     for (role, _), run in groupby(range(len(spans)), lambda n: (roles[n], roles[n] == "fact" and begun[n])):
         if role != "none":
             words = list(run)
@@ -75,7 +77,7 @@ def _roles(chances: Any) -> list[str]:
     for role, run in groupby(_likeliest_path(chances + _FAVOUR)):
         count = len(list(run))
         best = np.exp(chances[len(found) : len(found) + count, role].max())
-        found += [ROLES[role] if best >= _LEAST_AT_BEST.get(ROLES[role], 0) else "none"] * count
+        found += ["none" if ROLES[role] == "fact" and best < _LEAST_AT_BEST else ROLES[role]] * count
     return found
 
 
