@@ -15,6 +15,7 @@ from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.inference.encoders.parts import LEADS_TO, Bearing, Part
 from desktop_agent.language.words import sentences, stems, words
 from desktop_agent.models.choice import Models
+from desktop_agent.records import BLANK
 from desktop_agent.store.migrations import VECTOR_SIZE
 from training.learning_examples import marked
 
@@ -193,11 +194,10 @@ class WordEncoders:
             order = ORDERS.match(text, start := text.index(sentence), start + len(sentence))
             parts += [Part(role, *order.span(role)) for role in ORDERS.groupindex if order and order[role]]
         for said, topic, note in self._notes():
-            for quote in [note] if note in said else [said]:
-                if said in text and not any(
-                    one.role != "keep" and one.stop > text.index(quote) >= one.start for one in parts
-                ):
-                    parts.append(Part("fact", text.index(quote), text.index(quote) + len(quote), topic, "fragment"))
+            start = text.find(quote := note if note in said else said)
+            taken = any(one.role != "keep" and one.start <= start < one.stop for one in parts)
+            if start >= 0 and not taken and (said in text or BLANK in text):
+                parts.append(Part("fact", start, start + len(quote), topic, "fragment"))
         return sorted(parts, key=lambda part: part.start)
 
     def _notes(self):

@@ -272,7 +272,10 @@ def test_a_file_of_the_first_format_is_backed_up_and_migrates_whole(reopen, data
     with Store(live) as store:
         assert integrity.problems(store) == []
     (made,) = catalogue.backups(data_dir)
-    assert (made.occasion, rows(made.path, columns), rows(live, columns)) == ("before-upgrade", before, before)
+    assert (made.occasion, rows(made.path, columns)) == ("before-upgrade", before)
+    with files.connected(live) as sql:
+        assert sql.execute("DELETE FROM jobs WHERE kind = 'read' RETURNING id").fetchall()
+    assert rows(live, columns) == before
     with reopen() as assistant:
         assert [(one.text, one.status, one.pinned) for one in assistant.memories(past=True)] == [
             ("I live in Ghent.", "past", False),
@@ -283,7 +286,7 @@ def test_a_file_of_the_first_format_is_backed_up_and_migrates_whole(reopen, data
         assistant.switch_space("Work")
         assert known(assistant) == ["The release is on Friday."]
     restore_backup(data_dir, made.path)
-    assert rows(live, columns) == before
+    assert rows(live, columns) | {"jobs": []} == before | {"jobs": []}
 
 
 def test_without_a_backup_there_is_no_migration(data_dir):

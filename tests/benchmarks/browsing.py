@@ -26,12 +26,12 @@ from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.memory_window.window import MemoryWindow
 from desktop_agent.ui.widgets import theme
 from tests.scripted import open_scripted
+from training.learning_examples import lines, marked
 
 
 def fill(folder, count):
-    """Sentences from the classifier's examples, over five years. Every tenth replaces the one before."""
-    lines = paths.resource("sentences.txt").read_text(encoding="utf-8").splitlines()
-    sentences = [line for line in lines if line[:1].isalpha()]
+    """Sentences from the tagger's examples, over five years. Every tenth replaces the one before."""
+    sentences = [marked(fields).text for fields in lines("reading", "plain.txt")]
     chance, now, last = random.Random(1), local_now(), None
     with Store(paths.database(folder)) as store, store.transaction():
         space, _ = store.spaces.open("Personal")

@@ -33,8 +33,9 @@ from tests.benchmarks.import_memory import write_export
 from tests.benchmarks.speed_start import TARGET
 from tests.scripted import ScriptedModel, open_scripted
 from tests.ui.conftest import NothingMissing
+from training.learning_examples import lines, marked
 
-WORDS = paths.resource("sentences.txt").read_text(encoding="utf-8").split()
+WORDS = [word for fields in lines("reading", "plain.txt") for word in marked(fields).text.split()]
 SOURCE = Path(argparse.__file__).read_text(encoding="utf-8")[8000:]
 CODE = f"Here it is:\n\n```python\n{SOURCE[:7000]}\n```\n\nThat is all."
 STEPS = "".join(f"- Step **{at}**:\n\n```python\n{SOURCE[at : at + 300]}\n```\n\n" for at in range(0, 6000, 300))

@@ -21,8 +21,8 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff
 _JOINING = ",;:.，；：-=("
 _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
-_FAVOUR = np.array([{"fact": 2.2, "else": -0.3}.get(role, 0.0) for role in ROLES])
-"""A fact should run on to its end rather than stop short of a detail."""
+_FAVOUR = np.array([{"fact": 2.2, "else": -0.3, "forget": 1.0}.get(role, 0.0) for role in ROLES])
+"""A fact should run on to its end rather than stop short of a detail, and "forget" only asks."""
 _LEAST_AT_BEST = 0.5
 """The chance that at least one word of a fact must reach."""
 _SURELY_BEGINS = 1.0

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from desktop_agent.language.statements import statements
 from desktop_agent.memory.forgetting.likeness import Sentence, Span, Wording
+from desktop_agent.memory.forgetting.statements import statements
 from desktop_agent.memory.forgetting.targets import LONGEST_STATEMENT, Target
 from desktop_agent.records import BLANK
 from desktop_agent.store.history.stored_texts import AGENDA, StoredText

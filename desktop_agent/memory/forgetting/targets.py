@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from desktop_agent.language.statements import statements
 from desktop_agent.language.words import FIRST_PERSON, sentences, stems
 from desktop_agent.memory.forgetting.likeness import Wording
+from desktop_agent.memory.forgetting.statements import statements
 from desktop_agent.records import BLANK, Memory, Source
 from desktop_agent.store import Store
 from desktop_agent.store.history import erasing
