@@ -10,6 +10,7 @@ from desktop_agent.errors import InvalidInputError
 from desktop_agent.language.dates import WEEKDAYS
 from desktop_agent.language.when import When
 from desktop_agent.language.when_grammar import read_when
+from desktop_agent.language.words import is_negative
 from desktop_agent.records import AgendaEntry
 from desktop_agent.store import Store
 
@@ -21,6 +22,8 @@ _MOST_DAYS_A_WEEK = 4
 
 def habits(store: Store, space_id: int, first: date, last: date) -> Iterator[AgendaEntry]:
     for memory in store.agenda.memories_saying(space_id, (*WEEKDAYS, "month")):
+        if is_negative(memory.text):
+            continue
         days: set[date] = set()
         for rule, start in _series(memory.text, memory.said_at):
             times = takewhile(lambda at: at.date() <= last, repeats.times(rule, start))

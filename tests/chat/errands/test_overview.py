@@ -26,6 +26,7 @@ def test_the_agenda_has_reminders_and_learned_plans(talk, assistant):
         ("I work every Monday to Friday.", []),
         ("I get a haircut every month.", []),
         ("I hate Mondays.", []),
+        ("I used to swim on Tuesdays.", []),
     ],
 )
 def test_a_habit_is_on_the_agenda_on_its_days(assistant, told, days):
