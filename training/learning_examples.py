@@ -85,15 +85,13 @@ def messages(written: list[list[str]]) -> list[Marked]:
         random.choice([" ", " ", "\n", "\n\n"]).join(map(_sentence, random.sample(ordinary, count)))
         for count in [2] * 100 + [4] * 20 + [10] * 4
     ]
-    prose = [marked([line]).text for line in alone if len(line) > 60]
-    made += [
-        random.choice(_PASTES).replace("…", " ".join(random.sample(prose, random.randint(2, 5)))) for _ in range(12)
-    ]
+    quoted = [found[3] for line in alone for found in _PART.finditer(line) if found[1] == "else" and len(found[3]) > 60]
+    made += [random.choice(_PASTES).replace("…", " ".join(random.sample(quoted, 4))) for _ in range(8)]
 
     def in_conversation(line: str) -> list[str]:
         return [marked([random.choice(ordinary)]).text, random.choice(replies), line]
 
-    made += [line for (line, *later) in lines("reading", "near-misses.txt") if not later and [line] in written]
+    made += [line for (line, *later) in lines("reading", "near-misses.txt") if not later and [line] in written] * 2
     # Short messages of one part or none are soon learned, and would crowd out the others.
     every = [*written, *([line] for line in made)]
     every = [

@@ -84,7 +84,7 @@ def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
         adapter,
         [one for some in passes for one in in_batches(some, 12, lambda case: len(case.before + case.text))],
         loss,
-        1.5e-3 / (1 + bool(earlier)),
+        5e-4 if earlier else 1.5e-3,
     )
     counts: Counter[str] = Counter()
     for example in map(learning_examples.marked, held_back):

@@ -43,6 +43,8 @@ def test_what_lasts_is_learned_however_it_is_typed(real):
         ("I'm new here.\nI'm allergic to penicillin.", ["allergic to penicillin"]),
         (f"{introduction} Oh, and I'm allergic to sesame.", ["allergic to sesame"]),
         ("hiya im Priya and i have two kids", ["^(I'm|I am|My name is) Priya.$", "^I have two kids.$"]),
+        ("my best mate Kofi is a paramedic, gift ideas?", ["mate Kofi is a paramedic"]),
+        ("my horse has arthritis and is on bute, can i ride", ["horse has arthritis", "horse.*bute"]),
         ("I am 22 minutes away from the station.", []),
         ("My name is Hana.", "My name is Peter and I has two dog. Is this sentence correct?", ["Hana"]),
         (("Hello", "Where do you live?", "Porto."), ["live in Porto"]),

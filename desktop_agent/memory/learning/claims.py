@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from desktop_agent.inference.encoders.parts import LEADS_TO, Part
 from desktop_agent.language import secrets
 from desktop_agent.language.reading import Reading
-from desktop_agent.language.words import clipped, sentences
+from desktop_agent.language.words import FIRST_PERSON, clipped, sentences
 from desktop_agent.records import Message
 
 _LEAD_IN = 120
@@ -47,7 +47,7 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
             lead_in = f"{clipped(said.get('user', ''), _LEAD_IN)} {lead_in}"
         question = [one for one in sentences(said.get("assistant", "")[-300:]) if one.endswith(("?", "？"))][:1]
         form = "fragment" if fact.form == "answer" and not question else fact.form
-        form = "leaning" if form == "fragment" and not fact.person and _follows_another(reading, fact) else form
+        form = "leaning" if form != "answer" and _follows_another(reading, fact) else form
         lead_in = secrets.mask(question[0] if form == "answer" else lead_in)
         quote, person = reading.words(fact), "" if fact.topic == "instruction" else fact.person
         found.append(Claim(tidy(quote), quote, person or "me", fact.topic, form, _last_words(lead_in)))
@@ -56,10 +56,11 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
 
 def _follows_another(reading: Reading, fact: Part) -> bool:
     """In "my dog has fits and takes tablets", the missing subject is not the user."""
+    if fact.person or fact.topic == "instruction" or FIRST_PERSON.search(reading.words(fact)):
+        return False
     before = [one for one in reading.having("fact") if one.start < fact.start][-1:]
     return any(
         (one.person or one.topic == "pet" or one.form == "leaning")
-        and fact.topic not in ("people", "pet")
         and len(sentences(reading.text[one.start : fact.stop])) == 1
         for one in before
     )

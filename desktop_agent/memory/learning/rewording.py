@@ -10,6 +10,7 @@ from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language.words import FIRST_PERSON
 from desktop_agent.memory.learning import grounding
 from desktop_agent.memory.learning.claims import Claim, tidy
 
@@ -73,8 +74,10 @@ class Reworder:
         plainly = f"{tidy(before)} {claim.text}" if claim.form == "answer" else tidy(f"{before} {claim.quote}")
         note = self._proposed(claim, before, stop)
         sound = grounding.keeps_to(note, claim, before)
-        if sound and (before or grounding.added_words(note, claim.quote)):
-            sound = self._encoders.support([(f"{before} {tidy(claim.quote)}".strip(), note)])[0] >= _SUPPORTED
+        # The "I" that a fragment lacks may be somebody else, who was named in the words before it.
+        adds_me = claim.lead_in and FIRST_PERSON.search(note) and not FIRST_PERSON.search(claim.quote)
+        if sound and (before or adds_me or grounding.added_words(note, claim.quote)):
+            sound = self._encoders.support([(tidy(f"{claim.lead_in} {claim.quote}"), note)])[0] >= _SUPPORTED
         return replace(claim, text=tidy(note) if sound else plainly)
 
     def in_place_of(self, claim: Claim, old: str, stop: threading.Event | None) -> Claim:
