@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_agent.inference.encoders.parts import Bearing
-from desktop_agent.language.words import fold
+from desktop_agent.language.words import clauses, fold, stems
 from desktop_agent.memory.learning.claims import Claim
 from desktop_agent.memory.learning.grounding import added_words, numbers
 from desktop_agent.memory.profile import Essential, essential
@@ -52,9 +52,11 @@ def _says_same(new: Claim, compared: Comparison) -> bool:
 
 
 def _may_end(new: Claim, old: Memory) -> bool:
-    """Only a word on their health ends what keeps someone safe: giving up peanuts does not cure the allergy."""
-    guarded = old.attribute in VITAL or essential(old.text) == Essential.SAFETY
-    return not guarded or new.attribute in (*VITAL, "health")
+    """Giving up peanuts does not cure an allergy to them, and outgrowing one of two allergies leaves the other."""
+    if old.attribute not in VITAL and essential(old.text) != Essential.SAFETY:
+        return True
+    items = [stems(old.text[start:stop]) for start, stop in clauses(old.text)]
+    return new.attribute in (*VITAL, "health") and (len(items) == 1 or all(one <= stems(new.text) for one in items))
 
 
 def reconcile(new: Claim, known: Sequence[Comparison]) -> Confirm | Add:

@@ -84,6 +84,7 @@ def test_a_change_makes_the_old_fact_past(assistant, tell):
     [
         (("allergy", "diet"), "I'm allergic to peanuts.", "I gave up peanuts.", Bearing(outdates=1)),
         (("allergy",) * 2, "I'm allergic to hydrocodone.", "I'm allergic to hydrocortisone.", Bearing(repeats=1)),
+        (("allergy",) * 2, "I'm allergic to figs and eggs.", "I've outgrown my egg allergy.", Bearing(outdates=1)),
         (("pet",) * 2, "I have 2 dogs.", "I have 3 dogs.", Bearing(repeats=1)),
     ],
 )
