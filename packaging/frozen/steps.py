@@ -53,6 +53,7 @@ def build(cache: Path, model: Path | None) -> list[Path]:
         ]
     )
     if sys.platform == "linux":
+        _drop_dead_links(product.folder / "_internal")
         _strip(product.folder / "_internal")
         _replace_jbig(product.folder / "_internal")
     _examine(product)
@@ -63,6 +64,13 @@ def build(cache: Path, model: Path | None) -> list[Path]:
     made: list[Path] = importlib.import_module(f"{_SYSTEMS[sys.platform]}.installer").package(product)
     shutil.rmtree(product.scratch)
     return made
+
+
+def _drop_dead_links(internal: Path) -> None:
+    """They led to this computer's libraries that were left out, such as CUDA's."""
+    for link in internal.iterdir():
+        if not link.exists():
+            link.unlink()
 
 
 def _strip(internal: Path) -> None:
