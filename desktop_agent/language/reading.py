@@ -24,6 +24,7 @@ _LONGEST_TYPED = 3600
 _END = 600
 _SET_OFF = re.compile(r"(?s:```.*?(?:```|\Z))|^>.*$", re.MULTILINE)
 """Markdown's code and quotations."""
+_QUOTED = re.compile(r'["“][^"“”\n]{25,}["”]')
 _CONJUNCTION = re.compile(r",? (?:and|but|or|because)$", re.IGNORECASE)
 _MOSTLY = 0.3
 """With no more than this share of it quoted or unreal, a message is still the user's account of their life."""
@@ -170,9 +171,16 @@ def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Re
         parts, pasted = encoders.read(before, text), list[Part]()
     else:
         parts, pasted = _around_a_paste(encoders, before, text)
-    pasted += [Part("else", *found.span()) for found in _SET_OFF.finditer(text, 0, _LONGEST_TYPED)]
+    set_off = (Part("else", *found.span()) for found in _SET_OFF.finditer(text, 0, _LONGEST_TYPED))
+    pasted += [one for one in set_off if not any(_overlap(one, other) for other in pasted)]
+    quoted = [range(*found.span()) for found in _QUOTED.finditer(text, 0, _LONGEST_TYPED)]
+
+    def is_own(part: Part) -> bool:
+        spoken_by_another = part.role == "fact" and any(part.start in span for span in quoted)
+        return not spoken_by_another and not any(_overlap(part, other) for other in pasted)
+
     # A wish not to be remembered counts wherever it stands.
-    own = (one for one in parts if one.role in _HUSHING or not any(_overlap(one, other) for other in pasted))
+    own = (one for one in parts if one.role in _HUSHING or is_own(one))
     return Reading(text, [_ended(one, text) for one in sorted([*own, *pasted], key=lambda one: one.start)])
 
 

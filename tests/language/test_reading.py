@@ -49,6 +49,17 @@ def test_a_fact_does_not_end_on_a_conjunction(reading):
     assert facts(reading("[[age im 29 and]] [[job a chef]].")) == ["im 29", "a chef."]
 
 
+def test_what_someone_is_quoted_as_saying_is_no_fact_of_the_users(reading):
+    found = reading('mum says "[[allergy i am allergic to bee stings]]" and [[vital^ she carries a pen]]')
+    assert facts(found) == ["she carries a pen"]
+
+
+def test_a_quoted_line_within_a_long_paste_does_not_end_the_paste(reading):
+    assert reading("Summarise this.\n\nHi,\n> earlier\n" + "I was born at sea. " * 400).typed_sentences == [
+        "Summarise this."
+    ]
+
+
 def test_a_fact_that_holds_a_secret_is_left_out(reading):
     assert facts(reading("[[other My password is Tr0ub4dor&3]], and [[home I live in Hull]].")) == ["I live in Hull."]
 

@@ -1,11 +1,11 @@
 """The checking model with the adapters for learning. Runs only in a worker, and in training."""
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 import torch
 
 from desktop_agent.inference.encoders.adapter import Adapter
@@ -17,7 +17,8 @@ OUTPUTS = {"role": len(ROLES), "topic": len(TOPICS), "form": len(FORMS), "begins
 BEARINGS = 4
 LINE_BREAK = "|"
 """The tokeniser drops line breaks, which often are all that parts two facts."""
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+(?:['’][a-z]+)?|\S")
+_WORD = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+(?:['’][a-z]+)?|\S")
+"""Unlike `re`, this takes the vowel signs of Indian scripts for parts of a word."""
 _JOINING = ",;:.，；：-=("
 _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""

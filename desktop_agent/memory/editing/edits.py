@@ -48,7 +48,8 @@ def give_feedback(store: Store, reply: Message, helpful: bool | None, comment: s
         asked = store.messages.get(reply.reply_to) if reply.reply_to else None
         if not (comment := secrets.mask(" ".join(comment.split()))):
             return None
-        request = Reading(asked.text).request if asked and asked.withheld != "all" else ""
+        on_record = asked and asked.withheld != "all" and not store.conversations.is_off_record(asked.conversation)
+        request = Reading(asked.text).request if asked and on_record else ""
         text = lessons.feedback(request, comment, bool(helpful)) if request else f"I said of an answer: “{comment}”"
         lesson = store.memories.add(
             reply.space_id, NewMemory("lesson", text, now, "me", "feedback", by_user=True, cue=request), now

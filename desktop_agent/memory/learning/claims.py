@@ -37,12 +37,13 @@ class Claim:
 
 
 def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message] = ()) -> list[Claim]:
-    said = {one.role: one.text for one in earlier[-2:] if not one.withheld}
+    # The reply to a withheld message may repeat it.
+    said = {} if any(one.withheld for one in earlier[-2:]) else {one.role: one.text for one in earlier[-2:]}
     found = []
     for fact in facts:
         # What stands between the facts is only kept if it is the user's own, and may be remembered.
         start = max([0, *(one.stop for one in reading.having("else") if one.stop <= fact.start)])
-        lead_in = "" if reading.off_record else reading.text[start : fact.start][-2 * _LEAD_IN :]
+        lead_in = "" if reading.withheld == "all" else reading.text[start : fact.start][-2 * _LEAD_IN :]
         if fact.form == "leaning" and len(lead_in) < _LEAD_IN // 4:
             lead_in = f"{clipped(said.get('user', ''), _LEAD_IN)} {lead_in}"
         question = [one for one in sentences(said.get("assistant", "")[-300:]) if one.endswith(("?", "？"))][:1]

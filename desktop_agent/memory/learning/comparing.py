@@ -32,7 +32,10 @@ def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) ->
         [(old.text, claim.statement) for old in known] + [(claim.text, old.text) for old in later]
     )
     backwards = dict(zip(later, judged[len(known) :], strict=True))
-    return [Comparison(old, how.repeats, backwards.get(old, how)) for old, how in zip(known, judged, strict=False)]
+    return [
+        Comparison(old, how.repeats, backwards.get(old, how), old in backwards)
+        for old, how in zip(known, judged, strict=False)
+    ]
 
 
 def _near(store: Store, encoders: Encoders, claim: Claim, message: Message) -> list[Memory]:

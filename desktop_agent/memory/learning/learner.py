@@ -1,12 +1,14 @@
 """Learn from one message: read it, word its facts, compare them with what is known, and store them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.errand import Errand
+from desktop_agent.inference.encoders.parts import Part
 from desktop_agent.language import dates
 from desktop_agent.language.reading import Reading, read
 from desktop_agent.memory.learning import lessons
@@ -46,12 +48,15 @@ class Learner:
             return False
         earlier = store.messages.before(message, _LOOK_BACK)
         reading = read(self._encoders, message, earlier)
+        if any(fact.form != "whole" for fact in reading.having("fact")):
+            earlier = self._marked(earlier)
         off_record = store.conversations.is_off_record(message.conversation)
         claims = [] if off_record else self.claims(message, reading, earlier, stop)
         compared = [self._compared(claim, message, stop) for claim in claims]
         explained = {old.id: text for one in compared for old, text in self._explained(*one, message, stop)}
         # The turn has stored what it was ordered to, unless the message was imported or never answered.
         ordered = [part for order in reading.orders if order.tool == "remember" for part in order.about]
+        ordered = ordered and _besides_errands(ordered, reading, self._errands(reading))
         obeyed = [(one, compare(store, self._encoders, one, message)) for one in claims_in(reading, ordered, earlier)]
         with job.guard.transaction():
             # A reply that is cited may have been written again meanwhile.
@@ -74,15 +79,24 @@ class Learner:
         self, message: Message, reading: Reading, earlier: Sequence[Message], stop: threading.Event | None
     ) -> list[Claim]:
         """What a message teaches unasked, worded to stand alone. Nothing is stored."""
-        typed = reading.typed_sentences if reading.facts or reading.reaction else []
-        errands = dict(zip(typed, self._encoders.errands(typed), strict=True))
-        # A reminder is no memory, and would be a false one once it had been moved.
-        asked = [sentence for sentence, errand in errands.items() if not errand.may_be_news]
-        facts = [fact for fact in reading.facts if not any(reading.words(fact) in one for one in asked)]
+        errands = self._errands(reading) if reading.facts or reading.reaction else {}
+        facts = _besides_errands(reading.facts, reading, errands)
         claims = [self._reworder.standing_alone(claim, stop) for claim in claims_in(reading, facts, earlier)]
         about_errands = any(one.is_request or one.kind == "when" for one in errands.values())
         reaction = None if about_errands or reading.orders else reading.reaction
         return lessons.with_lessons(claims, reaction, reading, message, earlier, self._encoders)
+
+    def _errands(self, reading: Reading) -> dict[str, Errand]:
+        return dict(zip(reading.typed_sentences, self._encoders.errands(reading.typed_sentences), strict=True))
+
+    def _marked(self, earlier: Sequence[Message]) -> list[Message]:
+        """In an import, the message before may not have been read yet."""
+        return [
+            replace(one, withheld=one.withheld or read(self._encoders, one, earlier[:n]).withheld)
+            if one.imported and one.role == "user" and n >= len(earlier) - 2
+            else one
+            for n, one in enumerate(earlier)
+        ]
 
     def _compared(self, claim: Claim, message: Message, stop: threading.Event | None) -> tuple[Claim, list[Comparison]]:
         known = compare(self._store, self._encoders, claim, message)
@@ -105,6 +119,12 @@ class Learner:
                         text = self._reworder.in_place_of(replace(one, text=old.text), claim.text, stop).text
                         found.append((old, dates.anchored(text, old.said_at)))
         return found
+
+
+def _besides_errands(facts: Sequence[Part], reading: Reading, errands: Mapping[str, Errand]) -> list[Part]:
+    """A reminder is no memory, and would be a false one once it had been moved."""
+    asked = [sentence for sentence, errand in errands.items() if not errand.may_be_news]
+    return [fact for fact in facts if not any(reading.words(fact) in one for one in asked)]
 
 
 def _rivals(claim: Claim, known: Sequence[Comparison]) -> Sequence[Memory]:

@@ -49,7 +49,7 @@ def _problem_in(earlier: Sequence[Message], encoders: Encoders) -> Problem | Non
     asked = None
     for n, message in [(n, one) for n, one in enumerate(earlier) if one.role == "user"][::-1][:_LOOK_BACK]:
         reading = read(encoders, message, earlier[:n])
-        if reading.withheld == "all":
+        if "all" in (message.withheld, reading.withheld):
             return None
         asked = (message.id, reading.request) if reading.request else asked
         if reading.request and not reading.reaction and all(fact.topic != "solution" for fact in reading.facts):
@@ -85,10 +85,11 @@ def _joined(claims: Sequence[Claim], reading: Reading) -> list[Claim]:
     others = [claim for claim in claims if claim.attribute != "solution"]
     start = reading.text.index(parts[0].quote)
     span = reading.text[start : reading.text.rindex(parts[-1].quote) + len(parts[-1].quote)]
-    if len(span) > _MOST_ADVICE + LONGEST_REQUEST or secrets.has_secret(span):
+    pasted = any(start < one.start < start + len(span) for one in reading.having("else"))
+    if len(span) > _MOST_ADVICE + LONGEST_REQUEST or secrets.has_secret(span) or pasted:
         return [*others, *parts]
     return [
-        *(claim for claim in others if claim.quote not in span),
+        *(claim for claim in others if claim.quote not in span or claim.attribute in VITAL),
         replace(parts[0], text=tidy(" ".join(span.split())), quote=span),
     ]
 

@@ -27,6 +27,7 @@ class Comparison:
     repeats: float
     change: Bearing
     """What whichever was said later does to the other. Imports are learned newest first, so it may be the memory."""
+    old_is_later: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,18 +52,20 @@ def _says_same(new: Claim, compared: Comparison) -> bool:
     return compared.repeats >= _REPEATS and exact and numbers(new.text) <= numbers(old)
 
 
-def _may_end(new: Claim, old: Memory) -> bool:
+def _may_end(new: Claim, compared: Comparison) -> bool:
     """Giving up peanuts does not cure an allergy to them, and outgrowing one of two allergies leaves the other."""
-    if old.attribute not in VITAL and essential(old.text) != Essential.SAFETY:
+    earlier, later = (new, compared.old) if compared.old_is_later else (compared.old, new)
+    if earlier.attribute not in VITAL and essential(earlier.text) != Essential.SAFETY:
         return True
-    items = [stems(old.text[start:stop]) for start, stop in clauses(old.text)]
-    return new.attribute in (*VITAL, "health") and (len(items) == 1 or all(one <= stems(new.text) for one in items))
+    items = [stems(earlier.text[start:stop]) for start, stop in clauses(earlier.text)]
+    covered = len(items) == 1 or all(one <= stems(later.text) for one in items)
+    return covered and (later.attribute in (*VITAL, "health") or essential(later.text) == Essential.SAFETY)
 
 
 def reconcile(new: Claim, known: Sequence[Comparison]) -> Confirm | Add:
     if twin := next((one.old for one in known if _says_same(new, one)), None):
         return Confirm(twin)
-    rivals = [one.old for one in known if one.change.outdates >= _OUTDATES and _may_end(new, one.old)]
+    rivals = [one.old for one in known if one.change.outdates >= _OUTDATES and _may_end(new, one)]
     if new.form == "leaning":
         # "I meant 9" could correct any number, and is about the last one.
         rivals = sorted(rivals, key=lambda old: (old.said_at, old.id))[-1:]

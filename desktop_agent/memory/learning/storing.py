@@ -1,5 +1,6 @@
 """Store a claim: as a new source for what is known, as a new memory, or in place of an old one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -43,7 +44,7 @@ def keep(store: Store, claim: Claim, known: Sequence[Comparison], message: Messa
         if message.name and len(store.messages.speakers(message.conversation)) > 1:
             # Several people speak here, so "I" may not be the user.
             claim = replace(claim, text=f"{message.name}: {claim.text}", subject=f"{message.name}: {claim.subject}")
-            rank = Essential.NO
+            rank, known = Essential.NO, [one for one in known if one.old.subject.startswith(f"{message.name}: ")]
         if claim.attribute == "note":
             memory = _note(store, claim, message, now)
         else:
@@ -67,7 +68,7 @@ def _note(store: Store, claim: Claim, message: Message, now: datetime) -> int:
     """Its key is its first words, numbers aside, so "I parked on level 5" replaces "I parked on level 3"."""
     day = dates.event_date(claim.quote, message.said_at)
     expires_at = max(message.said_at + notes.LIFETIME, notes.end_of(day, message.said_at) if day else message.said_at)
-    key = " ".join([word for word in content_words(claim.quote) if word.isalpha()][:4])
+    key = " ".join(content_words(re.sub(r"[A-Za-z]*\d+[A-Za-z]*", " ", claim.quote))[:4])
     draft = notes.draft(key, claim.text, message.said_at, expires_at, day)
     old = notes.read(store, message.space_id, key)
     if not old or not (old.by_user or said_later(store, old, message)):

@@ -128,3 +128,15 @@ def test_an_old_or_undated_import_does_not_override_today(assistant, model, tell
 def test_a_relative_date_is_fixed_when_it_is_learned(assistant, tell):
     assert tell("I see the dentist tomorrow.") == ["I see the dentist on 3 March 2026."]
     assert assistant.memories()[0].event_date == date(2026, 3, 3)
+
+
+def test_another_speaker_in_an_imported_chat_does_not_replace_the_users_fact(assistant, model, tell, tmp_path):
+    tell("I live in York.", "home")
+    model.facts["I live in Leeds."] = "home: I live in Leeds."
+    said = {"Al": "Hello all", "Bob": "I live in Leeds."}
+    lines = [
+        {"conversation": 1, "role": "user", "name": name, "text": said[name], "time": "2026-03-03"} for name in said
+    ]
+    (tmp_path / "group.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assistant.import_file(tmp_path / "group.jsonl")
+    assert texts(assistant) == ["I live in York.", "Bob: I live in Leeds."]

@@ -26,3 +26,10 @@ def test_the_earlier_fact_is_filed_as_past(assistant, model, tmp_path):
 def test_a_later_fact_that_changes_nothing_leaves_the_earlier_one(assistant, model, tmp_path):
     said = ("I play the oboe.", "I play the banjo now too.")
     assert learn(assistant, model, tmp_path / "old.jsonl", "other", *said) == dict.fromkeys(said, "current")
+
+
+def test_a_later_remark_on_food_does_not_end_an_allergy(assistant, model, tmp_path):
+    said = ("I'm allergic to peanuts.", "I eat peanut butter daily.")
+    model.bearings[said] = Bearing(outdates=0.9)
+    assert learn(assistant, model, tmp_path / "old.jsonl", "diet", *said) == dict.fromkeys(said, "current")
+    assert len(assistant.questions()) == 1

@@ -61,3 +61,16 @@ def test_a_whole_chat_can_be_taken_off_the_record_and_what_it_taught_is_offered_
     assert [(action.tool, action.memories) for action in reply.actions] == [("forget", assistant.memories())]
     assistant.ask(model.mark("[[other I'm seeing a divorce lawyer]]."), conversation)
     assert traces(assistant) == []
+
+
+def test_a_short_answer_does_not_take_in_a_question_about_what_is_off_the_record(assistant, model):
+    model.replies = ["Is the divorce lawyer any good?"]
+    conversation = assistant.ask(model.mark(HUSHED)).conversation
+    assistant.ask(model.mark("[[other? yes, very thorough]]"), conversation)
+    assert traces(assistant) == []
+
+
+def test_a_comment_on_a_reply_does_not_quote_a_chat_that_is_off_the_record(assistant, model):
+    conversation = assistant.ask(model.mark("[[hushall Keep nothing from this chat]].")).conversation
+    assistant.give_feedback(assistant.ask("How do I find a divorce lawyer?", conversation).id, False, "too long")
+    assert traces(assistant) == []

@@ -116,3 +116,8 @@ def test_something_that_matters_only_today_is_learned_as_a_note(assistant, tell,
     assert tell("I parked on level 5.", "note") == ["I parked on level 5."]
     clock.now += timedelta(days=2)
     assert assistant.memories() == []
+
+
+def test_notes_in_chinese_on_different_things_both_stay(tell):
+    tell("我把车停在3楼", "note")
+    assert tell("我的房间号是512", "note") == ["我把车停在3楼", "我的房间号是512."]
