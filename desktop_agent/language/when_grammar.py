@@ -59,7 +59,7 @@ _SPELLINGS = {
     r"\b(?:midday|lunch ?time|lunch)\b": "noon",
     r"\b1th thing(?: in the morning)?": "8 am",
     r"\b(?:eod|cob|close of business|end of (?:the )?(?:work(?:ing)? )?day)\b": "5 pm",
-    r"\bend of (?=today|tomorrow|(?:this |next )?[a-z]{3,6}day)": "5 pm ",
+    r"\bend of (?:the )?(?=today|tomorrow|(?:this |next )?[a-z]{3,6}day)": "5 pm ",
     r"\beveryday\b": "every day",
     r"\beach\b": "every",
     r"\b(?:till?|thru|through)\b": "until",

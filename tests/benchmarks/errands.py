@@ -41,14 +41,14 @@ class Trial:
     def __init__(self, folder):
         self.now = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
         models, model = Models(folder), ScriptedModel()
-        encoders = LocalEncoders(models.require_encoders, models.require_checker)
+        self._encoders = encoders = LocalEncoders(models.require_encoders, models.require_checker)
         self.assistant = Assistant(models, folder, model, encoders, clock=lambda: self.now)
         self._errands = Errands(self.assistant.planner, model, encoders)
 
     def say(self, text):
         """The kinds of errand that code answered, and the reminders that were set."""
         assistant, message = self.assistant, self.assistant.send(text)
-        outcomes = self._errands.run(message, read(message, []), [], self.now, None, private=False)
+        outcomes = self._errands.run(message, read(self._encoders, message, []), [], self.now, None, private=False)
         reminders = assistant.reminders()
         if assistant.planner.can_undo(message.space_id, message.id):
             assistant.planner.undo(message.space_id, message.id)

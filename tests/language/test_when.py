@@ -55,6 +55,7 @@ def due(words, was=None, now=MONDAY, **how):
         ("5 May 2030", "2030-05-05 09:00"),
         ("2026-04-15 14:00", "04-15 14:00"),
         ("25/12", "12-25 09:00"),
+        ("end of the Sunday", "03-08 17:00"),
         ("end of the month", "03-31 09:00"),
         ("this weekend", "03-07 09:00"),
         ("next month", "04-01 09:00"),

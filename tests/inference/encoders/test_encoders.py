@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from desktop_agent.inference.encoders.client import LocalEncoders, similarity
@@ -32,10 +30,8 @@ def test_embedding_in_bulk_gives_nearly_the_same_vectors(encoders):
     )
 
 
-def test_fitting_the_classifier_can_be_interrupted_and_loses_nothing(encoders):
-    stop = threading.Event()
-    stop.set()
-    for _ in range(3):
-        encoders.study(stop)
-    fact, order = encoders.judge(["I live in Ghent", "Write me a limerick"])
-    assert fact.lasting > 0.8 > 0.2 > order.lasting
+def test_a_claim_is_judged_alike_alone_and_beside_a_long_text(encoders):
+    """The checker works out only the distances between tokens that its longest text has."""
+    case = ("My sister keeps bees in Graz.", "My sister has a hobby.")
+    (alone,), (beside, _) = encoders.support([case]), encoders.support([case, ("It rained. " * 100, "It rained.")])
+    assert alone == pytest.approx(beside, abs=1e-4)
