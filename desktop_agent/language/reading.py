@@ -26,7 +26,7 @@ _SET_OFF = re.compile(r"(?s:```.*?(?:```|\Z))|^>.*$", re.MULTILINE)
 """Markdown's code and quotations."""
 _QUOTED = re.compile(r'["“][^"“”\n]{25,}["”]')
 _CONJUNCTION = re.compile(r",? (?:and|but|or|because)$", re.IGNORECASE)
-_MOSTLY = 0.3
+_MOSTLY = 0.45
 """With no more than this share of it quoted or unreal, a message is still the user's account of their life."""
 _HUSHING = ("hush", "hushall")
 

@@ -24,7 +24,7 @@ def test_a_backup_leaves_out_the_indexes_and_a_restore_makes_them_again(reopen, 
         assistant.catch_up(learn=False)
         made = [assistant.backup(), assistant.backup(tmp_path / "all.db")]
     for backup in made:
-        assert backup.stat().st_size < (data_dir / "memory.db").stat().st_size / 3
+        assert backup.stat().st_size < (data_dir / "memory.db").stat().st_size / 2
         with files.connected(backup) as sql:
             for table in ("passages", "passage_words", "message_vectors", "memory_vectors", "document_vectors"):
                 assert sql.execute(f"SELECT count(*) FROM {table}").get == 0

@@ -79,7 +79,9 @@ class Notes:
         matches = evidence.Matches(self._encoders, scope, self._message.space_id)
 
         def nearest(most: int, *texts: str) -> list[Hit]:
-            return evidence.gather(self._encoders, matches, self._queries(*texts), most)
+            return evidence.gather(
+                self._encoders, matches, self._queries(*texts), most, several=self._way.kind != "lookup"
+            )
 
         guess = guessing.guess(self._model, self._whole, self._stop)
         reader = self.read(nearest(_MOST_NOTES[self._way.kind], self._whole, self._message.text, guess))

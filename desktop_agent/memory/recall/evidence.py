@@ -115,8 +115,13 @@ def _unindexed(store: Store, encoders: Encoders, scope: Scope, space_id: int) ->
     return list(zip(hits, encoders.embed([hit.text for hit in hits], embedder), strict=True))
 
 
-def gather(encoders: Encoders, matches: Matches, queries: Sequence[Query], most: int) -> list[Hit]:
-    """Best first. The first of the `queries` is the question, and the others are other ways of putting it."""
+def gather(
+    encoders: Encoders, matches: Matches, queries: Sequence[Query], most: int, *, several: bool = False
+) -> list[Hit]:
+    """Best first. The first of the `queries` is the question, and the others are other ways of putting it.
+
+    A list or a sum wants `several`, and so also what learning took to be outdated, which may be an earlier instalment.
+    """
     question = queries[0]
     scores: dict[int, float] = defaultdict(float)
     for query in queries:
@@ -124,7 +129,7 @@ def gather(encoders: Encoders, matches: Matches, queries: Sequence[Query], most:
             scores[item] += strength / len(queries)
     notes = {}
     for hit, meaning in matches.standing(matches.leading(scores, 3 * most // 2)):
-        if _other_day(hit, question) or (hit.past and not question.asks_the_past):
+        if _other_day(hit, question) or (hit.past and not (several or question.asks_the_past)):
             continue
         taught = hit.id in matches.taught
         # An earlier asking of the question would match best of all, and tell nothing.

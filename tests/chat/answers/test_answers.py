@@ -12,6 +12,7 @@ from desktop_agent.chat.citations import without_source
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.encoders.meaning import Meaning
+from desktop_agent.inference.encoders.parts import Bearing
 from tests.disk import holding
 from tests.document_files import write_pdf
 from tests.scripted import LIST, LOOKUP, SUM
@@ -394,3 +395,10 @@ def test_stop_during_a_lookup_keeps_the_question_for_another_try(assistant, mode
         assistant.answer(message.id, stop=stop, on_step=lambda _: stop.set())
     assert assistant.messages(message.conversation) == [message]
     assert without_source(assistant.answer(message.id).text) == LISBON
+
+
+def test_a_sum_counts_an_instalment_that_learning_took_to_be_outdated(model, tell, ask):
+    said = ("I put £420 in the van fund.", "I put another £310 in the van fund.")
+    model.facts, model.bearings[said] = {text: f"other: {text}" for text in said}, Bearing(outdates=1)
+    tell(*said)
+    assert "£730" in ask("How much is in the van fund?", "", SUM, ["£420", "£310"]).text

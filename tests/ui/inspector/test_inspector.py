@@ -28,7 +28,7 @@ def test_it_shows_what_the_latest_reply_was_given_or_the_one_picked(ui):
 
 def test_what_is_learned_appears_with_the_words_it_came_from(ui, model):
     model.facts = {"These days I live in Ghent.": "home: I live in Ghent."}
-    ui.ask("These days I live in Ghent.")
+    ui.ask(model.mark("[[home~ These days I live in Ghent]]."))
     ui.see("You said: “These days I live in Ghent.”", ui.inspector)
     (learned,) = cards(ui.inspector.this_chat.learned)
     assert learned.endswith("I live in Ghent.")
