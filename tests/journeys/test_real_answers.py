@@ -57,12 +57,12 @@ def test_the_present_value_is_given_and_the_earlier_one_when_asked(real):
 
 def test_the_second_opinion_tells_an_answer_from_a_near_miss(real):
     def opinion(question):
-        notes = ["my cousin Uli wants to borrow my tent", "passed my test in a Corsa"]
+        notes = ["i report to Uli these days", "my tent leaks"]
         return second_opinion.ask(real.loader._model, notes, "", question, threading.Event(), several=False)
 
-    told = opinion("what does my cousin want to borrow")
-    assert "tent" in told.items[0]
-    assert told.odds > opinion("how old is my cousin").odds
+    told = opinion("who is my boss")
+    assert "Uli" in told.items[0]
+    assert told.odds > opinion("how old is my boss").odds
 
 
 def test_a_quote_put_in_the_users_mouth_is_caught_whatever_it_says(real):

@@ -25,6 +25,7 @@ _YOU = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 _EITHER_OF_US = re.compile(rf"{_YOU.pattern}|\b(?-i:I)\b", re.IGNORECASE)
 _LEAST_SUPPORT = 0.15
 _LEAST_WARNING = 0.5
+_ATTRIBUTED = re.compile(r"(?<!if )\byou (?:\w+ )?(?:said|wrote|told me|mentioned)\W*$", re.IGNORECASE)
 _PLAINLY_GENERAL, _POSSIBLY_GENERAL = 0.8, 0.3
 
 
@@ -75,10 +76,10 @@ class SentenceCheck:
         return "sound" if all(map(self._is_on_record, claims or [sentence])) else "invented"
 
     def _stance(self, sentence: str) -> str:
-        """The words in quotation marks can make the whole sound like common knowledge, so it is also read without."""
-        forms = dict.fromkeys([sentence, support.QUOTED.sub('"it"', sentence)])
-        stances = [meaning.stance for meaning in self._encoders.classify(list(forms))]
-        return "memory" if "memory" in stances else stances[0]
+        """The words of a quotation can make the whole sound like common knowledge, so its attribution decides."""
+        if (quote := support.QUOTED.search(sentence)) and _ATTRIBUTED.search(sentence, 0, quote.start()):
+            return "memory"
+        return self._encoders.classify([sentence])[0].stance
 
     def _warns(self, sentence: str, thing: str) -> bool:
         cases = [(sentence.strip(), claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]
