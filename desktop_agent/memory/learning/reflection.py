@@ -22,7 +22,7 @@ _LEAST_ANSWER = 12
 """In words of substance."""
 _MOST_READ = 3
 """Of the messages at each end of a conversation."""
-_TITLE_TASK = "Give the chat a title of three to five words, using only its own words."
+_TITLE_TASK = "Write short lines about the chat, using only its own words. Title: three to five words."
 
 
 def _title(model: ChatModel, messages: Sequence[Message], stop: threading.Event | None) -> str:
