@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from desktop_agent.inference.encoders.parts import LEADS_TO, Part
 from desktop_agent.language import secrets
 from desktop_agent.language.reading import Reading
-from desktop_agent.language.words import FIRST_PERSON, clipped, sentences
+from desktop_agent.language.words import FIRST_PERSON, clipped, content_words, sentences
 from desktop_agent.records import Message
 
 _LEAD_IN = 120
+_PRONOUN = re.compile(r"s?he(?= )", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,17 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
         form = "leaning" if form != "answer" and _follows_another(reading, fact) else form
         lead_in = secrets.mask(question[0] if form == "answer" else lead_in)
         quote, person = reading.words(fact), "" if fact.topic == "instruction" else fact.person
-        found.append(Claim(tidy(quote), quote, person or "me", fact.topic, form, _last_words(lead_in)))
+        text = quote
+        if form == "leaning" and (pronoun := _PRONOUN.match(quote)) and (named := _just_named(reading, fact)):
+            text, person = named + quote[pronoun.end() :], named
+        found.append(Claim(tidy(text), quote, person or "me", fact.topic, form, _last_words(lead_in)))
     return found
+
+
+def _just_named(reading: Reading, fact: Part) -> str:
+    """The person of the fact before, if no other words come between the two."""
+    before = [one for one in reading.facts if one.start < fact.start][-1:]
+    return next((one.person for one in before if not content_words(reading.text[one.stop : fact.start])), "")
 
 
 def _follows_another(reading: Reading, fact: Part) -> bool:
