@@ -116,7 +116,7 @@ class Learner:
                 reading = read(self._encoders, said[0], self._store.messages.before(said[0], 2))
                 for one in claims_in(reading, reading.facts):
                     if one.quote == old.quote and one.form == "leaning":
-                        text = self._reworder.in_place_of(replace(one, text=old.text), claim.text, stop).text
+                        text = self._reworder.in_place_of(one, claim.text, stop).text
                         found.append((old, dates.anchored(text, old.said_at)))
         return found
 

@@ -69,7 +69,7 @@ class Reworder:
 
     def standing_alone(self, claim: Claim, stop: threading.Event | None) -> Claim:
         clear = claim.text != tidy(claim.quote) or (claim.form == "whole" and not claim.quote[0].islower())
-        if clear or claim.cue or claim.attribute == "solution":
+        if clear or claim.attribute == "solution":
             return claim
         before = claim.lead_in if claim.form in ("leaning", "answer") else ""
         plainly = f"{tidy(before)} {claim.text}" if claim.form == "answer" else tidy(f"{before} {claim.quote}")
