@@ -10,20 +10,49 @@ import tempfile
 import time
 from datetime import UTC, datetime
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 from desktop_agent.keys import Key
+from desktop_agent.records import ENGLISH
 from desktop_agent.store import Store
+from desktop_agent.store.migrations import VECTOR_SIZE
 from desktop_agent.store.search.terms import PASSAGE_LENGTH
 from tests.benchmarks import recall_data
-from tests.benchmarks.speed_search import give_words, grow
 from tests.scripted import open_scripted
 
 MOST = 1.2
 QUESTIONS, AFTER_A_WRITE = 60, 5
+_BLOCK = 10_000
+
+
+def grow(store, conversation, size, random):
+    for first in range(1, size, _BLOCK):
+        store.db.rows(
+            "WITH RECURSIVE n (i) AS (SELECT ?1 UNION ALL SELECT i + 1 FROM n WHERE i < ?2)"
+            " INSERT INTO messages (id, conversation_id, role, said_at, utc_offset, status, text)"
+            " SELECT i, ?3, 'user', i, 0, 'complete', 'A synthetic message.' FROM n",
+            *(first, first + _BLOCK - 1, conversation),
+        )
+        store.db.rows(
+            "INSERT INTO passages (id, space_id, message_id, start, length) SELECT id, 1, id, 0, 20 FROM messages"
+            " WHERE id >= ?",
+            first,
+        )
+        vectors = random.standard_normal((_BLOCK, VECTOR_SIZE), np.float32)
+        store.index.put_vectors(enumerate(map(np.ndarray.tobytes, vectors), first), ENGLISH)
+
+
+def give_words(store, texts, count):
+    """Real texts for the first messages, each used as often as it takes."""
+    with store.transaction():
+        for message, text in zip(range(1, count + 1), cycle(texts)):
+            store.db.rows("UPDATE messages SET text = ? WHERE id = ?", text, message)
+            store.db.rows("UPDATE passages SET length = ? WHERE id = ?", len(text), message)
+            store.db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", message, text)
 
 
 def seconds(work):
@@ -35,7 +64,7 @@ def seconds(work):
 def fill(folder, texts, size):
     with Store(folder / "memory.db") as store:
         conversation = store.conversations.create(store.spaces.open("Personal").id, "All", datetime.now(UTC))
-        grow(store, conversation, 0, size, np.random.default_rng(0))
+        grow(store, conversation, size, np.random.default_rng(0))
         give_words(store, texts, size)
         store.db.rows("UPDATE meta SET value = ? WHERE key = 'last_id'", size)
         # Locking packs the file, which must not count in its favour.

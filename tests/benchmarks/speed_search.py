@@ -1,125 +1,140 @@
-"""The cost of finding candidates among very many messages, and of indexing imported ones."""
+"""How the time to recall grows with the number of messages, and whether its short cuts lose anything.
 
+    python -m tests.benchmarks.speed_search LONGMEMEVAL [--keep FOLDER] [--processor-time]
+
+`--keep` names a folder in which the memory files, 3 GB in all, are built once and then used again. `--processor-time`
+counts that in place of the clock's, for a busy machine.
+"""
+
+import argparse
 import tempfile
 import time
-from dataclasses import replace
-from datetime import UTC, datetime
-from functools import partial
-from itertools import cycle, islice
+from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
-import numpy as np
-from sentence_transformers import SentenceTransformer
+import psutil
 
+from desktop_agent import Assistant
+from desktop_agent.inference.encoders.client import LocalEncoders
 from desktop_agent.language.words import content_words
 from desktop_agent.memory.recall import candidates
-from desktop_agent.memory.recall.query import Query
+from desktop_agent.models.choice import Models
 from desktop_agent.records import ENGLISH
-from desktop_agent.store import Store
-from desktop_agent.store.migrations import VECTOR_SIZE
-from desktop_agent.store.search.terms import PASSAGE_LENGTH
-from tests.benchmarks import recall, recall_data
+from desktop_agent.store.search import terms
+from tests.benchmarks import large_memory, recall_data
+from tests.scripted import ScriptedModel
 
-SIZES = (100_000, 1_000_000)
-TIMED, REAL = 1500, 8000
-"""How many real messages are indexed against the clock, and how many are searched."""
-QUERIES = 15
-_BLOCK = 10_000
+TARGETS = {large_memory.REAL: "", 100_000: "at most 1.5×", 1_000_000: "at most 4×"}
+QUESTIONS, COMPARED = 20, 6
+ADVICE = ("What should I cook for dinner tonight?", "Suggest a workout for tomorrow morning.")
+"""Each also searches for allergies and other limits, which takes about ten searches."""
 
 
-def exact(store, space_id, vector):
-    sql = "SELECT rowid FROM message_vectors WHERE embedding MATCH ? AND k = 10 AND space_id = ?"
-    return store.db.column(sql, vector, space_id)
+def with_workers():
+    workers = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return time.process_time() + workers
 
 
-def ours(store, space_id, vector):
-    """The pool of a search, read and measured exactly, and then its best ten."""
-    found = store.lookup.passages(
-        "message", store.lookup.by_vector(space_id, "message", vector, candidates.POOL), vector, ENGLISH
-    )
-    return [one.id for one in sorted(found, key=lambda one: -one.similarity)[:10]]
+def count_time(owner, methods, clock, spent, name):
+    def timed(method):
+        def call(*arguments, **options):
+            start, result = clock(), method(*arguments, **options)
+            spent[name] += clock() - start
+            return result
+
+        return call
+
+    for method in methods:
+        setattr(owner, method, timed(getattr(owner, method)))
 
 
-def grow(store, conversation, start, stop, random):
-    for first in range(start + 1, stop, _BLOCK):
-        store.db.rows(
-            "WITH RECURSIVE n (i) AS (SELECT ?1 UNION ALL SELECT i + 1 FROM n WHERE i < ?2)"
-            " INSERT INTO messages (id, conversation_id, role, said_at, utc_offset, status, text)"
-            " SELECT i, ?3, 'user', i, 0, 'complete', 'A synthetic message.' FROM n",
-            *(first, first + _BLOCK - 1, conversation),
+def time_rows(assistants, encoders, kinds, processor_time):
+    whole, own = (with_workers, time.process_time) if processor_time else (time.perf_counter,) * 2
+    spent = Counter()
+    count_time(encoders, ("embed", "classify", "rerank"), whole, spent, "encoders")
+    for assistant in assistants.values():
+        lookup = assistant._store.lookup
+        count_time(lookup, [name for name in vars(type(lookup)) if name[0] != "_"], own, spent, "store")
+    for kind, texts in kinds.items():
+        totals = {size: Counter() for size in assistants}
+        # The sizes take turns, so that a change in the machine's speed falls on all alike.
+        for text in texts:
+            for size, assistant in assistants.items():
+                spent.clear()
+                start = whole()
+                assistant.recall(text)
+                totals[size].update(spent, whole=whole() - start)
+        least = totals[large_memory.REAL]
+        for size, total in totals.items():
+            ours = f"{1000 * total['whole'] / len(texts):.0f} ms ({total['whole'] / least['whole']:.2f}×)"
+            yield f"Recall for {kind} among {size:,} messages", ours, "", TARGETS[size]
+            store = f"{1000 * total['store'] / len(texts):.0f} ms ({total['store'] / total['whole']:.0%})"
+            yield "  of which searching the store", store, "", ""
+            if total is not least:
+                # Copies of one text are reranked only once, which flatters the larger memories.
+                held = total["whole"] - total["encoders"] + least["encoders"]
+                yield (
+                    "  with the encoders' time as at the least size",
+                    f"{held / least['whole']:.2f}×",
+                    "",
+                    TARGETS[size],
+                )
+
+
+def accuracy_rows(size, assistant, questions, vectors, clock):
+    store, space_id = assistant._store, assistant.space_id
+    kept, same, spent = [], [], Counter()
+    for vector in vectors:
+        start = clock()
+        pool = store.lookup.by_vector(space_id, "message", vector, candidates.POOL)
+        found = sorted(store.lookup.passages("message", pool, vector, ENGLISH), key=lambda one: -one.similarity)[:10]
+        between = clock()
+        scan = "SELECT rowid FROM message_vectors WHERE embedding MATCH ? AND k = 10 AND space_id = ?"
+        kept.append(len({one.id for one in found} & {*store.db.column(scan, vector, space_id)}) / 10)
+        spent.update(ours=between - start, exact=clock() - between)
+    ours, exact = (1000 * spent[name] / len(vectors) for name in ("ours", "exact"))
+    quick = f"{ours:.0f} ms ({exact / ours:.1f}× faster)"
+    yield f"The nearest ten among {size:,} messages", quick, f"exact scan: {exact:.0f} ms", ""
+    real = size == large_memory.REAL
+    yield "  share of the exact ten that is kept", f"{mean(kept):.1%}", "", "97%" if real else ""
+    for words in map(content_words, questions):
+        every = store.db.column(
+            "SELECT id FROM (SELECT rowid AS id, bm25(passage_words) AS score FROM passage_words(?)"
+            " ORDER BY 2, 1 LIMIT 1000) CROSS JOIN passages USING (id) WHERE shelf = 'message' ORDER BY score, id",
+            terms.query(words),
         )
-        store.db.rows(
-            "INSERT INTO passages (id, space_id, message_id, start, length) SELECT id, 1, id, 0, 20 FROM messages"
-            " WHERE id >= ?",
-            first,
-        )
-        vectors = random.standard_normal((_BLOCK, VECTOR_SIZE), np.float32)
-        store.index.put_vectors(enumerate(map(np.ndarray.tobytes, vectors), first), ENGLISH)
+        same.append(store.lookup.by_keyword(space_id, "message", words, 50) == every[:50])
+    yield "  best fifty by keyword the same as from scoring all", f"{sum(same)} of {len(same)}", "", "all"
 
 
-def give_words(store, texts, count):
-    """Real texts for the first messages, each used as often as it takes."""
-    with store.transaction():
-        for message, text in zip(range(1, count + 1), cycle(texts)):
-            store.db.rows("UPDATE messages SET text = ? WHERE id = ?", text, message)
-            store.db.rows("UPDATE passages SET length = ? WHERE id = ?", len(text), message)
-            store.db.rows("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", message, text)
+def rows(longmemeval, keep=None, processor_time=False):
+    histories = list(recall_data.longmemeval(longmemeval))
+    questions = [history.questions[0].text for history in histories]
+    with ExitStack() as stack:
+        keep = keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folders = {size: large_memory.folder_with(size, histories, keep) for size in TARGETS}
+        models = Models(folders[large_memory.REAL])
+        encoders = LocalEncoders(models.require_encoders, models.require_checker)
+        assistants = {
+            size: stack.enter_context(Assistant(models, folder, ScriptedModel(), encoders))
+            for size, folder in folders.items()
+        }
+        for assistant in assistants.values():
+            assistant.recall(questions[0])
+        for size, assistant in assistants.items():
+            some = questions if size == large_memory.REAL else questions[-COMPARED:]
+            clock = time.process_time if processor_time else time.perf_counter
+            yield from accuracy_rows(size, assistant, some, encoders.embed(some), clock)
+        kinds = {"a question": questions[-QUESTIONS:], "advice": ADVICE}
+        yield from time_rows(assistants, encoders, kinds, processor_time)
 
 
-def milliseconds(search, inputs):
-    times = []
-    for one in inputs:
-        start = time.perf_counter()
-        search(one)
-        times.append(1000 * (time.perf_counter() - start))
-    return median(times)
-
-
-def synthetic_rows(histories):
-    random, costs, now = np.random.default_rng(0), [], datetime.now(UTC)
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder) / "memory.db") as store:
-        conversation = store.conversations.create(store.spaces.open("All")[0], "All", now)
-        for start, size in zip((0, *SIZES), SIZES, strict=False):
-            grow(store, conversation, start, size, random)
-            vectors = [one.tobytes() for one in random.standard_normal((QUERIES, VECTOR_SIZE), np.float32)]
-            quick, slow = (milliseconds(partial(search, store, 1), vectors) for search in (ours, exact))
-            costs.append(quick)
-            measure = f"Vector candidates among {size:,} messages"
-            yield measure, f"{quick:.0f} ms ({slow / quick:.1f}× faster)", f"exact scan: {slow:.0f} ms", "3×"
-            if size == SIZES[0]:
-                give_words(store, {line["text"][:PASSAGE_LENGTH] for one in histories for line in one.lines}, size)
-                asked = zip((history.questions[0].text for history in histories), vectors, strict=False)
-                queries = [Query(1, text, content_words(text), vector, ENGLISH, now) for text, vector in asked]
-                whole = milliseconds(partial(candidates.messages, store), queries)
-                yield "With keywords, neighbouring turns and scoring", f"{whole:.0f} ms", "", ""
-    yield "Its cost for ten times the messages", f"{costs[1] / costs[0]:.1f}×", "", "12×"
-
-
-def real_rows(histories):
-    distinct = {line["text"]: line for history in histories for line in history.lines}
-    lines, all_in_one = list(islice(distinct.values(), REAL)), replace(histories[0], name="All")
-    with recall.opened() as (assistant, encoders):
-        plain = SentenceTransformer(str(assistant.models.require_encoders()[0]), device="cpu")
-        plain.encode(["Warm up."])
-        encoders.embed_many(["Warm up."], ENGLISH, None)
-        recall.take_in(assistant, replace(all_in_one, lines=lines[:TIMED]), index=False)
-        store, start = assistant._store, time.perf_counter()
-        while assistant.work.step(learn=False):
-            pass
-        quick, start = TIMED / (time.perf_counter() - start), time.perf_counter()
-        plain.encode([line["text"] for line in lines[:TIMED]])
-        slow = TIMED / (time.perf_counter() - start)
-        yield "Messages indexed a second", f"{quick:.0f} ({quick / slow:.2f}×)", f"default encode: {slow:.0f}", "1.5×"
-        recall.take_in(assistant, replace(all_in_one, lines=lines))
-        vectors = encoders.embed([history.questions[0].text for history in histories])
-        kept = [
-            len({*ours(store, assistant.space_id, one)} & {*exact(store, assistant.space_id, one)}) for one in vectors
-        ]
-        yield f"Of the exact top ten, kept among {len(lines):,} real messages", f"{mean(kept) / 10:.1%}", "", "97%"
-
-
-def rows(path):
-    histories = list(recall_data.longmemeval(path))
-    yield from real_rows(histories)
-    yield from synthetic_rows(histories)
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("longmemeval", type=Path)
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--processor-time", action="store_true")
+    for measured in rows(**vars(parser.parse_args())):
+        print("{:56}{:26}{:22}{}".format(*measured), flush=True)

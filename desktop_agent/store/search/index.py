@@ -10,7 +10,7 @@ from typing import Any, Literal
 from desktop_agent import unspaced
 from desktop_agent.store.columns import IN_LIST, listed
 from desktop_agent.store.connection import Database
-from desktop_agent.store.search import terms
+from desktop_agent.store.search import keywords, terms
 
 Shelf = Literal["memory", "document", "message"]
 """Each has a table of vectors, and is searched apart."""
@@ -133,12 +133,9 @@ class Index:
 
     def memories_like(self, space_id: int, words: Sequence[str], limit: int) -> list[int]:
         """The memories that share the most telling of these words. Documents are left out."""
-        if not (query := terms.query(words)):
-            return []
+        best = keywords.best_on_shelf(self._db, words, limit, space_id, "memory")
         return self._db.column(
-            "SELECT p.memory_id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
-            " WHERE passage_words MATCH ? AND p.space_id = ? AND shelf = 'memory' ORDER BY w.rank LIMIT ?",
-            *(query, space_id, limit),
+            "SELECT memory_id FROM json_each(?) j CROSS JOIN passages p ON p.id = j.value ORDER BY j.key", listed(best)
         )
 
     def memories_nearest(self, space_id: int, vector: bytes, limit: int) -> list[int]:

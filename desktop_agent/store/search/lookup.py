@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from desktop_agent.records import Hit
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit
 from desktop_agent.store.connection import Database
-from desktop_agent.store.search import terms
+from desktop_agent.store.search import bits, keywords, terms
 from desktop_agent.store.search.index import IN_DOCUMENTS, TEXT, WITH_TEXT, Shelf
 
 MOST_NEAREST = 4096
 """sqlite-vec's limit for one query."""
-_SAMPLE = 64
 
 _BESIDE = (
     "(SELECT id FROM messages WHERE conversation_id = g.conversation_id"
@@ -66,14 +65,10 @@ class Lookup:
         self, space_id: int, shelf: Shelf, words: Sequence[str], limit: int, conversation: int | None = None
     ) -> list[int]:
         """The best passages that have any of the words, by BM25."""
-        if not (query := terms.query(words)):
-            return []
-        return self._db.column(
-            "SELECT p.id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
-            f" WHERE passage_words MATCH ? AND p.space_id = ? AND shelf = ? AND (? IS NULL OR {_IN_CONVERSATION})"
-            " ORDER BY w.rank LIMIT ?",
-            *(query, space_id, shelf, conversation, conversation, limit),
-        )
+        if conversation is None:
+            return keywords.best_on_shelf(self._db, words, limit, space_id, shelf)
+        part = f"SELECT id FROM passages p WHERE {_IN_CONVERSATION} AND +space_id = ? AND +shelf = ?"
+        return keywords.best_among(self._db, words, limit, part, conversation, space_id, shelf)
 
     def keyword_scores(self, word: str, passages: Iterable[int]) -> dict[int, float]:
         """The BM25 score of one word, in those of the passages that have it."""
@@ -90,25 +85,12 @@ class Lookup:
     def by_vector(self, space_id: int, shelf: Shelf, vector: bytes, limit: int) -> list[int]:
         """The nearest passages. Messages are many, so they are picked by their bits: `passages` then measures them."""
         limit = min(limit, MOST_NEAREST)
-        table, wanted = ("message_bits", "vec_quantize_binary(?)") if shelf == "message" else (f"{shelf}_vectors", "?")
-        nearest = f"SELECT rowid FROM {table} WHERE embedding MATCH {wanted} AND k = ? AND space_id = ?"
-        # Sorting out the best of every block costs sqlite-vec three times the scan, unless most are ruled out first.
-        if shelf == "message" and (bound := self._bound(space_id, vector)) is not None:
-            found = self._db.column(f"{nearest} AND distance <= ? ORDER BY distance", vector, limit, space_id, bound)
-            if len(found) == limit:
-                return found
-        return self._db.column(f"{nearest} ORDER BY distance", vector, limit, space_id)
-
-    def _bound(self, space_id: int, vector: bytes) -> float | None:
-        """A distance in bits that a few messages in a hundred are within: the second least of an even sample."""
-        bound: float | None = self._db.value(
-            "WITH RECURSIVE steps (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM steps WHERE n < ?1),"
-            " sample AS (SELECT DISTINCT (SELECT max(id) FROM passages) * n / ?1 AS id FROM steps)"
-            " SELECT vec_distance_hamming(b.embedding, vec_quantize_binary(?2)) FROM sample"
-            " CROSS JOIN message_bits b ON b.rowid = sample.id WHERE +b.space_id = ?3 ORDER BY 1 LIMIT 1 OFFSET 1",
-            *(_SAMPLE, vector, space_id),
+        if shelf == "message":
+            return bits.nearest(self._db, space_id, vector, limit)
+        return self._db.column(
+            f"SELECT rowid FROM {shelf}_vectors WHERE embedding MATCH ? AND k = ? AND space_id = ? ORDER BY distance",
+            *(vector, limit, space_id),
         )
-        return bound
 
     def nearest_in(self, conversation: int, vector: bytes, limit: int) -> list[int]:
         return self._db.column(
@@ -129,12 +111,9 @@ class Lookup:
             " id LIMIT ?",
             *(listed([document]), vector, limit),
         )
-        if len(found) == limit and (query := terms.query(words)):
-            found += self._db.column(
-                "SELECT p.id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
-                f" WHERE passage_words MATCH ? AND {IN_DOCUMENTS} ORDER BY w.rank LIMIT ?",
-                *(query, listed([document]), limit),
-            )
+        if len(found) == limit:
+            part = f"SELECT id FROM passages p WHERE {IN_DOCUMENTS}"
+            found += keywords.best_among(self._db, words, limit, part, listed([document]))
         return found
 
     def said_between(self, space_id: int, start: float, stop: float, limit: int) -> list[int]:

@@ -32,7 +32,11 @@ def _phrases(word: str) -> list[str]:
     return parts if len(parts) < 2 else [" ".join(parts[i : i + 2]) for i in range(len(parts) - 1)]
 
 
+def phrases(words: Iterable[str]) -> list[str]:
+    """Each is an FTS5 query, quoted so that no word is taken for syntax."""
+    distinct = dict.fromkeys(phrase for word in words for phrase in _phrases(word.replace('"', " ")))
+    return [f'"{phrase}"' for phrase in distinct][:_MOST_QUERY_TERMS]
+
+
 def query(words: Iterable[str], operator: str = "OR") -> str:
-    """An FTS5 query in which every word is quoted, so that none is taken for syntax."""
-    phrases = list(dict.fromkeys(phrase for word in words for phrase in _phrases(word.replace('"', " "))))
-    return f" {operator} ".join(f'"{phrase}"' for phrase in phrases[:_MOST_QUERY_TERMS])
+    return f" {operator} ".join(phrases(words))
