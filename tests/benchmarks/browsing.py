@@ -1,12 +1,12 @@
-"""Time the memory window over many memories: python -m tests.benchmarks.browsing [COUNT]
+"""Time the memory window over many memories: python -m tests.benchmarks.browsing [COUNT] [--processor-time]
 
 For each thing a user does, it prints how long the result took to appear, and the longest that the window was
 unable to respond meanwhile. No model is used.
 """
 
+import argparse
 import os
 import random
-import sys
 import tempfile
 import time
 from datetime import timedelta
@@ -22,11 +22,14 @@ from desktop_agent import paths
 from desktop_agent.local_time import local_now
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memories import NewMemory
+from desktop_agent.ui import app
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.memory_window.window import MemoryWindow
 from desktop_agent.ui.widgets import theme
 from tests.scripted import open_scripted
 from training.learning_examples import lines, marked
+
+clock = time.perf_counter
 
 
 def fill(folder, count):
@@ -47,10 +50,10 @@ def fill(folder, count):
 
 def measure(name, act, done):
     loop, timer = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    ticks = [time.perf_counter()]
+    ticks = [clock()]
 
     def tick():
-        ticks.append(time.perf_counter())
+        ticks.append(clock())
         if done():
             loop.quit()
 
@@ -85,6 +88,7 @@ def run(folder):
     page, bar = window.everything, window.everything.list.verticalScrollBar()
     print(f"{'':<44}{'shown after':>11}{'longest pause':>15}")
     measure("Open the data folder", bridge.open, lambda: bridge.is_open)
+    app.keep_responsive()
     relisting("Open the window", page, window.present)
     measure("Count what is to review", lambda: None, lambda: window.review.stale.views())
     measure("Jump to the middle", lambda: bar.setValue(bar.maximum() // 2), lambda: drawn(page))
@@ -114,10 +118,16 @@ def run(folder):
 
 
 def main():
+    global clock
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("count", nargs="?", type=int, default=100_000)
+    parser.add_argument("--processor-time", action="store_true", help="for one core of a busy machine")
+    options = parser.parse_args()
+    clock = time.process_time if options.processor_time else clock
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     theme.follow_system(QApplication([]))
     with tempfile.TemporaryDirectory() as temporary:
-        fill(folder := Path(temporary) / "data", int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+        fill(folder := Path(temporary) / "data", options.count)
         run(folder)
 
 

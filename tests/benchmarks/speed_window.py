@@ -3,7 +3,7 @@
     python -m tests.benchmarks.speed_window [--processor-time] [--each]
 
 The memory has 100,000 messages in 5,000 conversations, and the models are the scripted ones. `--processor-time`
-counts that in place of the clock's, for a busy machine. `--each` prints the longest stall of every step.
+counts that in place of the clock's, for one core of a busy machine. `--each` prints the longest stall of every step.
 """
 
 import argparse
@@ -29,6 +29,7 @@ from desktop_agent.ui import app
 from desktop_agent.ui.transfer.importing import import_files
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.window_host import WindowHost
+from tests.benchmarks import window_work
 from tests.benchmarks.import_memory import write_export
 from tests.benchmarks.speed_start import TARGET
 from tests.scripted import ScriptedModel, open_scripted
@@ -45,7 +46,7 @@ PATIENCE_SECONDS = 120
 
 
 def fill(data_dir):
-    """Returns the messages of a long conversation, a reply full of code, and a paste."""
+    """Returns the messages of a long conversation, a reply full of code, a paste, and a memory to forget."""
     chance, start = random.Random(1), datetime(2024, 1, 1, tzinfo=UTC)
 
     def text(words):
@@ -67,7 +68,8 @@ def fill(data_dir):
             converse([text(16) for _ in range(10)], start + timedelta(hours=number))
         long = store.messages.in_conversation(converse([text(60) for _ in range(1000)]).conversation)
         pasted = store.conversations.create(space, "Pasted", start)
-        return long, converse([CODE, STEPS]), store.messages.add(pasted, "user", text(250_000)[:MOST_MESSAGE], start)
+        paste = store.messages.add(pasted, "user", text(250_000)[:MOST_MESSAGE], start)
+        return long, converse([CODE, STEPS]), paste, window_work.fill(store, space, start)
 
 
 def starts(folder, processor_time):
@@ -137,11 +139,11 @@ def stream(window, model, stalls, reply):
     stalls.during("streaming: its end", model.writing.set, lambda: not chat.turns.awaited)
 
 
-def use(window, model, stalls, folder, long, code, paste):
+def use(window, model, stalls, folder, long, code, paste, secret):
     chat, search = window.chat, window.sidebar.search
     for reply in (CODE, STEPS):
         stream(window, model, stalls, reply)
-    for words in ("t", "my sist"):
+    for words in ("t", "the t"):
         stalls.during(f"searching: {words}", lambda w=words: search.field.setText(w), lambda: search.model.matches)
         stalls.during("searching: clear", search.field.clear)
     stalls.during("opening: 2,000 messages", lambda: chat.open(long[0].conversation))
@@ -161,6 +163,8 @@ def use(window, model, stalls, folder, long, code, paste):
     stalls.during("importing: import", confirm.click, rests)
     assert len(window.sidebar.model.entries) > before
     stalls.during("importing: close", dialog.accept)
+    stalls.during("opening: 2,000 messages", lambda: chat.open(long[0].conversation))
+    window_work.use(window, stalls, folder, secret, paste.text[:20_000])
 
 
 def idle_share():
@@ -192,11 +196,11 @@ def rows(processor_time=False, each=False):
         host = WindowHost(open_folder, folder / "data")
         try:
             host.start()
-            stalls = Stalls(host.window, time.thread_time if processor_time else time.perf_counter)
+            stalls = Stalls(host.window, time.process_time if processor_time else time.perf_counter)
             stalls.during("starting", lambda: None, lambda: host.window.bridge.is_open)
             app.keep_responsive()
             use(host.window, model, stalls, folder, *made)
-            for doing in ("streaming", "importing", "searching", "opening"):
+            for doing in dict.fromkeys(step.partition(":")[0] for step in stalls.longest if ":" in step):
                 longest = max(gap for step, gap in stalls.longest.items() if step.startswith(doing))
                 what = "opening a long conversation" if doing == "opening" else doing
                 yield f"Longest UI stall while {what}", f"{longest * 1000:.0f} ms", "", "under 50 ms"
@@ -212,4 +216,4 @@ if __name__ == "__main__":
     parser.add_argument("--processor-time", action="store_true")
     parser.add_argument("--each", action="store_true")
     for measured in rows(**vars(parser.parse_args())):
-        print("{:62}{:20}{:10}{}".format(*measured), flush=True)
+        print("{:66}{:20}{:10}{}".format(*measured), flush=True)

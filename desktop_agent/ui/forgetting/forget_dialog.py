@@ -122,7 +122,9 @@ class ForgetDialog(ErasingDialog):
             ],
         }
         lists: list[QWidget] = [
-            TickList(heading, group, self._ticked, _described) for heading, group in groups.items() if group
+            TickList(heading, group, self._ticked, _described, self._bridge.post)
+            for heading, group in groups.items()
+            if group
         ]
         if preview.documents:
             files = excerpt(", ".join(preview.documents), 400)

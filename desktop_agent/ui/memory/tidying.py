@@ -105,7 +105,11 @@ class TidyDialog(Dialog):
 
     def _listing(self, preview: TidyPreview) -> QWidget:
         groups = {words: [one for one in preview.proposals if one.action == kind] for kind, words in _HEADINGS.items()}
-        lists = (TickList(words, group, self._ticked, _described) for words, group in groups.items() if group)
+        lists = (
+            TickList(words, group, self._ticked, _described, self._bridge.post)
+            for words, group in groups.items()
+            if group
+        )
         scrolling = Scrolling(column(*lists, None, spacing=16))
         scrolling.setAccessibleName("Proposed changes")
         scrolling.content.ensurePolished()

@@ -104,18 +104,20 @@ class MemoryWindow(QMainWindow):
         self.review.refresh()
 
     def _lay_out(self) -> None:
-        for page in self.pages.values():
-            self._stack.addWidget(page)
-        self._panes.addWidget(self._stack)
-        self._panes.addWidget(self._side)
-        self._panes.setStretchFactor(0, 3)
-        self._panes.setStretchFactor(1, 1)
-        self._panes.setSizes(_PANE_SIZES)
-        body = column(self._top, self._problem, self._panes, self._foot, spacing=0)
+        """From the outside inwards, because all that is in a widget is restyled whenever it gets a new parent."""
+        body = column(self._top, self._problem, self._panes, spacing=0)
         body.setStretchFactor(self._panes, 1)
         whole = row(self._left, body, spacing=0)
         whole.setStretchFactor(body, 1)
         self.setCentralWidget(holding(whole))
+        self._panes.addWidget(self._stack)
+        for page in self.pages.values():
+            self._stack.addWidget(page)
+        self._panes.addWidget(self._side)
+        self._panes.setStretchFactor(0, 3)
+        self._panes.setStretchFactor(1, 1)
+        self._panes.setSizes(_PANE_SIZES)
+        body.addWidget(self._foot)
         self.setWindowTitle("Memory")
         self.resize(QSize(1140, 760).boundedTo(self.screen().availableSize() * 0.94))
 

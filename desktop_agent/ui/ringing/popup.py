@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QFrame, QWidget
 
 from desktop_agent.agenda import wording
 from desktop_agent.agenda.ringing import Ring
-from desktop_agent.ui.today.parts import Rows
 from desktop_agent.ui.widgets import theme
 from desktop_agent.ui.widgets.controls import Button, Emblem, Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column, row
 from desktop_agent.ui.widgets.phrases import TITLE, excerpt
+from desktop_agent.ui.widgets.rows import Post, Rows
 
 _WIDTH, _MOST_HEIGHT, _EDGE = 380, 440, 16
 _MOST_SHOWN = 30
@@ -32,14 +32,14 @@ class Popup(QDialog):
     pressed = Signal(object, str)
     """A `Ring`, and a key of `buttons_for`."""
 
-    def __init__(self) -> None:
+    def __init__(self, post: Post) -> None:
         super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle(f"Reminder – {TITLE}")
         # It must not take the keys that are being typed elsewhere.
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.rings: Sequence[Ring] = ()
         box = column(spacing=8)
-        self._rows: Rows[Ring] = Rows(box, self._make)
+        self._rows: Rows[Ring] = Rows(box, self._make, post)
         self._page = Scrolling(column(box, None, spacing=0))
         self._page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._heading = row(Emblem(22), Label("Reminder", "strong"), None, Button("Dismiss", self.reject, "quiet"))

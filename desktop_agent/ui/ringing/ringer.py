@@ -58,7 +58,7 @@ class Ringer(QObject):
 
     @cached_property
     def popup(self) -> Popup:
-        popup = Popup()
+        popup = Popup(self._bridge.post)
         popup.pressed.connect(self._answer)
         self.destroyed.connect(popup.deleteLater)
         return popup

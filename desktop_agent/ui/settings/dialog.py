@@ -51,17 +51,19 @@ class SettingsDialog(QDialog):
         self._list.setAccessibleName("Pages of settings")
         self._list.addItems(list(self.pages))
         self._stack = QStackedWidget()
-        for name, page in self.pages.items():
-            page.setAccessibleName(name)
-            self._stack.addWidget(page)
         self._side = side = QFrame()
         side.setObjectName("settings-side")
         side.setLayout(column(row(Label("Settings", "title"), margins=(9, 8)), self._list, margins=(10, 12)))
         side.setFixedWidth(190)
         self._drop_down = DropDown("Pages of settings", {name: place for place, name in enumerate(self.pages)})
         self._top = holding(row(Label("Settings", "title", wrap=False), None, self._drop_down, margins=(26, 14, 26, 0)))
-        body = column(self._top, self._stack, row(None, Button("Close", self.reject), margins=(26, 0, 26, 16)))
+        body = column(self._top, self._stack)
         self.setLayout(row(side, body, spacing=0))
+        # Only now, because a page is restyled whenever what it lies in gets a new parent.
+        for name, page in self.pages.items():
+            page.setAccessibleName(name)
+            self._stack.addWidget(page)
+        body.addLayout(row(None, Button("Close", self.reject), margins=(26, 0, 26, 16)))
         Narrowing(self, 720, self._fit_width)
         self._drop_down.picked.connect(self._list.setCurrentRow)
         self._list.currentRowChanged.connect(self._drop_down.setCurrentIndex)

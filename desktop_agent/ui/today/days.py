@@ -9,11 +9,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_agent.records import Reminder
-from desktop_agent.ui.today.parts import Act, MenuButton, Rows, Tick
+from desktop_agent.ui.today.parts import Act, MenuButton, Tick
 from desktop_agent.ui.today.sections import OVERDUE, TODAY, Line
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column, holding, row
 from desktop_agent.ui.widgets.phrases import excerpt
+from desktop_agent.ui.widgets.rows import Post, Rows
 
 _PAGE = 40
 _SNOOZES = {"10 minutes": timedelta(minutes=10), "an hour": timedelta(hours=1), "a day": timedelta(days=1)}
@@ -26,14 +27,14 @@ class DaysPage(Scrolling):
     """A `Reminder`."""
     memory_wanted = Signal(object)
 
-    def __init__(self, act: Act) -> None:
+    def __init__(self, act: Act, post: Post) -> None:
         box = column(spacing=6)
         more = Button("Show more", lambda: self._show_more(), "quiet")
         super().__init__(column(box, row(None, more, None), None, margins=(12, 4, 12, 12)))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._act = act
         self._more = more
-        self._rows: Rows[Line | str] = Rows(box, self._make)
+        self._rows: Rows[Line | str] = Rows(box, self._make, post)
         self._lines: Sequence[Line] = ()
         self._most = _PAGE
         more.hide()

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 from desktop_agent.agenda.planner import Planner
 from desktop_agent.records import ListItem, NamedList
 from desktop_agent.ui.today.dialogs import line_field
-from desktop_agent.ui.today.parts import Act, MenuButton, Rows, Tick
+from desktop_agent.ui.today.parts import Act, MenuButton, Tick
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import Scrolling, column, holding, row
 from desktop_agent.ui.widgets.phrases import excerpt
+from desktop_agent.ui.widgets.rows import Post, Rows
 
 _PAGE = 50
 _HOW = "You have no lists yet. To start one, just ask: “Add milk and eggs to my shopping list.”"
@@ -22,23 +23,27 @@ class ListsPage(Scrolling):
     rename_wanted = Signal(object)
     """A `NamedList`."""
 
-    def __init__(self, act: Act) -> None:
+    def __init__(self, act: Act, post: Post) -> None:
         box, how = column(spacing=10), Label(_HOW, "muted")
         super().__init__(column(how, box, None, margins=(12, 12), spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._act = act
+        self._post = post
         self._how = how
-        self._rows: Rows[int] = Rows(box, self._make)
+        self._lists: dict[int, NamedList] = {}
+        self._rows: Rows[int] = Rows(box, self._make, post)
 
     def show_lists(self, lists: Sequence[NamedList]) -> None:
         self._how.setVisible(not lists)
-        self._rows.show([one.id for one in lists])
-        for one, card in zip(lists, self._rows.widgets.values(), strict=True):
+        self._lists = {one.id: one for one in lists}
+        for list_id, card in self._rows.widgets.items():
             assert isinstance(card, _ListCard)
-            card.show_list(one)
+            if list_id in self._lists:
+                card.show_list(self._lists[list_id])
+        self._rows.show(list(self._lists), at_once=1)
 
     def _make(self, list_id: int) -> QWidget:
-        card = _ListCard(self._act, NamedList(list_id, "", ()))
+        card = _ListCard(self._act, self._post, self._lists[list_id])
         card.rename_wanted.connect(self.rename_wanted)
         return card
 
@@ -46,7 +51,7 @@ class ListsPage(Scrolling):
 class _ListCard(QFrame):
     rename_wanted = Signal(object)
 
-    def __init__(self, act: Act, shown: NamedList) -> None:
+    def __init__(self, act: Act, post: Post, shown: NamedList) -> None:
         super().__init__()
         self.setObjectName("card")
         self._act = act
@@ -60,9 +65,10 @@ class _ListCard(QFrame):
         self._menu = MenuButton("More for this list", choices)
         heading, box = row(self._name, self._menu), column(spacing=0)
         heading.setStretchFactor(self._name, 1)
-        self._rows: Rows[ListItem] = Rows(box, self._make)
+        self._rows: Rows[ListItem] = Rows(box, self._make, post)
         field = row(self._field, margins=(0, 4, 6, 0))
         self.setLayout(column(heading, box, self._more, field, margins=(10, 6, 4, 10), spacing=2))
+        self.show_list(shown)
 
     def show_list(self, shown: NamedList) -> None:
         self._list = shown

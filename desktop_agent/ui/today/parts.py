@@ -1,16 +1,13 @@
 """What the agenda and the lists are both made of."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Protocol
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from desktop_agent.agenda.planner import Planner
 from desktop_agent.ui.widgets.controls import Button
-from desktop_agent.ui.widgets.layouts import arrange
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 class Act(Protocol):
@@ -46,16 +43,3 @@ class MenuButton(Button):
         for words, act in self._choices.items():
             menu.addAction(words, act)
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
-
-
-class Rows(Generic[Key]):
-    """Fills a layout with a widget for each key, and keeps those whose key has not changed."""
-
-    def __init__(self, box: QBoxLayout, make: Callable[[Key], QWidget]) -> None:
-        self._box = box
-        self._make = make
-        self.widgets: dict[Key, QWidget] = {}
-
-    def show(self, keys: Sequence[Key]) -> None:
-        self.widgets = {key: self.widgets.get(key) or self._make(key) for key in keys}
-        arrange(self._box, list(self.widgets.values()))

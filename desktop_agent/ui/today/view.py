@@ -46,8 +46,8 @@ class TodayView(QWidget):
         self._reading = ViewQuery(bridge, self._take)
         self._contents = _Contents([], [], [])
         self._described: list[int] = []
-        self.days = DaysPage(self._act)
-        self.lists = ListsPage(self._act)
+        self.days = DaysPage(self._act, bridge.post)
+        self.lists = ListsPage(self._act, bridge.post)
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.addTab(self.days, "Agenda")
         self.tabs.addTab(self.lists, "Lists")
@@ -59,6 +59,7 @@ class TodayView(QWidget):
         line.setStretchFactor(self._said, 1)
         self._last.hide()
         self.setLayout(column(self.tabs, self._last, spacing=0))
+        self.tabs.currentChanged.connect(self._draw)
         self.days.edit_wanted.connect(self._edit)
         self.days.memory_wanted.connect(self.memory_wanted)
         self.lists.rename_wanted.connect(self._name_list)
@@ -88,6 +89,8 @@ class TodayView(QWidget):
 
     def _clear(self) -> None:
         self._take(_Contents([], [], []))
+        self.days.show_lines([])
+        self.lists.show_lists([])
         self._refresh()
 
     def _take(self, contents: _Contents) -> None:
@@ -98,8 +101,10 @@ class TodayView(QWidget):
 
     def _draw(self) -> None:
         lines, lists, touched = self._contents
-        self.days.show_lines(lines)
-        self.lists.show_lists(lists)
+        if self.tabs.currentWidget() is self.lists:
+            self.lists.show_lists(lists)
+        else:
+            self.days.show_lines(lines)
         # A button in a notification makes a change too, which these words would not describe.
         self._last.setVisible(bool(touched) and touched == self._described)
 

@@ -46,11 +46,16 @@ def arrange(box: QBoxLayout, widgets: Sequence[QWidget]) -> None:
             box.removeWidget(old)
             old.hide()
             old.deleteLater()
+    # Showing a widget would otherwise lay out all the others again, at once.
+    whole = (holder.layout() if (holder := box.parentWidget()) else None) or box
+    whole.setEnabled(False)
     for place, widget in enumerate(widgets):
         if box.indexOf(widget) != place:
             box.removeWidget(widget)
             box.insertWidget(place, widget)
             widget.show()
+    whole.setEnabled(True)
+    whole.invalidate()
 
 
 class Scrolling(QScrollArea):

@@ -203,6 +203,8 @@ def _set_style_sheet(application: QApplication, chosen: Colours) -> None:
     sizes = {name: f"{points * scale:.1f}pt" for name, scale in scales.items()}
     sheet = Template("\n".join(file.read_text(encoding="utf-8") for file in _style_sheets()))
     images = {name: icons.path(file).as_posix() for name, file in _IMAGES.items()}
+    # Replacing one sheet with another restyles each widget once for every widget that it lies in.
+    application.setStyleSheet("")
     application.setStyleSheet(sheet.substitute(chosen._asdict() | sizes | images))
 
 

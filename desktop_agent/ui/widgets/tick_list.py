@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_agent.ui.widgets.controls import Button, Label
 from desktop_agent.ui.widgets.layouts import column, row
+from desktop_agent.ui.widgets.rows import Post, Rows
 
 _PAGE = 40
+_IN_VIEW = 8
+"""These are there from the start, so that a dialog can be fitted to them."""
 T = TypeVar("T")
 
 
@@ -37,7 +40,12 @@ class _Row(QWidget):
 
 class TickList(QWidget, Generic[T]):
     def __init__(
-        self, heading: str, candidates: Sequence[T], ticked: set[T], describe: Callable[[T], tuple[str, str]]
+        self,
+        heading: str,
+        candidates: Sequence[T],
+        ticked: set[T],
+        describe: Callable[[T], tuple[str, str]],
+        post: Post,
     ) -> None:
         """It keeps `ticked` up to date. `describe` gives a text and a note. A long list is shown a page at a time."""
         super().__init__()
@@ -45,26 +53,31 @@ class TickList(QWidget, Generic[T]):
         self._ticked = ticked
         self._describe = describe
         self._boxes: list[QCheckBox] = []
-        self._rows = column()
+        self._rows: Rows[int] = Rows(box := column(), self._make, post)
+        self._most = 0
         self._all = Button("Tick all", self._tick_all, "quiet")
         self._all.setHidden(len(candidates) < 2)
         self._more = Button("Show more", self._show_more, "quiet")
         top = row()
         top.addWidget(Label(heading), 1)
         top.addWidget(self._all, 0, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(column(top, self._rows, row(self._more, None)))
+        self.setLayout(column(top, box, row(self._more, None)))
         self._show_more()
         self._name_button()
 
     def _show_more(self) -> None:
-        for candidate in self._candidates[len(self._boxes) : len(self._boxes) + _PAGE]:
-            self._rows.addWidget(line := _Row(*self._describe(candidate)))
-            line.box.setChecked(candidate in self._ticked)
-            line.box.toggled.connect(partial(self._tick, candidate))
-            self._boxes.append(line.box)
-        left = len(self._candidates) - len(self._boxes)
+        self._most = min(self._most + _PAGE, len(self._candidates))
+        self._rows.show(range(self._most), _IN_VIEW)
+        left = len(self._candidates) - self._most
         self._more.rename(f"Show more ({left:,} left)")
         self._more.setHidden(not left)
+
+    def _make(self, place: int) -> QWidget:
+        line = _Row(*self._describe(candidate := self._candidates[place]))
+        line.box.setChecked(candidate in self._ticked)
+        line.box.toggled.connect(partial(self._tick, candidate))
+        self._boxes.append(line.box)
+        return line
 
     def _tick(self, candidate: T, on: bool) -> None:
         (self._ticked.add if on else self._ticked.discard)(candidate)
