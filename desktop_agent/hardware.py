@@ -1,7 +1,9 @@
 """How much RAM, disk and power this computer has to spare, and how to say a size."""
 
 import contextlib
+import ctypes
 import shutil
+import sys
 from pathlib import Path
 
 import psutil
@@ -39,6 +41,12 @@ def spare_ram() -> int:
     with contextlib.suppress(OSError, RuntimeError):
         spare += psutil.swap_memory().free
     return spare
+
+
+def return_free_ram() -> None:
+    """glibc keeps what a program has freed, unless it lies at the very end of the heap."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def on_battery() -> bool:

@@ -195,6 +195,7 @@ class Assistant:
             self.backups,
             self.changes,
             open_space,
+            self._store.db.drop_cache,
             listener,
             **options,
         )

@@ -28,7 +28,7 @@ from desktop_agent.backups.keeper import BackupKeeper
 from desktop_agent.changes import Changes
 from desktop_agent.chat.messaging import Messaging
 from desktop_agent.errors import ModelCrashedError, NotFoundError, StoppedError
-from desktop_agent.hardware import on_battery
+from desktop_agent.hardware import on_battery, return_free_ram
 from desktop_agent.inference.loading import ModelLoader
 from desktop_agent.records import Change, Message
 from desktop_agent.store.tables.spaces import Space
@@ -49,9 +49,10 @@ class Runner:
         backups: BackupKeeper,
         changes: Changes,
         open_space: Callable[[], Space],
+        drop_cache: Callable[[], None],
         listener: Callable[[Event], None],
         idle_seconds: float = IDLE_SECONDS,
-        unload_seconds: float = UNLOAD_SECONDS,
+        unload_seconds: Callable[[], float] = lambda: UNLOAD_SECONDS,
         on_battery: Callable[[], bool] = on_battery,
     ) -> None:
         """The listener is called on the runner's thread, or on the caller's when a waiting message is stopped."""
@@ -61,6 +62,7 @@ class Runner:
         self._attachments = attachments
         self._backups = backups
         self._open_space = open_space
+        self._drop_cache = drop_cache
         self._listener = listener
         self._idle_seconds = idle_seconds
         self._unload_seconds = unload_seconds
@@ -189,7 +191,7 @@ class Runner:
                 held = self._resting or self._attachments.are_being_read
                 work_at = math.inf if held or self._work_at is None else self._work_at
                 if self._look_at <= now:
-                    self._look_at = now + min(_LONGEST_WAIT, self._unload_seconds)
+                    self._look_at = now + min(_LONGEST_WAIT, self._unload_seconds())
                     return self._look_around
                 if work_at <= now:
                     self._work_at = None
@@ -246,8 +248,10 @@ class Runner:
     def _look_around(self) -> None:
         """On a timer, because midnight, a disk being plugged in and another program letting go announce nothing."""
         self._backups.keep_safe(self._stop)
-        if time.monotonic() - self._used_at >= self._unload_seconds:
+        if time.monotonic() - self._used_at >= self._unload_seconds():
             self._loader.unload()
+            self._drop_cache()
+            return_free_ram()
 
     def _work(self) -> None:
         bulk = not self._on_battery()

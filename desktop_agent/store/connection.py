@@ -109,6 +109,9 @@ class Database:
             finally:
                 self.rows("ROLLBACK")
 
+    def drop_cache(self) -> None:
+        self.rows("PRAGMA shrink_memory")
+
     def next_id(self) -> int:
         return int(self.value("UPDATE meta SET value = value + 1 WHERE key = 'last_id' RETURNING value"))
 

@@ -4,6 +4,7 @@ Reads and writes take turns on one thread, in the order they were asked for; rep
 Every result and event comes back on the UI thread, in the order it happened.
 """
 
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,13 +17,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from desktop_agent import paths
 from desktop_agent.assistant import Assistant
 from desktop_agent.background.events import explained
-from desktop_agent.background.runner import IDLE_SECONDS, Runner
+from desktop_agent.background.runner import IDLE_SECONDS, UNLOAD_SECONDS, Runner
 from desktop_agent.errors import DesktopAgentError, NotFoundError, StoppedError
 from desktop_agent.keys import Keyring
 from desktop_agent.records import Change, Message
 from desktop_agent.ui.action_queue import ActionQueue
 
 POLL_MILLISECONDS = 1500
+UNLOAD_IN_TRAY_SECONDS = 120.0
 _EVERYTHING = (
     *(Change("spaces"), Change("settings"), Change("conversations"), Change("messages")),
     *(Change("memories"), Change("documents"), Change("agenda"), Change("backups"), Change("backlog")),
@@ -73,6 +75,7 @@ class Bridge(QObject):
         self._errands: list[threading.Thread] = []
         self._waiting: list[OnError] = []
         """Who to tell if what waits for a reply to end never gets its turn."""
+        self.in_tray = False
         self.closing = threading.Event()
         self._inbox = ActionQueue(self)
         self.emptied.connect(self.left)
@@ -199,8 +202,16 @@ class Bridge(QObject):
         assistant.changes.subscribe(partial(self._pass_on, assistant))
         idle_seconds = IDLE_SECONDS if self._idle_seconds is None else self._idle_seconds
         self._runner = assistant.start_runner(
-            lambda event: self.post(partial(self.heard.emit, event)), idle_seconds=idle_seconds
+            lambda event: self.post(partial(self.heard.emit, event)),
+            idle_seconds=idle_seconds,
+            unload_seconds=self._unload_seconds,
         )
+
+    def _unload_seconds(self) -> float:
+        """The runner cannot see that an errand, such as the preview of an erasure, is using the models."""
+        if any(map(threading.Thread.is_alive, self._errands)):
+            return math.inf
+        return UNLOAD_IN_TRAY_SECONDS if self.in_tray else UNLOAD_SECONDS
 
     def _pass_on(self, assistant: Assistant, change: Change) -> None:
         if change.topic == "spaces" and assistant.space_id != self._space_id:

@@ -109,6 +109,7 @@ class Window(QMainWindow):
     def show(self) -> None:
         """The panels get their widths before the first paint, or the window would jump and be painted again."""
         super().show()
+        self.bridge.in_tray = False
         self.panes.fit()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
@@ -176,6 +177,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._closing.emit()
+        self.bridge.in_tray = True
         # The program may stay, but a private chat must not be there for whoever opens it next.
         if self.chat.is_private:
             self.chat.open(None)

@@ -92,6 +92,7 @@ class WindowHost(QObject):
         self.window.lock_wanted.connect(self._lock, Qt.ConnectionType.QueuedConnection)
         self.window.quick_ask_wanted.connect(self._ask_quickly)
         self.window.closed.connect(self._after_closing.start)
+        bridge.in_tray = hidden
         if not hidden:
             self.window.show()
         if earlier:

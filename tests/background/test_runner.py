@@ -104,7 +104,7 @@ def test_a_warming_up_that_a_message_has_overtaken_does_not_evict_its_conversati
 
 
 def test_the_models_are_unloaded_after_a_long_idle_and_come_back(assistant, model, events, qtbot):
-    runner = assistant.start_runner(events.put, idle_seconds=0, unload_seconds=0.05)
+    runner = assistant.start_runner(events.put, idle_seconds=0, unload_seconds=lambda: 0.05)
     for _ in range(2):
         runner.reply_to(assistant.send("Hello"))
         assert await_event(events, TurnEnded).reply.text == "Noted."

@@ -1,6 +1,6 @@
 """Measure speed and memory, each beside its baseline in the same run. docs/reference/figures.md has the method.
 
-python -m tests.benchmarks.speed [PART ...] [--llama-bench PROGRAM] [--longmemeval FILE]
+python -m tests.benchmarks.speed [PART ...] [--llama-bench PROGRAM] [--longmemeval FILE] [--keep FOLDER]
 """
 
 import argparse
@@ -16,7 +16,7 @@ from rich.table import Table
 
 from desktop_agent.models.choice import Models
 
-PARTS = ("chat", "tokens", "search", "window")
+PARTS = ("chat", "tokens", "search", "indexing", "window", "tray")
 
 
 def rows(part, args):
@@ -34,7 +34,15 @@ def rows(part, args):
     if part == "search":
         from tests.benchmarks import speed_search
 
-        return speed_search.rows(args.longmemeval)
+        return speed_search.rows(args.longmemeval, args.keep)
+    if part == "indexing":
+        from tests.benchmarks import speed_indexing
+
+        return speed_indexing.rows(args.longmemeval)
+    if part == "tray":
+        from tests.benchmarks import speed_tray
+
+        return speed_tray.rows(args.longmemeval, args.keep)
     from tests.benchmarks import speed_window
 
     return speed_window.rows()
@@ -46,6 +54,7 @@ def main():
     parser.add_argument("--model", help="a GGUF; by default the best one installed")
     parser.add_argument("--llama-bench", default="llama-bench", help="llama.cpp's own benchmark program")
     parser.add_argument("--longmemeval", type=Path, help="LongMemEval-S, as a source of real messages")
+    parser.add_argument("--keep", type=Path, help="a folder for the large memory files, so that they are built once")
     parser.add_argument("--child", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
@@ -54,8 +63,8 @@ def main():
         for row in rows(args.child, args):
             print(json.dumps(row), flush=True)
         return
-    if "search" in (args.parts or PARTS) and not args.longmemeval:
-        parser.error("the search part needs --longmemeval")
+    if {"search", "indexing", "tray"} & {*(args.parts or PARTS)} and not args.longmemeval:
+        parser.error("the parts search, indexing and tray need --longmemeval")
     table, console = Table("Measure", "Desktop Agent", "Baseline", "Target"), Console(width=170)
     for part in args.parts or PARTS:
         command = [sys.executable, "-m", __spec__.name, *sys.argv[1:], "--child", part]

@@ -124,6 +124,33 @@ def test_the_program_outlives_its_window_only_for_a_reason(timed, monkeypatch, t
     assert not timed.chat.is_private
 
 
+def test_in_the_tray_the_models_go_as_soon_as_nothing_uses_them_and_reminders_still_ring(request, model, monkeypatch):
+    monkeypatch.setattr("desktop_agent.ui.bridge.UNLOAD_IN_TRAY_SECONDS", 0.01)
+    monkeypatch.setattr("desktop_agent.background.runner._LONGEST_WAIT", 0.01)
+    ui, looks, finish = request.getfixturevalue("timed"), [], threading.Event()
+    ui.read(lambda assistant: monkeypatch.setattr(assistant.backups, "keep_safe", looks.append))
+
+    def stays_loaded():
+        looks.clear()
+        ui.until(lambda: len(looks) > 5)
+        return model.ready
+
+    ui.remind("Vet", "2026-03-26 12:00")
+    ui.ask("Hello")
+    assert stays_loaded()
+    ui.bridge.call_apart(lambda _: finish.wait(30), print, print)
+    ui.window.close()
+    assert stays_loaded()
+    finish.set()
+    ui.until(lambda: not model.ready)
+    request.getfixturevalue("moved").go("2026-03-26 12:00")
+    ui.see("Vet", ui.host.ringer.popup)
+    assert not model.ready
+    ui.window.come_forward()
+    ui.until(lambda: model.ready)
+    assert stays_loaded()
+
+
 def test_a_hidden_start_loads_no_model_and_quick_ask_answers_without_the_window(start, model):
     ui = start(hidden=True)
     assert not (ui.window.isVisible() or model.ready)
