@@ -27,7 +27,7 @@ from training.secret_examples import SecretExamples
 from training.templates import Example
 
 _TAGGERS: dict[str, tuple[type[SecretExamples | AssertionExamples], int, int | None]] = {
-    "secrets": (SecretExamples, 400_000, None),
+    "secrets": (SecretExamples, 750_000, None),
     "assertions": (AssertionExamples, 170_000, 12_000),
 }
 """What makes the examples, how many there are, and how many of the commonest words have a meaning."""

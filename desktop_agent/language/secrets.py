@@ -46,6 +46,7 @@ _STANDS_FOR_ONE = re.compile(
     r"|[A-Za-z_][\w.]*(?:\(\)|[(\[][\"'].*|\(\w*[,)]|\[\w+\])|(?:\w+\.)*(?:password|token|secret)[,)]+"
 )
 """In code: a variable, a call or a placeholder."""
+_OPTION = re.compile(r"(?<!\S)--[a-z]+(?:-[a-z]+)*(?!\S)")
 _SHAPED = re.compile(
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)"
     r"|\b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|hf|xox[abprs])[-_][\w-]{12,}|\bAKIA[A-Z0-9]{12,}|\bAIza[\w-]{30,}"
@@ -54,14 +55,14 @@ _SHAPED = re.compile(
 )
 _DIGITS = re.compile(r"(?:(?<!\w)\+)?(?<!\d)\d(?:[ -]?\d){12,18}(?!\d)")
 _PHONE_OR_BOOK = re.compile(r"\+|00|97[89](?:[ -]?\d){10}$")
-_SURE, _LIKELY = 0.9, 0.4
+_SURE, _LIKELY = 0.6, 0.25
 """The chance from the tagger that is enough anywhere, and where a kind of secret is mentioned nearby."""
-_POSSIBLE = 0.1
+_POSSIBLE = 0.076
 """That which is enough beside another secret, or for what is announced as one."""
 _NEARBY, _BESIDE = 100, 5
 _MENTION = re.compile(r"pass|\bpw|\bpin\b|code|key|secret|token|log ?in|sign ?in|lock|cv[vc]", re.IGNORECASE)
 _ANNOUNCED = re.compile(
-    r"(?<![^\W_])(?:pass(?:word|phrase|code|wd)|pwd?|pin(?: code| number)?|credentials|login details|ssn|iban"
+    r"(?<![^\W_])(?:pass(?:word|phrase|code|wd)|pwd?|pin(?: ?code| number)?|credentials|login details|ssn|iban"
     r"|(?:card|account|passport|social security|national insurance) (?:number|no\.?)"
     r"|passwort|kennwort|contraseña|mot de passe|senha|wachtwoord)"
     r"(?:['’]s|(?: \([^()]{1,40}\)| (?:for|to|on|of|at|i|we|that)(?: [\w'’.@-]+){1,8}?)?"
@@ -72,6 +73,8 @@ _ANNOUNCED = re.compile(
 """What follows is a secret, unless the tagger finds that unlikely, as it does of "too short"."""
 _MOST_WORDS = 4
 _CODE = re.compile(r"[A-Z]{0,2}\d{4,}[A-Z]?")
+_POSTAL = re.compile(r"pin ?code\D*[1-8]\d\d0\d\d", re.IGNORECASE)
+"""The form of an Indian town's postal code, which is left to the tagger."""
 _GONE = re.compile(f"{re.escape(MASK)}|{re.escape(BLANK)}")
 _REST_OF_WORD = re.compile(r"""[^\s"“”`,，。\u3040-\u30ff\u4e00-\u9fff]{0,200}[A-Za-z0-9]""")
 
@@ -126,7 +129,8 @@ def _in_prose(text: str, start: int, stop: int, settled: set[int]) -> Iterator[S
         first, last = announced.span("value")
         within = words[bisect_left(words, (first,)) : bisect_left(words, (last,))]
         value = announced["value"]
-        if _CODE.fullmatch(value) or (within and value.count(" ") < _MOST_WORDS and value.replace(" ", "").isalpha()):
+        is_code = _CODE.fullmatch(value) and not _POSTAL.fullmatch(text, announced.start(), last)
+        if is_code or (within and value.count(" ") < _MOST_WORDS and value.replace(" ", "").isalpha()):
             yield first, last
         elif within:
             yield first, within[-1].stop
@@ -153,6 +157,7 @@ def spans(text: str, within: str = "") -> list[Span]:
     found = list(_in_closed_forms(whole, settings))
     # A pattern knows better than the tagger where a secret begins and ends, and what only stands for one.
     known = [*found, *(one.span() for one in settings if one[0].count(" ") < _MOST_WORDS)]
+    known += (option.span() for option in _OPTION.finditer(whole))
     settled = {place for start, stop in known for place in range(start, _word_end(whole, stop))}
     found += _in_prose(whole, max(0, offset - _REACH), end + _REACH, settled)
     gone = {place for match in _GONE.finditer(whole) for place in range(*match.span())}

@@ -29,6 +29,7 @@ CLOSED_FORMS = [
 ]
 PROSE = [
     "My password is ⟦correct horse⟧, remember it",
+    "My password is ⟦open sesame⟧, and I live in Hull.",
     "The wifi password is ⟦let me in⟧.",
     "The PIN for my bike lock is ⟦4821⟧.",
     "My password’s ⟦swordfish⟧.",
@@ -46,6 +47,9 @@ PROSE = [
     "My credentials are ⟦admin / fernhill⟧",
     "My account number is ⟦AB123456C⟧",
     "pasword is ⟦exampleHorse77⟧ for netflix",
+    "My pin code is ⟦483920⟧",
+    "my pincode is ⟦4821⟧",
+    "The pin code for my phone is ⟦560034⟧",
     "Mein Passwort lautet ⟦Sonnenblume⟧.",
     "Mi contraseña es ⟦girasol⟧ y vivo en Sevilla",
     "Mon mot de passe est ⟦tournesol⟧",
@@ -60,6 +64,8 @@ NO_SECRET = [
     "Mi contraseña es demasiado corta",
     "我的密码太简单了，怎么改",
     "always use metric",
+    "My pin code is 411038, which post office is mine?",
+    "I live in Bangalore, pin code 560034",
     "My secret to good bread is a long cold rise",
     "My username is bramblefox and my room number is 4821.",
     "My password is [forgotten].",
@@ -83,7 +89,7 @@ def test_just_the_secret_is_hidden(marked):
 @pytest.mark.parametrize("secret", [True, False])
 def test_the_score_on_wordings_that_it_was_not_trained_on_does_not_fall(name, secret):
     right = [is_right(case, secrets.mask(case.text)) for case in cases(name) if bool(case.secrets) == secret]
-    assert sum(right) >= (0.85 if secret and name == "held-out" else 0.8) * len(right) > 0
+    assert sum(right) >= 0.85 * len(right) > 0
 
 
 def test_a_secret_is_found_anywhere_in_a_long_text():
