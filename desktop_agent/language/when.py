@@ -8,7 +8,10 @@ from dateutil.relativedelta import relativedelta
 from desktop_agent.local_time import as_seen, on_the_clock
 
 PARTS_OF_DAY = {"morning": 9, "afternoon": 15, "evening": 18, "night": 20}
+WORK_ENDS = time(17)
 _USUAL_HOUR = time(9)
+_BEDTIME = 23
+"""An hour from this on, with no "pm" and no day, is meant only if it is said in the evening."""
 _DAY_BEGINS, _WAKING_BEGINS = 7, 3
 """An hour before these, with no "am", is likelier to be in the afternoon."""
 _HALF_A_DAY = 12
@@ -50,6 +53,12 @@ class When:
     """A weekday was named as well as a date, and the date does not fall on it."""
     nearer: date | None = None
     """For "Friday the 18th", the next 18th, if the one that is a Friday is so far off that a slip is as likely."""
+    day_end: bool = False
+    """As in "end of Sunday". Its clock is the end of work, but midnight is as likely."""
+
+    @property
+    def is_unclear(self) -> bool:
+        return bool(self.nearer or self.day_end)
 
     @property
     def only_offset(self) -> bool:
@@ -114,6 +123,7 @@ def _on_a_day(clock: Clock, when: When, now: datetime, was: datetime | None, wak
         likelier = min(readings, key=lambda one: (one.hour < 5, abs(one - datetime.combine(day, was.time()))))
     if likelier > now or when.repeats:
         return likelier
-    if readings[-1] > now and (when.day or not waking):
+    too_late = readings[-1].hour >= _BEDTIME and now.hour < PARTS_OF_DAY["evening"]
+    if readings[-1] > now and (when.day or not (waking or too_late)):
         return readings[-1]
     return likelier if when.day else likelier + timedelta(days=1)

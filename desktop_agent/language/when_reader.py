@@ -5,7 +5,7 @@ import locale
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
@@ -13,7 +13,7 @@ from dateutil.relativedelta import relativedelta
 from dateutil.relativedelta import weekday as nth_weekday
 
 from desktop_agent.language.dates import MONTHS, WEEKDAYS
-from desktop_agent.language.when import PARTS_OF_DAY, Clock, When, due_times, is_short
+from desktop_agent.language.when import PARTS_OF_DAY, WORK_ENDS, Clock, When, due_times, is_short
 
 _UNITS = {"second": "", "minute": "MINUTELY", "hour": "HOURLY", "day": "DAILY", "week": "WEEKLY"}
 _UNITS |= {"fortnight": "WEEKLY", "month": "MONTHLY", "quarter": "MONTHLY", "year": "YEARLY"}
@@ -67,6 +67,7 @@ class Reader:
     parts: list[str] = field(default_factory=list)
     ends: date | None = None
     nearer: date | None = None
+    day_end: bool = False
     only_begins: bool = False
     """A series "starting next week" does not end with that week."""
 
@@ -274,6 +275,8 @@ class Reader:
         if self.lasts:
             self.last = (day or self._first_whole_day()) + self.lasts - timedelta(days=1)
         when = When(day, self.last, tuple(self.clocks), self.part, None, offset, self._repeats(), clashes, self.nearer)
+        if self.day_end and not (self.clocks or self.part):
+            return replace(when, clocks=(Clock(WORK_ENDS),), day_end=True)
         if when.is_frequent and not (day or self.clocks):
             step = length_of(f"{self.rule.get('INTERVAL', 1)} {'hour' if 'HOURLY' in when.repeats else 'minute'}")
             return When(instant=self.now.astimezone(UTC) + step, repeats=when.repeats)

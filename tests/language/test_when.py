@@ -55,7 +55,9 @@ def due(words, was=None, now=MONDAY, **how):
         ("5 May 2030", "2030-05-05 09:00"),
         ("2026-04-15 14:00", "04-15 14:00"),
         ("25/12", "12-25 09:00"),
-        ("end of the Sunday", "03-08 17:00"),
+        ("end of day Friday", "03-06 17:00"),
+        ("end of Sunday at 8pm", "03-08 20:00"),
+        ("the following Friday", "03-13 09:00"),
         ("end of the month", "03-31 09:00"),
         ("this weekend", "03-07 09:00"),
         ("next month", "04-01 09:00"),
@@ -189,6 +191,21 @@ def test_a_repeat_becomes_a_rule(words, rule):
 )
 def test_a_change_keeps_what_it_does_not_mention(words, expected):
     assert due(words, datetime(2026, 3, 6, 7, tzinfo=UTC)) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "hour", "expected"),
+    [
+        ("11ish", 13, "03-03 11:00"),
+        ("at 11:30", 13, "03-03 11:30"),
+        ("at 11", 19, "03-02 23:00"),
+        ("today at 11", 13, "03-02 23:00"),
+        ("at 11pm", 13, "03-02 23:00"),
+        ("at 10", 13, "03-02 22:00"),
+    ],
+)
+def test_a_bare_hour_is_late_at_night_only_when_said_in_the_evening(words, hour, expected):
+    assert due(words, now=MONDAY.replace(hour=hour)) == expected
 
 
 def test_an_alarm_is_for_the_morning():

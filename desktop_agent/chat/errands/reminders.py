@@ -15,7 +15,7 @@ from desktop_agent.chat.errands.replies import PRIVATE, bulleted, described, quo
 from desktop_agent.chat.errands.requests import Request
 from desktop_agent.chat.errands.setting import Setting
 from desktop_agent.language import dates, secrets
-from desktop_agent.language.when import When, due_times, instant, is_short
+from desktop_agent.language.when import WORK_ENDS, When, due_times, instant, is_short
 from desktop_agent.language.when_grammar import read_when, when_within
 from desktop_agent.records import Reminder
 
@@ -63,7 +63,7 @@ class ReminderErrands:
     def set(self, request: Request) -> str:
         said, scene = " ".join(request.errand.when), self._in
         when = read_when(said, scene.now)
-        times = self._first_times(request, when) if when and not when.nearer else []
+        times = self._first_times(request, when) if when and not when.is_unclear else []
         passed = [due for due in times if when and not when.repeats and instant(due, self._in.now) <= scene.now]
         # Words such as "an hour before" stay with a reminder that has no time.
         subject = request.subject
@@ -158,8 +158,10 @@ class ReminderErrands:
         scene = self._in
         if not self._may_change(reminder):
             return PRIVATE
-        if not (when := read_when(said, scene.now)) or when.nearer:
+        if not (when := read_when(said, scene.now)) or when.is_unclear:
             return f"{described(reminder)}. {_doubt(when)}{ASKS_NEW_TIME}"
+        if not (reminder.due or when.day or when.repeats) and (asked := _left_open(reminder, scene.now)):
+            when = replace(when, day=asked.day)
         # An hour later, for one that is overdue, is an hour from now.
         was = max(reminder.due, scene.now) if reminder.due and when.only_offset else reminder.due
         due, *more = due_times(when, scene.now, was)
@@ -189,7 +191,7 @@ class ReminderErrands:
             return found
         said, now = " ".join(request.errand.when), self._in.now
         when = read_when(said, now)
-        if not found.due or (when and when.nearer):
+        if not found.due or (when and when.is_unclear):
             return self.retime(found, said)
         if not when and re.search(r"\d", said):
             return f"{described(found)}. {ASKS_NEW_TIME}"
@@ -244,7 +246,15 @@ class ReminderErrands:
         return f"Cancelled {len(lines)} reminders:\n\n{bulleted(lines)}"
 
 
+def _left_open(reminder: Reminder, now: datetime) -> When | None:
+    """The day that it was set for, if only its hour was asked about."""
+    when = read_when(reminder.text.rpartition("(")[2], now)
+    return when if when and when.day_end else None
+
+
 def _doubt(when: When | None) -> str:
+    if when and when.day_end and when.day:
+        return f"The end of {wording.day(when.day)} could be {WORK_ENDS:%H:%M} or midnight. "
     if not (when and when.nearer and when.day):
         return ""
     return f"That could be {wording.day(when.nearer)} or {wording.day(when.day)}. "

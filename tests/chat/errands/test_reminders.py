@@ -91,6 +91,15 @@ def test_a_weekday_and_a_day_that_agree_only_months_away_are_asked_about(talk):
     assert "Saturday 18 April" in talk("when", "[when Saturday the 18th]")
 
 
+@pytest.mark.parametrize(("answer", "due"), [("8pm", "Sun 08 20:00"), ("Saturday at 5", "Sat 07 17:00")])
+def test_the_end_of_a_named_day_is_asked_about_and_the_day_is_kept(talk, answer, due):
+    asked = talk.remind("vote", "end of the Sunday")
+    assert asked.startswith("The end of Sunday 8 March 2026 could be 17:00 or midnight.")
+    assert list(talk.due.values()) == [None]
+    talk("when", f"[when {answer}]")
+    assert list(talk.due.values()) == [due]
+
+
 def test_an_answer_is_read_whole_when_only_part_of_it_was_marked_as_a_time(talk):
     talk("remind", "Remind me to [what call Ana]")
     talk("when", "thrusday [when evening]")
