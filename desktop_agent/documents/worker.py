@@ -11,6 +11,7 @@ from desktop_agent.inference.caller import Caller
 from desktop_agent.inference.worker import serve
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_SPOILED = "some of its characters are damaged or unknown, and are shown as �."
 _COLLECTIONS_BETWEEN_FULL_ONES = 1000
 _DEEPEST_CALLS = 5_000
 """Old web pages leave hundreds of tags open, each inside the last."""
@@ -34,7 +35,8 @@ class ReaderService:
             raise UnreadableError(
                 " ".join(["has no text in it.", *(note[0].upper() + note[1:] for note in contents.notes)])
             )
-        return ReadDocument(found, contents.pages, contents.notes)
+        is_spoiled = any("\ufffd" in one.text for one in found)
+        return ReadDocument(found, contents.pages, [*contents.notes, *[_SPOILED] * is_spoiled])
 
     def _report(self, share: float) -> None:
         if (now := time.monotonic()) - self._reported_at >= _SECONDS_BETWEEN_REPORTS:

@@ -209,3 +209,14 @@ def test_the_commands_add_list_and_remove(lease, folder):
         run("add", scan)
     assert json.loads(run("remove", listed[0]["id"], "--json")) == {"removed": listed[0]["id"]}
     assert json.loads(run("list", "--json")) == []
+
+
+@pytest.mark.parametrize(
+    "said", ["Une crème brûlée à Noël.", "Café at nine.", "明日の会議は十時からです。", "Завтра встреча."]
+)
+def test_a_damaged_byte_spoils_only_itself_and_is_reported(assistant, tmp_path, said):
+    (file := tmp_path / "note.txt").write_bytes(said.encode() + b" Rent \xc2 40")
+    assert assistant.add_documents([file]).notes == [
+        "note.txt: some of its characters are damaged or unknown, and are shown as �."
+    ]
+    assert assistant.search("rent", kinds=["document"])[0].text == f"{said} Rent � 40"

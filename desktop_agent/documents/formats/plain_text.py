@@ -32,6 +32,8 @@ def decoded(data: bytes, declared: str | None = None) -> str:
             name = codecs.lookup(stated).name
             return data.decode(_MEANT.get(name, name))
     data = _COLOUR.sub(b"", data)
+    if _is_damaged_utf8(data):
+        return data.decode("utf-8-sig", "replace")
     guesses = chardet.detect_all(
         data,
         ignore_threshold=True,
@@ -44,6 +46,14 @@ def decoded(data: bytes, declared: str | None = None) -> str:
     if not (encoding := best["encoding"]):
         raise UnreadableError("is not text, or is in an unusual encoding. If it is text, save it again as UTF-8.")
     return data.decode(encoding, "replace").removeprefix("\ufeff")
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """In any other encoding, few of the bytes beyond ASCII happen to make a character of UTF-8."""
+    sound = data.decode("utf-8", "ignore")
+    spoiled = len(data.decode("utf-8", "replace")) - len(sound)
+    beyond_ascii = len(sound) - len(sound.encode("ascii", "ignore"))
+    return bool(spoiled) and b"\0" not in data[:100] and (spoiled <= beyond_ascii or data.startswith(codecs.BOM_UTF8))
 
 
 def read(text: str) -> DocumentContents:

@@ -247,6 +247,19 @@ def test_a_damaged_page_among_good_ones_is_named(drawn):
     assert found.notes == ["page 2 is damaged, and left out."]
 
 
+@pytest.mark.parametrize("spoil", [None, lambda packed: b"?" * 20, lambda packed: bytes([packed[0] ^ 1]) + packed[1:]])
+def test_damage_within_a_page_is_reported(drawn, spoil):
+    path = drawn(
+        [text(60, 700, "One.")], column(60, 700, FIRST), change=lambda one: one.pages[1].compress_content_streams()
+    )
+    data = path.read_bytes()
+    at = data.index(b"endstream", data.rindex(b"FlateDecode")) - 60
+    path.write_bytes(data[:at] + (spoil or bytes)(data[at : at + 20]) + data[at + 20 :])
+    found = read(path)
+    assert found.blocks[0].text == "One."
+    assert ["part of it is damaged" in note for note in found.notes] == [True] * bool(spoil)
+
+
 def test_too_many_pages_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(pdf, "MOST_PAGES", 2)
     with pytest.raises(UnreadableError, match="it has 3 pages"):

@@ -18,7 +18,7 @@ from desktop_agent.documents.contents import (
     UnreadableError,
     check_length,
 )
-from desktop_agent.documents.formats.pdf import pages
+from desktop_agent.documents.formats.pdf import damage, pages
 from desktop_agent.documents.formats.pdf.pages import Scan
 from desktop_agent.documents.layout.page import document
 
@@ -47,13 +47,16 @@ def read(data: bytes, on_read: OnRead) -> DocumentContents:
             if printed.scan:
                 scans[number] = printed.scan
         notes = [f"{_named(damaged)} damaged, and left out."] if damaged else []
+        is_encrypted = raw.FPDF_GetSecurityHandlerRevision(pdf) >= 0
+        if partly_damaged := not is_encrypted and damage.is_damaged(data):
+            notes.append("part of it is damaged, so words may be missing or wrong. Download it or save it again.")
         if scans and any(blocks.values()) and not ocr.is_set_up():
             notes.append(f"its pictures were not read, because {ocr.NOT_SET_UP}")
         elif scans:
             notes += _recognise(pdf, scans, blocks, on_read)
         if not any(blocks.values()):
             blank = "has no text in it: its pages are blank, or only drawings."
-            raise UnreadableError(ocr.NO_WORDS if scans else DAMAGED if damaged else blank)
+            raise UnreadableError(ocr.NO_WORDS if scans else DAMAGED if damaged or partly_damaged else blank)
         return DocumentContents(document(blocks), len(pdf), notes)
 
 
