@@ -11,7 +11,7 @@ from pathlib import Path
 
 from desktop_agent import paths, settings
 from desktop_agent.assistant.switcher import SpaceSwitcher
-from desktop_agent.backups import cleaning
+from desktop_agent.backups import cleaning, sealed_words
 from desktop_agent.changes import ALL_CONTENT, Changes
 from desktop_agent.chat.history import History
 from desktop_agent.chat.transcripts import Transcripts
@@ -173,6 +173,7 @@ class Eraser:
     def erase_everything(self) -> None:
         """Every space, the assistant's instructions and the automatic backups. Models and other settings stay."""
         self._set_instructions("")
+        sealed_words.discard(self._data_dir)
         with self._store.transaction():
             # Another program may have the default space open, so it keeps its id.
             default = self._store.spaces.open(DEFAULT_SPACE).id
@@ -228,6 +229,7 @@ class Eraser:
             if conversation:
                 store.conversations.delete(conversation)
             # Before the commit: afterwards, a crash would leave no words to look for.
+            sealed_words.seal(self._data_dir, erasure.token, search.wanted)
             self._set_instructions(forget.instructions_without(search.instructions.text, taken))
         if private := self._transcripts.private:
             with private.transaction():

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from desktop_agent.backups import sealed_words
 from desktop_agent.backups.repeating import repeat
 from desktop_agent.errors import RefusedStoreError, StoreError, UnfinishedErasureError
 from desktop_agent.memory.forgetting.targets import Target
@@ -21,7 +22,7 @@ from desktop_agent.store.maintenance import restoring
 from desktop_agent.store.transfer.identities import Identities
 
 ErasedWords = Mapping[str, Sequence[Target]]
-"""The words of the erasure that has just been made, by its token. They are never kept for a later try."""
+"""The words of an erasure, by its token. They are kept for a later try only as `sealed_words`."""
 
 
 def erase_from_backups_and_log(store: Store, data_dir: Path, words: ErasedWords | None) -> None:
@@ -62,14 +63,20 @@ def is_due(store: Store) -> bool:
 def clean(store: Store, data_dir: Path, words: ErasedWords | None = None, *, wait: bool) -> None:
     """A copy that is held up does not keep the others waiting, but is an error in the end."""
     ledger, failures = Ledger(store.db), []
-    if not places.second_place(data_dir) and (unreachable := ledger.due("there")):
-        ledger.settle("there", unreachable)
+    if not places.second_place(data_dir):
+        sealed_words.discard(data_dir)
+        if unreachable := ledger.due("there"):
+            ledger.settle("there", unreachable)
     with writing.turn(data_dir, wait=wait):
         with files.plain_os_errors(f"What an interrupted restore left in {data_dir} cannot be deleted"):
             files.remove(data_dir / restoring.DRAFT_NAME)
         own = Lineage(Identities(store.db).memory(), Identities(store.db).origins())
-        for at, folder in places.within_reach(data_dir).items():
-            failures += _Round(ledger, own, ledger.tokens(), ledger.due(at), words or {}).clean(at, folder)
+        there = (reached := places.within_reach(data_dir)).get("there")
+        words = {**(sealed_words.opened(data_dir, there) if there else {}), **(words or {})}
+        for at, folder in reached.items():
+            failures += _Round(ledger, own, ledger.tokens(), ledger.due(at), words).clean(at, folder)
+        if there:
+            sealed_words.renew(store, data_dir, there)
     if failures:
         raise failures[0]
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from desktop_agent import paths, settings
-from desktop_agent.backups import catalogue, cleaning, relocking, saving, second_place, thinning
+from desktop_agent.backups import catalogue, cleaning, relocking, saving, sealed_words, second_place, thinning
 from desktop_agent.backups.catalogue import Backup
 from desktop_agent.changes import Changes
 from desktop_agent.errors import BusyStoreError, DamagedStoreError, StoppedError, StoreError
@@ -193,6 +193,7 @@ class BackupKeeper:
                     return False
                 writing.copy(path, label, there, self._store.db.key, stop)
                 thinning.thin(there, own, self._clock())
+                sealed_words.renew(self._store, self._data_dir, there)
         if missing or restoring.last_copied(self._store) != label.made_at:
             restoring.note_copied(self._store, label)
         return missing

@@ -16,7 +16,7 @@ from typing import Any
 
 from desktop_agent import paths, settings
 from desktop_agent.agenda.due_times import DueTimes
-from desktop_agent.backups import catalogue, relocking
+from desktop_agent.backups import catalogue, relocking, sealed_words
 from desktop_agent.backups.repeating import repeat
 from desktop_agent.backups.saving import TRAVELLING
 from desktop_agent.errors import DamagedStoreError, InvalidInputError, NotFoundError, RefusedStoreError, StoreError
@@ -199,13 +199,13 @@ def _catch_up(
     """A whole space is only erased from an automatic backup that was still waiting for it: any other is a rescue."""
     reached = {} if saved else places.within_reach(data_dir)
     at = next((at for at, folder in reached.items() if source.resolve().is_relative_to(folder.resolve())), None)
-    repeated = []
+    repeated, words = [], sealed_words.opened(data_dir, reached["there"]) if "there" in reached else {}
     for erasure in legacy.erasures.values():
         waiting = not erasure.plan.is_wholesale or at in legacy.due[erasure.token]
         if erasure.memory != legacy.heir.memory or not waiting or Ledger(store.db).has(erasure):
             continue
         if erasure.plan.everything:
             raise RefusedStoreError(f"{source} is from before everything was erased, and is about to be deleted.")
-        repeat(store, erasure)
+        repeat(store, erasure, words.get(erasure.token, ()))
         repeated.append(erasure.plan)
     return repeated

@@ -18,6 +18,7 @@ from desktop_agent.memory.forgetting.document_marks import without_forgotten
 from desktop_agent.records import Progress
 from desktop_agent.store import Store
 from desktop_agent.store.tables.documents import Document, Version
+from desktop_agent.store.tables.watched import is_forgotten, place_of
 from desktop_agent.text import storable
 
 _STEPS_A_FILE = 100
@@ -115,7 +116,7 @@ class _File:
 
 
 def _is_gone(document: Document) -> bool:
-    return not (document.path.startswith(_PASTED) or os.path.lexists(document.path))
+    return not (document.path.startswith(_PASTED) or is_forgotten(document.path) or os.path.lexists(document.path))
 
 
 class _Adding:
@@ -204,8 +205,10 @@ class _Adding:
             self._keep(twin, file)
             return
         contents = reader_process.read(data, PurePath(name).suffix, lambda share: advance(share * _READING_SHARE))
-        gone = filter(_is_gone, self._documents.with_forgotten_sentences(self._space_id)) if self._unasked else ()
+        marked = self._documents.with_forgotten_sentences(self._space_id) if self._unasked else ()
+        gone = (one for one in marked if _is_gone(one) or is_forgotten(one.path))
         earlier = {one.id for one in (old, *gone) if one}
+        name, place = (old.name, old.path) if old and is_forgotten(old.path) else (name, place)
         passages = without_forgotten(self._store, self._space_id, earlier, contents.passages)
         document = self._documents.put(
             self._space_id,
@@ -222,7 +225,7 @@ class _Adding:
         if twin.path != place and _is_gone(twin):
             self._documents.found_again(twin.id, file.name, place, self._now)
         else:
-            if twin.path != place:
+            if place_of(twin.path) != place_of(place):
                 self.report.notes.append(storable(f"{file.label} is a copy of {twin.name}, which is already here."))
             if file.chosen:
                 # "Summarise this" means the document that was given last.

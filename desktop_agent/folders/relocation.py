@@ -22,7 +22,16 @@ from desktop_agent.store.maintenance.restoring import DRAFT_NAME
 _SUBFOLDER = "Desktop Agent"
 _LEAVING = "moving-to.json"
 _ARRIVED = "moved-from.json"
-_OURS = ("memory.db*", "settings.json*", "layout.json*", "due-times.json*", "backups", LOCK_NAME, f"{DRAFT_NAME}*")
+_OURS = (
+    "memory.db*",
+    "settings.json*",
+    "layout.json*",
+    "due-times.json*",
+    "sealed-words.json*",
+    "backups",
+    LOCK_NAME,
+    f"{DRAFT_NAME}*",
+)
 """A folder named with --data-dir may hold other things, which stay."""
 
 

@@ -10,15 +10,16 @@ import openpyxl
 import pytest
 
 from desktop_agent import settings
-from desktop_agent.backups import cleaning
+from desktop_agent.backups import cleaning, sealed_words
 from desktop_agent.backups.restore import restore_backup
 from desktop_agent.errors import InvalidInputError, NotFoundError, UnfinishedErasureError
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.records import Summary
 from desktop_agent.store import Store, files
+from desktop_agent.store.backup import labels
 from desktop_agent.store.backup.writing import turn
 from desktop_agent.store.maintenance import integrity
-from tests.disk import holding, scribble, write_format_1
+from tests.disk import decrypted, holding, scribble, write_format_1
 
 
 def texts(path):
@@ -98,6 +99,38 @@ def test_a_sheet_that_is_named_after_it_loses_the_name_for_good(assistant, data_
     add("I breed quetzals.", "It rained.")
     assert holding(data_dir, "quetzal") == []
     assert assistant.search("roof", kinds=["document"])[0].part == "sheet Bills"
+
+
+def test_a_file_that_is_named_after_it_loses_its_name_for_good(assistant, model, data_dir, tmp_path):
+    def add(text):
+        (file := tmp_path / "myQuetzals_2.txt").write_text(text)
+        return assistant.add_documents([file])
+
+    add("The roof leaks.")
+    assistant.backup()
+    add("I breed quetzals. The roof leaks.")
+    memory = assistant.remember("I breed quetzals.")
+    assistant.backup()
+    with Store(data_dir / "memory.db") as store:
+        reply = assistant.ask("Hello").id
+        store.messages.redact(reply, "The roof.\n\nSource: `myQuetzals_2.txt`")
+    assert ("A document’s file name", "myQuetzals_2.txt") in assistant.forget_preview(memory.id).other_words
+    assistant.forget(memory.id)
+    assert holding(data_dir, "quetzal") == []
+    assert add("I breed quetzals. The roof leaks.").notes == []
+    assert add("The roof is mended.").refreshed
+    assert [one.name for one in assistant.documents()] == ["[forgotten].txt"]
+    assert holding(data_dir, "quetzal") == []
+
+
+def test_a_file_name_that_is_left_unticked_stays_in_the_backups_too(assistant, data_dir, tmp_path):
+    (file := tmp_path / "quetzals.txt").write_text("I breed quetzals. The roof leaks.")
+    assistant.add_documents([file])
+    memory, backup = assistant.remember("I breed quetzals."), assistant.backup()
+    preview = assistant.forget_preview(memory.id)
+    assistant.forget_ticked(preview, [one for one in preview.sure if one.where != "file"])
+    assert [one.name for one in assistant.documents()] == ["quetzals.txt"]
+    assert holding(backup.parent, "quetzals.txt") == [backup.name]
 
 
 def test_it_stays_out_of_a_new_version_under_another_name_but_not_of_another_document(assistant, data_dir, tmp_path):
@@ -302,6 +335,41 @@ def test_the_second_place_is_cleaned_now_or_when_it_is_next_connected(assistant,
     assert assistant.keep_safe()
     assert holding(disk.path, "quetzal") == []
     assert "I'm Odile." in texts(place / name)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_late_backup_that_is_older_than_the_memory_loses_what_only_it_holds(assistant, data_dir, disk, locked):
+    place = assistant.set_backup_folder(disk.path)
+    if locked:
+        assistant.lock("a long enough passphrase")
+    (file := disk.path.parent / "diary.txt").write_text("I breed quetzals. The roof leaks.")
+    document = assistant.add_documents([file]).added[0]
+    copy = place / assistant.backup().name
+    key = labels.read(copy).cleaning_key
+    disk.unplug()
+    assistant.remove_document(document.id, from_backups=False)
+    assistant.forget(assistant.remember("I breed quetzals.").id)
+    assert holding(data_dir, "quetzal", decrypted) == []
+    disk.plug_in()
+    assert holding(disk.path, "quetzal", decrypted)
+    assistant.keep_safe()
+    assert holding(disk.path, "quetzal", decrypted) == []
+    assert holding(disk.path, "the roof leaks", decrypted)
+    assert key not in decrypted(copy)
+    assert list(json.loads((data_dir / sealed_words.FILE_NAME).read_text())) == ["public_key"]
+
+
+@pytest.mark.parametrize("spoil", [lambda text: text[:-9], lambda text: text[:-9] + "00" + text[-9:]])
+def test_a_late_backup_is_still_cleaned_if_the_sealed_words_cannot_be_read(assistant, data_dir, disk, teach, spoil):
+    assistant.set_backup_folder(disk.path)
+    memory = teach(assistant)
+    assistant.backup()
+    disk.unplug()
+    assistant.forget(memory.id)
+    disk.plug_in()
+    (file := data_dir / sealed_words.FILE_NAME).write_text(spoil(file.read_text()))
+    assistant.keep_safe()
+    assert holding(disk.path, "quetzal") == []
 
 
 def test_the_work_of_cleaning_a_second_place_late_grows_no_faster_than_the_backup(reopen, tmp_path):

@@ -96,6 +96,7 @@ def find(
         judge.weigh("Reading everything else", _open(trails))
     for trail in trails:
         trail.tick_answers()
+        trail.tick_citations()
     return _listed(lead for trail in trails for lead in trail.worth_listing() if judge or lead.sure)
 
 
@@ -120,4 +121,4 @@ def _listed(leads: Iterable[Lead]) -> list[Candidate]:
                 seen.add((lead.start, lead.stop))
                 reached = lead.stop if lead.sure else reached
     kept.sort(key=lambda one: (not one.sure, 0 if one.sure else -one.rank, one.stored.item, one.start))
-    return [Candidate(one.stored, one.start, one.stop, one.sure, one.context, one.states) for one in kept]
+    return [Candidate(one.stored, one.start, one.stop, one.sure, one.shown_in, one.states) for one in kept]

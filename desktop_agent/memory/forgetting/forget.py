@@ -48,6 +48,10 @@ def forget(
         cuts=cuts,
         spared=_ids(left),
         retitled=_ids(one for one in taken if one.where == "title"),
+        documents=[
+            *store.documents.fingerprints(_files(taken), "name forgotten "),
+            *store.documents.fingerprints(_files(left), "name spared "),
+        ],
     )
     _erase(store, wanted, taken, plan, kept_lines=[one for one in left if one.where == "summary"])
     return plan
@@ -71,12 +75,14 @@ def repeat(copy: Store, plan: ErasurePlan, known: Sequence[Target]) -> None:
         # Offsets mean nothing in a message that has changed. With no words to look for either, all of it must go.
         whole = (text for item in changed for text in held[item] if text.where in (*MESSAGES, "document"))
         taken += [Candidate(text, 0, len(text.text)) for text in whole if text.text]
-    spared = set(plan.spared) - changed
+    spared = {*plan.spared, *copy.documents.known_by(plan.documents, "name spared ")} - changed
     taken += [one for one in candidates.find(copy, wanted, indexed=False) if one.id not in spared]
     taken += [Candidate(text, 0, 0) for item in changed for text in held[item] if text.where == "summary"]
     deleted = [*plan.deleted, *_ids(one for one in taken if one.where in _DELETED)]
     retitled = [*plan.retitled, *_ids(one for one in taken if one.where == "title")]
     _erase(copy, wanted, taken, replace(plan, deleted=deleted, retitled=retitled))
+    for document in copy.documents.known_by(plan.documents, "name forgotten "):
+        copy.documents.forget_name(document)
 
 
 def _cut_from(text: StoredText, cut: Cut) -> list[Candidate]:
@@ -116,6 +122,10 @@ def _ids(group: Iterable[Candidate]) -> list[int]:
     return sorted({one.id for one in group if one.id})
 
 
+def _files(group: Iterable[Candidate]) -> list[int]:
+    return _ids(one for one in group if one.where == "file")
+
+
 def _erase(
     store: Store,
     wanted: Sequence[Target],
@@ -146,6 +156,8 @@ def _erase(
                 _redact(store, text, group)
             elif text.where in ("document", "draft", "quote") and text.item not in going - {0}:
                 stored_texts.rewrite(store, text, _without(text.text, group))
+    for document in _files(taken):
+        store.documents.forget_name(document)
     relearning.prevent(store, wanted, plan.spared)
     _reduce_summaries(store, taken, kept_lines)
     spared = set(plan.spared)

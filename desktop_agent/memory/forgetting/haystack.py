@@ -8,6 +8,8 @@ from itertools import chain
 
 from desktop_agent.language.words import fold, sentences, stem
 from desktop_agent.memory.forgetting.likeness import WORD, Sentence, Wording, keywords
+from desktop_agent.memory.recall import file_names
+from desktop_agent.records import BLANK
 from desktop_agent.store import Store
 from desktop_agent.store.history import stored_texts
 from desktop_agent.store.history.stored_texts import StoredText
@@ -52,7 +54,7 @@ class Haystack:
     ) -> dict[str, list[tuple[int, int | None]]]:
         seen, wanted, found = set[str](), set[str](), defaultdict(list)
         for key, text in texts:
-            words = set(WORD.findall(fold(text.text)))
+            words = set(WORD.findall(fold(_as_words(text))))
             # Stemming is slow, so each word is looked at only the first time that it is met.
             wanted.update(word for word in words - seen if any(self.stem_of(one) in stems for one in keywords(word)))
             seen |= words
@@ -81,9 +83,14 @@ class Haystack:
 
     def _sentences(self, text: StoredText) -> list[tuple[int, Sentence]]:
         """Each with its place in the text."""
-        found, start = [], 0
-        for sentence in sentences(text.text):
-            start = text.text.index(sentence, start)
+        found, start, words = [], 0, _as_words(text)
+        for sentence in sentences(words):
+            start = words.index(sentence, start)
             found.append((start, Sentence(sentence, self.stem_of, in_reply=text.where in ("assistant", "summary"))))
             start += len(sentence)
         return found
+
+
+def _as_words(text: StoredText) -> str:
+    """A file's name goes whole or not at all, so the places of its words do not matter."""
+    return file_names.title(text.text).replace(BLANK, "") if text.where == "file" else text.text

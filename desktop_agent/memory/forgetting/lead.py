@@ -13,7 +13,7 @@ from desktop_agent.store.history.stored_texts import AGENDA, StoredText
 
 _BY_STATEMENT = ("user", "draft", "document", "quote")
 """Here the other statements of a sentence stay."""
-_WHOLE = ("title", "memory", *AGENDA)
+_WHOLE = ("title", "file", "memory", *AGENDA)
 _LEAST_SHARE = 0.5
 CLOSE = 0.4
 """In meaning. Another memory must be, since any two are somewhat alike, being short and about the user."""
@@ -63,6 +63,10 @@ class Lead:
     def is_faint(self) -> bool:
         """It is only somewhat alike in meaning, as a great many texts are."""
         return not (self.sure or self.hints or self.nearby) and self.likeness is not None and self.likeness < CLOSE
+
+    @property
+    def shown_in(self) -> str:
+        return self.stored.text if self.stored.where == "file" else self.context
 
     @property
     def rank(self) -> float:

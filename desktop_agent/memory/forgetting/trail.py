@@ -195,11 +195,20 @@ class Trail:
                     self._tick(title, 0, len(title.text), lead)
 
     def _tick_parts(self) -> None:
-        """A sheet or a chapter may be named after it, in a document that states it."""
+        """A document that states it may be named after it, and so may its sheets and chapters."""
         leads = self.leads()
         stating = {one.stored.within for one in leads if one.sure and one.stored.where == "document"}
         for lead in leads:
-            lead.sure |= lead.stored.where == "part" and lead.hints and lead.stored.within in stating
+            lead.sure |= lead.stored.where in ("part", "file") and lead.hints and lead.stored.within in stating
+
+    def tick_citations(self) -> None:
+        """A reply's source line has the name of the file."""
+        for lead in [one for one in self.leads() if one.sure and one.stored.where == "file"]:
+            name = lead.stored.text
+            for reply in self._haystack.texts(self._haystack.with_all(keywords(name))):
+                cited = reply.text.find("\n\nSource") if reply.where == "assistant" else -1
+                for found in re.compile(re.escape(name)).finditer(reply.text, cited) if cited >= 0 else ():
+                    self._tick(reply, *found.span(), lead)
 
     def tick_answers(self) -> None:
         """An answer from the record says what its source does, though perhaps in other words."""
@@ -211,7 +220,9 @@ class Trail:
 
     def _tick(self, text: StoredText, start: int, stop: int, cause: Lead) -> None:
         words = text.text[start:stop]
-        self._leads[text].append(Lead(text, start, stop, Sentence(words), words, cause.wording, sure=True))
+        self._leads.setdefault(text, []).append(
+            Lead(text, start, stop, Sentence(words), words, cause.wording, sure=True)
+        )
 
 
 def _is_account(memory: Memory) -> bool:

@@ -5,9 +5,10 @@ Reading a label never changes or upgrades the file.
 
 import json
 import mmap
+import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -74,6 +75,8 @@ class Label:
     """The tokens of those that it has been through."""
     branch: str = ""
     """Each restore begins a new one, so it tells apart the backups of two computers that have the same memory."""
+    cleaning_key: bytes = field(default=b"", repr=False)
+    """Only a copy in a second place has one. It opens the words that were forgotten while that place was away."""
 
     @property
     def order(self) -> tuple[int, int, datetime]:
@@ -147,6 +150,13 @@ def claim(path: Path, label: Label, lineage: Lineage) -> None:
         )
 
 
+def give_cleaning_key(path: Path) -> None:
+    """In place of any that it has."""
+    with files.connected(path) as sql, sql:
+        sql.execute("INSERT OR REPLACE INTO meta VALUES ('cleaning_key', ?)", (os.urandom(32),))
+    note_rewritten()
+
+
 def version_of(path: Path) -> tuple[int, ...]:
     """It changes whenever the file does."""
     with files.plain_os_errors(f"{path} cannot be read"):
@@ -179,6 +189,7 @@ def _label(sql: apsw.Connection, path: Path) -> Label:
         items=count_items(sql),
         erasures=frozenset(() if first_format else (token for (token,) in sql.execute("SELECT token FROM erasures"))),
         branch=meta.get("branch", ""),
+        cleaning_key=meta.get("cleaning_key", b""),
     )
 
 

@@ -62,6 +62,7 @@ def save(source: Path, path: Path, now: datetime, chosen: Mapping[str, Any]) -> 
 
 def copy(backup: Path, label: Label, folder: Path, key: Key | None, stop: threading.Event | None = None) -> None:
     with _writing_in(folder), files.copied(backup, draft := folder / places.DRAFT_NAME, key, stop):
+        labels.give_cleaning_key(draft)
         files.publish(draft, _free_name(folder, label.made_at, label.occasion))
 
 

@@ -59,7 +59,7 @@ class ErasurePlan:
     """Any space but the default one leaves the backups altogether, as its name may say too much."""
     everything: bool = False
     documents: list[str] = field(default_factory=list)
-    """The fingerprints of documents that go."""
+    """The fingerprints of documents that go, or whose names go or are spared."""
     set_aside: list[str] = field(default_factory=list)
     """The damaged files that there were at the time. One that is set aside later has already been through this."""
 

@@ -17,6 +17,7 @@ Where = Literal[
     "draft",
     "document",
     "part",
+    "file",
     "memory",
     "quote",
     "instructions",
@@ -26,7 +27,8 @@ Where = Literal[
 ]
 """A quote is what a memory keeps besides its text: an earlier wording, or words from a deleted conversation.
 
-A part is the name of a document's sheet, chapter or attachment. It has the id of its first passage.
+A part is the name of a document's sheet, chapter or attachment. It has the id of its first passage. A file is
+the name of a document's own file, and has the document's id.
 """
 MESSAGES = ("user", "assistant")
 IN_DOCUMENTS = ("document", "part")
@@ -49,6 +51,7 @@ UNION ALL SELECT DISTINCT 'quote', m.id, ?1, h.text, NULL, '' FROM history h JOI
     WHERE h.text != m.text AND space_id = ?1
 UNION ALL SELECT 'part', min(m.id), ?1, part, NULL, name FROM documents d CROSS JOIN memories m ON document_id = d.id
     WHERE part NOT NULL AND d.space_id = ?1 GROUP BY d.id, part
+UNION ALL SELECT 'file', id, ?1, name, NULL, name FROM documents WHERE space_id = ?1 AND writer IS NULL
 """
 _AT_ONCE = 2000
 

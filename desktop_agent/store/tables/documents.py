@@ -10,16 +10,21 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, NamedTuple
+from pathlib import PurePath
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from desktop_agent.errors import StoppedError
-from desktop_agent.records import Hit
+from desktop_agent.records import BLANK, Hit
 from desktop_agent.store import bulk_deletion, process_owners
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.tables.memories import MemoryTable, NewMemory
+from desktop_agent.store.tables.watched import forgotten_path
+
+Fate = Literal["", "name forgotten ", "name spared "]
+"""What an erasure does to a document. Each has its own fingerprints, and those of "" are for one that goes whole."""
 
 BATCH = 25
 """Small, because erasing a passage from the keyword index takes milliseconds."""
@@ -28,6 +33,7 @@ _MOST_REWRITTEN = 100_000
 _PAUSE_SECONDS = 0.01
 """Neither SQLite's lock nor Python's is fair: without a pause, nobody else gets a turn between batches."""
 _UNWANTED = ""
+_LONGEST_SUFFIX = 5
 _KNOWN_BY = "SELECT d.id, s.uid, d.uid, path, digest FROM documents d JOIN spaces s ON s.id = space_id"
 
 
@@ -92,8 +98,8 @@ class Version:
     """The version of the readers."""
 
 
-def _fingerprints(space_uid: str, uid: str, path: str, digest: bytes) -> set[str]:
-    return {hashlib.sha256(f"{space_uid} {one}".encode()).hexdigest()[:32] for one in (uid, path, digest.hex())}
+def _fingerprints(space_uid: str, uid: str, path: str, digest: bytes, *, fate: Fate = "") -> set[str]:
+    return {hashlib.sha256(f"{fate}{space_uid} {one}".encode()).hexdigest()[:32] for one in (uid, path, digest.hex())}
 
 
 def _draft(passage: NewPassage, document: int, now: datetime) -> NewMemory:
@@ -121,7 +127,7 @@ class DocumentTable:
         return next(iter(self._select("space_id = ? AND id = ?", space_id, document)), None)
 
     def at(self, space_id: int, path: str) -> Document | None:
-        return next(iter(self._select("space_id = ? AND path = ?", space_id, path)), None)
+        return next(iter(self._select("space_id = ? AND path IN (?, ?)", space_id, path, forgotten_path(path))), None)
 
     def with_digest(self, space_id: int, digest: bytes) -> list[Document]:
         return self._select("space_id = ? AND digest = ?", space_id, digest)
@@ -196,10 +202,23 @@ class DocumentTable:
             *(name, path, now.timestamp(), document),
         )
 
-    def fingerprints(self, documents: Sequence[int]) -> list[str]:
+    def forget_name(self, document: int) -> None:
+        """And its path. The kind of file is still shown."""
+        for name, path in self._db.rows("SELECT name, path FROM documents WHERE id = ?", document):
+            suffix = PurePath(name).suffix
+            self._db.rows(
+                "UPDATE documents SET name = ?, path = ? WHERE id = ?",
+                *(BLANK + suffix * (len(suffix) <= _LONGEST_SUFFIX), forgotten_path(path), document),
+            )
+
+    def fingerprints(self, documents: Sequence[int], fate: Fate = "") -> list[str]:
         """What they are known by in a backup, which may hold another version, name, or adding of the same file."""
         rows = self._db.rows(f"{_KNOWN_BY} WHERE d.id {IN_LIST}", listed(documents))
-        return [one for _, *row in rows for one in _fingerprints(*row)]
+        return [one for _, *row in rows for one in _fingerprints(*row, fate=fate)]
+
+    def known_by(self, fingerprints: Collection[str], fate: Fate = "") -> list[int]:
+        rows = self._db.rows(_KNOWN_BY) if fingerprints else []
+        return [document for document, *row in rows if not _fingerprints(*row, fate=fate).isdisjoint(fingerprints)]
 
     def was_erased(self, space_id: int, path: str, digest: bytes) -> bool:
         """Whether such a document was erased from the backups, even if it came after the one that was restored."""
@@ -208,8 +227,7 @@ class DocumentTable:
 
     def erase_known_by(self, fingerprints: Collection[str]) -> None:
         """In one step, which is for a copy that nobody else is using."""
-        rows = self._db.rows(_KNOWN_BY) if fingerprints else []
-        self._erase([document for document, *row in rows if not _fingerprints(*row).isdisjoint(fingerprints)])
+        self._erase(self.known_by(fingerprints))
 
     def remove(self, documents: Sequence[int]) -> None:
         """They are out of sight at once, and `sweep` erases them."""

@@ -1,6 +1,7 @@
 """Each space's watched folder, how its files last stood, and what it must not bring back."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -31,7 +32,16 @@ class Holdings:
 
 def place_of(path: str) -> bytes:
     """Stands for a path, which may itself say what the user wanted erased."""
-    return hashlib.sha256(path.encode()).digest()
+    return bytes.fromhex(path[-64:]) if is_forgotten(path) else hashlib.sha256(path.encode()).digest()
+
+
+def forgotten_path(path: str) -> str:
+    """What a document keeps of its path once its name is forgotten. It is enough to know the file again by."""
+    return f"forgotten:{place_of(path).hex()}"
+
+
+def is_forgotten(path: str) -> bool:
+    return bool(re.fullmatch("forgotten:[0-9a-f]{64}", path))
 
 
 class WatchedTable:

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 from desktop_agent.store import Store
 from desktop_agent.store.tables.agenda import AGENDA_TABLES
+from desktop_agent.store.tables.watched import forgotten_path
 from desktop_agent.store.transfer.export_rows import Dumps, Row, wording
 from desktop_agent.store.transfer.identities import Identities
 from desktop_agent.transfer.full_export import reading
@@ -96,7 +97,8 @@ class MergePlan:
         """One that is here, even in another version, is left as it is."""
         space_id = self.here["spaces"].get(row["space_id"])
         local = self._dumps.find("documents", space_id=space_id, digest=row["digest"], writer=None)
-        local = local or self._dumps.find("documents", space_id=space_id, path=row["path"], writer=None)
+        for path in (row["path"], forgotten_path(row["path"])):
+            local = local or self._dumps.find("documents", space_id=space_id, path=path, writer=None)
         self._place("documents", row["id"], local)
 
     def _conversation(self, row: Row) -> None:
