@@ -33,6 +33,16 @@ def test_reminders_are_set_changed_shown_and_cancelled(real):
     assert due == [("Ring the vet", "Tue 19:00"), ("Send the invoice", "Fri 15:00")]
 
 
+def test_a_time_that_follows_the_subject_is_read_whole(real):
+    for text in ("call Bo quarter to five", "call Al a week from today", "see the dentist a week from today"):
+        replies(real, f"remind me to {text}")
+    assert [(one.text, f"{one.due:%d %H:%M}") for one in real.reminders()] == [
+        ("Call Bo", "02 16:45"),
+        ("Call Al", "09 09:00"),
+        ("See the dentist", "09 09:00"),
+    ]
+
+
 def test_a_private_chat_asks_first(real):
     asked, _ = replies(real, "remind me at 5 to call the clinic", "yes please", private=True)
     assert asked.endswith(ASKS_CONSENT) and [one.text for one in real.reminders()] == ["Call the clinic"]

@@ -10,12 +10,18 @@ from datetime import datetime, timedelta
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.language.when import When
 from desktop_agent.language.when_grammar import read_when, when_within
+from desktop_agent.language.when_reader import UNIT
 
 _Span = tuple[int, int]
 _REACH = 3
 """In words, to either side of what was marked."""
 _DEPENDS = re.compile(r"\b(?:after|before|following|prior)\b", re.IGNORECASE)
 _LEADS_ON = re.compile(r" (?:after|before|at|on|in|for|by|from|to|of|and|the)$", re.IGNORECASE)
+_HEAD = re.compile(
+    rf"(?<!\S)(?<!for )(?<!from )(?:at )?(?:an? )?(?:twenty )?\S+ (?:{UNIT}s? from|(?:minutes )?(?:to|past)) ",
+    re.IGNORECASE,
+)
+"""The form of "a week from" and "quarter to", which count from the time that follows. "For a week from" does not."""
 
 
 def _located(parts: tuple[str, ...], sentence: str) -> list[_Span]:
@@ -30,6 +36,15 @@ def _time_in(words: str, now: datetime) -> When | None:
     """None if the last word adds nothing, for then it leads on to the subject, as in "tomorrow after"."""
     when = read_when(words, now)
     return None if _LEADS_ON.search(words) and when == read_when(words.rpartition(" ")[0], now) else when
+
+
+def _with_head(marked: _Span, sentence: str, now: datetime) -> _Span:
+    """With the words that count from it, if they were taken for the end of the subject."""
+    start, stop = marked
+    for head in _HEAD.finditer(sentence, 0, stop):
+        if head.start() < start <= head.end() and read_when(sentence[head.start() : stop], now):
+            return head.start(), stop
+    return marked
 
 
 def _readable(marked: _Span, subject: list[_Span], sentence: str, now: datetime) -> _Span | None:
@@ -58,6 +73,7 @@ def _readable(marked: _Span, subject: list[_Span], sentence: str, now: datetime)
 def settled(errand: Errand, sentence: str, now: datetime) -> Errand:
     """With at most one `what`, which has every word of the subject that is not the time."""
     subject, marked = _located(errand.what, sentence), _located(errand.when, sentence)
+    marked = [_with_head(span, sentence, now) for span in marked]
     runs = [(span, _readable(span, subject, sentence, now)) for span in marked]
     times = [run for _, run in runs if run]
     unread = " ".join(sentence[slice(*span)] for span, run in runs if not run)
