@@ -14,6 +14,7 @@ from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.inference.encoders.parts import LEADS_TO, Bearing, Part
 from desktop_agent.language.words import sentences, stems, words
+from desktop_agent.memory.forgetting.judge import IN_EARNEST, OUTRIGHT
 from desktop_agent.models.choice import Models
 from desktop_agent.records import BLANK
 from desktop_agent.store.migrations import VECTOR_SIZE
@@ -22,6 +23,7 @@ from training.learning_examples import marked
 MARKUP = {-1: "<system>", -2: "<user>", -3: "<assistant>"}
 LOOKUP, LIST, SUM = (Meaning({kind: 1.0}) for kind in ("lookup", "list", "sum"))
 ORDERS = re.compile(r"(?i)(?P<keep>remember(?: that)?\b)|(?P<forget>forget(?: about| that)?\b) ?(?P<what>[^.]+)?")
+_FRAMES = "|".join(re.escape(part) for frame in (*IN_EARNEST, OUTRIGHT) for part in frame.split("{}") if part)
 ONE_VALUED = ("name", "home", "job", "age", "car")
 
 
@@ -232,7 +234,11 @@ class WordEncoders:
         def terms(text):
             return stems(text) | ({"no", "not"} & set(words(text)))
 
-        return [self._model.chances.get(claim.strip(), float(terms(claim) <= terms(text))) for text, claim in cases]
+        def chance(text, claim):
+            bare = re.sub(_FRAMES, "", claim)
+            return self._model.chances.get(claim.strip(), float(terms(bare) <= terms(text)))
+
+        return [chance(*case) for case in cases]
 
     def mark(self, question, groups):
         def marks(note):

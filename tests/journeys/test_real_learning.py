@@ -115,3 +115,13 @@ def test_forgetting_ticks_other_words_for_a_fact_and_only_lists_a_look_alike(rea
     preview = real.forget_preview(memory.id)
     assert {one.words: one.sure for one in preview.candidates if one.where == "user"} == {revealing: True, alike: False}
     assert not preview.unjudged
+
+
+def test_forgetting_leaves_the_same_words_in_another_sense(real):
+    meant = ["I had a stroke in February.", "I don't drink coffee any more."]
+    other = ["I had a stroke of luck.", "I can't ride a bike on that path, it's pedestrians only."]
+    for text in (*meant, *other):
+        real.send(text)
+    facts = ["I had a stroke.", "I don't drink coffee.", "I can't ride a bike."]
+    previews = [real.forget_preview(real.remember(fact).id) for fact in facts]
+    assert [one.stored.text for preview in previews for one in preview.sure if one.where == "user"] == meant

@@ -5,7 +5,7 @@ it may repeat a telling word that it can only have taken from the memory, as the
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from desktop_agent.memory.forgetting.haystack import Haystack
@@ -70,11 +70,14 @@ def find(
     more: Sequence[StoredText] = (),
     *,
     indexed: bool = True,
+    doubted: Collection[int] = (),
 ) -> list[Candidate]:
     """The sure ones come first, in the order of their ids, and then the likeliest. `more` is not in the store.
 
-    Without a judge, only the sure ones are given.
+    Without a judge, only the sure ones are given. Words that go on after the memory's are then taken at the tagger's
+    word, except in the texts that a preview has `doubted`.
     """
+    keeps_sense = judge.keeps_sense if judge else lambda lead: lead.stored.item not in doubted
     going = {what.memory for what in wanted if what.memory}
     by_space = defaultdict(list)
     for what in dict.fromkeys(wanted):
@@ -84,7 +87,7 @@ def find(
     for space_id, targets in by_space.items():
         sought = [wording for what in targets for wording in what.wordings]
         haystack = Haystack(store, space_id, sought, more, indexed=indexed)
-        trails += [Trail(store, haystack, what, going, width) for what in targets]
+        trails += [Trail(store, haystack, what, going, width, keeps_sense) for what in targets]
     nearest = judge.nearest(store, [trail.what for trail in trails], width) if judge and indexed and trails else {}
     for trail in trails:
         trail.search(nearest.get(trail.what, []) if judge else None)

@@ -76,7 +76,7 @@ def repeat(copy: Store, plan: ErasurePlan, known: Sequence[Target]) -> None:
         whole = (text for item in changed for text in held[item] if text.where in (*MESSAGES, "document"))
         taken += [Candidate(text, 0, len(text.text)) for text in whole if text.text]
     spared = {*plan.spared, *copy.documents.known_by(plan.documents, "name spared ")} - changed
-    taken += [one for one in candidates.find(copy, wanted, indexed=False) if one.id not in spared]
+    taken += [one for one in candidates.find(copy, wanted, indexed=False, doubted=spared) if one.id not in spared]
     taken += [Candidate(text, 0, 0) for item in changed for text in held[item] if text.where == "summary"]
     deleted = [*plan.deleted, *_ids(one for one in taken if one.where in _DELETED)]
     retitled = [*plan.retitled, *_ids(one for one in taken if one.where == "title")]

@@ -44,6 +44,11 @@ _LEAST_ODDS = 5.0
 _LEAST_ODDS_ALONE = 5.5
 """The checker's, when there is no chat model."""
 
+IN_EARNEST = ("In real life, {}.", "Literally, {}.")
+OUTRIGHT = "{} at all."
+"""Asked about the bare fact, the checker agrees with almost any text that has its words."""
+_LEAST_IN_EARNEST = 0.975
+
 _ROLE = "You read carefully."
 _TASK = (
     "I want a fact about me kept secret. For each text, say whether a reader would learn that fact from it."
@@ -115,6 +120,18 @@ class Judge:
         for _ in range(_MOST_BULKS_INDEXED):
             self._tell("Searching")
             indexing.embed_messages(store, self._encoders, self._stop, imported=True)
+
+    def keeps_sense(self, lead: Lead) -> bool:
+        """Whether the checker is sure that what follows the memory's words leaves their sense as it was."""
+        if lead.is_cut_off:
+            return False
+        fact, text = _case(lead)
+        frames = [*IN_EARNEST, *[OUTRIGHT] * lead.wording.is_denial]
+        cases = [(frame.format(fact.rstrip(".!")), text) for frame in frames]
+        if (key := hash(cases[0])) not in self.verdicts:
+            self._check_stop()
+            self.verdicts[key] = self._earlier[key] if key in self._earlier else min(self._support(cases))
+        return self.verdicts[key] >= _LEAST_IN_EARNEST
 
     def weigh(self, step: str, leads: Sequence[Lead]) -> None:
         """Measure how like its memory each lead is, and tick those of the likeliest that reveal it."""
@@ -202,12 +219,10 @@ def _can_be_judged(lead: Lead) -> bool:
     # The checker reads "you" as the user, but in "You are a nurse" the user means the assistant.
     by_user = lead.stored.where in ("user", "draft", "instructions", "title")
     addresses = by_user and SECOND_PERSON.search(text) and not FIRST_PERSON.search(text)
-    # A title that is cut off stands or falls with the message that it was cut from.
-    cut_off = lead.stored.where == "title" and text.endswith("…")
     alike = lead.hints or (lead.is_listed if lead.likeness is None else lead.likeness >= CLOSE)
     return (
         alike
-        and not (lead.protected or lead.mentions or addresses or cut_off)
+        and not (lead.protected or lead.mentions or addresses or lead.is_cut_off)
         and max(map(len, _case(lead))) <= _LONGEST
     )
 

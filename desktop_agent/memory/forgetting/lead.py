@@ -17,7 +17,7 @@ _WHOLE = ("title", "file", "memory", *AGENDA)
 _LEAST_SHARE = 0.5
 CLOSE = 0.4
 """In meaning. Another memory must be, since any two are somewhat alike, being short and about the user."""
-_LEAST_LIKENESS = 0.25
+_LEAST_LIKENESS = 0.2
 _LEAST_LIKENESS_NEARBY = 0.15
 _EDGES = " \t,;:.!?-–—"
 
@@ -42,6 +42,8 @@ class Lead:
     """Only the user can tick it."""
     mentions: bool = False
     """It has the memory's very words, but seems not to mean them."""
+    qualified: bool = False
+    """It has the memory's very words and goes on, as "I had a stroke of luck" does."""
     likeness: float | None = None
     """By meaning, once the judge has measured it."""
     chance: float = 0.0
@@ -52,7 +54,7 @@ class Lead:
 
     @property
     def is_listed(self) -> bool:
-        if self.sure or self.hints:
+        if self.sure or self.hints or self.qualified:
             return True
         if self.likeness is None:
             return self.wording.share_in(self.said) >= _LEAST_SHARE
@@ -63,6 +65,11 @@ class Lead:
     def is_faint(self) -> bool:
         """It is only somewhat alike in meaning, as a great many texts are."""
         return not (self.sure or self.hints or self.nearby) and self.likeness is not None and self.likeness < CLOSE
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Such a title stands or falls with the message that it was cut from."""
+        return self.stored.where == "title" and self.said.text.endswith("…")
 
     @property
     def shown_in(self) -> str:
@@ -100,6 +107,7 @@ def _in_sentence(
     stored: StoredText, at: int, sentence: Sentence, what: Target, quoted: Sequence[Span], *, within: bool
 ) -> Iterator[Lead]:
     taken = [(start - at, stop - at) for start, stop in quoted]
+    is_source = any(start < len(sentence.text) and stop > 0 for start, stop in taken)
     for wording in what.wordings:
         found = dict.fromkeys(wording.stated_in(sentence), True)
         if (identified := wording.identified_in(sentence)) and not wording.is_denied_by(sentence):
@@ -109,7 +117,9 @@ def _in_sentence(
             exactly = stored.where in _BY_STATEMENT or (stored.where == "assistant" and not states)
             taken.append((start, stop) if exactly else (0, len(sentence.text)))
             place = (at + start, at + stop) if exactly else _around(stored, at, sentence)
-            yield Lead(stored, *place, sentence, sentence.text, wording, True, states and stored.where == "user")
+            lead = Lead(stored, *place, sentence, sentence.text, wording, True, states and stored.where == "user")
+            lead.qualified = not (is_source or identified) and wording.is_qualified_in(sentence)
+            yield lead
     for start, stop in _pieces(stored, sentence.text, taken):
         whole = stop - start == len(sentence.text)
         said = sentence if whole else Sentence(sentence.text[start:stop], sentence.stem_of)
@@ -119,6 +129,7 @@ def _in_sentence(
         if said.keywords and (within or lead.is_listed):
             lead.protected = any(one.is_denied_by(said) for one in what.wordings)
             lead.mentions = any(one.is_found_in(said) and one.is_only_mentioned_by(sentence) for one in what.wordings)
+            lead.qualified = wording.is_qualified_in(said)
             yield lead
 
 

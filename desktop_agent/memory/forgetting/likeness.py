@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from desktop_agent.language import assertions, secrets
-from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, fold, is_question, stem, stems
+from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, clauses, fold, is_question, stem, stems
+from desktop_agent.memory.forgetting.statements import trimmed
 from desktop_agent.memory.profile import Essential, essential
 
 Span = tuple[int, int]
@@ -99,6 +100,12 @@ class Sentence:
             self._asserted[first, last] = 0.0 if re.match(r"-\w", after) else assertions.asserted(before, after)
         return self._asserted[first, last]
 
+    def goes_on_after(self, last: int) -> bool:
+        """Whether more than filler follows that word in its clause, or the text is cut off there."""
+        stop = self.words[last].stop
+        end = next((end for _, end in clauses(self.text) if end >= stop), stop)
+        return bool(re.match(r" +\w|…$", trimmed(self.text[stop:end])))
+
     def denies_within(self, first: int, last: int) -> bool:
         return any(word.text in _NEGATIONS for word in self.words[first : last + 1])
 
@@ -110,6 +117,7 @@ class Wording:
         self.text = text
         self._own = own = Sentence(text)
         self.keywords = own.keywords
+        self.is_denial = own.denies_within(0, len(own.words))
         hidden = [text[start:stop] for start, stop in secrets.spans(text)]
         codes = (one for one in _IDENTIFIER.findall(text) if one in " ".join(hidden) or not _COMMON.fullmatch(one))
         self.identifiers = list(dict.fromkeys([*codes, *filter(_is_unusual, hidden)]))
@@ -161,14 +169,18 @@ class Wording:
         if not self.keywords.keys() - sentence.keywords.keys() <= _AROUND_NEGATIONS:
             return False
         own, said = self._own.affirmed, sentence.affirmed
-        negative = self._own.denies_within(0, len(self._own.words))
         return any(
-            sentence.denies_within(said[first][1], said[last][1]) != negative
+            sentence.denies_within(said[first][1], said[last][1]) != self.is_denial
             for first, last in _runs([one for one, _ in own], [one for one, _ in said])
         )
 
     def is_found_in(self, sentence: Sentence) -> bool:
         return any(self._runs_in(sentence))
+
+    def is_qualified_in(self, sentence: Sentence) -> bool:
+        """Whether it has these very words, but only with more after them, which may change their sense."""
+        ends = [last for _, last in self._runs_in(sentence)]
+        return bool(ends) and all(map(sentence.goes_on_after, ends))
 
     def is_only_mentioned_by(self, sentence: Sentence) -> bool:
         """Whether it has these very words but does not mean them. The models would take that for the fact."""

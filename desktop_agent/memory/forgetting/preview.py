@@ -1,6 +1,6 @@
 """What forgetting could take, and which of it is ticked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -124,9 +124,11 @@ class Search:
     wanted: Sequence[Target]
     conversation: int | None
 
-    def candidates(self, judge: Judge | None) -> list[Candidate]:
-        found = candidates.find(self.store, self.wanted, judge, [self.instructions])
-        found += candidates.find(self.private, self.wanted, judge, indexed=False) if self.private else []
+    def candidates(self, judge: Judge | None, doubted: Collection[int] = ()) -> list[Candidate]:
+        found = candidates.find(self.store, self.wanted, judge, [self.instructions], doubted=doubted)
+        found += (
+            candidates.find(self.private, self.wanted, judge, indexed=False, doubted=doubted) if self.private else []
+        )
         return sorted(dict.fromkeys([*self._quotes(), *found]), key=lambda one: not one.sure)
 
     def _quotes(self) -> list[Candidate]:
@@ -172,7 +174,7 @@ class Search:
         chosen = set(preview.sure) if ticked is None else ticked
         going, unseen = [], []
         shown, listed = candidates.by_text(preview.candidates), set(preview.candidates)
-        for one in self.candidates(None):
+        for one in self.candidates(None, {one.id for one in preview.candidates if not one.sure}):
             if self._goes_anyway(one):
                 going.append(one)
             elif one not in listed and not any(map(one.overlaps, shown[one.stored])):

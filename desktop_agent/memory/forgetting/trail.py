@@ -1,7 +1,7 @@
 """Follow one memory through a space: to the texts that resemble it, and on to those that were written from them."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from desktop_agent.language.words import FIRST_PERSON, fold, is_question, stems
 from desktop_agent.memory import quotations
@@ -14,18 +14,27 @@ from desktop_agent.store import Store
 from desktop_agent.store.history import erasing
 from desktop_agent.store.history.stored_texts import MESSAGES, StoredText
 
-_NEAREST = 5
+_NEAREST = 12
 _OWNED = re.compile(r"\b(?:my|our|his|her|their) (\w+)", re.IGNORECASE)
 
 
 class Trail:
-    def __init__(self, store: Store, haystack: Haystack, what: Target, going: Collection[int], width: int) -> None:
+    def __init__(
+        self,
+        store: Store,
+        haystack: Haystack,
+        what: Target,
+        going: Collection[int],
+        width: int,
+        keeps_sense: Callable[[Lead], bool],
+    ) -> None:
         """`going` is every memory that is being forgotten, and `width` the most texts to read for one word."""
         self._store = store
         self._haystack = haystack
         self.what = what
         self._going = going
         self._width = width
+        self._keeps_sense = keeps_sense
         self._leads: dict[StoredText, list[Lead]] = {}
         self._memories: dict[int, Memory] = {}
         self._ordered = set(store.actions.messages_touching(what.memory))
@@ -120,6 +129,8 @@ class Trail:
                 lead.nearby = nearby
                 if self._is_users_own(lead):
                     lead.sure, lead.protected = False, True
+                if lead.qualified and not self._keeps_sense(lead):
+                    lead.sure, lead.mentions = False, True
 
     def _is_users_own(self, lead: Lead) -> bool:
         """A memory goes whole, so one in which the user has written more is theirs to tick."""

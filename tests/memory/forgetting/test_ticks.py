@@ -152,6 +152,35 @@ def test_what_the_models_are_known_to_misread_is_not_ticked_on_their_word(assist
     assert (ticks(preview), preview.sure) == ({text: False}, [])
 
 
+@pytest.mark.usefixtures("_either_way")
+def test_the_same_words_in_another_sense_are_listed_and_left(assistant, model, bring):
+    memory = assistant.remember("I had a stroke.")
+    chat = ["After going round the block for what felt like an hour I had a stroke of luck with the parking.", "Good!"]
+    bring(chat, ["I had a stroke of genius."], ["Sorry for the typos, I had a stroke lol"])
+    model.chances["Literally, I had a stroke."] = 0.9
+    backup = assistant.backup()
+    preview = assistant.forget_preview(memory.id)
+    assert [one.sure for one in preview.candidates if (one.where, one.words) == ("user", "I had a stroke")] == [
+        True,
+        False,
+        False,
+    ]
+    assistant.forget_ticked(preview, preview.sure)
+    left = [*chat, "I had a stroke of genius.", "Sorry for the typos, [forgotten] lol"]
+    assert said(assistant) == held(backup) == left
+    titles = held(assistant.data_dir / "memory.db", "title FROM conversations")
+    assert titles == held(backup, "title FROM conversations")
+    assert [title[:9] for title in titles[:2]] == ["After goi", "I had a s"]
+
+
+@pytest.mark.parametrize(("outright", "sure"), [(0.5, False), (1.0, True)])
+def test_a_denial_that_goes_on_is_ticked_only_if_it_holds_outright(assistant, model, outright, sure):
+    memory = assistant.remember("I don't drink coffee.")
+    assistant.send("I don't drink coffee these days.")
+    model.chances["I don't drink coffee at all."] = outright
+    assert ticks(assistant.forget_preview(memory.id))["I don't drink coffee"] == sure
+
+
 @pytest.mark.parametrize(("odds", "sure"), [(1.0, False), (5.0, True)])
 def test_a_text_with_none_of_its_telling_words_is_ticked_only_if_each_model_is_sure(
     assistant, model, monkeypatch, odds, sure
@@ -165,9 +194,12 @@ def test_a_text_with_none_of_its_telling_words_is_ticked_only_if_each_model_is_s
 
 def test_of_the_texts_that_are_only_faintly_alike_just_the_nearest_are_listed(assistant, bring):
     memory = assistant.remember("I grow rare alpine orchids.")
-    bring(*([f"A rare stamp number {n}."] for n in range(12)), *([f"Orchids number {n} wilt."] for n in range(12)))
+    bring(*([f"A rare stamp number {n}."] for n in range(20)), *([f"Orchids number {n} wilt."] for n in range(12)))
     listed = ticks(assistant.forget_preview(memory.id))
-    assert (sum("stamp" in one for one in listed) in range(1, 6), sum("Orchids" in one for one in listed)) == (True, 12)
+    assert (sum("stamp" in one for one in listed) in range(1, 13), sum("Orchids" in one for one in listed)) == (
+        True,
+        12,
+    )
 
 
 def test_a_question_about_someone_else_is_not_ticked_with_the_statement_before_it(assistant):
