@@ -149,6 +149,11 @@ def has_backups(data: Path) -> bool:
     return any(backups(data).glob("*"))
 
 
+def read_conversations(data: Path) -> Path:
+    """What the chat model has read of recent conversations. It can be deleted at any time."""
+    return data / "model-cache"
+
+
 def layout(data: Path) -> Path:
     return data / "layout.json"
 

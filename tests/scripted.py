@@ -5,9 +5,11 @@ import threading
 import zlib
 from array import array
 from datetime import datetime, timedelta, timezone
+from itertools import takewhile
 from pathlib import Path
 
 from desktop_agent.assistant import Assistant
+from desktop_agent.inference.chat import state_file
 from desktop_agent.inference.chat.generation import Generation, Sampling
 from desktop_agent.inference.chat.model import Loaded
 from desktop_agent.inference.encoders.errand import Errand
@@ -52,7 +54,7 @@ class ScriptedModel:
         self.facts = dict(facts or {})
         self.context_tokens = context_tokens
         self.path = Path("scripted.gguf")
-        self.load_error = self.adopt_error = None
+        self.load_error = self.adopt_error = self._loaded = None
         self.loading, self.reading, self.writing = threading.Event(), threading.Event(), threading.Event()
         for gate in (self.loading, self.reading, self.writing):
             gate.set()
@@ -78,8 +80,10 @@ class ScriptedModel:
         assert self.loading.wait(30)
         if self.load_error:
             raise self.load_error
-        self.ready = True
-        return Loaded(self.path, self.context_tokens, [-1], [-2], [-3], [-2], self.sampling)
+        loaded = Loaded(self.path, self.context_tokens, [-1], [-2], [-3], [-2], self.sampling)
+        if not (self.ready and loaded == self._loaded):
+            self.ready, self._loaded = True, loaded
+        return self._loaded
 
     def adopt(self, path, context_tokens):
         if self.adopt_error:
@@ -130,6 +134,16 @@ class ScriptedModel:
         self.prepare(lane, prompt)
         self.judged.append(text := spelled(prompt).rpartition("Text: ")[2].partition("\n")[0])
         return [5.0 if text in self.revealing else -5.0, 0.0]
+
+    def save(self, lane, prompt, note, file, key):
+        pairs = zip(self.caches.get(lane.name, []), prompt, strict=False)
+        held = [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        state_file.write(file, key, state_file.State(held, note, bytearray()))
+
+    def restore(self, lane, file, key):
+        if state := state_file.read(file, key):
+            self.caches[lane.name] = state.tokens
+        return state and state.note
 
     def prompts_in(self, lane):
         return [spelled(request.prompt) for request in self.requests if request.lane.name == lane]

@@ -30,6 +30,7 @@ from desktop_agent.chat.messaging import Messaging
 from desktop_agent.chat.preparation import Preparer
 from desktop_agent.chat.prompt.cache import Prompts
 from desktop_agent.chat.prompt.composer import PromptComposer
+from desktop_agent.chat.prompt.shelf import Shelf
 from desktop_agent.chat.summaries.compaction import Compactor
 from desktop_agent.chat.transcripts import Transcripts
 from desktop_agent.chat.turn import Chat
@@ -99,7 +100,7 @@ class Assistant:
             store, self.loader, encoders, clock, changes, lambda: chosen().learning, self.attachments, self.watch
         )
         recall = Recall(store, encoders)
-        prompts = Prompts(store, model, chosen)
+        prompts = Prompts(store, model, Shelf(store, model, paths.read_conversations(data_dir)), chosen)
         preparer = Preparer(store, encoders, Errands(self.planner, model, encoders), self.work.learn_what_was_said)
         composer = PromptComposer(store, model, recall, prompts)
         answerer = Answerer(store, model, encoders, recall)
@@ -154,6 +155,7 @@ class Assistant:
 
     def close(self) -> None:
         self.attachments.close()
+        self.messaging.put_aside()
         self.loader.unload()
         self._transcripts.close()
         self._store.close()

@@ -249,6 +249,7 @@ class Runner:
         """On a timer, because midnight, a disk being plugged in and another program letting go announce nothing."""
         self._backups.keep_safe(self._stop)
         if time.monotonic() - self._used_at >= self._unload_seconds():
+            self._messaging.put_aside()
             self._loader.unload()
             self._drop_cache()
             return_free_ram()

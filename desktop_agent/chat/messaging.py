@@ -99,6 +99,10 @@ class Messaging:
             unsent = Message(_UNSENT, conversation, space.id, "user", storable(text), self._clock())
             self._chat.read_ahead(self._transcripts.holding(conversation), unsent, stop)
 
+    def put_aside(self) -> None:
+        """Call before the models are unloaded, so that the conversation in hand need not be read again."""
+        self._chat.put_aside()
+
     def context_use(self, space: Space, conversation: int) -> ContextUse:
         """How full the model's context is. Until the model has read this conversation, it is an estimate."""
         conversation = self._transcripts.conversation(space.id, conversation).id

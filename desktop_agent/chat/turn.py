@@ -20,7 +20,7 @@ from desktop_agent.chat.reply_draft import ReplyDraft
 from desktop_agent.chat.reply_in_progress import Asking, ReplyInProgress
 from desktop_agent.chat.summaries import long_texts
 from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, NotFoundError
-from desktop_agent.inference.chat.generation import Generation, Lane, Request
+from desktop_agent.inference.chat.generation import Generation, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
@@ -66,14 +66,13 @@ class Chat:
         self._announce = announce
         self._busy = threading.Lock()
         self._answering: int | None = None
-        self._in_cache: int | None = None
 
     def warm_up(self, transcript: Store, space_id: int, conversation: int | None, stop: threading.Event | None) -> None:
         with self._using_model():
             history = transcript.messages.in_conversation(conversation)[-MOST_HISTORY:] if conversation else []
-            self._in_cache = conversation
+            self._prompts.turn_to(conversation)
             prompt = self._prompts.of(space_id, conversation, answered(history), self._clock(), 0)
-            self._model.prepare(self._lane(), prompt.expecting(self._model), stop)
+            self._model.prepare(self._prompts.lane(), prompt.expecting(self._model), stop)
             self._answerer.warm_up(stop)
             precautions.PROMPT.warm_up(self._model, stop)
 
@@ -81,8 +80,8 @@ class Chat:
         """Recall for a message that is still being typed, and read the prompt as far as its last word."""
         with self._using_model(), suppress(MessageTooLongError):
             if self._model.load().rewinds:
-                self._in_cache = unsent.conversation
-                self._model.prepare(self._lane(), self._so_far(transcript, unsent), stop)
+                self._prompts.turn_to(unsent.conversation or None)
+                self._model.prepare(self._prompts.lane(), self._so_far(transcript, unsent), stop)
 
     def _so_far(self, transcript: Store, unsent: Message) -> list[int]:
         history, now = transcript.messages.before(unsent, MOST_HISTORY), self._clock()
@@ -95,7 +94,7 @@ class Chat:
     def start_afresh(self, message: Message, stop: threading.Event | None) -> None:
         """Take up the new summary of that message's conversation, and read it now if that one is in use."""
         self._prompts.discard(message.conversation)
-        if self._in_cache == message.conversation:
+        if self._prompts.in_lane == message.conversation:
             self.warm_up(self._store, message.space_id, message.conversation, stop)
 
     def between_replies(self) -> AbstractContextManager[object]:
@@ -111,8 +110,16 @@ class Chat:
         """After an erasure. If the model is in use, `_using_model` does it on its way out."""
         if self._busy.acquire(blocking=False):
             try:
-                self._prompts.discard()
+                self._prompts.discard_all()
                 self._model.clear()
+            finally:
+                self._busy.release()
+
+    def put_aside(self) -> None:
+        """Before the model is unloaded. A reply in hand is not waited for."""
+        if self._busy.acquire(blocking=False):
+            try:
+                self._prompts.shelve()
             finally:
                 self._busy.release()
 
@@ -169,7 +176,7 @@ class Chat:
                 return self._give(found, message, writing)
         opening = prepared.report + ("\n\n" if prepared.report and prepared.needs_model else "")
         # Of a long reply that is to be continued, its end is enough to go on from.
-        written = self._model.tokenize(begun.text if begun else opening)[-self._lane().size // 3 :]
+        written = self._model.tokenize(begun.text if begun else opening)[-self._prompts.lane().size // 3 :]
 
         def against(recalled: RecallResult) -> precautions.Precautions:
             if recalled.limits:
@@ -178,17 +185,18 @@ class Chat:
             found = precautions.against(self._model, limits, message.text, asking.stop)
             return found if recalled.meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
 
+        self._prompts.turn_to(message.conversation)
         composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written), against)
         written += self._model.tokenize(composed.precautions.opening)
         prompt = composed.prompt.tokens() + composed.turn.tokens + written
-        out, evaluated, self._in_cache = writing(composed), 0, message.conversation
+        out, evaluated = writing(composed), 0
         if begun:
             out.draft.resume(begun)
         with out.saved():
             out.show(f"{pastes.READ_IN_PART}\n\n" if composed.turn.abridged and not begun else "")
             out.show(opening + composed.precautions.opening)
             if prepared.needs_model:
-                request = self._request(prompt, asking.max_tokens, again=bool(earlier_reply and not begun))
+                request = self._request(prompt, composed, asking.max_tokens, again=bool(earlier_reply and not begun))
                 generation = self._generate(request, [*history, message], composed, reading, out)
                 evaluated, written = generation.evaluated, written + generation.tokens
             else:
@@ -273,14 +281,13 @@ class Chat:
         reply = out.stored()
         return Reply(reply.text, reply.conversation, given.recalled, 0, 0, reply.id, reply.status)
 
-    def _request(self, prompt: list[int], max_tokens: int | None, again: bool) -> Request:
-        lane = self._lane()
+    def _request(self, prompt: list[int], composed: Composed, max_tokens: int | None, again: bool) -> Request:
+        lane = self._prompts.lane()
         most = min(max_tokens or MOST_REPLY_TOKENS, lane.size - len(prompt))
         sampling, seed = self._model.load().sampling, 0
         if again:
             sampling = replace(sampling, temperature=max(sampling.temperature, _LEAST_TEMPERATURE_AGAIN))
             seed = secrets.randbits(31)
-        return Request(lane, prompt, most, sampling, seed, _REPEAT_PENALTY)
-
-    def _lane(self) -> Lane:
-        return Lane("chat", self._model.load().context_tokens)
+        # Asked to edit a text, it copies most of it from the message or from the turn before.
+        likely = tuple(token for turn in (composed.turn, *composed.prompt.turns[-1:]) for token in turn.tokens)
+        return Request(lane, prompt, most, sampling, seed, _REPEAT_PENALTY, likely=likely)

@@ -138,7 +138,7 @@ def _finish(source: Path, target: Path) -> None:
             staged.rmdir()
         paths.require_memory(target)
         people.follow(source, target)
-        for entry in _contents(source):
+        for entry in (*_contents(source), paths.read_conversations(source)):
             filesystem.delete_tree(entry)
         (source / _LEAVING).unlink(missing_ok=True)
         (target / _ARRIVED).unlink(missing_ok=True)

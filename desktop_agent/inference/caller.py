@@ -4,6 +4,8 @@ import pickle
 import threading
 from typing import IO, Any
 
+from desktop_agent.inference.cores import Cores
+
 
 class Caller:
     """The other end of the pipe, as a service sees it."""
@@ -11,6 +13,7 @@ class Caller:
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe = pipe
         self.cancelled = threading.Event()
+        self.cores = Cores()
 
     def tell(self, event: Any) -> None:
         """Send progress or partial output to the call's `on_event`."""

@@ -86,7 +86,10 @@ def serve(load: Callable[[], Callable[[Caller], object]]) -> None:
         method, arguments = requests.get()
         try:
             service = service or load()(caller)
-            caller.send("result", getattr(service, method)(*arguments))
+            caller.cores.begin()
+            result = getattr(service, method)(*arguments)
+            caller.cores.threads()
+            caller.send("result", result)
         except DesktopAgentError as error:
             caller.send("error", error)
         except Exception as error:  # noqa: BLE001 - whatever a library raises is reported to the caller

@@ -127,6 +127,13 @@ class Database:
     def note_erasure(self) -> None:
         """Call inside the transaction that erases text: copies of it remain in the log, and in prompts."""
         self.rows("UPDATE meta SET value = value + 1 WHERE key = 'erasures'")
+        self.rows("DELETE FROM meta WHERE key = 'cache_key'")
+
+    def cache_key(self, *, make: bool = False) -> bytes:
+        """For what is cached outside the file. No backup has it, and an erasure destroys it. Empty if there is none."""
+        if make:
+            self.write("INSERT OR IGNORE INTO meta VALUES ('cache_key', ?)", os.urandom(32))
+        return self.value("SELECT value FROM meta WHERE key = 'cache_key'") or b""
 
     def erasure_count(self) -> int:
         """A number that changes whenever any program erases text. Outside the store, use an `ErasureGuard`."""

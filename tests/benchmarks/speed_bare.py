@@ -10,8 +10,8 @@ import psutil
 from llama_cpp import Llama
 
 from desktop_agent.inference.chat.generation import Lane, Request
-from desktop_agent.inference.chat.llama_context import threads
 from desktop_agent.inference.chat.model import BACKGROUND_TOKENS, LlamaModel
+from desktop_agent.inference.cores import most_threads
 from desktop_agent.models.catalogue import recommended_sampling
 
 READ, WRITTEN, ROUNDS = 256, 32, 3
@@ -21,7 +21,7 @@ def token_rows(path, llama_bench):
     """llama-bench may be built for an older processor, so our own build of llama.cpp is also timed bare."""
     model = LlamaModel(lambda: path, 4096, recommended_sampling)
     loaded, lane = model.load(), Lane("chat", 4096)
-    bare = Llama(str(path), n_ctx=lane.size, n_threads=threads(), n_threads_batch=threads(), verbose=False)
+    bare = Llama(str(path), n_ctx=lane.size, n_threads=most_threads(), n_threads_batch=most_threads(), verbose=False)
     story, text = loaded.task([], model.tokenize("Write a long story.")), list(range(1000, 1000 + READ))
 
     def ours():
@@ -48,7 +48,7 @@ def token_rows(path, llama_bench):
     rounds = [(*ours(), *unwrapped()) for _ in range(1 + ROUNDS)][1:]
     model.close()
     figures = [median(column) for column in zip(*rounds, strict=True)]
-    command = [llama_bench, "-m", path, "-p", READ, "-n", WRITTEN, "-t", threads(), "-r", 1, "-o", "json"]
+    command = [llama_bench, "-m", path, "-p", READ, "-n", WRITTEN, "-t", most_threads(), "-r", 1, "-o", "json"]
     benched = json.loads(subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout)
     for n, what in enumerate(("Reading", "Writing")):
         for name, theirs in (("llama-bench", benched[n]["avg_ts"]), ("bare evaluation", figures[2 + n])):
@@ -63,7 +63,7 @@ def token_rows(path, llama_bench):
 def main():
     job = json.load(sys.stdin)
     size = job["context"] + BACKGROUND_TOKENS
-    llama = Llama(job["model"], n_ctx=size, n_threads=threads(), n_threads_batch=threads(), verbose=False)
+    llama = Llama(job["model"], n_ctx=size, n_threads=most_threads(), n_threads_batch=most_threads(), verbose=False)
 
     def first_word(messages):
         start = time.perf_counter()

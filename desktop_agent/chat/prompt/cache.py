@@ -6,15 +6,17 @@ from datetime import date, datetime
 
 from desktop_agent.chat.exchanges import exchanges
 from desktop_agent.chat.prompt import wording
+from desktop_agent.chat.prompt.shelf import Shelf
 from desktop_agent.chat.prompt.tokens import Preamble, Prompt
 from desktop_agent.chat.summaries.compaction import standing_lines
-from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.generation import Lane
+from desktop_agent.inference.chat.model import ChatModel, Loaded
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.profile import profile
 from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.records import ContextUse, Message
 from desktop_agent.settings import Settings
-from desktop_agent.store import Store
+from desktop_agent.store import FIRST_TRANSIENT_ID, Store
 from desktop_agent.store.erasure_guard import ErasureGuard
 
 KEPT = 8
@@ -32,16 +34,56 @@ def _room(context: int) -> int:
 
 
 class Prompts:
-    def __init__(self, store: Store, model: ChatModel, chosen: Callable[[], Settings]) -> None:
+    def __init__(self, store: Store, model: ChatModel, shelf: Shelf, chosen: Callable[[], Settings]) -> None:
         self._store = store
         self._model = model
+        self._shelf = shelf
         self._chosen = chosen
         self._kept: dict[int, Prompt] = {}
         self._guard = ErasureGuard(store.db)
+        self.in_lane: int | None = None
+        """The conversation that the model last read."""
+        self._loaded: Loaded | None = None
+        self._shelved: list[int] = []
+        shelf.tidy()
 
-    def discard(self, conversation: int | None = None) -> None:
-        """One conversation's prompt, or all of them."""
-        self._kept = {other: prompt for other, prompt in dict(self._kept).items() if conversation not in (None, other)}
+    def lane(self) -> Lane:
+        return Lane("chat", self._model.load().context_tokens)
+
+    def turn_to(self, conversation: int | None) -> None:
+        """Call before the model reads a conversation, or a new one. The one that it leaves is put on the shelf."""
+        self._drop_what_was_erased()
+        if conversation == self.in_lane and self._loaded is self._model.load():
+            return
+        # A private chat writes nothing at all.
+        if (conversation or 0) < FIRST_TRANSIENT_ID:
+            self.shelve()
+        self.in_lane, self._loaded, self._shelved = conversation, self._model.load(), []
+        if conversation and (prompt := self._shelf.take(conversation, self.lane())):
+            self._kept.setdefault(conversation, prompt)
+            self._shelved = prompt.tokens()
+
+    def shelve(self) -> None:
+        """Save what the model has read, unless that is a private chat or has been saved already."""
+        if not (self.in_lane and self.in_lane < FIRST_TRANSIENT_ID and self._model.ready):
+            return
+        prompt = self._kept.get(self.in_lane)
+        if prompt and self._loaded is self._model.load() and prompt.tokens() != self._shelved:
+            self._shelf.put(self.in_lane, prompt, self.lane(), self._guard)
+            self._shelved = prompt.tokens()
+
+    def discard(self, conversation: int) -> None:
+        self._kept = {other: prompt for other, prompt in dict(self._kept).items() if other != conversation}
+        self._shelf.remove(conversation)
+
+    def discard_all(self) -> None:
+        """After an erasure."""
+        self._guard, self._kept, self._shelved = ErasureGuard(self._store.db), {}, []
+        self._shelf.tidy()
+
+    def _drop_what_was_erased(self) -> None:
+        if self._guard.tripped():
+            self.discard_all()
 
     def begin(self, space_id: int, conversation: int | None, now: datetime) -> Prompt:
         """A prompt with no turns yet."""
@@ -61,9 +103,7 @@ class Prompts:
         self, space_id: int, conversation: int | None, history: Sequence[Sequence[Message]], now: datetime, coming: int
     ) -> Prompt:
         """The conversation's prompt, leaving room if it can for a turn whose message has `coming` tokens."""
-        if self._guard.tripped():
-            self._guard = ErasureGuard(self._store.db)
-            self.discard()
+        self._drop_what_was_erased()
         room = _room(self._model.load().context_tokens) - coming
         prompt = self._kept.pop(conversation, None) if conversation else None
         if not (

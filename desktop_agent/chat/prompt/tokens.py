@@ -1,7 +1,7 @@
 """A conversation's prompt, as the tokens that were really evaluated.
 
 It only grows at its end, so each turn reads only its own tokens. It is cut back in one large step when it fills
-the context, and thrown away when it holds something that has been forgotten. It is never written to disk.
+the context, and thrown away when it holds something that has been forgotten.
 """
 
 from collections.abc import Sequence

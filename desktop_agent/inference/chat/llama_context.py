@@ -1,14 +1,12 @@
 """A llama.cpp context that knows which tokens it holds. Runs only in the worker."""
 
 import ctypes
-import sys
-import threading
 from collections.abc import Sequence
 
 import llama_cpp as llama
-import psutil
 
 from desktop_agent.errors import ModelError
+from desktop_agent.inference.caller import Caller
 
 SLICE = 256
 """Tokens evaluated together. More is a little faster, but a slice that is cancelled is lost whole."""
@@ -17,33 +15,16 @@ _MOST_SCORES = 2**19
 _ABORTED = 2
 
 
-def threads() -> int:
-    """Physical cores, within what this process may use: a thread too many slows llama.cpp down severely."""
-    process = psutil.Process()
-    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
-    return max(1, min(_fast_cores() or psutil.cpu_count(logical=False) or 1, allowed or 1))
-
-
-def _fast_cores() -> int:
-    """On Apple silicon, whose efficiency cores would keep the others waiting. Elsewhere, 0."""
-    count, size = ctypes.c_int32(), ctypes.c_size_t(4)
-    if sys.platform == "darwin":
-        name = b"hw.perflevel0.physicalcpu"
-        ctypes.CDLL(None).sysctlbyname(name, ctypes.byref(count), ctypes.byref(size), None, ctypes.c_size_t())
-    return count.value
-
-
 def rewinds(model: llama.llama_model_p) -> bool:
     """Whether its cache can drop its last tokens and keep the rest."""
     return not (llama.llama_model_is_hybrid(model) or llama.llama_model_is_recurrent(model))
 
 
 class Context:
-    def __init__(self, model: llama.llama_model_p, size: int, cancelled: threading.Event, on_gpu: bool = False) -> None:
+    def __init__(self, model: llama.llama_model_p, size: int, caller: Caller, on_gpu: bool = False) -> None:
         params = llama.llama_context_default_params()
         params.n_ctx = size
         params.n_batch = params.n_ubatch = SLICE
-        params.n_threads = params.n_threads_batch = threads()
         if not on_gpu:
             # On a CPU, flash attention is slow for fewer than 64 tokens, which is nearly all that a chat evaluates:
             # 1,600 tokens in, it halves the speed of writing.
@@ -57,8 +38,8 @@ class Context:
             )
         self.handle = handle
         self._rewinds = rewinds(model)
-        self._cancelled = cancelled
-        self._abort = llama.ggml_abort_callback(lambda _: cancelled.is_set())
+        self._caller = caller
+        self._abort = llama.ggml_abort_callback(lambda _: caller.cancelled.is_set())
         self.size = size
         self.tokens: list[int] = []
         self._has_logits = False
@@ -70,19 +51,33 @@ class Context:
 
     def read(self, prompt: Sequence[int], *, need_logits: bool) -> int:
         """Make the context hold the prompt, or as much as time allows. Returns how many tokens that took."""
-        shared = next((i for i, (a, b) in enumerate(zip(self.tokens, prompt, strict=False)) if a != b), None)
-        shared = min(len(self.tokens), len(prompt)) if shared is None else shared
+        shared = self.shared_with(prompt)
         if not (self._has_logits and shared == len(prompt) == len(self.tokens)):
             self.keep(min(shared, len(prompt) - need_logits))
         cached = len(self.tokens)
         # llama.cpp asks between the steps of an evaluation, so even a long slice gives way at once.
         llama.llama_set_abort_callback(self.handle, self._abort, None)
         try:
-            while len(self.tokens) < len(prompt) and not self._cancelled.is_set():
+            while len(self.tokens) < len(prompt) and not self._caller.cancelled.is_set():
                 self.append(prompt[len(self.tokens) : len(self.tokens) + SLICE])
         finally:
             llama.llama_set_abort_callback(self.handle, llama.ggml_abort_callback(), None)
         return len(self.tokens) - cached
+
+    def shared_with(self, prompt: Sequence[int]) -> int:
+        unlike = (i for i, (a, b) in enumerate(zip(self.tokens, prompt, strict=False)) if a != b)
+        return next(unlike, min(len(self.tokens), len(prompt)))
+
+    def cache(self) -> bytearray:
+        data = bytearray(size := llama.llama_state_seq_get_size(self.handle, 0))
+        llama.llama_state_seq_get_data(self.handle, (ctypes.c_uint8 * size).from_buffer(data), size, 0)
+        return data
+
+    def adopt(self, tokens: list[int], cache: bytearray) -> None:
+        """Hold what `cache` once gave, or nothing if it does not suit this context."""
+        self.keep(0)
+        if llama.llama_state_seq_set_data(self.handle, (ctypes.c_uint8 * len(cache)).from_buffer(cache), len(cache), 0):
+            self.tokens = tokens
 
     def keep(self, count: int) -> None:
         """Drop all but the first tokens. A hybrid model cannot, and starts again from none."""
@@ -105,6 +100,8 @@ class Context:
             batch.n_seq_id[i] = 1
             batch.seq_id[i][0] = 0
             batch.logits[i] = all_logits or i == len(tokens) - 1
+        threads = self._caller.cores.threads()
+        llama.llama_set_n_threads(self.handle, threads, threads)
         code = llama.llama_decode(self.handle, batch)
         self.tokens += tokens
         self._has_logits = True

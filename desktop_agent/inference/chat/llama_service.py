@@ -2,6 +2,7 @@
 
 import codecs
 import ctypes
+import hmac
 import os
 import re
 import zlib
@@ -14,11 +15,12 @@ import llama_cpp as llama
 
 from desktop_agent.errors import ModelError
 from desktop_agent.inference.caller import Caller
+from desktop_agent.inference.chat import state_file
 from desktop_agent.inference.chat.generation import Generation, Lane, Request, Vocabulary
 from desktop_agent.inference.chat.llama_context import Context, rewinds
 
-_GUESS_LENGTH = 3
-"""On a CPU, reading four tokens together costs less than writing two."""
+_GUESS_LENGTHS = (0, 0, 3, 3, 7)
+"""By how many of the latest tokens were copied. On a CPU, reading four together costs less than writing two."""
 
 _REASONING_OPENERS = ("<think>", "<|channel>", "<|channel|>")
 """Most models', Gemma 4's and gpt-oss's. Thinking aloud would take minutes on a CPU, and be shown as the reply."""
@@ -36,10 +38,11 @@ def _keep_errors(_level: int, text: bytes, _data: Any) -> None:
 
 def guess(written: Sequence[int], likely: Sequence[int]) -> list[int]:
     """What followed, in `likely`, the longest ending of what has been written."""
-    for length in range(min(3, len(written)), 0, -1):
-        for start in range(len(likely) - length):
-            if list(likely[start : start + length]) == list(written[-length:]):
-                return list(likely[start + length : start + length + _GUESS_LENGTH])
+    ends = [end for end, token in enumerate(likely, 1) if token == written[-1]]
+    for length in range(min(len(written), len(_GUESS_LENGTHS) - 1), 0, -1):
+        for end in ends:
+            if list(likely[max(0, end - length) : end]) == list(written[-length:]):
+                return list(likely[end : end + _GUESS_LENGTHS[length]])
     return []
 
 
@@ -79,6 +82,8 @@ class LlamaService:
                 " It may be damaged, too large for this computer, or newer than this program. Choose another model."
             )
         self._model, self._vocab, self._on_gpu = model, vocab, on_gpu
+        status = Path(path).stat()
+        self._identity = repr((path, status.st_size, status.st_mtime, on_gpu, llama.__version__)).encode()
         self._rewinds = rewinds(model)
         self._added = _added_tokens(vocab)
         self._banned = [tokens[0] for text in _REASONING_OPENERS if len(tokens := self.tokenize(text, True)) == 1]
@@ -108,6 +113,21 @@ class LlamaService:
             return []
         logits = llama.llama_get_logits_ith(context.handle, -1)
         return [logits[token] for token in tokens]
+
+    def save(self, lane: Lane, prompt: list[int], note: str, file: Path, key: bytes) -> None:
+        context = self._context(lane, 0)
+        context.keep(context.shared_with(prompt))
+        if context.tokens:
+            state_file.write(file, self._own(key), state_file.State(context.tokens, note, context.cache()))
+
+    def restore(self, lane: Lane, file: Path, key: bytes) -> str | None:
+        if state := state_file.read(file, self._own(key)):
+            self._context(lane, 0).adopt(state.tokens, state.cache)
+        return state and state.note
+
+    def _own(self, key: bytes) -> bytes:
+        """No other model, nor another llama.cpp, can then read the file, whose numbers would mean nothing to it."""
+        return hmac.digest(key, self._identity, "sha256")
 
     def release(self, lane: str) -> None:
         self._contexts.pop(lane).free()
@@ -189,7 +209,7 @@ class LlamaService:
         if context and context.size != lane.size:
             self.release(lane.name)
         if lane.name not in self._contexts:
-            self._contexts[lane.name] = Context(self._model, lane.size, self._caller.cancelled, self._on_gpu)
+            self._contexts[lane.name] = Context(self._model, lane.size, self._caller, self._on_gpu)
         return self._contexts[lane.name]
 
     def _piece(self, token: int, markup: bool) -> bytes:

@@ -59,6 +59,12 @@ class ChatModel(Protocol):
     def logits(self, lane: Lane, prompt: list[int], tokens: list[int], stop: threading.Event | None) -> list[float]:
         """The score of each of these tokens as the one that comes next. Empty if it was stopped."""
 
+    def save(self, lane: Lane, prompt: list[int], note: str, file: Path, key: bytes) -> None:
+        """Encrypt into the file as much of the prompt as the lane has read, with a note of the caller's."""
+
+    def restore(self, lane: Lane, file: Path, key: bytes) -> str | None:
+        """Have the lane hold what was saved, and return the note. None if the file is damaged, or another model's."""
+
     def clear(self) -> None:
         """Empty every cache."""
 
@@ -170,6 +176,13 @@ class LlamaModel:
     def logits(self, lane: Lane, prompt: list[int], tokens: list[int], stop: threading.Event | None) -> list[float]:
         logits: list[float] = self._running().call("logits", lane, prompt, tokens, stop=stop)
         return logits
+
+    def save(self, lane: Lane, prompt: list[int], note: str, file: Path, key: bytes) -> None:
+        self._running().call("save", lane, prompt, note, file, key)
+
+    def restore(self, lane: Lane, file: Path, key: bytes) -> str | None:
+        note: str | None = self._running().call("restore", lane, file, key)
+        return note
 
     def clear(self) -> None:
         # A worker that has died holds nothing.

@@ -46,6 +46,7 @@ def _of_tokens(model: Any, rows: list[list[int]]) -> Any:
 class EncoderService:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
+        caller.cores.on_change = torch.set_num_threads
         self._english: Any = None
         self._quick: Any = None
         self._other: Any = None

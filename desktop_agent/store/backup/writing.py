@@ -87,7 +87,7 @@ def _label(
         # The memory file keeps the number of the last backup that went where it may now be out of reach.
         noted = sql.execute("SELECT value FROM meta WHERE key = 'backup_number'").get or 0
         labels.write(sql, max(noted, places.last_number(data_dir)) + 1, now, occasion)
-        sql.execute("DELETE FROM meta WHERE key = 'settings'")
+        sql.execute("DELETE FROM meta WHERE key IN ('settings', 'cache_key')")
         if chosen is not None:
             sql.execute("INSERT INTO meta VALUES ('settings', ?)", (json.dumps(chosen),))
         if not unsent and sql.table_exists("main", "drafts"):

@@ -67,3 +67,16 @@ def test_only_the_seed_changes_what_a_request_gives(tiny):
     assert written(GREEDY, 1) == written(GREEDY, 2)
     for narrow in (Sampling(1, top_k=1), Sampling(1, top_p=0.001), Sampling(1, top_k=0, min_p=1)):
         assert written(narrow, 3) == written(GREEDY, 1)
+
+
+def test_a_saved_cache_carries_on_in_a_new_worker_but_not_in_another_model(tiny, tmp_path):
+    request, file, key = Request(LANE, tiny.tokenize("the cat sat " * 20), 8), tmp_path / "saved", bytes(32)
+    expected = tiny.generate(request).tokens
+    tiny.save(LANE, request.prompt[:-1], "a note", file, key)
+    tiny.close()
+    assert tiny.restore(LANE, file, b"k" * 32) is None
+    assert tiny.restore(LANE, file, key) == "a note"
+    again = tiny.generate(request)
+    assert (again.tokens, again.evaluated) == (expected, 1)
+    with running(tmp_path) as other:
+        assert other.restore(LANE, file, key) is None
