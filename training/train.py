@@ -1,7 +1,8 @@
 """Train the adapters that ship in resources/adapters, from the examples in this folder.
 
-python -m training.train messages|notes
+python -m training.train messages|notes [--further NAME...]
 
+`--further` makes one pass from the `notes` adapter that ships, over those files and a like number of other examples.
 A tenth of the messages is held back, and the figures printed are for those. The answers benchmark measures `notes`.
 """
 
@@ -77,6 +78,16 @@ def train_notes(models: Models) -> Adapter:
     return adapter
 
 
+def teach_notes_further(models: Models, files: list[str]) -> Adapter:
+    checker = Checker(str(models.require_checker()))
+    adapter = Adapter.read(checker.encoder, paths.resource("adapters/notes.npz"))
+    scenarios = note_examples.scenarios()
+    new = note_examples.groups([one for one in scenarios if one.file in files])
+    old = note_examples.groups([one for one in scenarios if one.file not in files])
+    _teach_notes(checker, adapter, new + random.sample(old, min(len(old), len(new))), 8e-4)
+    return adapter
+
+
 def _teach_notes(checker: Checker, adapter: Adapter, groups: list[Group], rate: float) -> None:
     def loss(batch: list[Group]) -> Any:
         logits = checker.logits(adapter, [(question, [one.text for one in notes]) for question, notes in batch])
@@ -105,11 +116,16 @@ def main() -> None:
     trainers = {"messages": train_messages, "notes": train_notes}
     parser = argparse.ArgumentParser(description="Train one of the adapters.")
     parser.add_argument("adapter", choices=trainers)
-    name = parser.parse_args().adapter
+    parser.add_argument("--further", nargs="+", metavar="NAME", help="files in training/notes, without .txt")
+    options = parser.parse_args()
+    if options.further and options.adapter != "notes":
+        parser.error("--further is for notes.")
     random.seed(0)
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
-        trainers[name](Models(Path(no_settings))).write(paths.resource(f"adapters/{name}.npz"))
+        models = Models(Path(no_settings))
+        adapter = teach_notes_further(models, options.further) if options.further else trainers[options.adapter](models)
+    adapter.write(paths.resource(f"adapters/{options.adapter}.npz"))
 
 
 if __name__ == "__main__":

@@ -34,12 +34,7 @@ _UNLABELLED = -100
 def _adapter(checker: Checker, outputs: int, earlier: Path | None) -> Adapter:
     head = {"head": 0.005 * torch.randn(checker.encoder.config.hidden_size, outputs), "bias": torch.zeros(outputs)}
     adapter = Adapter(checker.encoder, untrained(checker.encoder, r"layer\.([3-9]|1\d)\.") | head)
-    adapter = Adapter.read(checker.encoder, earlier) if earlier else adapter
-    # Otherwise every step would round these weights again.
-    for layer in checker.encoder.modules():
-        if isinstance(layer, torch.nn.Linear):
-            layer.bfloat16()
-    return adapter
+    return Adapter.read(checker.encoder, earlier) if earlier else adapter
 
 
 def _split(lines: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:

@@ -57,13 +57,17 @@ def _attempt(model: ChatModel, request: Request, screen: Screen, out: ReplyInPro
     interruption = _Interruption(out.asking.stop)
     spaced = out.draft.text.endswith(" ")
 
+    def show(text: str) -> None:
+        # A sentence that is left out takes with it the space that followed the reply's opening.
+        out.show(" " * (screen.left_out and out.draft.text.endswith(",") and text[:1].isalpha()) + text)
+
     def hear(piece: str) -> None:
         nonlocal spaced
-        out.show(screen.add(piece.removeprefix(" ") if spaced else piece))
+        show(screen.add(piece.removeprefix(" ") if spaced else piece))
         spaced = False
         if screen.ended:
             interruption.set()
 
     generation = model.generate(request, hear, interruption)
-    out.show(screen.rest())
+    show(screen.rest())
     return replace(generation, finish="end") if screen.ended and not out.asking.stop.is_set() else generation

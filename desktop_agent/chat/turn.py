@@ -73,6 +73,7 @@ class Chat:
             self._prompts.turn_to(conversation)
             prompt = self._prompts.of(space_id, conversation, answered(history), self._clock(), 0)
             self._model.prepare(self._prompts.lane(), prompt.expecting(self._model), stop)
+            self._encoders.support([])
             self._answerer.warm_up(stop)
             precautions.PROMPT.warm_up(self._model, stop)
 

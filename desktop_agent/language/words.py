@@ -74,6 +74,10 @@ def names(text: str) -> set[str]:
     return {word for name in whole_names(text) for word in name}
 
 
+def numbers_in_figures(text: str) -> set[str]:
+    return {plain_number(number) for number in re.findall(NUMBER, text)}
+
+
 def plain_number(number: str) -> str:
     """ "1,400.00" and "1400" are the same."""
     return re.sub(r"\.0+$", "", number.replace(",", ""))

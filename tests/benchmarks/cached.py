@@ -10,7 +10,7 @@ from pathlib import Path
 
 import apsw
 
-from desktop_agent import Assistant
+from desktop_agent import Assistant, paths
 from desktop_agent.inference.chat.model import LlamaModel
 from desktop_agent.inference.encoders.client import LocalEncoders
 from desktop_agent.models.choice import Models
@@ -67,6 +67,20 @@ class CachedEncoders(LocalEncoders):
     def __init__(self, locate, locate_checker, cache):
         super().__init__(locate, locate_checker)
         self._cache = cache
+        adapters = {file.stem: file.read_bytes() for file in paths.resource("adapters").glob("*.npz")}
+        self._versions = {name: hashlib.sha256(weights).hexdigest() for name, weights in adapters.items()}
+
+    def mark(self, question, groups):
+        return self._kept("notes", super().mark, question, groups)
+
+    def read(self, before, text):
+        return self._kept("reading", super().read, before, text)
+
+    def compare(self, pairs):
+        return self._kept("changes", super().compare, pairs)
+
+    def _kept(self, adapter, work_out, *inputs):
+        return self._cache.get((self._versions[adapter], inputs), lambda: work_out(*inputs))
 
     def embed_many(self, texts, embedder, stop):
         return self._cache.get((texts, embedder), lambda: LocalEncoders.embed_many(self, texts, embedder, stop))

@@ -1,6 +1,6 @@
 """Measure speed and memory, each beside its baseline in the same run. docs/reference/figures.md has the method.
 
-python -m tests.benchmarks.speed [PART ...] [--llama-bench PROGRAM] [--longmemeval FILE] [--keep FOLDER]
+python -m tests.benchmarks.speed [PART ...] [--model FILE] [--longmemeval FILE] [--keep FOLDER]
 """
 
 import argparse
@@ -16,7 +16,7 @@ from rich.table import Table
 
 from desktop_agent.models.choice import Models
 
-PARTS = ("chat", "tokens", "search", "indexing", "window", "tray")
+PARTS = ("replies", "chat", "search", "indexing", "window", "tray")
 
 
 def rows(part, args):
@@ -27,10 +27,10 @@ def rows(part, args):
         from tests.benchmarks import speed_chat
 
         return speed_chat.rows(model)
-    if part == "tokens":
-        from tests.benchmarks import speed_bare
+    if part == "replies":
+        from tests.benchmarks import speed_replies
 
-        return speed_bare.token_rows(model, args.llama_bench)
+        return speed_replies.rows(model)
     if part == "search":
         from tests.benchmarks import speed_search
 
@@ -52,7 +52,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--model", help="a GGUF; by default the best one installed")
-    parser.add_argument("--llama-bench", default="llama-bench", help="llama.cpp's own benchmark program")
     parser.add_argument("--longmemeval", type=Path, help="LongMemEval-S, as a source of real messages")
     parser.add_argument("--keep", type=Path, help="a folder for the large memory files, so that they are built once")
     parser.add_argument("--child", help=argparse.SUPPRESS)

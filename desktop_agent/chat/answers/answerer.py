@@ -9,10 +9,10 @@ from desktop_agent.chat import citations
 from desktop_agent.chat.answers import deciding, guessing, phrasing, replies, second_opinion
 from desktop_agent.chat.answers.notes import Notes
 from desktop_agent.chat.answers.routing import LONGEST_QUESTION, Route, route
-from desktop_agent.chat.model_tasks import STOPPED, translate
 from desktop_agent.chat.reply_check import support
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import STOPPED, translate
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.words import stems

@@ -5,9 +5,9 @@ It is never shown, and never given to the model again.
 
 import threading
 
-from desktop_agent.chat.model_tasks import WorkedExamples, line_after
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import WorkedExamples, line_after
 
 _LANE = Lane("guessing", 256)
 _MOST_TOKENS = 14

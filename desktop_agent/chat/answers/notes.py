@@ -7,9 +7,9 @@ from datetime import datetime
 
 from desktop_agent.chat.answers import guessing, table_totals
 from desktop_agent.chat.answers.routing import Route
-from desktop_agent.chat.model_tasks import translate
 from desktop_agent.chat.prompt.wording import dated
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import translate
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, FOLLOWS
 from desktop_agent.language import dates

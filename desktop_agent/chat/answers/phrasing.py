@@ -7,10 +7,10 @@ import re
 import threading
 from collections.abc import Sequence
 
-from desktop_agent.chat.model_tasks import WorkedExamples, line_after
 from desktop_agent.chat.reply_check import support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import WorkedExamples, line_after
 from desktop_agent.language.words import sentences, stems
 
 _LANE = Lane("phrasing", 512)

@@ -8,10 +8,10 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from desktop_agent.chat.model_tasks import STOPPED, WorkedExamples, line_after
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import STOPPED, WorkedExamples, line_after
 
 _LANE = Lane("reading", 768)
 _MOST_WANTED, _MOST_FOR_ONE, _MOST_FOR_SEVERAL = 16, 12, 40

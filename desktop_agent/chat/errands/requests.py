@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from desktop_agent.chat.errands.subject_and_time import settled
-from desktop_agent.chat.model_tasks import translate
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import translate
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME

@@ -5,13 +5,14 @@ reply is begun for it, and each sentence that follows is checked against the lis
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from desktop_agent.chat.model_tasks import WorkedExamples, complete
+from desktop_agent.chat.citations import as_text
 from desktop_agent.chat.reply_check import support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import WorkedExamples, complete
 from desktop_agent.language.words import stems
 from desktop_agent.records import Hit
 
@@ -65,21 +66,23 @@ def _short(limit: Hit) -> str:
     return " ".join(limit.text.split())
 
 
-def against(model: ChatModel, limits: Sequence[Hit], request: str, stop: threading.Event) -> Precautions:
+def against(model: ChatModel, limits: Mapping[Hit, str], request: str, stop: threading.Event) -> Precautions:
+    """Each limit comes with the words in it that matter, if they are known."""
     named: list[str] = []
     avoid: list[str] = []
-    for limit in limits:
+    for limit, words in limits.items():
         case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
         written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
-        name, _, things = written.strip().partition("\nAvoid:")
+        name, _, things = written.text.strip().partition("\nAvoid:")
         name = name.partition("\n")[0].rstrip(". ")
         is_its_own = stems(name) & stems(limit.text) and not support.unsupported(f"Mind {name}", limit.text)
-        if is_its_own and not any(stems(name) <= stems(one) for one in named):
+        name = name if is_its_own else f"what you told me about “{as_text(words)}”" * bool(words)
+        if name and not any(stems(name) <= stems(one) for one in named):
             named.append(name)
         avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
     # Asked whether prawns are safe, the reply must be free to speak of prawns.
     kept = [thing for thing in dict.fromkeys(avoid) if stems(thing) and not support.mentions(request, thing)]
-    return Precautions(limits, named or ["what you told me"] * bool(limits), kept)
+    return Precautions(list(limits), named or ["what you told me"] * bool(limits), kept)
 
 
 def first_tokens(model: ChatModel, things: Sequence[str]) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from desktop_agent.language.dates import COUNTS, MONTH, WEEKDAYS
-from desktop_agent.language.words import NUMBER, names, plain_number, stem, stems, whole_names, words
+from desktop_agent.language.words import names, numbers_in_figures, stem, stems, whole_names, words
 
 NOT_TOLD = "You haven't told me that."
 """What is said in place of something that the record does not bear out."""
@@ -16,7 +16,7 @@ QUOTED = re.compile(r"(?<!\w)[\"“«](\s?[^\s\"“”«»][^\"“”«»]*)(?:[
 def numbers(text: str) -> set[str]:
     """In figures or in words. "One" is more often a pronoun."""
     counted = {str(COUNTS.index(word)) for word in words(text) if word in COUNTS[2:]}
-    return counted | {plain_number(number) for number in re.findall(NUMBER, text)}
+    return counted | numbers_in_figures(text)
 
 
 def unsupported(claim: str, record: str) -> set[str]:

@@ -43,13 +43,18 @@ class Checker:
         self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
         self._model = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True).eval()
         self.encoder = self._model.base_model
+        if _HAS_BFLOAT16:
+            # Otherwise every call would round these weights again.
+            for layer in self._model.modules():
+                if isinstance(layer, torch.nn.Linear):
+                    layer.bfloat16()
         self.encoder.encoder.register_forward_pre_hook(_keep_to_near_distances)
 
     def support(self, cases: Sequence[tuple[str, str]]) -> list[float]:
         """For each text and claim. They are read together, since much of the cost is the same for one as for many."""
         texts, claims = ([_in_first_person(one) for one in side] for side in zip(*cases, strict=True))
-        with torch.inference_mode():
-            logits = self._model(**self._tokens(texts, claims)).logits
+        with quickly():
+            logits = self._model(**self._tokens(texts, claims)).logits.float()
         chances: list[float] = logits.softmax(1)[:, self._model.config.label2id["entailment"]].tolist()
         return chances
 

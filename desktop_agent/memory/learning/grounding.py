@@ -7,17 +7,13 @@ import re
 from difflib import SequenceMatcher
 
 from desktop_agent.language.secrets import has_secret
-from desktop_agent.language.words import NUMBER, content_words, is_negative, is_question, names, plain_number, stem
+from desktop_agent.language.words import content_words, is_negative, is_question, names, numbers_in_figures, stem
 from desktop_agent.memory.learning.claims import Claim
 
 _MOST_ADDED = 2
 _A_SLIP = 0.8
 """How alike a word and its correction are. Drugs can be as alike as that, so the checks on health allow no slip."""
 _EXACT_TOPICS = ("allergy", "vital", "health", "name")
-
-
-def numbers(text: str) -> set[str]:
-    return {plain_number(number) for number in re.findall(NUMBER, text)}
 
 
 def added_words(text: str, source: str, alike: float = 1.0) -> list[str]:
@@ -44,7 +40,12 @@ def keeps_to(note: str, claim: Claim, before: str) -> bool:
     quote, source = claim.quote, f"{before} {claim.quote}"
     alike = 1.0 if claim.attribute in _EXACT_TOPICS else _A_SLIP
     added, dropped = added_words(note, source, alike), added_words(quote, note, alike)
-    if not content_words(note) or is_question(note) or has_secret(note) or not numbers(note) <= numbers(source):
+    if (
+        not content_words(note)
+        or is_question(note)
+        or has_secret(note)
+        or not numbers_in_figures(note) <= numbers_in_figures(source)
+    ):
         return False
     if len(added) > _MOST_ADDED or names(note) & set(map(stem, added)):
         return False
@@ -54,6 +55,6 @@ def keeps_to(note: str, claim: Claim, before: str) -> bool:
         return not dropped and is_negative(note) == is_negative(quote)
     # A correction or an answer sheds words, such as "not 7" and "yes", but must keep what is new in it.
     new = added_words(quote, before)
-    return numbers(quote) - numbers(before) <= numbers(note) and (
+    return numbers_in_figures(quote) - numbers_in_figures(before) <= numbers_in_figures(note) and (
         not new or claim.form == "answer" or len(set(new) & set(dropped)) * 2 <= len(new)
     )

@@ -6,9 +6,9 @@ A small model follows examples far better than rules. They are the same on every
 import threading
 from dataclasses import dataclass, replace
 
-from desktop_agent.errors import StoppedError
-from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import WorkedExamples, complete
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.words import FIRST_PERSON
 from desktop_agent.memory.learning import grounding
@@ -60,6 +60,7 @@ Noted: I have a lactose intolerance.
 Said: been playing bass since school
 Noted: I've been playing bass since school.
 """
+_PROMPT = WorkedExamples(_LANE, "You take careful notes.", _TASK, _EXAMPLES)
 
 
 @dataclass
@@ -95,14 +96,10 @@ class Reworder:
 
     def _proposed(self, claim: Claim, before: str, stop: threading.Event | None) -> str:
         model, quote = self._model, " ".join(claim.quote.split())
-        opening = model.load().task(model.tokenize("You take careful notes."), model.tokenize(_TASK))
         lead = model.tokenize(f"Before: {before}\nSaid:" if before else "Said:")
         said = model.tokenize(f" {quote}")[:_MOST_TOKENS]
-        prompt = [*opening, *model.tokenize(_EXAMPLES), *lead, *said, *model.tokenize("\nNoted:")]
+        prompt = [*_PROMPT.tokens(model), *lead, *said, *model.tokenize("\nNoted:")]
         most = len(lead) + len(said) + 12
         likely = (*model.tokenize(f" {tidy(quote)}\n"), *lead)
-        request = Request(_LANE.holding(len(prompt) + most), prompt, most, until=("\n",), likely=likely)
-        generation = model.generate(request, stop=stop)
-        if generation.finish == "stopped":
-            raise StoppedError("Stopped.")
+        generation = complete(model, _LANE, prompt, most, stop, ("\n",), likely)
         return "" if generation.finish == "length" else generation.text.strip().partition("\n")[0]

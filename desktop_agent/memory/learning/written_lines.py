@@ -3,9 +3,9 @@
 import re
 import threading
 
-from desktop_agent.errors import StoppedError
-from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import complete
 from desktop_agent.language.words import is_negative, stems
 
 _LANE = Lane("reflecting", 1024)
@@ -34,10 +34,7 @@ def complete_lines(
     for name, start in beginnings.items():
         prompt += model.tokenize(f"{name}:{start}")
         most = 12 if name == "Title" else 36
-        request = Request(_LANE.holding(len(prompt) + most), prompt, most, until=("\n", ". "), likely=tuple(transcript))
-        generation = model.generate(request, stop=stop)
-        if generation.finish == "stopped":
-            raise StoppedError("Stopped.")
+        generation = complete(model, _LANE, prompt, most, stop, ("\n", ". "), transcript)
         line = re.split(r"\n|(?<=\.) ", generation.text)[0].rstrip()
         # Of a line that ran into the limit, only the whole clauses are kept.
         if line := line.rpartition(",")[0] if generation.finish == "length" else line:

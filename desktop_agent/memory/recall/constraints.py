@@ -66,14 +66,14 @@ def possible(encoders: Encoders, scope: Scope, request: Query, areas: Collection
     }
 
 
-def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, bool]) -> list[Hit]:
-    """Of what `possible` gave, the limits that an answer to the request must allow for, most pressing first."""
+def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, bool]) -> dict[Hit, str]:
+    """Of what `possible` gave, the limits that an answer must allow for, most pressing first, each with its words."""
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
     reader.skim(list(limits))
     offers = [one for one in reader.offers() if one.odds >= (_LEAST_IF_CLEAR if limits[one.note] else _LEAST)]
-    bearing = [offer.note for offer in sorted(offers, key=lambda offer: -offer.odds)[:MOST]]
+    bearing = {one.note: max(one.words, key=len) for one in sorted(offers, key=lambda offer: -offer.odds)[:MOST]}
     # Missing a limit costs more than naming one too many, and the checking model does not know every illness.
-    return bearing or [limit for limit, clear in limits.items() if clear][:1]
+    return bearing or dict.fromkeys([limit for limit, clear in limits.items() if clear][:1], "")
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

@@ -1,11 +1,11 @@
-"""Have the model do one small task on the way to a reply, outside the conversation's own prompt."""
+"""Have the model do one small task, outside any conversation's prompt."""
 
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_agent.errors import StoppedError
-from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.generation import Generation, Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 
 STOPPED = "Stopped before the reply began. Your message is saved."
@@ -37,11 +37,11 @@ def complete(
     stop: threading.Event | None,
     until: tuple[str, ...],
     likely: Sequence[int] = (),
-) -> str:
+) -> Generation:
     request = Request(lane.holding(len(prompt) + most), prompt, most, until=until, likely=tuple(likely))
     if (generation := model.generate(request, stop=stop)).finish == "stopped":
         raise StoppedError(STOPPED)
-    return generation.text
+    return generation
 
 
 def line_after(
@@ -54,7 +54,7 @@ def line_after(
     likely: Sequence[int] = (),
 ) -> str:
     """What the model writes up to the end of the line, or to one of those marks."""
-    text = complete(model, lane, prompt, most, stop, ("\n", *until), likely)
+    text = complete(model, lane, prompt, most, stop, ("\n", *until), likely).text
     for mark in ("\n", *until):
         text = text.partition(mark)[0]
     return text.strip()
