@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_agent.inference.encoders.parts import Bearing
-from desktop_agent.language.words import clauses, fold, stems
+from desktop_agent.language.words import clauses, fold, numbers_in_figures, stems
 from desktop_agent.memory.learning.claims import Claim
-from desktop_agent.memory.learning.grounding import added_words, numbers
+from desktop_agent.memory.learning.grounding import added_words
 from desktop_agent.memory.profile import Essential, essential
 from desktop_agent.records import Memory
 
@@ -49,7 +49,7 @@ def _says_same(new: Claim, compared: Comparison) -> bool:
         return True
     # Two drugs with nearly one name must never pass for one.
     exact = not (new.attribute in (*VITAL, "health") and added_words(new.text, old))
-    return compared.repeats >= _REPEATS and exact and numbers(new.text) <= numbers(old)
+    return compared.repeats >= _REPEATS and exact and numbers_in_figures(new.text) <= numbers_in_figures(old)
 
 
 def _may_end(new: Claim, compared: Comparison) -> bool:
