@@ -80,7 +80,7 @@ def train_notes(models: Models) -> Adapter:
 
 def teach_notes_further(models: Models, files: list[str]) -> Adapter:
     checker = Checker(str(models.require_checker()))
-    adapter = Adapter.read(checker.encoder, paths.resource("adapters/notes.npz"))
+    adapter = Adapter.read(checker.encoder.requires_grad_(False), paths.resource("adapters/notes.npz"))
     scenarios = note_examples.scenarios()
     new = note_examples.groups([one for one in scenarios if one.file in files])
     old = note_examples.groups([one for one in scenarios if one.file not in files])
