@@ -137,7 +137,7 @@ def note_copied(store: Store, backup: Label | None) -> None:
 
 def unpack(store: Store) -> None:
     """Nothing that a process had in hand when the copy was made is in hand now, even if that process still runs."""
-    store.db.rows("DELETE FROM meta WHERE key IN ('settings', 'backup', 'cleaning_key')")
+    store.db.rows("DELETE FROM meta WHERE key IN ('settings', 'backup', 'cleaning_key', 'cache_key')")
     store.db.rows("INSERT OR REPLACE INTO meta VALUES ('branch', hex(randomblob(8)))")
     store.db.rows("UPDATE jobs SET owner = NULL, attempts = attempts - 1 WHERE owner IS NOT NULL")
     for reply in store.messages.being_written():
