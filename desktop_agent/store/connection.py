@@ -127,7 +127,10 @@ class Database:
     def note_erasure(self) -> None:
         """Call inside the transaction that erases text: copies of it remain in the log, and in prompts."""
         self.rows("UPDATE meta SET value = value + 1 WHERE key = 'erasures'")
-        self.rows("DELETE FROM meta WHERE key = 'cache_key'")
+        self.drop_cache_key()
+
+    def drop_cache_key(self) -> None:
+        self.write("DELETE FROM meta WHERE key = 'cache_key'")
 
     def cache_key(self, *, make: bool = False) -> bytes:
         """For what is cached outside the file. No backup has it, and an erasure destroys it. Empty if there is none."""

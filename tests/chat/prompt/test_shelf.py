@@ -82,6 +82,16 @@ def test_what_another_program_has_erased_is_not_saved_afterwards(assistant, long
     assert not saved(data_dir)
 
 
+def test_locking_destroys_what_an_old_plain_copy_could_open(assistant, long_one, data_dir, quick_keys):
+    assistant.ask("Something else.")
+    key = key_in(paths.database(data_dir))
+    assistant.lock("correct horse battery")
+    assert not saved(data_dir)
+    assistant.ask(MESSAGE, long_one)
+    assistant.ask("Something else.")
+    assert saved(data_dir) and assistant._store.db.cache_key() != key
+
+
 def test_a_private_chat_saves_nothing(assistant, long_one, data_dir):
     assistant.ask(STORY, assistant.ask(STORY, private=True).conversation)
     assistant.ask("Something else.")
