@@ -7,6 +7,7 @@ from pathlib import Path
 
 from desktop_agent.inference.encoders.parts import FORMS, LEADS_TO, ROLES, TOPICS, Part, context
 from desktop_agent.language.words import stems
+from desktop_agent.memory.learning.claims import tidy
 from training import errand_examples, message_examples
 
 _HERE = Path(__file__).parent
@@ -15,6 +16,8 @@ _PART = re.compile(r"\[\[([a-z]+)([~^?]?) (.*?)\]\](?!\])", re.DOTALL)
 _PERSON = re.compile(r"\{\{(.*?)\}\}")
 _FORM_SIGNS = dict(zip(("", "~", "^", "?"), FORMS, strict=True))
 _BEARING_SIGNS = ">=?+"
+_PILING_UP = ("other", "taste", "people", "plan", "health")
+"""Topics on which a second fact, in other words, seldom ends the first."""
 _ORDERS = ("Remember that", "remember", "Please remember that", "Remember:", "Don't forget that", "Make a note that")
 _PASTES = (
     *(
@@ -134,3 +137,18 @@ def pairs(written: list[list[str]]) -> list[Compared]:
     for one in random.sample(plain, len(written) // 6):
         found.append(Compared(one.fact, f"{stranger(one)}{LEADS_TO}{one.statement}", one.bearing))
     return [Compared(_retyped(one.fact), _retyped(one.statement), one.bearing) for one in found]
+
+
+def unrelated(count: int) -> list[Compared]:
+    """Facts and statements from different messages in `reading/`, which is what most comparisons in a life are."""
+    told = [(one, part) for one in map(marked, lines("reading")) for part in one.parts if part.role == "fact"]
+    found: list[Compared] = []
+    while len(found) < count:
+        (first, old), (second, new) = random.sample(told, 2)
+        fact, words = first.text[old.start : old.stop], second.text[new.start : new.stop]
+        rivals = old.topic == new.topic and (old.topic not in _PILING_UP or new.form == "leaning")
+        if not (rivals or stems(fact) & stems(words) or {old.form, new.form} & {"answer"}):
+            lead_in = second.text[: new.start][-60:].strip() * (random.random() < 0.6)
+            statement = f"{lead_in}{LEADS_TO}{words}" if lead_in else random.choice([words, tidy(words)])
+            found.append(Compared(tidy(fact), statement, _BEARING_SIGNS.index("+")))
+    return found

@@ -28,6 +28,7 @@ from training.fitting import fit, in_batches, untrained
 from training.learning_examples import Compared, Marked
 
 _PASSES = 3
+_UNRELATED = 9000
 _UNLABELLED = -100
 
 
@@ -103,13 +104,22 @@ def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
     def loss(batch: list[Compared]) -> Any:
         return cross_entropy(logits(batch), torch.tensor([one.bearing for one in batch]), label_smoothing=0.02)
 
-    passes = (learning_examples.pairs(taught) for _ in range(1 if earlier else _PASSES))
-    fit(
-        adapter,
-        [one for some in passes for one in in_batches(some, 24, lambda case: len(case.fact + case.statement))],
-        loss,
-        1.2e-3,
-    )
+    def in_order(cases: list[Compared], size: int) -> list[list[Compared]]:
+        return in_batches(cases, size, lambda case: len(case.fact + case.statement))
+
+    def most_tempting(cases: list[Compared]) -> list[Compared]:
+        """A statement is compared with a dozen facts, so even rare false alarms soon retire a true one."""
+        with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+            chances = {
+                one: chance
+                for batch in in_order(cases, 64)
+                for one, chance in zip(batch, logits(batch).softmax(1)[:, -1].tolist(), strict=True)
+            }
+        return sorted(chances, key=chances.__getitem__)[: len(cases) // 5]
+
+    for _ in range(1 if earlier else _PASSES):
+        unrelated = most_tempting(learning_examples.unrelated(_UNRELATED))
+        fit(adapter, in_order(learning_examples.pairs(taught) + unrelated, 24), loss, 1e-3)
     cases = [one for fields in held_back for one in learning_examples.compared(fields)]
     with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
         judged = logits(cases).argmax(1).tolist()

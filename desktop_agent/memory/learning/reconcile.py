@@ -65,7 +65,8 @@ def _may_end(new: Claim, compared: Comparison) -> bool:
 def reconcile(new: Claim, known: Sequence[Comparison]) -> Confirm | Add:
     if twin := next((one.old for one in known if _says_same(new, one)), None):
         return Confirm(twin)
-    rivals = [one.old for one in known if one.change.outdates >= _OUTDATES and _may_end(new, one)]
+    likeliest = sorted(known, key=lambda one: -one.change.outdates)
+    rivals = [one.old for one in likeliest if one.change.outdates >= _OUTDATES and _may_end(new, one)]
     if new.form == "leaning":
         # "I meant 9" could correct any number, and is about the last one.
         rivals = sorted(rivals, key=lambda old: (old.said_at, old.id))[-1:]
