@@ -60,6 +60,8 @@ def play_life(life, unrelated, args):
             yield from (judged(PLAIN, question, text, said) for question, text in zip(questions, replies, strict=True))
             return
         lives.take_in(assistant, own, learn=True)
+        true, changed = lives.retirements(assistant, life)
+        print(f"Retired: {sum(true)} of {len(true)} true facts, and {sum(changed)} of {len(changed)} outdated ones")
         if unrelated:
             lives.take_in(assistant, unrelated, learn=False)
         for question in questions:

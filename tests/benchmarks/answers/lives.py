@@ -47,6 +47,18 @@ def take_in(assistant, lines, *, learn):
     assistant.catch_up(learn=learn)
 
 
+def retirements(assistant, life):
+    """Whether learning has retired what it learned from each message, for those that stayed true and that did not."""
+    retired = {}
+    for memory in (one for one in assistant.memories(past=True) if one.kind not in ("episode", "note")):
+        for source in memory.sources:
+            (said,) = (one for one in assistant.messages(source.conversation) if one.id == source.message)
+            retired[int(said.source_id)] = retired.get(int(said.source_id)) or memory.status == "past"
+    changed = {one["evidence"][0] for one in life["questions"] if one["kind"] == "changed"}
+    true = {n for one in life["questions"] if one["kind"] in ("fact", "list", "apply") for n in one["evidence"]}
+    return [[retired[n] for n in some & retired.keys()] for some in (true - changed, changed)]
+
+
 def plain_replies(model, encoders, lines, questions):
     """The five nearest messages, word for word, dated and oldest first. Nothing is learned."""
     by_place = encoders.embed_many([line["text"] for line in lines], "english", None)
