@@ -5,12 +5,13 @@ which of the things found really are limits. Those in the request's own part of 
 written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-from collections.abc import Collection, Mapping
+import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ADVICE
-from desktop_agent.language.words import content_words, sentences
+from desktop_agent.inference.encoders.meaning import ADVICE, Meaning
+from desktop_agent.language.words import FIRST_PERSON, content_words, sentences
 from desktop_agent.memory.recall.evidence import Matches, Scope
 from desktop_agent.memory.recall.query import Query, ends
 from desktop_agent.memory.recall.reader import Reader
@@ -19,9 +20,11 @@ from desktop_agent.records import Hit, Reason
 MOST = 4
 _FINALISTS, _NEAREST = 8, 4
 _MOST_READ = 12
+_MAY_BE_ADVICE = 0.2
 _POSSIBLE, _LIKELY = 0.3, 0.8
-_LEAST_IF_CLEAR, _LEAST = 0.0, 1.3
-"""The checking model's log-odds that a limit needs: if the classifier put it in the request's area, and if not."""
+CLEAR, _ELSEWHERE, _DOUBTFUL = -math.inf, 0.0, 2.5
+"""The checking model's log-odds that a limit needs: in the request's own part of life, in another, and if it may be no
+limit at all. Missing one costs more than naming one too many, and the checking model does not know every illness."""
 _LONGEST_REQUEST = 300
 _TAUGHT = 0.3
 _SCORE = 1.5
@@ -31,6 +34,7 @@ _EXAMPLES = {
         "My child has an allergy",
         "I don't eat meat",
         "The doctor says to avoid these foods",
+        "I'm pregnant",
     ),
     "exercise": ("I have an injury: my knee, back, shoulder or ankle", "The doctor says I must not strain myself"),
     "medicine": ("I take tablets every day for my condition", "I'm allergic to that drug", "I'm pregnant"),
@@ -42,9 +46,17 @@ _EXAMPLES = {
 """Each is a query, to find what resembles it."""
 
 
-def possible(encoders: Encoders, scope: Scope, request: Query, areas: Collection[str]) -> dict[Hit, bool]:
-    """What may be a limit, likeliest first, each with whether it clearly is one, in one of those `areas`."""
-    examples = [example for area, some in _EXAMPLES.items() for example in (some if area in areas else some[:1])]
+def may_apply(text: str, asked: Meaning) -> bool:
+    """Whether a message asks for advice, or how the user might do something."""
+    how_to = asked.kind == "general" and asked.areas and FIRST_PERSON.search(text)
+    return asked.chance("advice") >= _MAY_BE_ADVICE or bool(how_to)
+
+
+def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:
+    """What may be a limit, likeliest first, each with the odds that it needs. `asked` is the request's meaning."""
+    # "How do I make satay?" passes for a general question, which a limit must plainly bear on to be brought up.
+    advice = asked.chance("advice") >= _MAY_BE_ADVICE
+    examples = [example for area, some in _EXAMPLES.items() for example in (some if area in asked.areas else some[:1])]
     matches = Matches(encoders, scope, request.space_id)
     nearness = matches.of(request)
     found = matches.leading(nearness, _FINALISTS)
@@ -59,21 +71,26 @@ def possible(encoders: Encoders, scope: Scope, request: Query, areas: Collection
         if not hit.past and hit.role != "assistant" and (meaning.limit >= _POSSIBLE or hit.id in near)
     ]
     why = Reason("Limits any good answer to such a request", _SCORE)
+
+    def least(told: Meaning) -> float:
+        if told.limit < _LIKELY or not advice:
+            return _DOUBTFUL
+        return _ELSEWHERE if told.areas.isdisjoint(asked.areas) else CLEAR
+
     return {
-        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): meaning.limit >= _LIKELY
-        and not meaning.areas.isdisjoint(areas)
+        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): least(meaning)
         for _, meaning, hit in sorted(scored, key=lambda one: -one[0])[:_MOST_READ]
     }
 
 
-def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, bool]) -> dict[Hit, str]:
+def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, float]) -> dict[Hit, str]:
     """Of what `possible` gave, the limits that an answer must allow for, most pressing first, each with its words."""
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
     reader.skim(list(limits))
-    offers = [one for one in reader.offers() if one.odds >= (_LEAST_IF_CLEAR if limits[one.note] else _LEAST)]
-    bearing = {one.note: max(one.words, key=len) for one in sorted(offers, key=lambda offer: -offer.odds)[:MOST]}
-    # Missing a limit costs more than naming one too many, and the checking model does not know every illness.
-    return bearing or dict.fromkeys([limit for limit, clear in limits.items() if clear][:1], "")
+    offers = [one for one in reader.offers() if one.odds >= limits[one.note]]
+    bearing = {one.note: max(one.words, key=len, default="") for one in sorted(offers, key=lambda one: -one.odds)}
+    bearing |= {limit: "" for limit, least in limits.items() if least == CLEAR and limit not in bearing}
+    return dict(list(bearing.items())[:MOST])
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

@@ -23,7 +23,6 @@ BUDGET = 1600
 MOST_MEMORIES = 6
 MOST_FOR_ADVICE = 10
 _OVERVIEW_GATE = 0.72
-_MAY_BE_ADVICE = 0.2
 _A_LIFE = "My name, my job, where I live, and my family"
 
 
@@ -47,8 +46,8 @@ class RecallResult:
     hits: list[Hit]
     roundup: Literal["overview", "recap"] | None = None
     """The message asks what is known, or what was said, so these are the answer rather than background to it."""
-    limits: dict[Hit, bool] = field(default_factory=dict)
-    """What an answer may have to respect, and whether each clearly is a limit. `hits` has those that clearly are."""
+    limits: dict[Hit, float] = field(default_factory=dict)
+    """What an answer may have to respect, with the odds that each needs. `hits` has those that are clear."""
     meaning: Meaning = field(default_factory=Meaning)
     request: str = ""
     """The message, after any that it follows on from."""
@@ -72,7 +71,7 @@ class Recall:
         whole = with_context(text, situation.earlier)
         meaning, in_context = self._encoders.classify([ends(text, LENGTH), ends(whole, LENGTH)])
         advice = max(meaning, in_context, key=lambda one: one.chance("advice"))
-        wants_advice = advice.chance("advice") >= _MAY_BE_ADVICE
+        wants_advice = constraints.may_apply(text[:LENGTH], advice)
         if not wants_advice and not store.lookup.has_passages(space_id, besides=situation.in_view):
             return RecallResult([], meaning=meaning)
         query = prepare(store, self._encoders, space_id, text, now)
@@ -84,8 +83,8 @@ class Recall:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         query = replace(query, documents=attached, foreign=not query.english and in_context.language != ENGLISH_NAME)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
-        limits = constraints.possible(self._encoders, scope, query, advice.areas) if wants_advice else {}
-        bounds = [limit for limit, clear in limits.items() if clear][: constraints.MOST]
+        limits = constraints.possible(self._encoders, scope, query, advice) if wants_advice else {}
+        bounds = [limit for limit, least in limits.items() if least == constraints.CLEAR][: constraints.MOST]
         memories = within(
             self._memories(query, in_context, situation.in_view, self._as_learned(space_id, bounds)), MEMORY_BUDGET
         )
