@@ -5,7 +5,6 @@ which of the things found really are limits. Those in the request's own part of 
 written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -22,9 +21,9 @@ _FINALISTS, _NEAREST = 8, 4
 _MOST_READ = 12
 _MAY_BE_ADVICE = 0.2
 _POSSIBLE, _LIKELY = 0.3, 0.8
-CLEAR, _ELSEWHERE, _DOUBTFUL = -math.inf, 0.0, 2.5
-"""The checking model's log-odds that a limit needs: in the request's own part of life, in another, and if it may be no
-limit at all. Missing one costs more than naming one too many, and the checking model does not know every illness."""
+_LEAST, _BEHIND_BEST = -0.5, 1.5
+_IF_CLEAR, _IF_NO_LIMIT, _IF_GENERAL = 2.5, -2.0, -2.5
+"""These five are log-odds. The last three are added to the checking model's, which alone often picks wrongly."""
 _LONGEST_REQUEST = 300
 _TAUGHT = 0.3
 _SCORE = 1.5
@@ -53,7 +52,7 @@ def may_apply(text: str, asked: Meaning) -> bool:
 
 
 def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:
-    """What may be a limit, likeliest first, each with the odds that it needs. `asked` is the request's meaning."""
+    """What may be a limit, likeliest first, each with log-odds in its favour. They are positive if it clearly applies."""
     # "How do I make satay?" passes for a general question, which a limit must plainly bear on to be brought up.
     advice = asked.chance("advice") >= _MAY_BE_ADVICE
     examples = [example for area, some in _EXAMPLES.items() for example in (some if area in asked.areas else some[:1])]
@@ -72,13 +71,12 @@ def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -
     ]
     why = Reason("Limits any good answer to such a request", _SCORE)
 
-    def least(told: Meaning) -> float:
-        if told.limit < _LIKELY or not advice:
-            return _DOUBTFUL
-        return _ELSEWHERE if told.areas.isdisjoint(asked.areas) else CLEAR
+    def lean(told: Meaning) -> float:
+        clear = told.limit >= _LIKELY and not told.areas.isdisjoint(asked.areas)
+        return _IF_NO_LIMIT * (1 - told.limit) + (_IF_CLEAR * clear if advice else _IF_GENERAL)
 
     return {
-        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): least(meaning)
+        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): lean(meaning)
         for _, meaning, hit in sorted(scored, key=lambda one: -one[0])[:_MOST_READ]
     }
 
@@ -87,10 +85,12 @@ def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, float]) ->
     """Of what `possible` gave, the limits that an answer must allow for, most pressing first, each with its words."""
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
     reader.skim(list(limits))
-    offers = [one for one in reader.offers() if one.odds >= limits[one.note]]
-    bearing = {one.note: max(one.words, key=len, default="") for one in sorted(offers, key=lambda one: -one.odds)}
-    bearing |= {limit: "" for limit, least in limits.items() if least == CLEAR and limit not in bearing}
-    return dict(list(bearing.items())[:MOST])
+    odds = {limit: marks.evidence + limits[limit] for limit, marks in reader.skimmed.items()}
+    least = max(_LEAST, max(odds.values(), default=0) - _BEHIND_BEST)
+    bearing = sorted((limit for limit in odds if odds[limit] >= least), key=lambda limit: -odds[limit])[:MOST]
+    # Missing a limit costs more than naming one too many, and the checking model does not know every illness.
+    unread = dict.fromkeys([limit for limit, lean in limits.items() if lean > 0][:1], "")
+    return {limit: max(reader.skimmed[limit].words, key=len, default="") for limit in bearing} or unread
 
 
 def _stating_it(encoders: Encoders, text: str) -> str:

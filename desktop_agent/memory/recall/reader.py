@@ -61,21 +61,21 @@ class Reader:
         self._encoders = encoders
         self._question = question
         self._as_read = as_read
-        self._skimmed: dict[Hit, Marks] = {}
+        self.skimmed: dict[Hit, Marks] = {}
         self._together: dict[Hit, Marks] = {}
 
     def skim(self, notes: Sequence[Hit]) -> None:
-        self._skimmed |= self._marked(_dealt(notes))
+        self.skimmed |= self._marked(_dealt(notes))
 
     @property
     def likeliest(self) -> list[Hit]:
         """The notes skimmed so far, in the order of their chance of being evidence."""
-        return sorted(self._skimmed, key=lambda note: -self._skimmed[note].evidence)
+        return sorted(self.skimmed, key=lambda note: -self.skimmed[note].evidence)
 
     @property
     def promise(self) -> float:
         """The odds that its likeliest note is evidence."""
-        return max((marks.evidence for marks in self._skimmed.values()), default=-math.inf)
+        return max((marks.evidence for marks in self.skimmed.values()), default=-math.inf)
 
     def best(self, *, earlier: bool) -> list[Offer]:
         """The likeliest answer. Of two that are about as likely, the later holds, or else the `earlier`."""
@@ -97,13 +97,13 @@ class Reader:
 
         The nearest to the question may be one that the checking model could make nothing of.
         """
-        notes = [one for one in self.likeliest if self._skimmed[one].evidence >= _CONCEIVABLE]
+        notes = [one for one in self.likeliest if self.skimmed[one].evidence >= _CONCEIVABLE]
         if notes and with_nearest:
-            notes = list(dict.fromkeys([*notes[: most - _NEAREST], *list(self._skimmed)[:_NEAREST], *notes]))
+            notes = list(dict.fromkeys([*notes[: most - _NEAREST], *list(self.skimmed)[:_NEAREST], *notes]))
         return [offer for offer in map(self._offer, notes[:most]) if offer.words]
 
     def _offer(self, note: Hit) -> Offer:
-        first = self._skimmed[note]
+        first = self.skimmed[note]
         second = self._together.get(note, first)
         # Two readings are steadier than one.
         share = _SKIMMING if note.file else _SKIMMING_IF_DATED
@@ -122,19 +122,19 @@ class Reader:
 
     def offers(self) -> list[Offer]:
         """Of all that may be evidence, oldest first. They are read both ways, so that none seems to outdate another."""
-        notes = [one for one in self.likeliest if self._skimmed[one].evidence >= _WORTH_LISTING]
+        notes = [one for one in self.likeliest if self.skimmed[one].evidence >= _WORTH_LISTING]
         forwards, backwards = self._marked(_dealt(notes)), self._marked(_dealt(notes), backwards=True)
         offers = []
         for note in _in_order(notes):
             marks = max(forwards[note], backwards[note], key=lambda marks: marks.answers)
             # The second reading can overrule the first, but the first can add only so much.
-            gain = min((self._skimmed[note].evidence - marks.answers) / 2, _MOST_GAIN)
+            gain = min((self.skimmed[note].evidence - marks.answers) / 2, _MOST_GAIN)
             offers.append(Offer(note, marks.answers + gain, marks.words))
         return offers
 
     def _finalists(self) -> list[Hit]:
         ranked = self.likeliest
-        notes = [one for n, one in enumerate(ranked) if n < 2 or self._skimmed[one].evidence >= _WORTH_REREADING]
+        notes = [one for n, one in enumerate(ranked) if n < 2 or self.skimmed[one].evidence >= _WORTH_REREADING]
         # Read apart, neither "my sister Orla" nor "Orla lives in Halifax" need look like evidence.
         linked = [one for one in ranked if one not in notes[:3] and any(_share_a_name(one, lead) for lead in notes[:2])]
         return list(dict.fromkeys([*notes[:3], *linked[:1], *notes]))[:_AT_ONCE]

@@ -47,7 +47,7 @@ class RecallResult:
     roundup: Literal["overview", "recap"] | None = None
     """The message asks what is known, or what was said, so these are the answer rather than background to it."""
     limits: dict[Hit, float] = field(default_factory=dict)
-    """What an answer may have to respect, with the odds that each needs. `hits` has those that are clear."""
+    """What an answer may have to respect, with the log-odds in favour of each. `hits` has those that are clear."""
     meaning: Meaning = field(default_factory=Meaning)
     request: str = ""
     """The message, after any that it follows on from."""
@@ -84,7 +84,7 @@ class Recall:
         query = replace(query, documents=attached, foreign=not query.english and in_context.language != ENGLISH_NAME)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice) if wants_advice else {}
-        bounds = [limit for limit, least in limits.items() if least == constraints.CLEAR][: constraints.MOST]
+        bounds = [limit for limit, lean in limits.items() if lean > 0][: constraints.MOST]
         memories = within(
             self._memories(query, in_context, situation.in_view, self._as_learned(space_id, bounds)), MEMORY_BUDGET
         )

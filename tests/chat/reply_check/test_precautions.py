@@ -91,3 +91,9 @@ def test_a_limit_is_read_though_the_request_was_put_in_another_part_of_life(assi
 def test_a_clear_limit_on_the_same_part_of_life_holds_though_the_checking_model_passes_it_over(assistant, model):
     model.key_words = []
     assert assistant.ask(REQUEST).text.startswith("Bearing in mind your child's peanut")
+
+
+@pytest.mark.parametrize(("odds", "heeded"), [(5.0, True), (1.0, False)])
+def test_asked_how_to_do_something_only_a_limit_that_plainly_applies_is_brought_up(assistant, model, odds, heeded):
+    model.meanings["How do I make satay?"], model.odds = Meaning({"general": 1.0}, FOOD), odds
+    assert assistant.ask("How do I make satay?").text.startswith("Bearing in mind") == heeded
