@@ -14,7 +14,7 @@ from desktop_agent.memory.profile import Essential, essential
 from desktop_agent.records import Memory
 
 VITAL = ("allergy", "vital")
-_OUTDATES = 0.6
+_OUTDATES = 0.75
 _REPEATS = 0.7
 _DOUBT = 0.45
 

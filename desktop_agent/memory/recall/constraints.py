@@ -52,7 +52,7 @@ def may_apply(text: str, asked: Meaning) -> bool:
 
 
 def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:
-    """What may be a limit, likeliest first, each with log-odds in its favour. They are positive if it clearly applies."""
+    """What may be a limit, likeliest first, each with log-odds in its favour: positive if it clearly applies."""
     # "How do I make satay?" passes for a general question, which a limit must plainly bear on to be brought up.
     advice = asked.chance("advice") >= _MAY_BE_ADVICE
     examples = [example for area, some in _EXAMPLES.items() for example in (some if area in asked.areas else some[:1])]
