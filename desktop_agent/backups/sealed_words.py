@@ -49,18 +49,27 @@ def opened(data_dir: Path, place: Path) -> dict[str, list[Target]]:
 
 def renew(store: Store, data_dir: Path, place: Path) -> None:
     """Destroy the words that the second place no longer needs, and seal to its latest backup from now on."""
-    # The transaction keeps another program from sealing words meanwhile.
-    with suppress(DesktopAgentError), store.transaction():
-        if len(stored := _read(data_dir)) > 1:
-            if Ledger(store.db).due("there"):
-                return
-            discard(data_dir)
-            for path in _holding(stored.get(_PUBLIC, ""), place):
-                labels.give_cleaning_key(path)
-        memory = Identities(store.db).memory()
-        own = (one for one in places.backups(place).values() if one.lineage.memory == memory and one.cleaning_key)
-        if (latest := next(own, None)) and stored != (unused := {_PUBLIC: _public(_private(latest.cleaning_key))}):
-            settings.write_object(data_dir / FILE_NAME, unused)
+    with suppress(DesktopAgentError):
+        # Nearly always there is nothing to do, and a slow disk must not then hold up the memory.
+        if _read(data_dir) == _unused(store, place):
+            return
+        # The transaction keeps another program from sealing words meanwhile.
+        with store.transaction():
+            if len(stored := _read(data_dir)) > 1:
+                if Ledger(store.db).due("there"):
+                    return
+                for path in _holding(stored.get(_PUBLIC, ""), place):
+                    labels.give_cleaning_key(path)
+                discard(data_dir)
+            if unused := _unused(store, place):
+                settings.write_object(data_dir / FILE_NAME, unused)
+
+
+def _unused(store: Store, place: Path) -> dict[str, str]:
+    """What the file holds while there are no words in it."""
+    memory = Identities(store.db).memory()
+    own = (one for one in places.backups(place).values() if one.lineage.memory == memory and one.cleaning_key)
+    return {_PUBLIC: _public(_private(latest.cleaning_key))} if (latest := next(own, None)) else {}
 
 
 def discard(data_dir: Path) -> None:

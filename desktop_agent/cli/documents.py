@@ -65,7 +65,7 @@ def list_documents(context: typer.Context, as_json: JsonFlag = False) -> None:
         return
     for document in documents:
         waiting = f", {document.to_index:,} still to index" if document.to_index else ""
-        say(f"{document.id:>6}  {document.name} ({_size(document)}{waiting})  {document.path}")
+        say(f"{document.id:>6}  {document.name} ({_size(document)}{waiting})  {document.known_path}")
     if not documents:
         say("There are no documents yet. `desktop-agent documents add PATH` adds some.", aside=True)
 

@@ -4,9 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_agent import filesystem, paths, settings
+from desktop_agent import paths, settings
 from desktop_agent.backups import relocking
 from desktop_agent.changes import Changes
+from desktop_agent.chat.prompt import shelf
 from desktop_agent.errors import DesktopAgentError, InvalidInputError
 from desktop_agent.folders import keychain
 from desktop_agent.keys import Key
@@ -44,10 +45,10 @@ class MemoryLock:
         former = self.key
         with writing.turn(self._data_dir):
             converting.convert_memory(self._store.db, key)
-        with suppress(DesktopAgentError, OSError):
+        with suppress(DesktopAgentError):
             # Any old copy of the memory file has the key to these.
             self._store.db.drop_cache_key()
-            filesystem.delete_tree(paths.read_conversations(self._data_dir))
+            shelf.delete_all(paths.read_conversations(self._data_dir))
         with suppress(DesktopAgentError):
             relocking.resume(self._store, self._data_dir, wait=True)
         with suppress(DesktopAgentError):

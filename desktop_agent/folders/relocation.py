@@ -11,6 +11,7 @@ import shutil
 from pathlib import Path
 
 from desktop_agent import filesystem, paths, settings
+from desktop_agent.chat.prompt import shelf
 from desktop_agent.errors import InvalidInputError, StoreError
 from desktop_agent.folders import people
 from desktop_agent.hardware import describe_size
@@ -138,7 +139,8 @@ def _finish(source: Path, target: Path) -> None:
             staged.rmdir()
         paths.require_memory(target)
         people.follow(source, target)
-        for entry in (*_contents(source), paths.read_conversations(source)):
+        shelf.delete_all(paths.read_conversations(source))
+        for entry in _contents(source):
             filesystem.delete_tree(entry)
         (source / _LEAVING).unlink(missing_ok=True)
         (target / _ARRIVED).unlink(missing_ok=True)

@@ -27,6 +27,15 @@ _SPARE_BYTES = 4 * 2**30
 """A disk with less free than this is left to the memory and its backups."""
 _LEAST_TOKENS = 128
 """Fewer than this, after the head, are read about as quickly as they are fetched."""
+_OURS = f"{'[0-9a-f]' * 16}-*"
+
+
+def delete_all(folder: Path) -> None:
+    """A data folder that the user named may hold other things, which stay."""
+    with suppress(OSError):
+        for file in folder.glob(_OURS):
+            filesystem.delete(file)
+        folder.rmdir()
 
 
 @cache
@@ -60,7 +69,7 @@ class Shelf:
     def take(self, conversation: int, lane: Lane) -> Prompt | None:
         """Put the conversation back into the lane. Its prompt is as it was then, and may have to catch up."""
         key = self._store.db.cache_key()
-        # A ValueError is a prompt that another release wrote.
+        # A ValueError is a prompt that no longer fits its classes.
         with suppress(OSError, ValueError, DesktopAgentError):
             if (file := self._file(key, conversation)).exists() and (note := self._model.restore(lane, file, key)):
                 file.touch()
@@ -73,14 +82,17 @@ class Shelf:
 
     def tidy(self) -> None:
         """Delete the files whose key is gone, and the oldest of the rest if they take too much room."""
-        ours, room = self._mark(self._store.db.cache_key()), MOST_BYTES
+        key, room = self._store.db.cache_key(), MOST_BYTES
         with suppress(OSError):
-            for file in sorted(self._folder.glob("*"), key=lambda file: -file.stat().st_mtime):
-                if not file.name.startswith(ours) or (room := room - file.stat().st_size) < 0:
+            for file in sorted(self._folder.glob(_OURS), key=lambda file: -file.stat().st_mtime):
+                if not file.name.startswith(self._mark(key)) or (room := room - file.stat().st_size) < 0:
                     filesystem.delete(file)
 
     def _file(self, key: bytes, conversation: int) -> Path:
         return self._folder / f"{self._mark(key)}-{conversation}.state"
 
     def _mark(self, key: bytes) -> str:
-        return hmac.digest(key, b"name", "sha256")[:8].hex()
+        """Another release may word its prompts otherwise."""
+        from importlib import metadata
+
+        return hmac.digest(key, metadata.version("desktop-agent").encode(), "sha256")[:8].hex()

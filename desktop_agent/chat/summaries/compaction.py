@@ -95,7 +95,7 @@ class Compactor:
         told = [
             line.replace("The assistant", "I").rstrip(".") + "."
             for name, line in written.items()
-            if summary_lines.is_sound(line.replace("We talked", "The user asked"), sources[name])
+            if summary_lines.is_sound(line, sources[name])
         ]
         readings = (read(self._encoders, one, messages[:n]) for n, one in enumerate(messages) if one.role == "user")
         lines = summary_lines.merged(

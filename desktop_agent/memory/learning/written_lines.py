@@ -11,7 +11,7 @@ from desktop_agent.language.words import is_negative, stems
 _LANE = Lane("reflecting", 1024)
 _NARRATION = stems(
     "user assistant wanted said suggested asked know help reported mentioned confirmed thanked agreed decided using"
-    " find learn understand information advice recommended explained provided tips guide issue problem question"
+    " find learn understand information advice recommended explained provided tips guide issue problem question talked"
 )
 
 

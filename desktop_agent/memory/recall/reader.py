@@ -90,7 +90,9 @@ class Reader:
         ranks = {offer: offer.odds if offer.note.file else marked[offer.note].answers for offer in offers}
         likely = [offer for offer in offers if ranks[offer] >= max(ranks.values()) - _ALIKE]
         chosen = replace(likely[0 if earlier else -1], odds=max(offer.odds for offer in offers))
-        return [chosen, *self._namesakes([one for one in marked if one != chosen.note and marked[one].evidence < 0])]
+        # Evidence that does not answer is an outdated value, and no rival.
+        rivals = [one for one, marks in marked.items() if one != chosen.note and not marks.answers < 0 < marks.evidence]
+        return [chosen, *self._namesakes(rivals)]
 
     def shortlist(self, most: int, *, with_nearest: bool) -> list[Offer]:
         """Notes for another reader, likeliest first, or none if all are beside the point.

@@ -21,7 +21,7 @@ from desktop_agent.store import bulk_deletion, process_owners
 from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit, to_time
 from desktop_agent.store.connection import Database
 from desktop_agent.store.tables.memories import MemoryTable, NewMemory
-from desktop_agent.store.tables.watched import forgotten_path
+from desktop_agent.store.tables.watched import forgotten_path, is_forgotten
 
 Fate = Literal["", "name forgotten ", "name spared "]
 """What an erasure does to a document. Each has its own fingerprints, and those of "" are for one that goes whole."""
@@ -49,6 +49,11 @@ class Document:
     passages: int
     to_index: int
     """Passages that can be found by their words, but not yet by their meaning."""
+
+    @property
+    def known_path(self) -> str:
+        """Empty once its name has been forgotten."""
+        return "" if is_forgotten(self.path) else self.path
 
 
 class StoredCell(NamedTuple):
@@ -222,7 +227,8 @@ class DocumentTable:
 
     def was_erased(self, space_id: int, path: str, digest: bytes) -> bool:
         """Whether such a document was erased from the backups, even if it came after the one that was restored."""
-        known_by = _fingerprints(self._db.value("SELECT uid FROM spaces WHERE id = ?", space_id), path, path, digest)
+        space = self._db.value("SELECT uid FROM spaces WHERE id = ?", space_id)
+        known_by = _fingerprints(space, path, path, digest) | _fingerprints(space, path, forgotten_path(path), digest)
         return bool(self._db.value("SELECT 1 FROM erasures, json_each(?) WHERE instr(plan, value)", listed(known_by)))
 
     def erase_known_by(self, fingerprints: Collection[str]) -> None:
@@ -285,6 +291,7 @@ class DocumentTable:
             self._check_wanted(staged)
             old = self.at(space_id, version.path)
             document = old.id if old else staged
+            name = old.name if old and is_forgotten(old.path) else version.name
             self._db.rows(
                 "UPDATE memories SET status = iif(document_id = ?1, 'current', 'suggested'),"
                 " document_id = iif(document_id = ?1, ?2, ?1) WHERE document_id IN (?1, ?2)",
@@ -294,7 +301,7 @@ class DocumentTable:
             self._db.rows(
                 "UPDATE documents SET writer = NULL, name = ?, digest = ?, pages = ?, reader = ?, added_at = ?"
                 " WHERE id = ?",
-                *(version.name, version.digest, version.pages, version.reader, now.timestamp(), document),
+                *(name, version.digest, version.pages, version.reader, now.timestamp(), document),
             )
             # Earlier replies go on citing the passages that have not changed.
             for twin, heir in heirs:

@@ -41,7 +41,7 @@ class DocumentModel(QAbstractListModel):
             return None
         document = self.documents[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return plain_tip(document.path)
+            return plain_tip(document.known_path or document.name)
         if role == Qt.ItemDataRole.AccessibleDescriptionRole:
             return f"{state(document)}. {caption(document)}"
         return document.name if role == Qt.ItemDataRole.DisplayRole else None

@@ -94,14 +94,14 @@ class DocumentsPage(MemoryViewPage):
         self._offer()
 
     def _offer(self) -> None:
-        for button in (self._reread, self._remove):
-            button.setEnabled(self.list.selectionModel().hasSelection())
+        self._remove.setEnabled(bool(chosen := self.list.chosen()))
+        self._reread.setEnabled(any(document.known_path for document in chosen))
 
     def _add_folder(self) -> None:
         pick_folder(self, "Add a folder of documents", lambda folder: add_documents(self, self._bridge, [folder]))
 
     def _reread_chosen(self) -> None:
-        add_documents(self, self._bridge, [document.path for document in self.list.chosen()])
+        add_documents(self, self._bridge, [one.path for one in self.list.chosen() if one.known_path])
 
     def _remove_chosen(self) -> None:
         RemoveDocumentDialog(self, self._bridge, self.list.chosen()).open()

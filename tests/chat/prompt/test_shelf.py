@@ -92,6 +92,14 @@ def test_locking_destroys_what_an_old_plain_copy_could_open(assistant, long_one,
     assert saved(data_dir) and assistant._store.db.cache_key() != key
 
 
+def test_other_files_in_a_folder_of_that_name_are_left_alone(assistant, long_one, data_dir, quick_keys):
+    assistant.ask("Something else.")
+    (theirs := paths.read_conversations(data_dir) / "weights.state").write_text("mine")
+    assistant.forget(assistant.memories()[0].id)
+    assistant.lock("correct horse battery")
+    assert saved(data_dir) == [theirs]
+
+
 def test_a_private_chat_saves_nothing(assistant, long_one, data_dir):
     assistant.ask(STORY, assistant.ask(STORY, private=True).conversation)
     assistant.ask("Something else.")
