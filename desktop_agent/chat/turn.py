@@ -230,7 +230,9 @@ class Chat:
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
-        check = screen.SentenceCheck(self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest)
+        check = screen.SentenceCheck(
+            self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, roundup=composed.roundup
+        )
         generation = streaming.stream(self._model, request, check, out)
         if generation.finish == "end" and out.draft.text:
             drawn_on = [

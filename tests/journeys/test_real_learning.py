@@ -125,3 +125,19 @@ def test_forgetting_leaves_the_same_words_in_another_sense(real):
     facts = ["I had a stroke.", "I don't drink coffee.", "I can't ride a bike."]
     previews = [real.forget_preview(real.remember(fact).id) for fact in facts]
     assert [one.stored.text for preview in previews for one in preview.sure if one.where == "user"] == meant
+
+
+def test_news_that_only_sounds_like_a_change_retires_nothing_else(real):
+    for text in (
+        "im a glazier, how do i word a quote",
+        "our gecko Nib wont eat, why",
+        "i did six years of judo as a kid, is it too late to go back",
+        "my rent is 640, is that a lot",
+        "my aunt fell off a ladder, she is 79 now. what flowers do i send",
+        "rent has gone up to 700 from this month, can they do that",
+    ):
+        real.send(text)
+        real.catch_up()
+    current = " ".join(memory.text for memory in real.memories() if memory.kind != "episode")
+    assert [word for word in ("glazier", "Nib", "judo", "700") if word not in current] == []
+    assert any("640" in memory.text and memory.status == "past" for memory in real.memories(past=True))

@@ -37,6 +37,8 @@ class Composed:
     given: Given
     precautions: Precautions = field(default_factory=Precautions)
     meaning: Meaning = field(default_factory=Meaning)
+    roundup: bool = False
+    """The message asks what is known or what was said."""
 
 
 class PromptComposer:
@@ -83,7 +85,7 @@ class PromptComposer:
         listed = {hit.id for hit in (*composed.given.profile, *composed.given.recalled)}
         composed.given.recalled.extend(hit for hit in precautions.limits if hit.id not in listed)
         turn = replace(composed.turn, abridged=frozenset(one.id for one in asked if too_long))
-        return Composed(prompt, turn, composed.given, precautions, recalled.meaning)
+        return Composed(prompt, turn, composed.given, precautions, recalled.meaning, bool(recalled.roundup))
 
     def _abridged(self, text: str, room: int) -> tuple[str, list[int]]:
         length = 4 * room

@@ -33,11 +33,19 @@ class SentenceCheck:
     """Says whether one sentence of a reply may be shown."""
 
     def __init__(
-        self, encoders: Encoders, record: Sequence[str], avoid: Sequence[str], *, meaning: Meaning, earnest: bool
+        self,
+        encoders: Encoders,
+        record: Sequence[str],
+        avoid: Sequence[str],
+        *,
+        meaning: Meaning,
+        earnest: bool,
+        roundup: bool = False,
     ) -> None:
         """`record` is all that the model was told, and `meaning` is that of the message being answered."""
         self._encoders = encoders
         self._record = record
+        self._roundup = roundup
         self.avoid = avoid
         self.caught: list[str] = []
         """The words, as they were written, that have made a sentence unsafe."""
@@ -62,6 +70,9 @@ class SentenceCheck:
         if things := [one for one in self.avoid if support.mentions(sentence, one) and not self._warns(sentence, one)]:
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
+        # All of a recap is memory, including what the assistant says that it once suggested.
+        if self._roundup and support.unsupported(sentence, "\n".join(self._record)):
+            return "invented"
         # A recipe's "Add it to the pan" is about neither of us, though it may sound like a calendar entry.
         about_us = self._in_another_language or _EITHER_OF_US.search(sentence)
         stance = self._stance(sentence) if self.earnest and about_us else "other"

@@ -123,7 +123,7 @@ class LlamaService:
     def restore(self, lane: Lane, file: Path, key: bytes) -> str | None:
         if state := state_file.read(file, self._own(key)):
             self._context(lane, 0).adopt(state.tokens, state.cache)
-        return state and state.note
+        return state.note if state else None
 
     def _own(self, key: bytes) -> bytes:
         """No other model, nor another llama.cpp, can then read the file, whose numbers would mean nothing to it."""

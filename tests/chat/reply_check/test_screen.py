@@ -71,3 +71,10 @@ def test_code_is_not_judged(assistant, model):
     line = "print('Your dog is Rex')"
     model.replies, model.meanings = [code := f"```python\n{line}\n```"], {line: MEMORY}
     assert "".join(streamed(assistant, "A line of Python")) == code
+
+
+def test_a_recap_cannot_make_up_what_the_assistant_suggested(assistant, model):
+    assistant.ask("Help me name my new sailing boat.")
+    model.replies = ['You wanted a name for your boat. I suggested "Sea Sprite".']
+    assert assistant.ask("What did we discuss last time?").text.startswith("You wanted a name for your boat.")
+    assert "Sprite" not in assistant.messages(assistant.conversations()[0].id)[-1].text
