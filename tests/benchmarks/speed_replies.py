@@ -6,9 +6,9 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from unittest.mock import patch
 
 from llama_cpp import Llama
@@ -129,13 +129,13 @@ def typed_rows(assistant, bare):
             with costs() as own:
                 waits.append(timed(assistant, text)[1][0])
             spent += own
-        floor = sum(map(alone, texts)) / len(texts)
-        yield within(f"First word for a typed {kind}", sum(waits) / len(texts), "the message alone", floor, "3×")
+        floor = mean(map(alone, texts))
+        yield within(f"First word for a typed {kind}", mean(waits), "the message alone", floor, "3×")
         yield from ((f"  {step}", f"{seconds / len(texts):.2f} s", "", "") for step, seconds in spent.most_common())
 
 
 def writing_rows(assistant, bare):
-    for label, text, target in (("Writing", STORY, "0.95×"), ("Writing an edit", EDIT, "1.5×")):
+    def rates(text):
         reply, times = timed(assistant, text, most=LONG)
         written = bare.tokenize(reply.text.encode())
         bare.reset()
@@ -143,7 +143,10 @@ def writing_rows(assistant, bare):
         start = time.perf_counter()
         for token in written:
             bare.eval([token])
-        theirs, ours = len(written) / (time.perf_counter() - start), (len(written) - 1) / (times[-1] - times[0])
+        return (len(written) - 1) / (times[-1] - times[0]), len(written) / (time.perf_counter() - start)
+
+    for label, text, target in (("Writing", STORY, "0.95×"), ("Writing an edit", EDIT, "1.5×")):
+        ours, theirs = map(mean, zip(rates(text), rates(text), strict=True))
         yield (
             f"{label}, tokens a second",
             f"{ours:.1f} ({ours / theirs:.2f}×)",
@@ -153,9 +156,9 @@ def writing_rows(assistant, bare):
 
 
 def rows(model):
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        yield from reopening_rows(Path(folder, "long"), model)
-        assistant = stack.enter_context(loaded(Path(folder, "short"), model))
+    with tempfile.TemporaryDirectory() as folder:
+        yield from reopening_rows(folder, model)
+    with tempfile.TemporaryDirectory() as folder, loaded(folder, model) as assistant:
         for text in (*TOLD, *(fact for fact, _ in PAIRS)):
             assistant.remember(text)
         assistant.catch_up(learn=False)

@@ -19,8 +19,8 @@ from desktop_agent.inference.chat import state_file
 from desktop_agent.inference.chat.generation import Generation, Lane, Request, Vocabulary
 from desktop_agent.inference.chat.llama_context import Context, rewinds
 
-_GUESS_LENGTHS = (0, 0, 3, 3, 7)
-"""By how many of the latest tokens were copied. On a CPU, reading four together costs less than writing two."""
+_GUESS_LENGTHS = (0, 0, 0, 3, 3, 3, 15)
+"""By how many of the latest tokens were copied. Checking 4 costs about as much as writing 3, and 16 as much as 6."""
 
 _REASONING_OPENERS = ("<think>", "<|channel>", "<|channel|>")
 """Most models', Gemma 4's and gpt-oss's. Thinking aloud would take minutes on a CPU, and be shown as the reply."""

@@ -32,10 +32,10 @@ def test_a_template_that_cannot_hold_a_conversation_is_explained(template):
 
 
 def test_a_guess_continues_the_longest_match():
-    assert guess([9, 2, 3], [3, 7, 2, 3, 4, 5]) == [4, 5]
+    assert guess([7, 2, 3], [3, 9, 7, 2, 3, 4, 5]) == [4, 5]
     assert guess([9], [1, 2]) == []
     assert guess([9, 3], [3, 7, 8]) == [], "one common word is no sign of copying"
-    assert guess([1, 2, 3, 4], range(20)) == [5, 6, 7, 8, 9, 10, 11]
+    assert guess([1, 2, 3, 4, 5, 6], range(30)) == list(range(7, 22))
 
 
 @pytest.mark.parametrize(
