@@ -12,6 +12,7 @@ import apsw
 
 from desktop_agent import Assistant, paths
 from desktop_agent.inference.chat.model import LlamaModel
+from desktop_agent.inference.encoders import client
 from desktop_agent.inference.encoders.client import LocalEncoders
 from desktop_agent.models.choice import Models
 
@@ -67,8 +68,9 @@ class CachedEncoders(LocalEncoders):
     def __init__(self, locate, locate_checker, cache):
         super().__init__(locate, locate_checker)
         self._cache = cache
+        code = b"".join(map(Path.read_bytes, sorted(Path(client.__file__).parent.glob("*.py"))))
         adapters = {file.stem: file.read_bytes() for file in paths.resource("adapters").glob("*.npz")}
-        self._versions = {name: hashlib.sha256(weights).hexdigest() for name, weights in adapters.items()}
+        self._versions = {name: hashlib.sha256(code + weights).hexdigest() for name, weights in adapters.items()}
 
     def mark(self, question, groups):
         return self._kept("notes", super().mark, question, groups)

@@ -24,8 +24,8 @@ _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
 _FAVOUR = np.array([{"fact": 2.2, "else": -0.3, "forget": 1.0}.get(role, 0.0) for role in ROLES])
 """A fact should run on to its end rather than stop short of a detail, and "forget" only asks."""
-_LEAST_AT_BEST = 0.5
-"""The chance that at least one word of a fact must reach."""
+_LEAST_AT_BEST, _LEAST_IF_VITAL = 0.8, 0.5
+"""The chance that at least one word of a fact must reach. A missed allergy costs more than a scrap does."""
 _SURELY_BEGINS = 1.0
 """As log-odds. Two facts in one memory are better than one fact cut in two."""
 
@@ -54,7 +54,8 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
     with quickly():
         ((spans, outputs),) = word_logits(checker, adapter, [(before, text)])
     found: list[Part] = []
-    roles = _roles(outputs["role"].log_softmax(1).numpy()) if spans else []
+    chances = outputs["role"].log_softmax(1).numpy()
+    roles = [ROLES[role] for role in _likeliest_path(chances + _FAVOUR)] if spans else []
     # One word alone, such as "actually", is part of the fact that follows it. So is the person whom it is about.
     follows_a_person = (outputs["person"][:, 0] > 0).roll(1)
     begins = ((outputs["begins"][:, 0] > _SURELY_BEGINS) & ~follows_a_person).tolist()
@@ -67,19 +68,12 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
             while len(words) > 1 and text[spans[words[0]][0]] in _JOINING.strip("(-"):
                 del words[0]
             topic, form = (int(outputs[name][words].mean(0).argmax()) for name in ("topic", "form"))
+            least = _LEAST_IF_VITAL if TOPICS[topic] in ("allergy", "vital") else _LEAST_AT_BEST
+            if role == "fact" and np.exp(chances[words, ROLES.index(role)].max()) < least:
+                continue
             naming = [spans[n] for n in words if outputs["person"][n] > 0]
             person = text[naming[0][0] : naming[-1][1]] if naming and role == "fact" else ""
             found.append(Part(role, spans[words[0]][0], spans[words[-1]][1], TOPICS[topic], FORMS[form], person))
-    return found
-
-
-def _roles(chances: Any) -> list[str]:
-    """Of each word, from a row of log-probabilities for each."""
-    found: list[str] = []
-    for role, run in groupby(_likeliest_path(chances + _FAVOUR)):
-        count = len(list(run))
-        best = np.exp(chances[len(found) : len(found) + count, role].max())
-        found += ["none" if ROLES[role] == "fact" and best < _LEAST_AT_BEST else ROLES[role]] * count
     return found
 
 
