@@ -123,6 +123,17 @@ def test_a_file_that_is_named_after_it_loses_its_name_for_good(assistant, model,
     assert holding(data_dir, "quetzal") == []
 
 
+def test_a_doubtful_file_name_is_listed_in_the_replies_that_cite_it_too(assistant, data_dir, tmp_path):
+    (file := tmp_path / "myQuetzals_2.txt").write_text("The roof leaks.")
+    assistant.add_documents([file])
+    with Store(data_dir / "memory.db") as store:
+        store.messages.redact(assistant.ask("Hello").id, "The roof.\n\nSource: `myQuetzals_2.txt`")
+    preview = assistant.forget_preview(assistant.remember("I breed quetzals.").id)
+    assert preview.sure == []
+    assistant.forget_ticked(preview, preview.candidates)
+    assert holding(data_dir, "quetzal") == []
+
+
 def test_a_file_name_that_is_left_unticked_stays_in_the_backups_too(assistant, data_dir, tmp_path):
     (file := tmp_path / "quetzals.txt").write_text("I breed quetzals. The roof leaks.")
     assistant.add_documents([file])

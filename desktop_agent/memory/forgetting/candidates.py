@@ -99,7 +99,7 @@ def find(
         judge.weigh("Reading everything else", _open(trails))
     for trail in trails:
         trail.tick_answers()
-        trail.tick_citations()
+        trail.list_citations()
     return _listed(lead for trail in trails for lead in trail.worth_listing() if judge or lead.sure)
 
 

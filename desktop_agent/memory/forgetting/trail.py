@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from desktop_agent.language.words import FIRST_PERSON, fold, is_question, stems
 from desktop_agent.memory import quotations
@@ -212,14 +213,15 @@ class Trail:
         for lead in leads:
             lead.sure |= lead.stored.where in ("part", "file") and lead.hints and lead.stored.within in stating
 
-    def tick_citations(self) -> None:
-        """A reply's source line has the name of the file."""
-        for lead in [one for one in self.leads() if one.sure and one.stored.where == "file"]:
+    def list_citations(self) -> None:
+        """A reply's source line has the name of the file, and so is as sure as that is."""
+        for lead in [one for one in self.worth_listing() if one.stored.where == "file"]:
             name = lead.stored.text
             for reply in self._haystack.texts(self._haystack.with_all(keywords(name))):
                 cited = reply.text.find("\n\nSource") if reply.where == "assistant" else -1
                 for found in re.compile(re.escape(name)).finditer(reply.text, cited) if cited >= 0 else ():
-                    self._tick(reply, *found.span(), lead)
+                    citation = replace(lead, stored=reply, start=found.start(), stop=found.end(), context=name)
+                    self._leads.setdefault(reply, []).append(replace(citation, states=False, nearby=True))
 
     def tick_answers(self) -> None:
         """An answer from the record says what its source does, though perhaps in other words."""
