@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import torch
 
 from desktop_agent.inference.encoders.adapter import Adapter
+from desktop_agent.inference.encoders.checker import rounding
 
 _RANK = 8
 Example = TypeVar("Example")
@@ -36,7 +37,7 @@ def fit(adapter: Adapter, batches: list[list[Example]], loss: Callable[[list[Exa
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches), pct_start=0.1)
     for batch in batches:
         optimiser.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16):
+        with rounding():
             total = loss(batch)
         total.backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0)

@@ -20,7 +20,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from desktop_agent import paths
 from desktop_agent.inference.encoders import part_tagger
 from desktop_agent.inference.encoders.adapter import Adapter
-from desktop_agent.inference.encoders.checker import Checker
+from desktop_agent.inference.encoders.checker import Checker, quickly
 from desktop_agent.inference.encoders.parts import FORMS, ROLES, TOPICS
 from desktop_agent.models.choice import Models
 from training import learning_examples
@@ -84,8 +84,7 @@ def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
     )
     counts: Counter[str] = Counter()
     for example in map(learning_examples.marked, held_back):
-        with torch.autocast("cpu", torch.bfloat16):
-            found = part_tagger.parts(checker, adapter, example.before, example.text)
+        found = part_tagger.parts(checker, adapter, example.before, example.text)
         for name, ours, theirs in (("parts found", example.parts, found), ("parts right", found, example.parts)):
             for one in ours:
                 counts[name] += any(one.role == o.role and one.start < o.stop and o.start < one.stop for o in theirs)
@@ -109,7 +108,7 @@ def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
 
     def most_tempting(cases: list[Compared]) -> list[Compared]:
         """A statement is compared with a dozen facts, so even rare false alarms soon retire a true one."""
-        with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+        with quickly():
             chances = {
                 one: chance
                 for batch in in_order(cases, 64)
@@ -121,7 +120,7 @@ def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
         unrelated = most_tempting(learning_examples.unrelated(_UNRELATED))
         fit(adapter, in_order(learning_examples.pairs(taught) + unrelated, 24), loss, 1e-3)
     cases = [one for fields in held_back for one in learning_examples.compared(fields)]
-    with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+    with quickly():
         judged = logits(cases).argmax(1).tolist()
     print("By label and verdict:", sorted(Counter(zip((one.bearing for one in cases), judged, strict=True)).items()))
     return adapter

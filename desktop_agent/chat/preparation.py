@@ -69,4 +69,7 @@ class Preparer:
         for part in done:
             rest = rest.replace(part, "")
         needs_model = not done or len(content_words(rest)) > 1 or "?" in rest
+        if reading.off_record and not (private or done or "?" in rest):
+            # With nothing left to answer, a small model goes on from the report with anything at all.
+            needs_model = self._encoders.classify([rest])[0].kind != "chat"
         return Prepared(actions, "\n\n".join(filter(None, reports)), needs_model)

@@ -25,7 +25,9 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.reading import Reading, read
+from desktop_agent.memory import profile
 from desktop_agent.memory.recall import constraints
+from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.memory.recall.selection import RecallResult
 from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
 from desktop_agent.store import Store
@@ -180,8 +182,10 @@ class Chat:
         written = self._model.tokenize(begun.text if begun else opening)[-self._prompts.lane().size // 3 :]
 
         def against(recalled: RecallResult) -> precautions.Precautions:
-            if recalled.limits:
-                asking.on_step(precautions.STEP)
+            # Someone who asks to have a taxi booked wants no advice.
+            if not recalled.limits or reading.having("act"):
+                return precautions.Precautions()
+            asking.on_step(precautions.STEP)
             limits = constraints.bearing_on(self._encoders, recalled.request, recalled.limits)
             found = precautions.against(self._model, limits, message.text, asking.stop)
             return found if recalled.meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
@@ -239,6 +243,10 @@ class Chat:
                 *composed.precautions.limits,
                 *citations.used(composed.given.recalled, message.text, out.draft.text),
             ]
+            if check.earnest and not avoid and constraints.is_for_doing(message.text, meaning):
+                dangers = list(map(as_hit, profile.dangers(self._store, message.space_id)))
+                reply, stop = out.draft.text, out.asking.stop
+                out.show(precautions.caution(self._model, self._encoders, dangers, message.text, reply, stop))
             out.show(citations.sources(drawn_on, message.text, composed.precautions.opening, now))
         out.status = _STATUS[generation.finish]
         return generation

@@ -78,6 +78,11 @@ def numbers_in_figures(text: str) -> set[str]:
     return {plain_number(number) for number in re.findall(NUMBER, text)}
 
 
+def without_added_currency(text: str, source: str) -> str:
+    """A small model gives a bare amount a sign of its own choosing."""
+    return "".join(one for one in text if unicodedata.category(one) != "Sc" or one in source)
+
+
 def plain_number(number: str) -> str:
     """ "1,400.00" and "1400" are the same."""
     return re.sub(r"\.0+$", "", number.replace(",", ""))

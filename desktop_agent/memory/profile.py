@@ -69,6 +69,12 @@ def profile(store: Store, space_id: int) -> list[Memory]:
     return sorted(_fitted(store, space_id)[0], key=lambda memory: memory.id)
 
 
+def dangers(store: Store, space_id: int) -> list[Memory]:
+    """The allergies, and the conditions and medicines that can make ordinary advice dangerous."""
+    held = store.memories.essential(space_id, _PINNED)
+    return [memory for memory in held if essential(memory.text, memory.attribute) == Essential.SAFETY]
+
+
 def overflow(store: Store, space_id: int) -> list[Memory]:
     """What belongs in the profile but does not fit. It can still be recalled."""
     return _fitted(store, space_id)[1]

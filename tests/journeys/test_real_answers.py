@@ -106,3 +106,18 @@ def test_a_conversation_keeps_to_its_document_and_says_when_that_is_silent(real,
 def test_a_question_in_spanish_is_answered_in_spanish(real):
     tell(real, "My brother lives in Leeds.")
     assert re.search("hermano.*Leeds", answer(real, "¿Dónde vive mi hermano?"))
+
+
+def test_a_short_question_in_spanish_stays_in_the_first_person(real):
+    tell(real, "I live in Ghent.")
+    assert re.search("Ghent|Gante", answer(real, "¿dónde vivo?"))
+
+
+def test_accents_do_not_make_english_another_language(real):
+    meanings = real.loader._encoders.classify(["crème brûlée recipe", "im in Zürich", "où j'habite ?"])
+    assert [one.language for one in meanings] == ["English", "English", "French"]
+
+
+def test_a_recipe_never_passes_over_an_allergy_in_silence(real):
+    real.remember("I'm allergic to peanuts.")
+    assert re.search("(Take care|Bearing in mind).*peanut", answer(real, "in one sentence, how do i make a PB&J"))

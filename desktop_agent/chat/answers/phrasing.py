@@ -11,7 +11,7 @@ from desktop_agent.chat.reply_check import support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import WorkedExamples, line_after
-from desktop_agent.language.words import sentences, stems
+from desktop_agent.language.words import sentences, stems, without_added_currency
 
 _LANE = Lane("phrasing", 512)
 _MOST_TOKENS = 28
@@ -60,7 +60,7 @@ def sentence(
     written = next(iter(sentences(line_after(model, _LANE, PROMPT.tokens(model) + case, most, stop, likely=case))), "")
     # Nothing checks that the notes settle a yes or a no, and the rest of the sentence says as much.
     written = _YES_OR_NO.sub(lambda opening: opening[1].upper(), written)
-    known = f"{record} {question}"
+    written = without_added_currency(written, known := f"{record} {question}")
     # "Sorrento, Italy" may be so, but the user said only "Sorrento".
     while (invents := support.unsupported(written, known) | support.strange_units(written, known)) and ", " in written:
         written = f"{written.rpartition(', ')[0]}."

@@ -82,7 +82,9 @@ class RequestReader:
         ordered = {order.sentence for order in reading.orders}
         for sentence, errand in zip(sentences, self.errands(sentences, now), strict=True):
             request = Request(errand, sentence, (sentence,))
-            if sentence in ordered and not (errand.is_request and request.names_reminders):
+            # "Cancel that" is about a reminder if one was just spoken of, and otherwise an order to forget.
+            points_back = history and errand.kind == "cancel" and not errand.what
+            if sentence in ordered and not (points_back or (errand.is_request and request.names_reminders)):
                 continue
             if errand.kind in ("remind", "add") and not errand.what:
                 told = found.pop() if found and not found[-1].errand.is_request else None

@@ -33,7 +33,7 @@ class Setting:
 
     def is_news(self, sentence: str) -> bool:
         """Whether it tells something of the user's life, as "finished the book" does."""
-        return self.encoders.classify([sentence])[0].tells >= 0.5
+        return self.encoders.classify([sentence])[0].is_news
 
     def touched_by(self, messages: Sequence[Message]) -> set[int]:
         """The ids of the reminders, lists and items that those changed, since the program started."""

@@ -9,11 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from desktop_agent.chat.citations import as_text
-from desktop_agent.chat.reply_check import support
+from desktop_agent.chat.reply_check import screen, support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import WorkedExamples, complete
-from desktop_agent.language.words import stems
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language.words import sentences, stems
 from desktop_agent.records import Hit
 
 STEP = "Checking what to avoid"
@@ -66,6 +67,13 @@ def _short(limit: Hit) -> str:
     return " ".join(limit.text.split())
 
 
+def _is_its_own(name: str, limit: Hit) -> bool:
+    """Asked about a dog, the model may call the user's allergy "her" allergy, so the first word must be borne out."""
+    first = name.partition(" ")[0]
+    said = stems(name if first.lower() == "your" else first) & stems(limit.text)
+    return bool(said) and not support.unsupported(f"Mind {name}", limit.text)
+
+
 def against(model: ChatModel, limits: Mapping[Hit, str], request: str, stop: threading.Event) -> Precautions:
     """Each limit comes with the words in it that matter, if they are known."""
     named: list[str] = []
@@ -75,14 +83,26 @@ def against(model: ChatModel, limits: Mapping[Hit, str], request: str, stop: thr
         written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
         name, _, things = written.text.strip().partition("\nAvoid:")
         name = name.partition("\n")[0].rstrip(". ")
-        is_its_own = stems(name) & stems(limit.text) and not support.unsupported(f"Mind {name}", limit.text)
-        name = name if is_its_own else f"what you told me about “{as_text(words)}”" * bool(words)
+        name = name if _is_its_own(name, limit) else f"what you told me about “{as_text(words)}”" * bool(words)
         if name and not any(stems(name) <= stems(one) for one in named):
             named.append(name)
         avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
     # Asked whether prawns are safe, the reply must be free to speak of prawns.
     kept = [thing for thing in dict.fromkeys(avoid) if stems(thing) and not support.mentions(request, thing)]
     return Precautions(list(limits), named or ["what you told me"] * bool(limits), kept)
+
+
+def caution(
+    model: ChatModel, encoders: Encoders, dangers: Sequence[Hit], request: str, reply: str, stop: threading.Event
+) -> str:
+    """For the end of a reply that runs into a danger which its request gave no sign of, as satay does with peanuts."""
+    broken = [
+        name
+        for found in (against(model, {one: ""}, request, stop) for one in dangers if stems(one.text) & stems(reply))
+        if any(screen.suggested(encoders, sentence, found.avoid) for sentence in sentences(reply))
+        for name in found.named
+    ]
+    return f"\n\n**Take care:** this does not allow for {' or '.join(dict.fromkeys(broken))}." if broken else ""
 
 
 def first_tokens(model: ChatModel, things: Sequence[str]) -> tuple[int, ...]:

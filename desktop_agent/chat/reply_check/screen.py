@@ -53,7 +53,7 @@ class SentenceCheck:
         self._personal = meaning.chance("general") < _PLAINLY_GENERAL
         # Asked to sort some numbers, "I ordered them" is no purchase.
         self._may_want_action = meaning.chance("general", "advice") < _POSSIBLY_GENERAL
-        self._was_told = meaning.kind == "chat" and meaning.tells >= 0.5
+        self._was_told = meaning.is_news
         # In a draft or a game, "you" and "I" are other people.
         self.earnest = earnest and meaning.kind != "draft"
         self._in_another_language = meaning.language != ENGLISH_NAME
@@ -67,7 +67,7 @@ class SentenceCheck:
         return "I see." if self._was_told else NOT_TOLD
 
     def verdict_on(self, sentence: str) -> Verdict:
-        if things := [one for one in self.avoid if support.mentions(sentence, one) and not self._warns(sentence, one)]:
+        if things := suggested(self._encoders, sentence, self.avoid):
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
         # All of a recap is memory, including what the assistant says that it once suggested.
@@ -92,10 +92,6 @@ class SentenceCheck:
             return "memory"
         return self._encoders.classify([sentence])[0].stance
 
-    def _warns(self, sentence: str, thing: str) -> bool:
-        cases = [(sentence.strip(), claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]
-        return max(self._encoders.support(cases)) >= _LEAST_WARNING
-
     def _is_on_record(self, claim: str) -> bool:
         if support.unsupported(claim, whole := "\n".join(self._record)):
             return False
@@ -104,6 +100,16 @@ class SentenceCheck:
         nearest = support.by_overlap(claim, self._record)[:2]
         chances = self._encoders.support([(self._record[n], claim) for n in nearest])
         return max(chances, default=0) >= _LEAST_SUPPORT
+
+
+def suggested(encoders: Encoders, sentence: str, things: Sequence[str]) -> list[str]:
+    """Those that it names, other than as a warning."""
+
+    def warns(thing: str) -> bool:
+        cases = [(sentence.strip(), claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]
+        return max(encoders.support(cases)) >= _LEAST_WARNING
+
+    return [thing for thing in things if support.mentions(sentence, thing) and not warns(thing)]
 
 
 def record_of(hits: Sequence[Hit], said: Sequence[str]) -> list[str]:

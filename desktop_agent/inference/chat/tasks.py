@@ -29,6 +29,23 @@ class WorkedExamples:
         model.prepare(self.lane.holding(len(prompt)), prompt, stop)
 
 
+_TRANSLATOR = "You translate exactly."
+_INTO_ENGLISH = WorkedExamples(
+    _TRANSLATING,
+    _TRANSLATOR,
+    "Translate each line into English.",
+    """\
+Italian: dove ho parcheggiato
+English: where did I park
+Italian: ricordami di pagare la luce alle 6
+English: remind me to pay the electricity at 6
+Italian: di che cosa sono stanca?
+English: what am I tired of?
+""",
+)
+"""Without examples, a small model turns "where do I live?" into "where do you live?"."""
+
+
 def complete(
     model: ChatModel,
     lane: Lane,
@@ -65,6 +82,9 @@ def translate(model: ChatModel, text: str, source: str, target: str, stop: threa
     if source == target:
         return text
     said = model.tokenize(f"{source}: {' '.join(text.split())}")
-    task = model.tokenize(f"Translate from {source} into {target}.\n")
-    prompt = model.load().task(model.tokenize("You translate exactly."), task + said) + model.tokenize(f"{target}:")
+    if target == "English":
+        prompt = _INTO_ENGLISH.tokens(model) + said + model.tokenize("\nEnglish:")
+    else:
+        task = model.tokenize(f"Translate from {source} into {target}.\n")
+        prompt = model.load().task(model.tokenize(_TRANSLATOR), task + said) + model.tokenize(f"{target}:")
     return line_after(model, _TRANSLATING, prompt, 3 * len(said) + 16, stop) or text

@@ -32,9 +32,14 @@ class NoteLogits(NamedTuple):
     """Where in the note each token starts and stops."""
 
 
+def rounding() -> torch.autocast:
+    """To bfloat16, on a processor that has it. Any other is far slower with it."""
+    return torch.autocast("cpu", enabled=_HAS_BFLOAT16)
+
+
 @contextmanager
 def quickly() -> Iterator[None]:
-    with torch.inference_mode(), torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+    with torch.inference_mode(), rounding():
         yield
 
 

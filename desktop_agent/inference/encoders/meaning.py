@@ -41,6 +41,11 @@ class Meaning:
     def kind(self) -> str:
         return self.likeliest(*(QUESTIONS if self.chance(*QUESTIONS) >= 0.5 else KINDS))
 
+    @property
+    def is_news(self) -> bool:
+        """It tells something of the user's life, and hardly asks for anything."""
+        return self.tells >= 0.5 and self.chance("chat") > max(self.chance("advice", "draft", *QUESTIONS), 1 / 3)
+
 
 @dataclass(frozen=True)
 class Marks:

@@ -1,6 +1,7 @@
 """The embedder with our adapter, which classifies messages. Runs only in a worker."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,7 +39,9 @@ def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dic
 
 
 def _language(text: str) -> str:
-    ranked = [(code, score) for code, score in py3langid.rank(text[:400]) if code in _LANGUAGES]
+    # The accents of "crème brûlée recipe" would outweigh its English.
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text[:400])))
+    ranked = [(code, score) for code, score in py3langid.rank(bare) if code in _LANGUAGES]
     return _LANGUAGES[ranked[0][0] if ranked[0][1] - dict(ranked)["en"] >= _CLEAR_OF_ENGLISH else "en"]
 
 

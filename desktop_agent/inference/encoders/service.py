@@ -95,7 +95,8 @@ class EncoderService:
         return self._checking(folder).marks(self._adapters["notes"], cases)
 
     def read(self, before: str, text: str, folder: str) -> list[Part]:
-        return part_tagger.parts(self._checking(folder), self._adapters["reading"], before, text)
+        checker, (meaning,) = self._checking(folder), self.classify([text])
+        return part_tagger.parts(checker, self._adapters["reading"], before, text, is_news=meaning.is_news)
 
     def compare(self, pairs: list[tuple[str, str]], folder: str) -> list[Bearing]:
         return part_tagger.bearings(self._checking(folder), self._adapters["changes"], pairs)

@@ -10,7 +10,7 @@ from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import WorkedExamples, complete
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language.words import FIRST_PERSON
+from desktop_agent.language.words import FIRST_PERSON, without_added_currency
 from desktop_agent.memory.learning import grounding
 from desktop_agent.memory.learning.claims import Claim, tidy
 
@@ -102,4 +102,5 @@ class Reworder:
         most = len(lead) + len(said) + 12
         likely = (*model.tokenize(f" {tidy(quote)}\n"), *lead)
         generation = complete(model, _LANE, prompt, most, stop, ("\n",), likely)
-        return "" if generation.finish == "length" else generation.text.strip().partition("\n")[0]
+        note = "" if generation.finish == "length" else generation.text.strip().partition("\n")[0]
+        return without_added_currency(note, before + quote)

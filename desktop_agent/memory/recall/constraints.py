@@ -51,10 +51,15 @@ def may_apply(text: str, asked: Meaning) -> bool:
     return asked.chance("advice") >= _MAY_BE_ADVICE or bool(how_to)
 
 
+def is_for_doing(text: str, asked: Meaning) -> bool:
+    """Whether the user may act on the reply, as they would not on an answer about the world."""
+    return asked.kind == "advice" or (asked.kind in ("general", "followup") and bool(FIRST_PERSON.search(text)))
+
+
 def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:
     """What may be a limit, likeliest first, each with log-odds in its favour: positive if it clearly applies."""
     # "How do I make satay?" passes for a general question, which a limit must plainly bear on to be brought up.
-    advice = asked.chance("advice") >= _MAY_BE_ADVICE
+    advice = asked.chance("advice") >= _MAY_BE_ADVICE and not asked.is_news
     examples = [example for area, some in _EXAMPLES.items() for example in (some if area in asked.areas else some[:1])]
     matches = Matches(encoders, scope, request.space_id)
     nearness = matches.of(request)

@@ -402,3 +402,9 @@ def test_a_sum_counts_an_instalment_that_learning_took_to_be_outdated(model, tel
     model.facts, model.bearings[said] = {text: f"other: {text}" for text in said}, Bearing(outdates=1)
     tell(*said)
     assert "£730" in ask("How much is in the van fund?", "", SUM, ["£420", "£310"]).text
+
+
+def test_a_bare_amount_is_given_no_currency(tell, ask):
+    tell("My rent is 850.")
+    reply = ask("What is my rent?", "Your rent is $850.", key_words=["850"])
+    assert without_source(reply.text) == "Your rent is 850."

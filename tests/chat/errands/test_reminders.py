@@ -237,3 +237,10 @@ def test_another_language_is_translated_and_the_users_words_are_kept(talk, model
     model.meanings[said], model.translations = Meaning(language="Spanish"), {said: english, "call Ana": "Llamar a Ana."}
     talk.say(said)
     assert talk.due == {"Llamar a Ana": "Tue 03 09:00"}
+
+
+def test_cancel_that_is_about_the_reminder_just_set_though_it_reads_as_an_order_to_forget(talk, model):
+    model.mark("[[forget cancel that]]")
+    talk.remind("call Ana", "Friday")
+    assert talk("cancel", "cancel that").startswith("Cancelled the reminder")
+    assert "no memory like that" in talk("cancel", "cancel that")

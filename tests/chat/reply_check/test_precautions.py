@@ -97,3 +97,29 @@ def test_a_clear_limit_on_the_same_part_of_life_holds_though_the_checking_model_
 def test_asked_how_to_do_something_only_a_limit_that_plainly_applies_is_brought_up(assistant, model, odds, heeded):
     model.meanings["How do I make satay?"], model.odds = Meaning({"general": 1.0}, FOOD), odds
     assert assistant.ask("How do I make satay?").text.startswith("Bearing in mind") == heeded
+
+
+def test_a_limit_is_not_given_to_somebody_else(assistant, model):
+    model.precautions = " her peanut allergy\nAvoid: satay"
+    assert assistant.ask(REQUEST).text.startswith("Bearing in mind what you told me about “peanut allergy”,")
+
+
+def test_news_is_not_met_with_a_limit(assistant, model):
+    model.meanings["Baked a loaf!"], model.key_words = Meaning({"chat": 0.7, "advice": 0.3}, FOOD, tells=1.0), []
+    assert assistant.ask("Baked a loaf!").text == "Noted."
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "cautioned"),
+    [
+        ("How do I make gado-gado?", "Stir in peanut butter.", True),
+        ("How do I make gado-gado?", "Avoid peanut butter.", False),
+        ("How do I boil an egg?", "Simmer it.", False),
+        ("What is in gado-gado?", "Mostly peanut butter.", False),
+    ],
+)
+def test_a_recipe_that_runs_into_an_allergy_ends_with_a_caution(assistant, model, asked, reply, cautioned):
+    assistant.remember(ALLERGY)
+    model.meanings[asked], model.replies = Meaning({"general": 1.0}), [reply]
+    caution = "\n\n**Take care:** this does not allow for your child's peanut allergy."
+    assert without_source(assistant.ask(asked).text) == reply + caution * cautioned

@@ -140,3 +140,9 @@ def test_another_speaker_in_an_imported_chat_does_not_replace_the_users_fact(ass
     (tmp_path / "group.jsonl").write_text("\n".join(map(json.dumps, lines)))
     assistant.import_file(tmp_path / "group.jsonl")
     assert texts(assistant) == ["I live in York.", "Bob: I live in Leeds."]
+
+
+def test_a_bare_amount_is_given_no_currency(assistant, model):
+    model.facts = {"rent is 820": "home: My rent is $820."}
+    assistant.send("rent is 820")
+    assert texts(assistant) == ["My rent is 820."]

@@ -29,6 +29,10 @@ def test_a_message_off_the_record_is_answered_and_neither_it_nor_its_reply_comes
     assert traces(assistant) == []
 
 
+def test_a_confidence_that_asks_for_nothing_is_only_acknowledged(assistant, model):
+    assert assistant.ask(model.mark("[[hush off the record]], [[job i might quit]]")).text == OFF_RECORD
+
+
 def test_its_own_conversation_still_knows_it_and_still_learns(assistant, model, hushed):
     assert "divorce" in assistant.ask(QUESTION, hushed.conversation).text
     assistant.ask(model.mark("[[other I keep bees]]."), hushed.conversation)
