@@ -33,9 +33,10 @@ def test_a_fact_told_in_passing_is_answered_with_its_quote_and_one_never_told_is
     assert "Wren" not in answer(real, "whats the capital of peru")
 
 
-def test_nothing_is_made_up_about_a_relative_who_is_asked_after_without_a_my(real):
+def test_nothing_is_made_up_about_someone_who_is_asked_after_without_a_my(real):
     real.remember("My nan is 91 and knits.")
     assert answer(real, "which town does nan live in") == NOT_TOLD
+    assert answer(real, "whats the builder called") == NOT_TOLD
     assert answer(real, "when do the clocks go back") != NOT_TOLD
 
 

@@ -14,19 +14,18 @@ from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import STOPPED, translate
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, QUESTIONS
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.words import stems
 from desktop_agent.memory.recall.evidence import Scope
 from desktop_agent.memory.recall.query import asks_the_past
 from desktop_agent.memory.recall.reader import Offer, Reader
-from desktop_agent.memory.recall.selection import Recall, Situation
+from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
 _LEAST, _LEAST_UNASKED = -0.5, 0.5
 """The log-odds that an answer needs: if only the record could give one, and if an ordinary reply would do."""
-_PLAINLY_A_QUESTION = 0.9
 _CLAUSES_REREAD, _NOTES_REREAD, _PARTS_REREAD = 4, 6, 8
 
 
@@ -82,9 +81,6 @@ class Answerer:
         scope = Scope(list(dict.fromkeys([store, transcript])), message.conversation, unsent)
         if way.life and not any(one.lookup.has_passages(space_id, unsent) for one in scope.stores):
             way = replace(way, life=False)
-        if way.life and not way.sure and meaning.chance(*QUESTIONS) >= _PLAINLY_A_QUESTION:
-            # "Where does gran live" has no "my". An ordinary reply would be given what is known of her, and add to it.
-            way = replace(way, sure=bool(self._recall(space_id, question, now, Situation(unsent, unsent=unsent)).hits))
         notes = Notes(store, self._model, encoders, message, way, now, stop)
         clauses = notes.clauses()
         if not (way.life or way.sure or clauses) or self._recall.wants_roundup(space_id, message.text, now):

@@ -12,7 +12,7 @@ from desktop_agent.records import Message
 from desktop_agent.store import Store
 
 LONGEST_QUESTION = 400
-_WORTH_A_LOOK, _POSSIBLY = 0.2, 0.05
+_PLAINLY, _WORTH_A_LOOK, _POSSIBLY = 0.9, 0.2, 0.05
 _LOOK_BACK = 6
 
 
@@ -75,7 +75,8 @@ def route(
     documents = store.documents.in_space(message.space_id)
     hinted = frozenset(one.name for one in documents if stems(file_names.title(one.name)) & stems(text))
     # "What's the date?" can pass for such a question, and must not be told that it was never mentioned.
-    sure = asks >= 0.5 and bool(FIRST_PERSON.search(text) or whole_names(text))
+    personal = FIRST_PERSON.search(text) or whole_names(text) or meaning.chance(*QUESTIONS) >= _PLAINLY
+    sure = asks >= 0.5 and bool(personal)
     return Route(text, kind, sure, asks >= _WORTH_A_LOOK, hinted, keeps_to_files=asks >= 0.5)
 
 
