@@ -1,4 +1,4 @@
-"""Measure speed and memory, each beside its baseline in the same run. docs/reference/figures.md has the method.
+"""Measure speed and memory, each beside its baseline in the same run. docs/reference/speed.md has the method.
 
 python -m tests.benchmarks.speed [PART ...] [--model FILE] [--longmemeval FILE] [--keep FOLDER]
 """

@@ -101,6 +101,7 @@ def caution(
         for found in (against(model, {one: ""}, request, stop) for one in dangers if stems(one.text) & stems(reply))
         if any(screen.suggested(encoders, sentence, found.avoid) for sentence in sentences(reply))
         for name in found.named
+        if not support.mentions(reply, name)
     ]
     return f"\n\n**Take care:** this does not allow for {' or '.join(dict.fromkeys(broken))}." if broken else ""
 

@@ -53,7 +53,8 @@ def may_apply(text: str, asked: Meaning) -> bool:
 
 def is_for_doing(text: str, asked: Meaning) -> bool:
     """Whether the user may act on the reply, as they would not on an answer about the world."""
-    return asked.kind == "advice" or (asked.kind in ("general", "followup") and bool(FIRST_PERSON.search(text)))
+    how_to = asked.kind in ("general", "followup") and FIRST_PERSON.search(text)
+    return asked.kind == "advice" or asked.is_news or bool(how_to)
 
 
 def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:

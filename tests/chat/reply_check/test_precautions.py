@@ -114,6 +114,7 @@ def test_news_is_not_met_with_a_limit(assistant, model):
     [
         ("How do I make gado-gado?", "Stir in peanut butter.", True),
         ("How do I make gado-gado?", "Avoid peanut butter.", False),
+        ("How do I make gado-gado?", "With a child's peanut allergy, swap the peanut butter.", False),
         ("How do I boil an egg?", "Simmer it.", False),
         ("What is in gado-gado?", "Mostly peanut butter.", False),
     ],
