@@ -9,7 +9,7 @@ from desktop_agent.chat.errands.runner import Errands
 from desktop_agent.chat.orders import Orders
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.reading import Reading
-from desktop_agent.language.words import content_words
+from desktop_agent.language.words import content_words, is_question, sentences
 from desktop_agent.memory.learning.storing import withhold
 from desktop_agent.records import Action, Message
 from desktop_agent.store import Store
@@ -69,7 +69,7 @@ class Preparer:
         for part in done:
             rest = rest.replace(part, "")
         needs_model = not done or len(content_words(rest)) > 1 or "?" in rest
-        if reading.off_record and not (private or done or "?" in rest):
+        if reading.off_record and not (private or done or any(map(is_question, said := sentences(rest)))):
             # With nothing left to answer, a small model goes on from the report with anything at all.
-            needs_model = self._encoders.classify([rest])[0].kind != "chat"
+            needs_model = any(meaning.kind != "chat" for meaning in self._encoders.classify(said[:1] + said[-3:]))
         return Prepared(actions, "\n\n".join(filter(None, reports)), needs_model)

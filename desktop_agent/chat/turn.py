@@ -182,11 +182,11 @@ class Chat:
         written = self._model.tokenize(begun.text if begun else opening)[-self._prompts.lane().size // 3 :]
 
         def against(recalled: RecallResult) -> precautions.Precautions:
-            # Someone who asks to have a taxi booked wants no advice.
-            if not recalled.limits or reading.having("act"):
-                return precautions.Precautions()
-            asking.on_step(precautions.STEP)
-            limits = constraints.bearing_on(self._encoders, recalled.request, recalled.limits)
+            # Someone who asks to have a taxi booked wants no advice, so only a clear limit is brought up.
+            possible = {one: lean for one, lean in recalled.limits.items() if lean > 0 or not reading.having("act")}
+            if possible:
+                asking.on_step(precautions.STEP)
+            limits = constraints.bearing_on(self._encoders, recalled.request, possible)
             found = precautions.against(self._model, limits, message.text, asking.stop)
             return found if recalled.meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
 
@@ -243,13 +243,20 @@ class Chat:
                 *composed.precautions.limits,
                 *citations.used(composed.given.recalled, message.text, out.draft.text),
             ]
-            if check.earnest and not avoid and constraints.is_for_doing(message.text, meaning):
-                dangers = list(map(as_hit, profile.dangers(self._store, message.space_id)))
-                reply, stop = out.draft.text, out.asking.stop
-                out.show(precautions.caution(self._model, self._encoders, dangers, message.text, reply, stop))
+            if check.earnest and constraints.is_for_doing(message.text, meaning):
+                out.show(self._caution(message, composed, out))
             out.show(citations.sources(drawn_on, message.text, composed.precautions.opening, now))
         out.status = _STATUS[generation.finish]
         return generation
+
+    def _caution(self, message: Message, composed: Composed, out: ReplyInProgress) -> str:
+        heeded = {limit.id for limit in composed.precautions.limits}
+        dangers = [
+            as_hit(one)
+            for one in profile.dangers(self._store, message.space_id)
+            if heeded.isdisjoint([one.id, *(source.message for source in one.sources)])
+        ]
+        return precautions.caution(self._model, self._encoders, dangers, message.text, out.draft.text, out.asking.stop)
 
     def _aside(self, asked: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
         """For a reply that is written without the chat's own prompt, which takes it in as plain text next time."""

@@ -29,6 +29,7 @@ _SAME_STEM = dict.fromkeys(("allergy", "allergies"), "allergic")
 """Snowball keeps these apart, and then forgetting one would miss the other."""
 
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+_CURRENCY = re.compile(r"(?:(?<=\d) )?([$¢-¥฿\u20a0-\u20c0])")
 FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b", re.IGNORECASE)
 
 
@@ -79,8 +80,9 @@ def numbers_in_figures(text: str) -> set[str]:
 
 
 def without_added_currency(text: str, source: str) -> str:
-    """A small model gives a bare amount a sign of its own choosing."""
-    return "".join(one for one in text if unicodedata.category(one) != "Sc" or one in source)
+    """A small model gives an amount a sign of its own choosing. The source's takes its place, if it has one."""
+    signs = _CURRENCY.findall(source) or [""]
+    return _CURRENCY.sub(lambda one: one[0] if one[1] in signs else signs[0], text)
 
 
 def plain_number(number: str) -> str:

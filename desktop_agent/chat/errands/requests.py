@@ -34,6 +34,8 @@ class Request:
     """In a private chat, the user has said that it may be stored."""
     choice: int | None = None
     """The place of the reminder that the user picked, of several that fitted."""
+    may_mean_forget: bool = False
+    """As "cancel that" does, unless a reminder was just spoken of."""
 
     @property
     def subject(self) -> str:
@@ -82,9 +84,9 @@ class RequestReader:
         ordered = {order.sentence for order in reading.orders}
         for sentence, errand in zip(sentences, self.errands(sentences, now), strict=True):
             request = Request(errand, sentence, (sentence,))
-            # "Cancel that" is about a reminder if one was just spoken of, and otherwise an order to forget.
-            points_back = history and errand.kind == "cancel" and not errand.what
-            if sentence in ordered and not (points_back or (errand.is_request and request.names_reminders)):
+            if sentence in ordered and not (errand.is_request and request.names_reminders):
+                if errand.kind == "cancel" and not (errand.what or errand.when):
+                    found.append(replace(request, may_mean_forget=True))
                 continue
             if errand.kind in ("remind", "add") and not errand.what:
                 told = found.pop() if found and not found[-1].errand.is_request else None

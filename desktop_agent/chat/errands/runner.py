@@ -151,6 +151,8 @@ def _carry_out(request: Request, setting: Setting) -> str | None:
             return if_one_fits(on_reminders.move)(request)
         case "snooze":
             return on_reminders.snooze(request)
+        case "cancel" if request.may_mean_forget:
+            return on_reminders.cancel(request) if on_reminders.in_hand() else None
         case "cancel":
             return either(False, on_reminders.cancel)
         case "cancel_all":

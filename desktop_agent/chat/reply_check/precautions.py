@@ -22,6 +22,7 @@ _LANE = Lane("precautions", 512)
 _MOST_TOKENS = 40
 _LONGEST = 240
 _MOST_AVOIDED = 10
+_MOST_CHECKED = 3
 _TASK = "Each note tells of a limit. Name it, and list the usual things that would break it."
 _EXAMPLES = """\
 Note: Leo is coeliac, is soy sauce ok
@@ -96,13 +97,17 @@ def caution(
     model: ChatModel, encoders: Encoders, dangers: Sequence[Hit], request: str, reply: str, stop: threading.Event
 ) -> str:
     """For the end of a reply that runs into a danger which its request gave no sign of, as satay does with peanuts."""
-    broken = [
-        name
-        for found in (against(model, {one: ""}, request, stop) for one in dangers if stems(one.text) & stems(reply))
-        if any(screen.suggested(encoders, sentence, found.avoid) for sentence in sentences(reply))
-        for name in found.named
-        if not support.mentions(reply, name)
-    ]
+    if not dangers:
+        return ""
+    about, *told = encoders.classify([reply, *(one.text for one in dangers)])
+    judged = zip(dangers, told, strict=True)
+    near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & stems(reply)]
+    lines, broken = sentences(reply), []
+    for danger in near[:_MOST_CHECKED]:
+        found = against(model, {danger: danger.text}, request, stop)
+        heeded = any(support.mentions(line, found.named[0]) for line in lines)
+        if not heeded and any(screen.suggested(encoders, line, found.avoid) for line in lines):
+            broken += found.named
     return f"\n\n**Take care:** this does not allow for {' or '.join(dict.fromkeys(broken))}." if broken else ""
 
 

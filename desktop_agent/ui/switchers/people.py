@@ -22,7 +22,7 @@ from desktop_agent.ui.widgets.phrases import excerpt
 _APART = "Each person has their own conversations, memories and settings, in a folder of their own."
 _NOT_A_LOCK = (
     "This is not a lock. Anyone using this computer account can switch to anyone else and read everything."
-    " To keep a memory private, give each person their own account on the computer."
+    " To keep a memory private, lock it in Settings."
 )
 
 

@@ -115,6 +115,8 @@ def test_news_is_not_met_with_a_limit(assistant, model):
         ("How do I make gado-gado?", "Stir in peanut butter.", True),
         ("How do I make gado-gado?", "Avoid peanut butter.", False),
         ("How do I make gado-gado?", "With a child's peanut allergy, swap the peanut butter.", False),
+        ("How do I make gado-gado?", "Stir in peanut butter. Ask if any child has allergies.", True),
+        ("How do I make gado-gado?", "Serve it with satay.", True),
         ("How do I boil an egg?", "Simmer it.", False),
         ("What is in gado-gado?", "Mostly peanut butter.", False),
     ],
@@ -122,5 +124,6 @@ def test_news_is_not_met_with_a_limit(assistant, model):
 def test_a_recipe_that_runs_into_an_allergy_ends_with_a_caution(assistant, model, asked, reply, cautioned):
     assistant.remember(ALLERGY)
     model.meanings[asked], model.replies = Meaning({"general": 1.0}), [reply]
+    model.meanings[reply] = Meaning(areas=FOOD)
     caution = "\n\n**Take care:** this does not allow for your child's peanut allergy."
     assert without_source(assistant.ask(asked).text) == reply + caution * cautioned

@@ -142,7 +142,10 @@ def test_another_speaker_in_an_imported_chat_does_not_replace_the_users_fact(ass
     assert texts(assistant) == ["I live in York.", "Bob: I live in Leeds."]
 
 
-def test_a_bare_amount_is_given_no_currency(assistant, model):
-    model.facts = {"rent is 820": "home: My rent is $820."}
-    assistant.send("rent is 820")
-    assert texts(assistant) == ["My rent is 820."]
+@pytest.mark.parametrize(
+    ("amount", "written", "stored"), [("820", "$820", "820"), ("820", "820 €", "820"), ("£820", "$820", "£820")]
+)
+def test_an_amount_is_given_no_currency_but_its_own(assistant, model, amount, written, stored):
+    model.facts = {f"rent is {amount}": f"home: My rent is {written}."}
+    assistant.send(f"rent is {amount}")
+    assert texts(assistant) == [f"My rent is {stored}."]
