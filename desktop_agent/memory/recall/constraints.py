@@ -19,7 +19,7 @@ from desktop_agent.records import Hit, Reason
 MOST = 4
 _FINALISTS, _NEAREST = 8, 4
 _MOST_READ = 12
-_MAY_BE_ADVICE = 0.2
+_MAY_BE_ADVICE = 0.3
 _POSSIBLE, _LIKELY = 0.3, 0.8
 _LEAST, _BEHIND_BEST = -0.5, 1.5
 _IF_CLEAR, _IF_NO_LIMIT, _IF_GENERAL = 2.5, -2.0, -2.5
