@@ -64,9 +64,9 @@ def _attributed(hit: Hit, words: str, now: datetime) -> str:
 
 def quote(hit: Hit, request: str, reply: str) -> str:
     """The one sentence that has most of what the reply adds to the request."""
-    own, asked = stems(reply) - stems(request), stems(request)
+    wanted = (stems(reply) - stems(request), stems(reply), stems(request))
     parts = [part for piece in hit.text.split("…") for part in sentences(piece)] or [hit.text]
-    best = " ".join(max(parts, key=lambda part: (len(own & stems(part)), len(asked & stems(part)), len(part))).split())
+    best = " ".join(max(parts, key=lambda part: [*(len(one & stems(part)) for one in wanted), len(part)]).split())
     return as_text(best if len(best) <= _LONGEST_QUOTE else f"{best[:_LONGEST_QUOTE].rpartition(' ')[0]}…")
 
 

@@ -121,7 +121,8 @@ def test_a_kill_in_mid_reply_loses_neither_the_message_nor_its_learning(real_mod
     with Assistant.open(data_dir) as assistant:
         message, reply = assistant.messages(assistant.conversations()[0].id)
     assert (message.text, reply.status) == (said, "interrupted")
-    assert reply.text.startswith(shown.split()[0])
+    # The reply is saved twice a second, so it may lag behind what was shown.
+    assert reply.text and shown.startswith(reply.text[: len(shown)])
     learned = json.loads(subprocess.check_output(command(real_model, "learn", "--json")))["learned"]
     assert [memory["text"] for memory in learned if memory["kind"] != "episode"] == ["I keep bees."]
     report = json.loads(subprocess.check_output(command(real_model, "doctor", "--json")))

@@ -102,7 +102,7 @@ def caution(
     about, *told = encoders.classify([reply, *(one.text for one in dangers)])
     judged = zip(dangers, told, strict=True)
     near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & stems(reply)]
-    lines, broken = sentences(reply), []
+    lines, broken = sentences(reply), list[str]()
     for danger in near[:_MOST_CHECKED]:
         found = against(model, {danger: danger.text}, request, stop)
         heeded = any(support.mentions(line, found.named[0]) for line in lines)

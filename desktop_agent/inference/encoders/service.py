@@ -96,7 +96,7 @@ class EncoderService:
 
     def read(self, before: str, text: str, folder: str) -> list[Part]:
         checker, (meaning,) = self._checking(folder), self.classify([text])
-        return part_tagger.parts(checker, self._adapters["reading"], before, text, is_news=meaning.is_news)
+        return part_tagger.parts(checker, self._adapters["reading"], before, text, is_chat=meaning.kind == "chat")
 
     def compare(self, pairs: list[tuple[str, str]], folder: str) -> list[Bearing]:
         return part_tagger.bearings(self._checking(folder), self._adapters["changes"], pairs)

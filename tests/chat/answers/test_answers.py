@@ -91,9 +91,10 @@ def test_with_nothing_on_record_the_model_is_not_asked_to_guess(model, ask):
     assert model.prompts == model.prompts_in("guessing") == []
 
 
-def test_a_question_about_nobody_gets_an_ordinary_reply_if_the_record_does_not_answer_it(tell, ask):
+def test_a_question_about_nobody_gets_an_ordinary_reply_unless_it_is_plainly_for_the_record(tell, ask):
     tell(SISTER)
-    assert ask("whats the date", LISBON, key_words=[]).text == "Noted."
+    assert ask("whats the date", LISBON, Meaning({"lookup": 0.7, "general": 0.3}), []).text == "Noted."
+    assert ask("whats the builder called", LISBON, key_words=[]).text == NOT_TOLD
 
 
 @pytest.mark.parametrize("written", ["You grow leeks and radishes.", ""])
@@ -408,3 +409,9 @@ def test_a_bare_amount_is_given_no_currency(tell, ask):
     tell("My rent is 850.")
     reply = ask("What is my rent?", "Your rent is $850.", key_words=["850"])
     assert without_source(reply.text) == "Your rent is 850."
+
+
+def test_the_quote_is_of_the_answer_and_not_of_what_else_the_question_repeats(tell, ask):
+    tell("I keep bees. Reply with a single word.")
+    reply = ask("Do I keep bees? A single word.", "You keep bees.", key_words=["bees"])
+    assert reply.text.endswith("“I keep bees.”")

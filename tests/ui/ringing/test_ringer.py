@@ -137,6 +137,8 @@ def test_in_the_tray_the_models_go_as_soon_as_nothing_uses_them_and_reminders_st
 
     ui.remind("Vet", "2026-03-26 12:00")
     ui.ask("Hello")
+    # Otherwise the moved clock would make its episode due, which loads the model.
+    ui.read(lambda assistant: assistant.catch_up())
     assert stays_loaded()
     ui.bridge.call_apart(lambda _: finish.wait(30), print, print)
     ui.window.close()
