@@ -1,6 +1,7 @@
-"""The limits on the text and other arguments that come in, and the one change made to text."""
+"""The limits on the text and other arguments that come in, the one change made to it, and its form without accents."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
@@ -76,3 +77,7 @@ def checked_clock(now: Callable[[], datetime]) -> Callable[[], datetime]:
 
     clock()
     return clock
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))

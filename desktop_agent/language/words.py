@@ -1,11 +1,11 @@
 """Words and sentences, for comparing what was said with what is stored."""
 
 import re
-import unicodedata
 from itertools import groupby
 
 from Stemmer import Stemmer
 
+from desktop_agent.text import without_accents
 from desktop_agent.unspaced import MARKS
 
 _WORD = re.compile(rf"\w[\w{MARKS}]*(?:'\w+)*(?:\+\+|#)?")
@@ -35,8 +35,7 @@ FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b", 
 
 def fold(text: str) -> str:
     """Without case or accents, and with plain apostrophes."""
-    decomposed = unicodedata.normalize("NFD", text.casefold().replace("’", "'"))
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
+    return without_accents(text.casefold().replace("’", "'"))
 
 
 def words(text: str) -> list[str]:

@@ -100,8 +100,8 @@ def caution(
     if not dangers:
         return ""
     about, *told = encoders.classify([reply, *(one.text for one in dangers)])
-    judged = zip(dangers, told, strict=True)
-    near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & stems(reply)]
+    judged, written = zip(dangers, told, strict=True), stems(reply)
+    near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & written]
     lines, broken = sentences(reply), list[str]()
     for danger in near[:_MOST_CHECKED]:
         found = against(model, {danger: danger.text}, request, stop)

@@ -1,7 +1,6 @@
 """The embedder with our adapter, which classifies messages. Runs only in a worker."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import torch
 
 from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.meaning import AREAS, ENGLISH_NAME, KINDS, STANCES, Meaning
+from desktop_agent.text import without_accents
 
 OUTPUTS = {"kind": len(KINDS), "areas": len(AREAS), "tells": 1, "limit": 1, "stance": len(STANCES)}
 _MOST_TOKENS = 96
@@ -40,8 +40,7 @@ def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dic
 
 def _language(text: str) -> str:
     # The accents of "crème brûlée recipe" would outweigh its English.
-    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text[:400])))
-    ranked = [(code, score) for code, score in py3langid.rank(bare) if code in _LANGUAGES]
+    ranked = [(code, score) for code, score in py3langid.rank(without_accents(text[:400])) if code in _LANGUAGES]
     return _LANGUAGES[ranked[0][0] if ranked[0][1] - dict(ranked)["en"] >= _CLEAR_OF_ENGLISH else "en"]
 
 

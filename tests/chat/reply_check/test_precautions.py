@@ -63,6 +63,7 @@ def test_a_warning_may_name_what_to_avoid(assistant, model):
     [
         "the peanut allergy of Oliver",
         "Oliver's peanut allergy",
+        "her peanut allergy",
     ],
 )
 def test_a_limit_is_not_named_in_words_that_the_user_never_used(assistant, model, name):
@@ -97,11 +98,6 @@ def test_a_clear_limit_on_the_same_part_of_life_holds_though_the_checking_model_
 def test_asked_how_to_do_something_only_a_limit_that_plainly_applies_is_brought_up(assistant, model, odds, heeded):
     model.meanings["How do I make satay?"], model.odds = Meaning({"general": 1.0}, FOOD), odds
     assert assistant.ask("How do I make satay?").text.startswith("Bearing in mind") == heeded
-
-
-def test_a_limit_is_not_given_to_somebody_else(assistant, model):
-    model.precautions = " her peanut allergy\nAvoid: satay"
-    assert assistant.ask(REQUEST).text.startswith("Bearing in mind what you told me about “peanut allergy”,")
 
 
 def test_news_is_not_met_with_a_limit(assistant, model):
