@@ -26,6 +26,21 @@ MARKUP = {-1: "<system>", -2: "<user>", -3: "<assistant>"}
 LOOKUP, LIST, SUM = (Meaning({kind: 1.0}) for kind in ("lookup", "list", "sum"))
 ORDERS = re.compile(r"(?i)(?P<keep>remember(?: that)?\b)|(?P<forget>forget(?: about| that)?\b) ?(?P<what>[^.]+)?")
 _FRAMES = "|".join(re.escape(part) for frame in (*IN_EARNEST, OUTRIGHT) for part in frame.split("{}") if part)
+CUES = {
+    "past": r"\bbefore\b|\bused? to\b",
+    "when": r"^when ",
+    "reply": r"\byou (said|suggest|recommend|gave|told)|did you ",
+    "overview": r"about me\?",
+    "recap": r"where were we|what did we (discuss|talk about|decide)( \w+){0,2}\?",
+    "elsewhere": r"last time",
+    "leans": r"^(and|what about) |^when is it",
+    "summary": r"^summarise|tl;dr|a summary of",
+    "at_hand": r"summarise (this|it|that|the document)\b|tl;dr",
+    "explain": r"explain|^why ",
+    "on_form": r"too long|bullet",
+    "rule": r"\b(must|never|budget)\b",
+    "decided": r"\bdecided\b",
+}
 ONE_VALUED = ("name", "home", "job", "age", "car")
 
 
@@ -40,7 +55,7 @@ class ScriptedModel:
     `mark` scripts the other parts of a message, and `bearings` what a later statement does to an earlier fact.
     `account` gives named lines about a conversation, such as its title.
     `summary` is what it makes of any part of a long text.
-    `errands` maps a sentence to what it asks for.
+    `errands` maps a sentence to what it asks for, and `cues` a text to its cues, if not those of `CUES`.
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`. Asked for a second opinion, it answers `reread`, with `reread_odds`.
@@ -63,7 +78,7 @@ class ScriptedModel:
         self.summary = self.guess = self.sentence = self.precautions = ""
         self.reread, self.reread_odds = "", 1.5
         self.meanings, self.chances, self.translations = {}, {}, {}
-        self.errands = {}
+        self.errands, self.cues = {}, {}
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
@@ -238,6 +253,12 @@ class WordEncoders:
 
     def classify(self, texts):
         return [self._model.meanings.get(text.strip(), Meaning()) for text in texts]
+
+    def cues(self, texts):
+        def heard(text):
+            return {cue for cue, words in CUES.items() if re.search(words, text, re.IGNORECASE)}
+
+        return [frozenset(self._model.cues.get(text) or heard(text)) for text in texts]
 
     def errands(self, sentences):
         return [self._model.errands.get(sentence, Errand()) for sentence in sentences]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from desktop_agent.language import tagger
 from desktop_agent.language.assertions import NUMBER, STATEMENT
-from training.templates import HERE, Example, everyday_talk, filled, lines, slots_in
+from training.templates import HERE, Example, coined, everyday_talk, filled, lines, slots_in
 
 _CHANCES = {"+": 1.0, "?": 0.5, "-": 0.0}
 _UNREAL = re.compile(r"\b(?:if|whether|pretend|imagine|suppose|say|said|story|role|translate)\b|[:\"“]", re.IGNORECASE)
@@ -29,9 +29,9 @@ class AssertionExamples:
         talk = [text for text in everyday_talk() if not _UNREAL.search(text)]
         clauses = [clause for text in talk for clause in re.split(r"[,.?!;] *", text) if 1 < clause.count(" ") < 11]
         self._made: dict[str, Callable[[], str]] = {
-            "word": lambda: random.choice(rare) if random.random() < 0.8 else _coined(),
-            "Word": lambda: random.choice([random.choice(rare), _coined()]).title(),
-            "coined": _coined,
+            "word": lambda: random.choice(rare) if random.random() < 0.8 else coined(),
+            "Word": lambda: random.choice([random.choice(rare), coined()]).title(),
+            "coined": coined,
             "adverb": lambda: random.choice(adverbs),
             "clause": lambda: random.choice(clauses),
             "small": lambda: str(random.randint(1, 40)),
@@ -64,7 +64,3 @@ class AssertionExamples:
 
     def _filled(self, text: str) -> str:
         return filled(text, self._slots, self._made).strip()
-
-
-def _coined() -> str:
-    return "".join(random.choice("bcdfghjklmnprstvwz") + random.choice("aeiou") for _ in range(random.randint(2, 4)))

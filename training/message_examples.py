@@ -13,7 +13,7 @@ def _lines(file: Path) -> list[str]:
     return [line for line in file.read_text(encoding="utf-8").splitlines() if line and not line.startswith("#")]
 
 
-def _labelled(name: str) -> list[list[str]]:
+def labelled(name: str) -> list[list[str]]:
     return [line.split("\t", 1) for line in _lines(_HERE / name)]
 
 
@@ -29,11 +29,11 @@ def messages() -> list[Labelled]:
         if file.stem in (*QUESTIONS, "followup", "documents", "general"):
             labels |= {"tells": [0.0], "limit": [0.0]}
         found += [(text, labels) for text in _lines(file)]
-    for areas, text in _labelled("advice.txt"):
+    for areas, text in labelled("advice.txt"):
         found.append((text, {"kind": KINDS.index("advice"), "areas": _areas(areas), "limit": [0.0]}))
-    for kind, text in _labelled("passing.txt"):
+    for kind, text in labelled("passing.txt"):
         found.append((text, {"kind": KINDS.index(kind), "tells": [1.0], "limit": [0.0]}))
-    for areas, text in _labelled("limits.txt"):
+    for areas, text in labelled("limits.txt"):
         is_limit = areas != "-"
         found.append((text, {"limit": [1.0], "tells": [1.0], "areas": _areas(areas)} if is_limit else {"limit": [0.0]}))
-    return found + [(text, {"stance": STANCES.index(stance)}) for stance, text in _labelled("replies.txt")]
+    return found + [(text, {"stance": STANCES.index(stance)}) for stance, text in labelled("replies.txt")]

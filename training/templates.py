@@ -29,6 +29,10 @@ def everyday_talk() -> list[str]:
     return [line.rpartition("\t")[2] for file in sorted(files) for line in lines(file)]
 
 
+def coined() -> str:
+    return "".join(random.choice("bcdfghjklmnprstvwz") + random.choice("aeiou") for _ in range(random.randint(2, 4)))
+
+
 def filled(sentence: str, slots: Mapping[str, list[str]], made: Mapping[str, Callable[[], str]]) -> str:
     """`made` has the slots whose values are made up, and not chosen."""
 

@@ -1,8 +1,8 @@
 """Train the two adapters for learning, from the examples in `reading/` and `changes/`.
 
-python -m training.train_learning reading|changes [--further]
+python -m training.train_learning reading|changes [--further [NAME...]]
 
-`--further` makes one more pass, from the adapter that ships.
+`--further` makes one more pass, from the adapter that ships, in which any files named count twice.
 One line in twenty is held back, and the figures printed are for those.
 """
 
@@ -58,9 +58,9 @@ def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
     return torch.tensor(rows)
 
 
-def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
+def train_reading(checker: Checker, lines: list[list[str]], earlier: Path | None) -> Adapter:
     adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()), earlier)
-    taught, held_back = _split(learning_examples.lines("reading"))
+    taught, held_back = _split(lines)
 
     def loss(batch: list[Marked]) -> Any:
         read = part_tagger.word_logits(checker, adapter, [(one.before, one.text) for one in batch])
@@ -93,9 +93,9 @@ def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
     return adapter
 
 
-def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
+def train_changes(checker: Checker, lines: list[list[str]], earlier: Path | None) -> Adapter:
     adapter = _adapter(checker, part_tagger.BEARINGS, earlier)
-    taught, held_back = _split(learning_examples.lines("changes"))
+    taught, held_back = _split(lines)
 
     def logits(batch: list[Compared]) -> Any:
         return part_tagger.bearing_logits(checker, adapter, [(one.fact, one.statement) for one in batch])
@@ -130,14 +130,17 @@ def main() -> None:
     trainers = {"reading": train_reading, "changes": train_changes}
     parser = argparse.ArgumentParser(description="Train one of the adapters for learning.")
     parser.add_argument("adapter", choices=trainers)
-    parser.add_argument("--further", action="store_true")
+    parser.add_argument("--further", nargs="*", metavar="NAME", help="files of its examples, without .txt")
     options = parser.parse_args()
     file = paths.resource(f"adapters/{options.adapter}.npz")
-    random.seed(int(options.further))
+    further = options.further is not None
+    files = ["*", *(options.further or [])]
+    lines = [line for name in files for line in learning_examples.lines(options.adapter, f"{name}.txt")]
+    random.seed(int(further))
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
         checker = Checker(str(Models(Path(no_settings)).require_checker()))
-    trainers[options.adapter](checker, file if options.further else None).write(file)
+    trainers[options.adapter](checker, lines, file if further else None).write(file)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Train a tagger, which ships as resources/secrets.npz or resources/assertions.npz.
+"""Train a tagger, which ships as resources/NAME.npz.
 
-python -m training.train_taggers secrets | assertions
+python -m training.train_taggers secrets | assertions | essentials
 
 It starts from the embedder's vectors for whole words, made shorter.
 """
@@ -23,12 +23,14 @@ from desktop_agent import paths
 from desktop_agent.language import tagger
 from desktop_agent.models.choice import Models
 from training.assertion_examples import AssertionExamples
+from training.essential_examples import EssentialExamples
 from training.secret_examples import SecretExamples
 from training.templates import Example
 
-_TAGGERS: dict[str, tuple[type[SecretExamples | AssertionExamples], int, int | None]] = {
+_TAGGERS: dict[str, tuple[type[SecretExamples | AssertionExamples | EssentialExamples], int, int | None]] = {
     "secrets": (SecretExamples, 750_000, None),
     "assertions": (AssertionExamples, 170_000, 12_000),
+    "essentials": (EssentialExamples, 240_000, None),
 }
 """What makes the examples, how many there are, and how many of the commonest words have a meaning."""
 _BATCH = 48

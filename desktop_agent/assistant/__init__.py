@@ -103,7 +103,7 @@ class Assistant:
         prompts = Prompts(store, model, Shelf(store, model, paths.read_conversations(data_dir)), chosen)
         preparer = Preparer(store, encoders, Errands(self.planner, model, encoders), self.work.learn_what_was_said)
         composer = PromptComposer(store, model, recall, prompts)
-        answerer = Answerer(store, model, encoders, recall)
+        answerer = Answerer(store, model, encoders)
         chat = Chat(store, model, encoders, prompts, composer, preparer, answerer, clock, changes.announce)
         learner = Learner(store, model, encoders, clock)
         self.work.assign(LEARN, learner.learn)

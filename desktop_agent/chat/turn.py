@@ -164,7 +164,7 @@ class Chat:
         later = transcript.messages.several(transcript.messages.ids_from(message))
         earlier_reply = next((one for one in later if one.reply_to == message.id), None)
         begun = earlier_reply if asking.carry_on else None
-        if source := long_texts.source_for(self._store, self._model, message, history):
+        if source := long_texts.source_for(self._store, self._model, self._encoders, message, history):
             return self._digest(message, source, begun, writing)
         # A reply that is only being continued has had its orders obeyed, and is checked as if in earnest.
         reading, prepared = Reading(message.text) if begun else read(self._encoders, message, history), _UNPREPARED

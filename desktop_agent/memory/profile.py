@@ -1,8 +1,8 @@
 """The few memories that every conversation starts with."""
 
-import re
 from enum import IntEnum
 
+from desktop_agent.language import essentials
 from desktop_agent.records import Memory
 from desktop_agent.store import Store
 
@@ -29,29 +29,14 @@ RANKS = {
 _PINNED = 1.5
 """A pinned memory ranks between instructions and the name."""
 
-_SAFETY = re.compile(
-    r"al+[eé]rg(?:[iy]|ique)|anaphyla|epi-?pen|intoleran|co?eliac|diabet|epilep|asthma|pregnan|pacemaker|ha?emophili"
-    r"|blood thinner|anticoagula|warfarin|insulin|heart (?:condition|failure|disease)|kidney (?:disease|failure)",
-    re.IGNORECASE,
-)
-_NAME = re.compile(
-    r"\b(?:my (?:first |full )?name(?: is|['’]?s)|calls? me|i go by|i(?: am|['’]m) called"
-    r"|je m['’]appelle|ich hei(?:ß|ss)e|me llamo|mi chiamo)\s",
-    re.IGNORECASE,
-)
-_INSTRUCTION = re.compile(r"(?:please,? )?(?:always|never|from now on)\b", re.IGNORECASE)
-
 
 def essential(text: str, attribute: str = "") -> Essential:
-    """By the topic that the tagger gave it. A typed memory may not wait for that, so until then its words must do.
+    """By the topic that learning gave it. A typed memory may not wait for that, and until then is judged by itself.
 
-    The words for a danger to health count even afterwards: a missed allergy costs far more than a stray one.
+    A danger to health counts whatever its topic: a missed allergy costs far more than a stray one.
     """
-    if _SAFETY.search(text):
-        return Essential.SAFETY
-    if attribute:
-        return RANKS.get(attribute, Essential.NO)
-    return Essential.NAME if _NAME.search(text) else Essential.INSTRUCTION if _INSTRUCTION.match(text) else Essential.NO
+    own = Essential[essentials.judged(text).upper() or "NO"]
+    return RANKS.get(attribute, Essential.NO) if attribute and own != Essential.SAFETY else own
 
 
 def _fitted(store: Store, space_id: int) -> tuple[list[Memory], list[Memory]]:

@@ -17,9 +17,7 @@ from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.words import stems
 from desktop_agent.memory.recall.evidence import Scope
-from desktop_agent.memory.recall.query import asks_the_past
 from desktop_agent.memory.recall.reader import Offer, Reader
-from desktop_agent.memory.recall.selection import Recall
 from desktop_agent.records import Hit, Message
 from desktop_agent.store import Store
 
@@ -38,11 +36,10 @@ class RecordAnswer:
 
 
 class Answerer:
-    def __init__(self, store: Store, model: ChatModel, encoders: Encoders, recall: Recall) -> None:
+    def __init__(self, store: Store, model: ChatModel, encoders: Encoders) -> None:
         self._store = store
         self._model = model
         self._encoders = encoders
-        self._recall = recall
 
     def warm_up(self, stop: threading.Event | None) -> None:
         for task in (guessing, phrasing, second_opinion):
@@ -83,7 +80,7 @@ class Answerer:
             way = replace(way, life=False)
         notes = Notes(store, self._model, encoders, message, way, now, stop)
         clauses = notes.clauses()
-        if not (way.life or way.sure or clauses) or self._recall.wants_roundup(space_id, message.text, now):
+        if not (way.life or way.sure or clauses):
             return None
         on_step(LOOKING)
         readers = [notes.read(clauses), *([notes.read_life(scope)] if way.life else [])]
@@ -108,7 +105,9 @@ class Answerer:
                 text = replies.in_words(self._model, encoders, words, said, way, stop)
                 text = worded(text + " That has since changed." * all(offer.note.past for offer in offers))
             return RecordAnswer(text + citations.sources(sources, question, text, now), sources)
+        aside = readers[-1].set_aside
         near = [one for one in notes.english if not one.file and set() < stems(question) <= stems(one.text)]
+        near = [*sorted(aside, key=lambda one: -aside[one]), *near]
         if way.sure and near:
             return RecordAnswer(worded(replies.NOT_SURE) + citations.sources(near[:1], question, "", now), near[:1])
         if way.sure or (way.keeps_to_files and clauses):
@@ -123,7 +122,7 @@ class Answerer:
         found = {
             one: one.every(least, of_a_sum=way.kind == "sum")
             if several
-            else one.best(earlier=asks_the_past(way.question))
+            else one.best(earlier="past" in self._encoders.cues([way.question])[0])
             for one in readers
         }
         reader = max(readers, key=lambda one: max((offer.odds for offer in found[one]), default=one.promise))

@@ -78,16 +78,21 @@ class Notes:
     def read_life(self, scope: evidence.Scope) -> Reader:
         matches = evidence.Matches(self._encoders, scope, self._message.space_id)
 
-        def nearest(most: int, *texts: str) -> list[Hit]:
-            return evidence.gather(
-                self._encoders, matches, self._queries(*texts), most, several=self._way.kind != "lookup"
+        reader = self.read([])
+
+        def read_nearest(most: int, *texts: str) -> None:
+            several = self._way.kind != "lookup"
+            notes = self._translated(
+                evidence.gather(self._encoders, matches, self._queries(*texts), most, several=several)
             )
+            reader.skim([one for one in notes if one.id not in matches.doubted])
+            reader.skim_doubted([one for one in notes if one.id in matches.doubted], matches.doubt)
 
         guess = guessing.guess(self._model, self._whole, self._stop)
-        reader = self.read(nearest(_MOST_NOTES[self._way.kind], self._whole, self._message.text, guess))
+        read_nearest(_MOST_NOTES[self._way.kind], self._whole, self._message.text, guess)
         # The rest of a list, or the other half of an answer, resembles what has been found more than the question.
         for lead in reader.likeliest[:2]:
-            reader.skim(self._translated(nearest(_MOST_LINKED, lead.text)))
+            read_nearest(_MOST_LINKED, lead.text)
         return reader
 
     def _index_documents(self) -> None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
 from desktop_agent.language.words import FIRST_PERSON, content_words, stem, stems, whole_names
-from desktop_agent.memory.recall import excerpts, file_names, relevance
-from desktop_agent.memory.recall.query import is_follow_up
+from desktop_agent.memory.recall import excerpts, file_names, overviews
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 
@@ -44,12 +43,13 @@ def route(
     text = message.text
     if meaning.kind in ("chat", "draft") and meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK:
         return None
-    if relevance.refers_to_a_reply(text) or excerpts.PAGE.search(text):
+    (cues,) = encoders.cues([text])
+    if "reply" in cues or cues & overviews.ROUNDUPS or excerpts.PAGE.search(text):
         return None
     kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
     attached = store.attachments.documents(message.id)
     named = frozenset(one.name for one in attached or excerpts.named_documents(store, message.space_id, text))
-    leans = bool(history) and (meaning.kind == "followup" or is_follow_up(text))
+    leans = bool(history) and (meaning.kind == "followup" or "leans" in cues)
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
     subject, was_lookup, in_focus = "", False, frozenset[str]()
     if reply:

@@ -99,8 +99,9 @@ class Compactor:
         ]
         readings = (read(self._encoders, one, messages[:n]) for n, one in enumerate(messages) if one.role == "user")
         lines = summary_lines.merged(
+            self._encoders,
             standing_lines(self._store, summary),
-            [*summary_lines.quotes(readings), *told],
+            [*summary_lines.quotes(self._encoders, readings), *told],
             summary.corrected.splitlines(),
             int(self._model.load().context_tokens * SUMMARY_SHARE),
             lambda line: len(self._model.tokenize(line)),

@@ -1,7 +1,6 @@
 """Answer "Summarise this" for a document or a long paste, by working through it in parts."""
 
 import math
-import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ from desktop_agent.chat import pastes
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import secrets
-from desktop_agent.language.words import sentences, stems
+from desktop_agent.language.words import sentences
 from desktop_agent.memory.learning.written_lines import is_supported
 from desktop_agent.memory.recall import excerpts
 from desktop_agent.records import Hit, Message
@@ -28,27 +28,6 @@ _LOOK_BACK = 8
 _TASK = "You summarise texts faithfully."
 _ORDER = "\n\nSummarise the text above in one or two sentences. Use only what it says."
 _BEGINS = "It begins: “"
-_LEAD = (
-    r"(?:^|[.!?,;]\s+|\b(?:and|then) )(?:(?:please|now|just|briefly|quickly|ok|hi|(?:can|could|would|will) you"
-    r"|i(?: would|['’]d) like you to|i (?:want|need) you to|help me),? )*"
-)
-_ASKS = re.compile(
-    rf"{_LEAD}(?:summari[sz]e|tl;?dr|sum (?:\w+ ){{0,3}}up|(?:summary|gist),? please"
-    r"|(?:give|write|make|provide|list|i need|i want|can i (?:get|have)|what(?:['’]s| is| are)) (?:\w+ ){0,4}"
-    r"(?:summary|gist|overview|(?:key|main) (?:points|takeaways)))\b",
-    re.IGNORECASE | re.MULTILINE,
-)
-_ASKS_VAGUELY = re.compile(
-    r"\W*(?:summary|what(?:['’]s| is) (?:this|that|it|(?:the|this) \w+) about)\W*", re.IGNORECASE
-)
-_FORM = re.compile(r"\b(?:in|as|into|using|with|under|for) (?!(?:the|this|that) ).*", re.IGNORECASE)
-""" "…in three bullet points" says how, and not of what."""
-_ASKING_WORDS = stems(
-    "summarise summarize summary gist overview tl dr tldr sum key main points takeaways give write short brief briefly"
-    " quick quickly document doc pdf docx txt md file attachment text article paste pasted added sent whole thanks"
-    " following above need want list provide make bullet bullets sentences words plain simple"
-    " two three five report paper picture photo image scan say read"
-)
 
 
 @dataclass(frozen=True)
@@ -61,44 +40,49 @@ class LongText:
     """If it is a paste."""
 
 
-def _pasted(message: Message) -> LongText:
+def _requests(encoders: Encoders, paste: str) -> list[str]:
+    """The lines around it that ask for a summary."""
+    lines = pastes.request_around(paste).splitlines()
+    return [line for line, cues in zip(lines, encoders.cues(lines), strict=True) if "summary" in cues]
+
+
+def _pasted(encoders: Encoders, message: Message) -> LongText:
     text = message.text
-    for line in pastes.request_around(text).splitlines():
-        text = text.replace(line, "", 1) if _ASKS.search(line) else text
+    for line in _requests(encoders, text):
+        text = text.replace(line, "", 1)
     return LongText([(None, text[start : start + size]) for start, size in spans(text)], message=message)
 
 
-def source_for(store: Store, model: ChatModel, message: Message, earlier: Sequence[Message]) -> LongText | None:
+def source_for(
+    store: Store, model: ChatModel, encoders: Encoders, message: Message, earlier: Sequence[Message]
+) -> LongText | None:
     """What a message asks to have summarised, unless the model can simply read it."""
     room = model.load().context_tokens * 2 // 5
     if len(message.text) >= _LEAST_PASTE:
-        asks = _ASKS.search(pastes.request_around(message.text))
-        return _pasted(message) if asks and pastes.tokens_within(model, message.text, room) is None else None
-    attached = store.attachments.documents(message.id)
-    vague = _ASKS_VAGUELY.fullmatch(message.text) or (attached and stems(message.text) <= _ASKING_WORDS)
-    if not (vague or _ASKS.search(message.text)) or excerpts.PAGE.search(message.text):
+        too_long = pastes.tokens_within(model, message.text, room) is None
+        return _pasted(encoders, message) if too_long and _requests(encoders, message.text) else None
+    (cues,) = encoders.cues([message.text])
+    if "summary" not in cues or excerpts.PAGE.search(message.text):
         return None
+    attached = store.attachments.documents(message.id)
     # Continuing or writing again must not move on to a document that was added since.
     documents = [one for one in store.documents.in_space(message.space_id) if one.id < message.id]
     named = attached or [
         one for one in excerpts.named_documents(store, message.space_id, message.text) if one in documents
     ]
-    name = named[0].name if named else ""
-    subject = stems(_FORM.sub("", message.text)) - _ASKING_WORDS
-    # "Summarise what it says about costs" is a question, and "Summarise Hamlet" is about neither.
-    if subject - stems(f"{name} {name.replace('_', ' ')}"):
+    # "Summarise Hamlet" is about neither a document nor a paste.
+    if not (named or "at_hand" in cues):
         return None
-    lately = earlier[-(2 if vague else _LOOK_BACK) :][::-1]
+    lately = earlier[-_LOOK_BACK:][::-1]
     paste = next((one for one in lately if one.role == "user" and len(one.text) >= _LEAST_PASTE), None)
     latest = next(iter(named or documents), None)
     # "This" is whichever came last.
-    if latest and (
-        attached or subject or (named and not paste) or not earlier or latest.added_at > earlier[-1].said_at
-    ):
+    is_meant = attached or "at_hand" not in cues or (named and not paste)
+    if latest and (is_meant or not earlier or latest.added_at > earlier[-1].said_at):
         passages = [hit for one in attached or [latest] for hit in store.documents.passages(one.id)]
         return LongText([(hit.page, hit.text) for hit in passages], passages)
     if paste and (paste not in earlier[-2:] or pastes.tokens_within(model, paste.text, room) is None):
-        return _pasted(paste)
+        return _pasted(encoders, paste)
     return None
 
 

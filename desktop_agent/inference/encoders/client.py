@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from desktop_agent.inference.encoders.errand import Errand
-from desktop_agent.inference.encoders.meaning import Marks, Meaning
+from desktop_agent.inference.encoders.meaning import Cue, Marks, Meaning
 from desktop_agent.inference.encoders.parts import Bearing, Part
 from desktop_agent.inference.process import Worker
 from desktop_agent.records import ENGLISH
@@ -33,6 +33,8 @@ class Encoders(Protocol):
         """How well each text answers the query, as log-odds."""
 
     def classify(self, texts: Sequence[str]) -> list[Meaning]: ...
+
+    def cues(self, texts: Sequence[str]) -> list[frozenset[Cue]]: ...
 
     def errands(self, sentences: Sequence[str]) -> list[Errand]: ...
 
@@ -104,6 +106,9 @@ class LocalEncoders:
 
     def classify(self, texts: Sequence[str]) -> list[Meaning]:
         return self._running().call("classify", list(texts)) if texts else []
+
+    def cues(self, texts: Sequence[str]) -> list[frozenset[Cue]]:
+        return self._running().call("cues", list(texts)) if texts else []
 
     def errands(self, sentences: Sequence[str]) -> list[Errand]:
         return self._running().call("errands", list(sentences)) if sentences else []

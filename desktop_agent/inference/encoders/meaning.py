@@ -1,7 +1,8 @@
-"""What the two trained models make of a text. `training/` has their examples."""
+"""What the trained models make of a text. `training/` has their examples."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 QUESTIONS = ("lookup", "list", "sum")
 """The kinds of message that ask about the user's own life or papers."""
@@ -9,6 +10,12 @@ KINDS = (*QUESTIONS, "followup", "documents", "advice", "draft", "general", "cha
 AREAS = ("food", "exercise", "medicine", "buying", "outings", "home", "media")
 ENGLISH_NAME = "English"
 STANCES = ("memory", "action", "other")
+Cue = Literal[
+    "past", "when", "reply", "overview", "recap", "elsewhere", "leans",
+    "summary", "at_hand", "explain", "how_to", "writing", "on_form", "rule", "decided",
+]  # fmt: skip
+"""What a message may do besides being of its kind. `training/cues/README.md` says what each means."""
+CUES: tuple[Cue, ...] = get_args(Cue)
 ADVICE = "Advice: "
 """Before a request, this asks the checking model for the limits on its answer."""
 FOLLOWS = " // "

@@ -1,7 +1,7 @@
 """The embedder with our adapter, which classifies messages. Runs only in a worker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import py3langid
@@ -25,7 +25,7 @@ _CLEAR_OF_ENGLISH = 10.0
 """As a difference of log-probabilities. Three words of English can look a little like anything."""
 
 
-def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dict[str, Any]:
+def text_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> Any:
     # People leave out punctuation, so it must not count as evidence.
     bare = [re.sub("[?.,!¿？。]", " ", re.sub("['’]", "", text)) for text in texts]
     tokens = embedder.tokenizer(bare, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt")
@@ -34,8 +34,17 @@ def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dic
     mask = tokens["attention_mask"].unsqueeze(-1)
     # The largest value lets three words at the end of a long message count.
     pooled = torch.cat([(states * mask).sum(1) / mask.sum(1), states.masked_fill(mask == 0, -1e4).amax(1)], 1)
-    logits = pooled @ adapter.weights["head"] + adapter.weights["bias"]
-    return dict(zip(OUTPUTS, logits.split(list(OUTPUTS.values()), 1), strict=True))
+    return pooled @ adapter.weights["head"] + adapter.weights["bias"]
+
+
+def message_logits(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> dict[str, Any]:
+    return dict(zip(OUTPUTS, text_logits(embedder, adapter, texts).split(list(OUTPUTS.values()), 1), strict=True))
+
+
+def in_slices(texts: Sequence[str]) -> Iterator[list[str]]:
+    """Each text once, with others of about its length."""
+    by_length = sorted(set(texts), key=len)
+    return (by_length[start : start + _SLICE] for start in range(0, len(by_length), _SLICE))
 
 
 def _language(text: str) -> str:
@@ -45,10 +54,10 @@ def _language(text: str) -> str:
 
 
 def meanings(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> list[Meaning]:
-    found, by_length = {}, sorted(set(texts), key=len)
-    for start in range(0, len(by_length), _SLICE):
+    found = {}
+    for some in in_slices(texts):
         with torch.inference_mode():
-            logits = message_logits(embedder, adapter, some := by_length[start : start + _SLICE])
+            logits = message_logits(embedder, adapter, some)
         for n, text in enumerate(some):
             areas = zip(AREAS, logits["areas"][n].sigmoid().tolist(), strict=True)
             chance, stance = logits["stance"][n].softmax(0).max(0)

@@ -9,11 +9,17 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from desktop_agent import paths
 from desktop_agent.errors import ModelError
 from desktop_agent.inference.caller import Caller
-from desktop_agent.inference.encoders import errand_classifier, message_classifier, part_tagger, quantised_embedder
+from desktop_agent.inference.encoders import (
+    cue_classifier,
+    errand_classifier,
+    message_classifier,
+    part_tagger,
+    quantised_embedder,
+)
 from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.checker import Case, Checker
 from desktop_agent.inference.encoders.errand import Errand
-from desktop_agent.inference.encoders.meaning import Marks, Meaning
+from desktop_agent.inference.encoders.meaning import Cue, Marks, Meaning
 from desktop_agent.inference.encoders.parts import Bearing, Part
 
 _SLICE = 8
@@ -57,8 +63,8 @@ class EncoderService:
     def load(self, embedder: str, reranker: str) -> None:
         self._english = SentenceTransformer(embedder, device="cpu", local_files_only=True)
         self._reranker = CrossEncoder(reranker, device="cpu", local_files_only=True, max_length=256)
-        self._for_messages = Adapter.read(self._english[0].auto_model, paths.resource("adapters/messages.npz"))
-        self._for_errands = Adapter.read(self._english[0].auto_model, paths.resource("adapters/errands.npz"))
+        for name in ("messages", "cues", "errands"):
+            self._adapters[name] = Adapter.read(self._english[0].auto_model, paths.resource(f"adapters/{name}.npz"))
 
     def embed(self, texts: list[str], folder: str | None) -> list[bytes]:
         return [vector.tobytes() for vector in _vectors(self._embedder(folder), texts)]
@@ -82,10 +88,13 @@ class EncoderService:
         return done
 
     def classify(self, texts: list[str]) -> list[Meaning]:
-        return message_classifier.meanings(self._english, self._for_messages, texts)
+        return message_classifier.meanings(self._english, self._adapters["messages"], texts)
+
+    def cues(self, texts: list[str]) -> list[frozenset[Cue]]:
+        return cue_classifier.cues(self._english, self._adapters["cues"], texts)
 
     def errands(self, sentences: list[str]) -> list[Errand]:
-        return errand_classifier.errands(self._english, self._for_errands, sentences)
+        return errand_classifier.errands(self._english, self._adapters["errands"], sentences)
 
     def support(self, cases: list[tuple[str, str]], folder: str) -> list[float]:
         checker = self._checking(folder)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from desktop_agent.language.words import fold
-from desktop_agent.memory.profile import RANKS, essential
+from desktop_agent.memory.profile import RANKS
 from desktop_agent.store.tables.memory_listings import Gist
 
 _DECISIONS, _TASTES, _REST = "Decisions", "Likes and dislikes", "Everything else"
@@ -26,7 +26,7 @@ _TOPICS = {
     _REST: (),
 }
 _TITLES = {attribute: title for title, attributes in _TOPICS.items() for attribute in attributes}
-_BY_RANK = {rank: _TITLES[attribute] for attribute, rank in RANKS.items()}
+_BY_RANK = {int(rank): _TITLES[attribute] for attribute, rank in RANKS.items()}
 _BY_KIND = {"decision": _DECISIONS, "preference": _TASTES}
 _POSSESSIVE = re.compile(r"['’]s$")
 _BEFORE_A_NAME = re.compile(r",| (?:is )?(?:called|named) ")
@@ -51,7 +51,7 @@ class Group:
 
 
 def place_of(gist: Gist) -> Placement:
-    by_topic = _TITLES.get(gist.attribute) or _BY_RANK.get(essential(gist.text, gist.attribute))
+    by_topic = _TITLES.get(gist.attribute) or _BY_RANK.get(gist.essential)
     words = "" if gist.subject == "me" else _POSSESSIVE.sub("", gist.subject.removesuffix(": me"))
     person = tuple(_BEFORE_A_NAME.sub(" ", _OWN.sub("my ", words)).split())
     return Placement(by_topic or _BY_KIND.get(gist.kind, _REST), person)

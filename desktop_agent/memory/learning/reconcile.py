@@ -55,11 +55,11 @@ def _says_same(new: Claim, compared: Comparison) -> bool:
 def _may_end(new: Claim, compared: Comparison) -> bool:
     """Giving up peanuts does not cure an allergy to them, and outgrowing one of two allergies leaves the other."""
     earlier, later = (new, compared.old) if compared.old_is_later else (compared.old, new)
-    if earlier.attribute not in VITAL and essential(earlier.text) != Essential.SAFETY:
+    if essential(earlier.text, earlier.attribute) != Essential.SAFETY:
         return True
     items = [stems(earlier.text[start:stop]) for start, stop in clauses(earlier.text)]
     covered = len(items) == 1 or all(one <= stems(later.text) for one in items)
-    return covered and (later.attribute in (*VITAL, "health") or essential(later.text) == Essential.SAFETY)
+    return covered and (later.attribute == "health" or essential(later.text, later.attribute) == Essential.SAFETY)
 
 
 def reconcile(new: Claim, known: Sequence[Comparison]) -> Confirm | Add:

@@ -93,13 +93,19 @@ def documents(store: Store, query: Query, size: int = POOL) -> list[Candidate]:
 
 
 def messages(
-    store: Store, query: Query, size: int = POOL, conversation: int | None = None, besides: Collection[int] = ()
+    store: Store,
+    query: Query,
+    size: int = POOL,
+    conversation: int | None = None,
+    besides: Collection[int] = (),
+    also: Iterable[int] = (),
 ) -> list[Candidate]:
     """Every passage in the running, best first. Those of the open `conversation` have a pool of their own.
 
     The messages `besides` are left out before scoring: the one being answered would match itself best of all.
+    The passages `also` are in the running however far they are.
     """
-    lookup, ids = store.lookup, _pool(store, query, "message", size)
+    lookup, ids = store.lookup, _pool(store, query, "message", size).union(also)
     if query.period:
         ids.update(lookup.said_between(query.space_id, *query.period.seconds(query.now), POOL))
     if conversation:

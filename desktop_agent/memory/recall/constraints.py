@@ -70,19 +70,22 @@ def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -
     for text, vector in zip(examples, encoders.embed(examples, request.embedder), strict=True):
         alike = replace(request, text=text, keywords=content_words(text), vector=vector, period=None)
         found += matches.leading(matches.of(alike), _FINALISTS)
+    trust = dict.fromkeys(matches.doubted, -_TAUGHT) | dict.fromkeys(matches.taught, _TAUGHT)
     scored = [
-        (meaning.limit + nearness.get(hit.id, 0) + _TAUGHT * (hit.id in matches.taught), meaning, hit)
+        (meaning.limit + nearness.get(hit.id, 0) + trust.get(hit.id, 0), meaning, hit)
         for hit, meaning in matches.standing(list(dict.fromkeys(found)))
         if not hit.past and hit.role != "assistant" and (meaning.limit >= _POSSIBLE or hit.id in near)
     ]
     why = Reason("Limits any good answer to such a request", _SCORE)
 
-    def lean(told: Meaning) -> float:
+    def lean(hit: Hit, told: Meaning) -> float:
         clear = told.limit >= _LIKELY and not told.areas.isdisjoint(asked.areas)
-        return _IF_NO_LIMIT * (1 - told.limit) + (_IF_CLEAR * clear if advice else _IF_GENERAL)
+        # Half the doubt leaves a clear limit in force.
+        doubt = matches.doubt * (hit.id in matches.doubted) / (1 + clear)
+        return _IF_NO_LIMIT * (1 - told.limit) + (_IF_CLEAR * clear if advice else _IF_GENERAL) - doubt
 
     return {
-        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): lean(meaning)
+        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): lean(hit, meaning)
         for _, meaning, hit in sorted(scored, key=lambda one: -one[0])[:_MOST_READ]
     }
 

@@ -3,6 +3,7 @@
 There is no gate here. Whether any of it does answer the question is decided once it has been read.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,9 @@ _UNINDEXED = 200
 _LONGEST = 300
 """In characters. Of a longer message, the sentences nearest to the question are read."""
 _KEYWORD, _TIMELY, _TELLS, _TAUGHT = 0.12, 0.2, 0.12, 0.03
+_FEW_UNREAD, _MANY_UNREAD, _LATEST_READ = 100, 2000, 2000
+_DOUBT = 0.8
+"""The more notes there are, the likelier that one passes for an answer by chance. This scales their logarithm."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,10 @@ class Matches:
         self._judged: dict[int, tuple[Hit, Meaning] | None] = {}
         self.hits: dict[int, Hit] = {}
         self.taught: set[int] = set()
+        unread = scope.stores[0].lookup.unread_imports(space_id, _MANY_UNREAD)
+        self.doubt = _DOUBT * math.log(max(1, unread / _FEW_UNREAD))
+        """The log-odds against a message of a large import that learning has not yet been through."""
+        self.doubted: set[int] = set()
         self._held_in: dict[int, Store] = {}
         self._unindexed = [
             (store, *one) for store in scope.stores for one in _unindexed(store, encoders, scope, space_id)
@@ -58,12 +66,15 @@ class Matches:
             if hit.id not in self.hits or strength > self.hits[hit.id].score:
                 self.hits[hit.id], self._held_in[hit.id] = replace(hit, score=strength), store
             strengths[hit.id] = max(strength, strengths.get(hit.id, 0))
+        if self.doubt:
+            self.doubted.update(self._scope.stores[0].lookup.unread_among(strengths))
         return strengths
 
     def _found(self, query: Query) -> Iterator[tuple[Store, Hit, float]]:
         scope, main = self._scope, self._scope.stores[0]
         for store in scope.stores:
-            for one in candidates.messages(store, query, _POOL, scope.conversation, scope.besides):
+            buried = store.lookup.nearest_read(query.space_id, query.vector, _POOL, _LATEST_READ) if self.doubt else []
+            for one in candidates.messages(store, query, _POOL, scope.conversation, scope.besides, buried):
                 if store is main or one.hit.conversation == scope.conversation:
                     yield store, one.hit, one.similarity + _KEYWORD * one.keyword
         for store, hit, vector in self._unindexed:
@@ -93,9 +104,11 @@ class Matches:
         return [pair for one in ids if (pair := self._judged[one])]
 
     def leading(self, scores: dict[int, float], most: int) -> list[int]:
-        """The best of all, and the best of those that taught something, which a heap of imports must not bury."""
+        """The best of all, and the best of those that taught something. The doubted come besides, and bury none."""
         ranked = sorted(scores, key=lambda one: -scores[one])
-        return list(dict.fromkeys([*ranked[:most], *[one for one in ranked if one in self.taught][: most // 2]]))
+        trusted = [one for one in ranked if one not in self.doubted]
+        taught, doubted = ([one for one in ranked if one in group] for group in (self.taught, self.doubted))
+        return list(dict.fromkeys([*trusted[:most], *taught[: most // 2], *doubted[:most]]))
 
 
 def _is_imported(store: Store, hit: Hit) -> bool:
@@ -129,7 +142,7 @@ def gather(
             scores[item] += strength / len(queries)
     notes = {}
     for hit, meaning in matches.standing(matches.leading(scores, 3 * most // 2)):
-        if _other_day(hit, question) or (hit.past and not (several or question.asks_the_past)):
+        if _other_day(hit, question) or (hit.past and not (several or "past" in question.cues)):
             continue
         taught = hit.id in matches.taught
         # An earlier asking of the question would match best of all, and tell nothing.
@@ -139,7 +152,9 @@ def gather(
     distinct = {(hit.text, hit.said_at.date()): hit for hit in sorted(notes, key=notes.__getitem__)}
     ranked = sorted(distinct.values(), key=lambda hit: -notes[hit])
     assured = [one for one in ranked if one.id in matches.taught][: most // 2]
-    chosen = [*assured, *(one for one in ranked if one not in assured)][:most]
+    doubted = [one for one in ranked if one.id in matches.doubted]
+    chosen = [*assured, *(one for one in ranked if one not in assured and one not in doubted)][:most]
+    chosen += doubted[: max(most // 2, most - len(chosen))]
     return _shortened(encoders, queries, [one for one in ranked if one in chosen])
 
 

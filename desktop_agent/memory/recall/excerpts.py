@@ -34,7 +34,7 @@ def of_messages(
     store: Store, encoders: Encoders, query: Query, in_view: Collection[int], conversation: int | None
 ) -> list[Hit]:
     """The assistant's own words come back only in their own conversation, or when they are asked for."""
-    replies = relevance.refers_to_a_reply(query.text)
+    replies = "reply" in query.cues
     every = [
         one
         for one in candidates.messages(store, query, candidates.POOL // 2 + len(in_view), conversation, in_view)

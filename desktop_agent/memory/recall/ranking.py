@@ -79,7 +79,7 @@ def _timely(query: Query, hit: Hit) -> float:
 
 def outdated(query: Query, one: Candidate) -> Candidate:
     """What is no longer true falls behind, unless that is what was asked for."""
-    part = {"You asked about the past": _PAST / 2} if query.asks_the_past else {"No longer true": -_PAST}
+    part = {"You asked about the past": _PAST / 2} if "past" in query.cues else {"No longer true": -_PAST}
     return replace(one, hit=replace(one.hit, past=True)).plus(part)
 
 
@@ -127,7 +127,7 @@ def messages(
             match[hit.id], said[hit.id] = strength, one.matched
         asked[hit.id] = max(asked[hit.id], strength * ("?" in hit.text))
         on_subject[hit.conversation] = max(on_subject[hit.conversation], strength)
-    scored, asks_when = [], query.asks_when
+    scored = []
     for one in found:
         hit, near = one.hit, around.get(one.hit.id, Neighbours(None, None, None, None))
         own = _share(one.matched, weights)
@@ -141,7 +141,7 @@ def messages(
             "Its conversation is on the subject": 0.55 * on_subject[hit.conversation],
             "Said by the person asked about": 0.55 * (hit.name in query.speakers),
             TIME: 1.1 * _timely(query, hit),
-            "Says when": 0.5 * (asks_when and bool(_MENTIONS_TIME.search(hit.text))),
+            "Says when": 0.5 * ("when" in query.cues and bool(_MENTIONS_TIME.search(hit.text))),
             "Tells of the speaker's life": 0.27 * (hit.role == "user" and _told(hit.text)),
             "Opens its conversation": 0.2 * (hit.role == "user" and near.two_before is None),
         }

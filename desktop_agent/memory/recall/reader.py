@@ -45,6 +45,10 @@ def _dealt(notes: Sequence[Hit]) -> list[list[Hit]]:
     return [list(notes[start::count]) for start in range(count)]
 
 
+def _less(marks: Marks, doubt: float) -> Marks:
+    return Marks(marks.evidence - doubt, marks.answers - doubt, marks.words)
+
+
 def _share_a_name(one: Hit, other: Hit) -> bool:
     shared = names(one.text) & stems(other.text) or names(other.text) & stems(one.text)
     return bool(shared) and one != other and not one.file
@@ -63,9 +67,22 @@ class Reader:
         self._as_read = as_read
         self.skimmed: dict[Hit, Marks] = {}
         self._together: dict[Hit, Marks] = {}
+        self._doubts: dict[Hit, float] = {}
+        self.set_aside: dict[Hit, float] = {}
+        """The doubted notes that would otherwise have passed for answers, each with its odds."""
 
     def skim(self, notes: Sequence[Hit]) -> None:
         self.skimmed |= self._marked(_dealt(notes))
+
+    def skim_doubted(self, notes: Sequence[Hit], doubt: float) -> None:
+        """With those log-odds against each. One stays only if it is likely even so, and about as good as any other."""
+        self._doubts |= dict.fromkeys(notes, doubt)
+        least = max(0, self.promise - _LIKELY)
+        for note, marks in self._marked(_dealt(notes)).items():
+            if marks.evidence >= least:
+                self.skimmed[note] = marks
+            elif marks.answers + doubt >= _LIKELY:
+                self.set_aside[note] = marks.answers
 
     @property
     def likeliest(self) -> list[Hit]:
@@ -152,4 +169,4 @@ class Reader:
         groups = [_in_order(notes)[:: -1 if backwards else 1] for notes in groups]
         read = self._encoders.mark(self._question, [list(map(self._as_read, notes)) for notes in groups])
         pairs = (zip(notes, some, strict=True) for notes, some in zip(groups, read, strict=True))
-        return {note: marks for some in pairs for note, marks in some}
+        return {note: _less(marks, self._doubts.get(note, 0)) for some in pairs for note, marks in some}

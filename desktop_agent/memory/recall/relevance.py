@@ -1,42 +1,17 @@
 """Decide whether a candidate is relevant enough to be given to the model. Nothing here reads or writes."""
 
-import re
-
 from desktop_agent.inference.encoders.meaning import Meaning
 from desktop_agent.language.words import FIRST_PERSON
 from desktop_agent.memory.recall.query import Query
 from desktop_agent.memory.recall.ranking import Candidate
 from desktop_agent.memory.recall.style_feedback import ABOUT_THE_USER
 
-_ADVICE = re.compile(
-    r"\b(?:recommend\w*|suggest\w*|advi[cs]e|(?<!no )ideas?|tips?|options?|best|should (?:i|we)|for (?:me|us|my|our)"
-    r"|help (?:me|us)|looking (?:for|to)|plan(?:ning)?|(?:what are|find|give me|list|provide) some|an? (?:good|nice)"
-    r"|(?:how|where|what) (?:can|do|could|shall) (?:i|we))\b",
-    re.IGNORECASE,
-)
-_TO_A_REPLY = re.compile(
-    r"\byou(?:['’]ve| have| had)? (?:\w+ )?(?:said|told|suggested|recommended|mentioned|gave|wrote|listed|made"
-    r"|explained|provided|came up|showed|advised|proposed)\b"
-    r"|\bdid you (?:say|tell|suggest|recommend|mention|give|write|list|advise)"
-    r"|\byour (?:\w+ )?(?:answer|reply|suggestion|advice|recommendation|list|recipe|plan)"
-    r"|\b(?:our|the|that) (?:previous|earlier|last|other) (?:chat|conversation|discussion)"
-    r"|\bwe (?:discussed|talked about|came up)",
-    re.IGNORECASE,
-)
 _FOR_ADVICE, _FOR_PERSONAL, _FOR_ANYTHING = 0.235, 0.31, 0.41
 _BY_KIND = {"lesson": 0.38, "episode": 0.5}
 _BEHIND_BEST = {True: 0.33, False: 0.22}
 _FAIR_ANSWER = -1.6
 _ALIKE_IN_ANY_LANGUAGE = 0.45
 _FOREIGN_MEMORY, _FOREIGN_PASSAGE, _FOREIGN_BEHIND_BEST = 0.24, 0.3, 0.1
-
-
-def wants_advice(text: str) -> bool:
-    return bool(_ADVICE.search(text))
-
-
-def refers_to_a_reply(text: str) -> bool:
-    return bool(_TO_A_REPLY.search(text))
 
 
 def memory_passes(query: Query, meaning: Meaning, one: Candidate) -> bool:
@@ -48,7 +23,7 @@ def memory_passes(query: Query, meaning: Meaning, one: Candidate) -> bool:
     # A small model works whatever it is given into a letter, so a draft gets only what it names.
     if meaning.kind == "draft":
         return one.likeness >= _FOR_PERSONAL and bool(one.matched)
-    if wants_advice(query.text) and one.hit.kind in ABOUT_THE_USER:
+    if query.wants_advice and one.hit.kind in ABOUT_THE_USER:
         return one.likeness >= _FOR_ADVICE
     # A name or a subject in common makes it the user's business: "When does Maya land?"
     personal = FIRST_PERSON.search(query.text) or 2 * len(one.matched) >= len(query.keywords)
@@ -57,7 +32,7 @@ def memory_passes(query: Query, meaning: Meaning, one: Candidate) -> bool:
 
 def least_beside(query: Query, best: float) -> float:
     """Beside a close match, a loose one is only noise."""
-    return best - (_FOREIGN_BEHIND_BEST if query.foreign else _BEHIND_BEST[wants_advice(query.text)])
+    return best - (_FOREIGN_BEHIND_BEST if query.foreign else _BEHIND_BEST[query.wants_advice])
 
 
 def worth_reranking(query: Query, one: Candidate, *, at_hand: bool) -> bool:

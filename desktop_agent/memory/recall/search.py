@@ -44,7 +44,7 @@ def _in_deference(store: Store, query: Query, found: list[Candidate]) -> list[Ca
     """A message goes behind the memory that it taught. Asked how things are, so does what that memory replaced."""
     scores = {one.hit.id: one.hit.score for one in found}
     quotes = store.memories.quotes_of(one.hit.id for one in found if one.hit.kind == "message")
-    asks_the_present = is_question(query.text) and not query.asks_the_past
+    asks_the_present = is_question(query.text) and "past" not in query.cues
     placed = []
     for one in found:
         stated = [memory for memory, _ in quotes[one.hit.id]] if one.hit.kind == "message" else [one.hit.id]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from desktop_agent.inference.encoders.client import Encoders, similarity
+from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.memory.ageing import aged
 from desktop_agent.memory.indexing import BATCH, embed
@@ -22,7 +22,6 @@ BUDGET = 1600
 """In characters, so that it needs no chat model: about 400 tokens, passages included."""
 MOST_MEMORIES = 6
 MOST_FOR_ADVICE = 10
-_OVERVIEW_GATE = 0.72
 _A_LIFE = "My name, my job, where I live, and my family"
 
 
@@ -68,7 +67,7 @@ class Recall:
         store.memories.lapse(now)
         if not text.strip():
             return RecallResult([])
-        whole = with_context(text, situation.earlier)
+        whole = with_context(self._encoders, text, situation.earlier)
         meaning, in_context = self._encoders.classify([ends(text, LENGTH), ends(whole, LENGTH)])
         advice = max(meaning, in_context, key=lambda one: one.chance("advice"))
         wants_advice = constraints.may_apply(text[:LENGTH], advice)
@@ -81,7 +80,8 @@ class Recall:
             return replace(roundup, hits=hits, meaning=meaning)
         if whole != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
-        query = replace(query, documents=attached, foreign=not query.english and in_context.language != ENGLISH_NAME)
+        foreign = not query.english and in_context.language != ENGLISH_NAME
+        query = replace(query, documents=attached, foreign=foreign, wants_advice=wants_advice)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice) if wants_advice else {}
         bounds = [limit for limit, lean in limits.items() if lean > 0][: constraints.MOST]
@@ -92,29 +92,18 @@ class Recall:
         hits = within(memories + [hit for hit in self._passages(query, text, situation) if hit.id not in said], BUDGET)
         return RecallResult([aged(hit, now) for hit in hits], None, limits, meaning, whole)
 
-    def wants_roundup(self, space_id: int, text: str, now: datetime) -> bool:
-        """Whether it asks what is known, or what was said, and not about anything in particular."""
-        query = prepare(self._store, self._encoders, space_id, text, now)
-        return self._wants_overview(query) or overviews.wants_recap(query)
-
     def of(self, store: Store) -> "Recall":
         """The same over another store, such as that of the private chats."""
         return Recall(store, self._encoders)
 
     def _roundup(self, query: Query, situation: Situation) -> RecallResult | None:
-        if self._wants_overview(query):
+        if "overview" in query.cues:
             known = overviews.overview(self._store, query.space_id)
             return RecallResult(known + self._not_yet_learned(query, situation), "overview")
-        if not overviews.wants_recap(query) or overviews.means_this_conversation(query, situation.earlier):
+        if "recap" not in query.cues or overviews.means_this_conversation(self._encoders, query, situation.earlier):
             return None
-        hits = overviews.recap(self._store, query, situation.conversation, situation.in_view)
+        hits = overviews.recap(self._store, self._encoders, query, situation.conversation, situation.in_view)
         return RecallResult(hits, "recap" if hits or not situation.earlier else None)
-
-    def _wants_overview(self, query: Query) -> bool:
-        if not overviews.may_want_overview(query.text):
-            return False
-        requests = self._encoders.embed(overviews.OVERVIEW_REQUESTS, query.embedder)
-        return max(similarity(query.vector, vector) for vector in requests) >= _OVERVIEW_GATE
 
     def _not_yet_learned(self, query: Query, situation: Situation) -> list[Hit]:
         """Learning waits for idle time, and meanwhile the user has still told us these."""
@@ -154,7 +143,8 @@ class Recall:
         hits = self._as_they_stand(query, [one for one in found if one.likeness >= relevance.least_beside(query, best)])
         hits.sort(key=lambda hit: hit.kind == "episode")
         chosen: dict[int, Hit] = {}
-        for hit in [*style_feedback.feedback(store, query), *hits[: MOST_MEMORIES // 2], *bounds, *hits]:
+        feedback = style_feedback.feedback(store, self._encoders, query)
+        for hit in [*feedback, *hits[: MOST_MEMORIES // 2], *bounds, *hits]:
             chosen.setdefault(hit.id, next((one for one in hits if one.id == hit.id), hit))
         fresh = {memory.id: memory for memory in store.memories.several(chosen) if not said_in(memory, in_view)}
         taught_in = {source.conversation for one in fresh.values() if one.kind != "episode" for source in one.sources}
@@ -166,13 +156,13 @@ class Recall:
         best_episode = next((one for one in chosen if one in episodes), None)
         kept = [hit for hit in chosen.values() if hit.id in fresh or (hit.kind == "message" and hit.id not in in_view)]
         kept = [hit for hit in kept if hit.kind != "episode" or hit.id == best_episode]
-        return kept[: MOST_FOR_ADVICE if relevance.wants_advice(query.text) else MOST_MEMORIES]
+        return kept[: MOST_FOR_ADVICE if query.wants_advice else MOST_MEMORIES]
 
     def _as_they_stand(self, query: Query, found: Sequence[Candidate]) -> list[Hit]:
         """A past memory brings what replaced it, and comes itself only if the past was asked about."""
         hits = []
         for one in found:
-            if not one.hit.past or (query.asks_the_past and one.hit.kind in style_feedback.ABOUT_THE_USER):
+            if not one.hit.past or ("past" in query.cues and one.hit.kind in style_feedback.ABOUT_THE_USER):
                 hits.append(one.hit)
             newer = search.current_version(self._store, one.hit.id) if one.hit.past else None
             if newer and (memory := self._store.memories.get(newer)) and memory.status == "current":

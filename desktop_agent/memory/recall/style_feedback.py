@@ -1,8 +1,8 @@
 """Feedback that bears on a request without resembling it, because it is about the form of the answer."""
 
-import re
-
-from desktop_agent.language.words import fold, words
+from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.inference.encoders.meaning import Cue
+from desktop_agent.language.words import content_words
 from desktop_agent.memory.recall.query import Query
 from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.records import Hit
@@ -10,33 +10,19 @@ from desktop_agent.store import Store
 
 ABOUT_THE_USER = ("fact", "preference", "decision")
 _SCORE = 1.5
-_COURTESY = re.compile(r"^(?:(?:please|hi|hey|ok|now),? |(?:can|could|would|will) you )+")
-_EXPLAIN = re.compile(
-    r"explain|describe|tell me (?:about|how|why)|why\b|how (?:does|is|are|do (?!i\b|we\b|you\b))|what causes"
-)
-_ON_FORM = re.compile(
-    r"\btoo \w+|\b(?:bullets?|short\w*|long\w*|brief\w*|concise|wordy|tone|formal|casual|tables?|lists?|steps?|jargon"
-    r"|simple\w*|plain|detail\w*|examples?|emojis?|paragraphs?|format\w*|clear\w*)\b",
-    re.IGNORECASE,
-)
+_FORMS: frozenset[Cue] = frozenset({"explain", "how_to", "writing"})
 
 
-def feedback(store: Store, query: Query) -> list[Hit]:
+def feedback(store: Store, encoders: Encoders, query: Query) -> list[Hit]:
     """Feedback on the form of an answer applies to the next request of that form, whatever its subject."""
     lessons = [one for one in store.memories.of_kind(query.space_id, "lesson", 50) if one.attribute == "feedback"]
-    alike = [
-        one
-        for one in lessons
-        if _form(one.cue) and _form(one.cue) == _form(query.text) and _ON_FORM.search(one.text.replace(one.cue, ""))
-    ]
-    return [as_hit(one, _SCORE, "Your feedback on this kind of request") for one in alike[-2:]]
+    asked = zip(lessons, encoders.cues([one.cue for one in lessons]), strict=True)
+    alike = [one for one, cues in asked if _form(one.cue, cues) & _form(query.text, query.cues)]
+    said = zip(alike, encoders.cues([one.text.replace(one.cue, "") for one in alike]), strict=True)
+    on_form = [one for one, cues in said if "on_form" in cues]
+    return [as_hit(one, _SCORE, "Your feedback on this kind of request") for one in on_form[-2:]]
 
 
-def _form(request: str) -> str:
-    """The kind of request that it is: "explain" for "Can you explain tides?" and for "Why is the sea salty?"."""
-    opening = _COURTESY.sub("", fold(request).strip())
-    if _EXPLAIN.match(opening):
-        return "explain"
-    return (
-        "how to" if re.match(r"how (?:do|can|should) (?:i|we|you)|how to", opening) else next(iter(words(opening)), "")
-    )
+def _form(request: str, cues: frozenset[Cue]) -> set[str]:
+    """Any other kind of request, such as one to translate, is known by its first word."""
+    return {*(cues & _FORMS or content_words(request)[:1])}

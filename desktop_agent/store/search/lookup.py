@@ -8,6 +8,7 @@ from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit
 from desktop_agent.store.connection import Database
 from desktop_agent.store.search import bits, keywords, terms
 from desktop_agent.store.search.index import IN_DOCUMENTS, TEXT, WITH_TEXT, Shelf
+from desktop_agent.store.tables.jobs import BULK, LEARN
 
 MOST_NEAREST = 4096
 """sqlite-vec's limit for one query."""
@@ -26,6 +27,7 @@ _NEIGHBOURS = ", ".join(
     for side, order in (("<", "DESC"), (">", "ASC"))
     for skip in (0, 1)
 )
+_UNREAD = f"SELECT message_id FROM jobs WHERE kind = '{LEARN}' AND priority = {BULK}"
 _IN_CONVERSATION = "p.message_id IN (SELECT id FROM messages WHERE conversation_id = ?)"
 
 
@@ -97,6 +99,28 @@ class Lookup:
             f"SELECT id FROM passages p WHERE {_IN_CONVERSATION} AND embedded"
             " ORDER BY (SELECT vec_distance_cosine(embedding, ?) FROM message_vectors WHERE rowid = p.id) LIMIT ?",
             *(conversation, vector, limit),
+        )
+
+    def unread_imports(self, space_id: int, most: int) -> int:
+        """How many imported messages are waiting to be learned from, counting no further than `most`."""
+        return int(
+            self._db.value(
+                "SELECT count(*) FROM (SELECT 1 FROM messages m JOIN conversations c ON c.id = m.conversation_id"
+                f" WHERE c.space_id = ? AND m.id IN ({_UNREAD}) LIMIT ?)",
+                *(space_id, most),
+            )
+        )
+
+    def unread_among(self, messages: Iterable[int]) -> list[int]:
+        return self._db.column(f"{_UNREAD} AND message_id {IN_LIST}", listed(messages))
+
+    def nearest_read(self, space_id: int, vector: bytes, limit: int, of_latest: int) -> list[int]:
+        """The nearest passages of messages, passing over the imports that are waiting to be learned from."""
+        return self._db.column(
+            f"SELECT id FROM (SELECT id FROM passages WHERE space_id = ? AND embedded AND message_id NOT IN ({_UNREAD})"
+            " ORDER BY id DESC LIMIT ?) p"
+            " ORDER BY (SELECT vec_distance_cosine(embedding, ?) FROM message_vectors WHERE rowid = p.id) LIMIT ?",
+            *(space_id, of_latest, vector, limit),
         )
 
     def file_names(self, space_id: int) -> dict[int, str]:

@@ -123,6 +123,7 @@ class Gist:
     kind: str
     text: str
     attribute: str
+    essential: int
     said_at: datetime
     event_date: date | None
     subject: str
@@ -226,13 +227,13 @@ class MemoryListings:
 
     def gists(self, ids: Iterable[int]) -> list[Gist]:
         rows = self._db.rows(
-            "SELECT id, kind, text, attribute, said_at, utc_offset, event_date, iif(filing = 'done', subject, '')"
-            f" FROM memories WHERE id {IN_LIST}",
+            "SELECT id, kind, text, attribute, essential, said_at, utc_offset, event_date,"
+            f" iif(filing = 'done', subject, '') FROM memories WHERE id {IN_LIST}",
             listed(ids),
         )
         return [
-            Gist(memory, kind, text, attribute, to_time(at, offset), to_day(day), subject)
-            for memory, kind, text, attribute, at, offset, day, subject in rows
+            Gist(memory, kind, text, attribute, rank, to_time(at, offset), to_day(day), subject)
+            for memory, kind, text, attribute, rank, at, offset, day, subject in rows
         ]
 
     def spans(self, space_id: int, since: datetime | None) -> list[tuple[int, int | None, bool]]:

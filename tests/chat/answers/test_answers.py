@@ -1,5 +1,6 @@
 """Questions about the user's life and documents are answered from the record, or not at all."""
 
+import json
 import re
 import threading
 from datetime import timedelta
@@ -415,3 +416,28 @@ def test_the_quote_is_of_the_answer_and_not_of_what_else_the_question_repeats(te
     tell("I keep bees. Reply with a single word.")
     reply = ask("Do I keep bees? A single word.", "You keep bees.", key_words=["bees"])
     assert reply.text.endswith("“I keep bees.”")
+
+
+@pytest.fixture
+def unread(assistant, tmp_path):
+    """Import those messages among 2,000 others, and learn from none."""
+
+    def unread(*texts):
+        lines = [{"conversation": "old", "role": "user", "text": one} for one in (*texts, *map(str, range(2000)))]
+        (file := tmp_path / "old.jsonl").write_text("\n".join(map(json.dumps, lines)))
+        assistant.import_file(file)
+        assistant.catch_up(learn=False)
+
+    return unread
+
+
+def test_a_large_unread_import_answers_only_if_plain_and_unrivalled(assistant, model, tell, ask, unread):
+    tell("My brother lives in Porto.")
+    unread(SISTER, "My brother lives in Faro.")
+    assert ask(WHERE, LISBON).text.startswith(LISBON)
+    brother = ask("Where does my brother live?", "Your brother lives in Porto.", key_words=["Porto", "Faro"])
+    assert [hit.text for hit in brother.recalled] == ["My brother lives in Porto."]
+    model.odds = 2.0
+    doubtful = ask(WHERE, LISBON).text
+    assert doubtful.startswith(NOT_SURE)
+    assert SISTER in doubtful

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from desktop_agent.chat import pastes
 from desktop_agent.chat.summaries import summary_lines
 from desktop_agent.errors import MessageTooLongError, NotFoundError, StoppedError
-from tests.scripted import ScriptedModel, open_scripted
+from tests.scripted import ScriptedModel, WordEncoders, open_scripted
 
 LIMIT = "The budget must stay under 900 euros."
 
@@ -20,7 +20,7 @@ def model():
 def chat_on(assistant, conversation, turns, idle=False):
     for n in range(turns):
         conversation = assistant.ask(
-            f"Tell me about pebble{n}, and how it is that it lies there.", conversation
+            f"Tell me about pebble{n}, and how it is that it lies there?", conversation
         ).conversation
         while idle and assistant.work.step():
             pass
@@ -106,10 +106,10 @@ def test_a_short_conversation_has_no_summary_to_correct(assistant):
         assistant.correct_summary(conversation, "x")
 
 
-def test_a_full_summary_keeps_its_first_limits_and_its_last():
+def test_a_full_summary_keeps_its_first_limits_and_its_last(model):
     limits = [f"You said: “Room{n} must be locked.”" for n in range(20)]
     topics = [f"We talked about subject{n}." for n in range(20)]
-    lines = summary_lines.merged([], limits + topics, [], 300, len)
+    lines = summary_lines.merged(WordEncoders(model), [], limits + topics, [], 300, len)
     assert sum(len(line) + 1 for line in lines) <= 300
     assert {limits[0], limits[1], limits[-1], topics[-1]} <= set(lines)
 
@@ -185,7 +185,7 @@ def test_new_instructions_rebuild_the_prompt_from_stored_text(assistant, model):
 def test_a_head_that_leaves_no_room_is_explained(assistant, model):
     model.context_tokens = 1024
     assistant.change_settings(instructions="Be brief. " * 90)
-    assistant.remember(f"Always {'wave and ' * 50}bow.")
+    assistant.remember(f"Always answer {'briefly and ' * 37}politely.")
     with pytest.raises(MessageTooLongError, match="larger context size"):
         assistant.ask("Hello")
 
@@ -203,9 +203,9 @@ def test_pausing_learning_holds_the_queue_but_not_the_summary(assistant, model):
     assert [memory.text for memory in assistant.memories()] == ["I live in Ghent."]
 
 
-def test_a_reversal_replaces_the_line_that_it_reverses():
+def test_a_reversal_replaces_the_line_that_it_reverses(model):
     old, new = "You said: “Dana is vegetarian.”", "You said: “Dana is not vegetarian.”"
-    assert summary_lines.merged([old], [new, new], [], 300, len) == [new]
+    assert summary_lines.merged(WordEncoders(model), [old], [new, new], [], 300, len) == [new]
 
 
 @pytest.mark.parametrize("change", ["edit", "retire", "undo_learning"])
@@ -221,20 +221,12 @@ def test_the_summary_stops_repeating_a_fact_that_has_changed(assistant, model, c
 
 
 @pytest.mark.parametrize(
-    ("request_", "in_parts"),
-    [
-        ("Can you summarise it in 100 words?", True),
-        ("Summarise the above as bullet points", True),
-        ("Give me the key points", True),
-        ("What is this about?", True),
-        ("Do not summarise this, just find the typos", False),
-        ("Summarise what it says about shelving", False),
-    ],
+    ("cues", "in_parts"), [({"summary", "at_hand"}, True), ({"summary"}, False), ({"explain"}, False)]
 )
-def test_only_a_request_for_a_summary_gets_one(assistant, model, request_, in_parts):
-    model.summary = "The inventory is about shelving."
+def test_only_a_request_for_a_summary_of_what_is_at_hand_gets_one(assistant, model, cues, in_parts):
+    model.summary, model.cues["Boil it down"] = "The inventory is about shelving.", cues
     conversation = assistant.ask(paste(60)).conversation
-    assert assistant.ask(request_, conversation).text.startswith("- ") == in_parts
+    assert assistant.ask("Boil it down", conversation).text.startswith("- ") == in_parts
 
 
 def test_a_paste_that_only_mentions_a_summary_is_not_summarised(assistant):

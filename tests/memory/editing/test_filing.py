@@ -32,7 +32,7 @@ def test_memories_are_grouped_by_topic_and_person_once_they_are_filed(assistant,
         "Your sister's husband": ["[[job {{My sister's husband}} is a pilot.]]"],
     }
     expected = {title: {assistant.remember(filed_as(one)).text for one in some} for title, some in lines.items()}
-    assert list(groups(assistant)) == ["Everything else"]
+    assert list(groups(assistant)) == ["Health", "Everything else"]
     assistant.catch_up()
     assert list(groups(assistant).items()) == list(expected.items())
     assert [one.text for one in assistant.profile()] == ["Ich nehme Marcumar."]
@@ -49,7 +49,7 @@ def test_imported_and_older_memories_are_filed_but_a_chosen_kind_stays(assistant
 
 def test_an_allergy_is_in_the_profile_at_once_and_stays_whatever_the_tagger_says(assistant, filed_as):
     allergy = assistant.remember(filed_as("[[taste I'm allergic to peanuts.]]"))
-    assistant.remember(filed_as("[[taste Never liked opera.]]"))
+    assistant.remember(filed_as("[[taste Never mention opera.]]"))
     assert len(assistant.profile()) == 2
     assistant.catch_up()
     assert [one.id for one in assistant.profile()] == [allergy.id]

@@ -10,7 +10,7 @@ from desktop_agent.memory.recall.query import with_context
 from desktop_agent.store import files
 from desktop_agent.store.maintenance import integrity
 from desktop_agent.store.migrations import APPLICATION_ID, MIGRATIONS
-from tests.scripted import open_scripted
+from tests.scripted import WordEncoders, open_scripted
 
 
 @pytest.fixture
@@ -78,14 +78,14 @@ def test_the_present_outranks_the_past_unless_the_past_is_asked_for(assistant, m
     assert "no longer true" not in model.prompts[-1]
 
 
-def test_a_follow_up_is_searched_with_its_context(assistant):
+def test_a_follow_up_is_searched_with_its_context(assistant, model):
     assistant.remember("My piano lesson is at four.")
     conversation = assistant.ask("Tell me about piano tuners").conversation
     assert assistant.ask("When is it?").recalled == []
     assert texts(assistant.ask("And my lesson?", conversation).recalled) == ["My piano lesson is at four."]
-    earlier = ["Hello", "Plan Monday's dinner", "And for Tuesday?"]
-    assert with_context("What about Friday?", earlier) == "Plan Monday's dinner And for Tuesday? What about Friday?"
-    assert with_context("Who wrote Emma?", earlier) == "Who wrote Emma?"
+    encoders, earlier = WordEncoders(model), ["Hello", "Plan Monday's dinner", "And for Tuesday?"]
+    assert with_context(encoders, "And Friday?", earlier) == "Plan Monday's dinner And for Tuesday? And Friday?"
+    assert with_context(encoders, "Who wrote Emma?", earlier) == "Who wrote Emma?"
 
 
 def test_a_recap_is_chosen_by_time(assistant, take_in):
