@@ -120,6 +120,7 @@ class FolderWatch:
             try:
                 self._look(stop)
             except StoppedError:
+                self.look_again()
                 return True
         due = self._due
         while due:

@@ -180,3 +180,13 @@ def test_a_missing_folder_is_reported_and_loses_nothing(assistant, folder, tmp_p
     (away / "new.txt").write_text("New.")
     away.rename(folder)
     assert len(held(assistant)) == 2
+
+
+def test_a_look_that_was_interrupted_is_taken_again_at_once(assistant, folder):
+    (folder / "keys.md").write_text("The spare key is with Ottoline.")
+    assistant.watch_folder(folder)
+    (stop := threading.Event()).set()
+    assistant.work.step(stop)
+    while assistant.work.step():
+        pass
+    assert len(assistant.documents()) == 2
