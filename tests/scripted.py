@@ -13,7 +13,7 @@ from desktop_agent.inference.chat import state_file
 from desktop_agent.inference.chat.generation import Generation, Sampling
 from desktop_agent.inference.chat.model import Loaded
 from desktop_agent.inference.encoders.errand import Errand
-from desktop_agent.inference.encoders.meaning import Marks, Meaning
+from desktop_agent.inference.encoders.meaning import AGAINST, Marks, Meaning
 from desktop_agent.inference.encoders.parts import LEADS_TO, Bearing, Part
 from desktop_agent.language.words import sentences, stems, words
 from desktop_agent.memory.forgetting.judge import IN_EARNEST, OUTRIGHT
@@ -59,7 +59,8 @@ class ScriptedModel:
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`. Asked for a second opinion, it answers `reread`, with `reread_odds`.
-    `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
+    `precautions` is what it makes of any limit, and any of `breaches` breaks one.
+    `translations` maps a text to its translation.
     Asked whether a text gives a fact away, it says yes to those in `revealing`.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
@@ -82,7 +83,7 @@ class ScriptedModel:
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
-        self.revealing, self.judged = [], []
+        self.revealing, self.judged, self.breaches = [], [], []
         self.caches = {}
 
     def mark(self, line):
@@ -278,7 +279,8 @@ class WordEncoders:
     def mark(self, question, groups):
         def marks(note):
             self._model.notes_read.append(note)
-            found = tuple(one for one in self._model.key_words if one in note)
+            wanted = self._model.breaches if question.startswith(AGAINST) else self._model.key_words
+            found = tuple(one for one in wanted if one in note)
             return Marks(*[self._model.odds if found else -5.0] * 2, found)
 
         return [list(map(marks, notes)) for notes in groups]

@@ -2,7 +2,7 @@
 
 python -m training.train messages|notes [--further NAME...]
 
-`--further` makes one pass from the `notes` adapter that ships, over those files and a like number of other examples.
+`--further` makes one pass from the `notes` adapter that ships, over those files and half as many other examples.
 A tenth of the messages is held back, and the figures printed are for those. The answers benchmark measures `notes`.
 """
 
@@ -84,7 +84,7 @@ def teach_notes_further(models: Models, files: list[str]) -> Adapter:
     scenarios = note_examples.scenarios()
     new = note_examples.groups([one for one in scenarios if one.file in files])
     old = note_examples.groups([one for one in scenarios if one.file not in files])
-    _teach_notes(checker, adapter, new + random.sample(old, min(len(old), len(new))), 8e-4)
+    _teach_notes(checker, adapter, new + random.sample(old, min(len(old), len(new) // 2)), 8e-4)
     return adapter
 
 
