@@ -17,14 +17,16 @@ from desktop_agent import paths
 from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.meaning import CUES, KINDS, QUESTIONS
 from desktop_agent.inference.encoders.message_classifier import text_logits
+from desktop_agent.language.words import words
 from desktop_agent.models.choice import Models
 from training import message_examples
 from training.fitting import fit, in_batches, untrained
 
 Labelled = tuple[str, dict[str, bool]]
 """A text, and its labels for those cues on which its file has a view."""
-_PASSES, _BORROWED = 6, 1800
+_PASSES, _BORROWED = 6, 2200
 _RARE = ("reply", "overview", "recap", "elsewhere", "summary", "at_hand", "on_form")
+_MAY_LOOK_BACK = {"did", "was", "were", "had", "used", "before", "old", "last", "previous", "first", "ever"}
 _VIEWS = {
     "memory.txt": (*_RARE, "past", "when", "leans", "rule", "decided"),
     "form.txt": (*_RARE, "past", "explain", "how_to", "writing", "rule", "decided"),
@@ -47,7 +49,7 @@ def borrowed() -> list[Labelled]:
             kind, cues = KINDS[number], dict.fromkeys(_RARE, False)
             if kind in (*QUESTIONS, "followup", "general", "advice"):
                 cues["leans"] = kind == "followup"
-            if kind in ("general", "advice", "draft", "chat"):
+            if kind in ("general", "advice", "draft", "chat") or _MAY_LOOK_BACK.isdisjoint(words(text)):
                 cues["past"] = False
             if kind in (*QUESTIONS, "followup", "draft"):
                 cues |= {"writing": kind == "draft", "decided": False}

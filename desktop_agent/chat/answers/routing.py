@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
-from desktop_agent.language.words import FIRST_PERSON, content_words, stem, stems, whole_names
+from desktop_agent.inference.encoders.meaning import QUESTIONS, Cue, Meaning
+from desktop_agent.language.words import FIRST_PERSON, content_words, is_question, stem, stems, whole_names
 from desktop_agent.memory.recall import excerpts, file_names, overviews
 from desktop_agent.records import Message
 from desktop_agent.store import Store
@@ -41,23 +41,23 @@ def route(
     store: Store, transcript: Store, encoders: Encoders, message: Message, meaning: Meaning, history: Sequence[Message]
 ) -> Route | None:
     text = message.text
-    if meaning.kind in ("chat", "draft") and meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK:
-        return None
     (cues,) = encoders.cues([text])
+    if meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK and not ("leans" in cues and is_question(text)):
+        return None
     if "reply" in cues or cues & overviews.ROUNDUPS or excerpts.PAGE.search(text):
         return None
     kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
     attached = store.attachments.documents(message.id)
     named = frozenset(one.name for one in attached or excerpts.named_documents(store, message.space_id, text))
-    leans = bool(history) and (meaning.kind == "followup" or "leans" in cues)
+    leans = bool(history) and _leans(meaning, cues)
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
     subject, was_lookup, in_focus = "", False, frozenset[str]()
     if reply:
         in_focus = frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file)
     if reply and (leans or in_focus):
         earlier = [one.text[:LONGEST_QUESTION] for one in history[-_LOOK_BACK:] if one.role == "user"][::-1]
-        judged = zip(earlier, encoders.classify(earlier), strict=True)
-        subject, its = next((pair for pair in judged if pair[1].kind != "followup"), ("", Meaning()))
+        judged = zip(earlier, encoders.classify(earlier), encoders.cues(earlier), strict=True)
+        subject, its = next(((one, told) for one, told, heard in judged if not _leans(told, heard)), ("", Meaning()))
         was_lookup = its.kind in QUESTIONS
     if named:
         sure = meaning.kind not in ("chat", "draft")
@@ -78,6 +78,10 @@ def route(
     personal = FIRST_PERSON.search(text) or whole_names(text) or meaning.chance(*QUESTIONS) >= _PLAINLY
     sure = asks >= 0.5 and bool(personal)
     return Route(text, kind, sure, asks >= _WORTH_A_LOOK, hinted, keeps_to_files=asks >= 0.5)
+
+
+def _leans(meaning: Meaning, cues: frozenset[Cue]) -> bool:
+    return meaning.kind == "followup" or "leans" in cues
 
 
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:
