@@ -13,7 +13,7 @@ from desktop_agent.inference.chat import state_file
 from desktop_agent.inference.chat.generation import Generation, Sampling
 from desktop_agent.inference.chat.model import Loaded
 from desktop_agent.inference.encoders.errand import Errand
-from desktop_agent.inference.encoders.meaning import AGAINST, Marks, Meaning
+from desktop_agent.inference.encoders.meaning import Marks, Meaning
 from desktop_agent.inference.encoders.parts import LEADS_TO, Bearing, Part
 from desktop_agent.language.words import sentences, stems, words
 from desktop_agent.memory.forgetting.judge import IN_EARNEST, OUTRIGHT
@@ -279,11 +279,14 @@ class WordEncoders:
     def mark(self, question, groups):
         def marks(note):
             self._model.notes_read.append(note)
-            wanted = self._model.breaches if question.startswith(AGAINST) else self._model.key_words
-            found = tuple(one for one in wanted if one in note)
+            found = tuple(one for one in self._model.key_words if one in note)
             return Marks(*[self._model.odds if found else -5.0] * 2, found)
 
         return [list(map(marks, notes)) for notes in groups]
+
+    def breaches(self, cases):
+        found = (tuple(one for one in self._model.breaches if one in sentence) for _, sentence in cases)
+        return [Marks(*[5.0 if words else -5.0] * 2, words) for words in found]
 
     def start(self):
         pass

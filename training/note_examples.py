@@ -8,10 +8,11 @@ The files in notes/ are invented, and model-labelled. A blank line parts one per
     - a question              No note answers it.
     ! a request => 2:words    Advice must allow for that limit.
     !- a request              No note limits it.
-    x a limit => 2:words      Here the notes are sentences of a reply, and those words break the limit.
-    x- a limit                No sentence breaks it.
 
 "an earlier question // its follow-up" may stand for any question.
+
+The files in breaches/ have the same form. Their notes are sentences of advice, their questions are limits, and an
+answer is the words that break the limit.
 """
 
 import random
@@ -20,11 +21,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_agent.inference.encoders.meaning import ADVICE, AGAINST, FOLLOWS
+from desktop_agent.inference.encoders.checker import AGAINST
+from desktop_agent.inference.encoders.meaning import ADVICE, FOLLOWS
 from desktop_agent.language.words import stems
 
 _SIZES = (2, 3, 3, 4, 4)
-_ASKING = {"?": "", "-": "", "!": ADVICE, "x": AGAINST}
 _DATED = ("changes", "varied")
 """The files in which the order of any two notes may matter."""
 
@@ -35,11 +36,6 @@ class LabelledQuestion:
     answers: dict[int, list[str]]
     versions: set[int]
     bridges: set[int]
-
-    @property
-    def is_plain(self) -> bool:
-        """It is a question, and not a request or a limit."""
-        return not self.text.startswith((ADVICE, AGAINST))
 
     @property
     def cited(self) -> set[int]:
@@ -79,39 +75,43 @@ def _question(line: str) -> LabelledQuestion:
         else:
             number, words = part.split(":", 1)
             answers[int(number) - 1].append(words)
-    return LabelledQuestion(_ASKING[mark[0]] + text, dict(answers), *(others[one] - set(answers) for one in "~+"))
+    return LabelledQuestion(
+        ADVICE * (mark[0] == "!") + text, dict(answers), *(others[one] - set(answers) for one in "~+")
+    )
 
 
-def scenarios() -> list[Scenario]:
+def scenarios(folder: str = "notes") -> list[Scenario]:
     found = []
-    for file in sorted((Path(__file__).parent / "notes").glob("*.txt")):
+    for file in sorted((Path(__file__).parent / folder).glob("*.txt")):
         for block in file.read_text(encoding="utf-8").split("\n\n"):
             lines = block.splitlines()
             notes = [line[2:] for line in lines if line.startswith(">")]
-            found.append(Scenario(file.stem, notes, [_question(one) for one in lines if one[0] in _ASKING]))
+            found.append(Scenario(file.stem, notes, [_question(one) for one in lines if one.startswith(tuple("?-!"))]))
     return [scenario for scenario in found if scenario.questions]
 
 
 def groups(among: Sequence[Scenario]) -> list[Group]:
     """One for each question, chosen at random, and for some a second in which every note is beside the point."""
     asked = [(one, question) for one in among for question in one.questions]
-    found = [group for one, question in asked for group in _groups(one, question, among)]
+    found = [(_asked(one, question), _notes(one, question, among)) for one, question in asked]
     for scenario, question in asked:
-        if random.random() < (0.25 if scenario.is_document else 0.1) and question.is_plain:
+        if random.random() < (0.25 if scenario.is_document else 0.1) and not question.text.startswith(ADVICE):
             uncited = [note for n, note in enumerate(scenario.notes) if n not in question.cited]
             notes = [*random.sample(uncited, min(2, len(uncited))), *(_strangers_note(scenario, among) for _ in "ab")]
             found.append((question.text, [LabelledNote(one, False, False) for one in random.sample(notes, len(notes))]))
     return found
 
 
-def _groups(scenario: Scenario, question: LabelledQuestion, among: Sequence[Scenario]) -> list[Group]:
-    if not question.text.startswith(AGAINST):
-        return [(_asked(scenario, question), _notes(scenario, question, among))]
-    # A reply is checked a sentence at a time.
-    sound = [note for n, note in enumerate(scenario.notes) if n not in question.answers]
-    notes = [LabelledNote(scenario.notes[n], True, True, words) for n, words in question.answers.items()]
-    notes += [LabelledNote(one, False, False) for one in random.sample(sound, min(2, len(sound)))]
-    return [(question.text, [note]) for note in notes]
+def breaches() -> list[Group]:
+    """A sentence to a group, which is how a reply is checked."""
+    found: list[Group] = []
+    for scenario in scenarios("breaches"):
+        for limit in scenario.questions:
+            sound = [note for n, note in enumerate(scenario.notes) if n not in limit.answers]
+            notes = [LabelledNote(scenario.notes[n], True, True, words) for n, words in limit.answers.items()]
+            notes += [LabelledNote(one, False, False) for one in random.sample(sound, min(2, len(sound)))]
+            found += [(AGAINST + limit.text, [note]) for note in notes]
+    return found
 
 
 def _strangers_note(scenario: Scenario, among: Sequence[Scenario]) -> str:
@@ -122,7 +122,7 @@ def _strangers_note(scenario: Scenario, among: Sequence[Scenario]) -> str:
 def _asked(scenario: Scenario, question: LabelledQuestion) -> str:
     """In a conversation, a question that stands by itself also comes after another."""
     other = random.choice(scenario.questions)
-    alone = question.is_plain and FOLLOWS not in question.text
+    alone = not question.text.startswith(ADVICE) and FOLLOWS not in question.text
     if alone and other.answers != question.answers and random.random() < (0.3 if scenario.is_document else 0.08):
         return other.text.partition(FOLLOWS)[0] + FOLLOWS + question.text
     return question.text
@@ -153,6 +153,6 @@ def _notes(scenario: Scenario, question: LabelledQuestion, among: Sequence[Scena
     if not (question.versions or scenario.is_document or scenario.file.startswith(_DATED)):
         random.shuffle(notes)
     # A stranger's allergy would limit a request as much as one's own.
-    if question.is_plain and len(notes) < max(_SIZES) and random.random() < 0.3:
+    if not question.text.startswith(ADVICE) and len(notes) < max(_SIZES) and random.random() < 0.3:
         notes.insert(random.randint(0, len(notes)), LabelledNote(_strangers_note(scenario, among), False, False))
     return notes

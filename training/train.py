@@ -1,6 +1,6 @@
 """Train the adapters that ship in resources/adapters, from the examples in this folder.
 
-python -m training.train messages|notes [--further NAME...]
+python -m training.train messages|notes|breaches [--further NAME...]
 
 `--further` makes one pass from the `notes` adapter that ships, over those files and half as many other examples.
 A tenth of the messages is held back, and the figures printed are for those. The answers benchmark measures `notes`.
@@ -78,13 +78,26 @@ def train_notes(models: Models) -> Adapter:
     return adapter
 
 
-def teach_notes_further(models: Models, files: list[str]) -> Adapter:
+def _shipped_notes(models: Models) -> tuple[Checker, Adapter]:
     checker = Checker(str(models.require_checker()))
-    adapter = Adapter.read(checker.encoder.requires_grad_(False), paths.resource("adapters/notes.npz"))
+    return checker, Adapter.read(checker.encoder.requires_grad_(False), paths.resource("adapters/notes.npz"))
+
+
+def teach_notes_further(models: Models, files: list[str]) -> Adapter:
+    checker, adapter = _shipped_notes(models)
+    before = {name: one.clone() for name, one in adapter.weights.items()}
     scenarios = note_examples.scenarios()
     new = note_examples.groups([one for one in scenarios if one.file in files])
     old = note_examples.groups([one for one in scenarios if one.file not in files])
     _teach_notes(checker, adapter, new + random.sample(old, min(len(old), len(new) // 2)), 8e-4)
+    # One pass also unsettles what it knew, so it goes only part of the way.
+    return Adapter(checker.encoder, {name: one.lerp(adapter.weights[name], 0.6) for name, one in before.items()})
+
+
+def train_breaches(models: Models) -> Adapter:
+    """It starts from the adapter for notes, which reads them less well once it has been taught this."""
+    checker, adapter = _shipped_notes(models)
+    _teach_notes(checker, adapter, note_examples.breaches(), 8e-4)
     return adapter
 
 
@@ -113,7 +126,7 @@ def _note_loss(note: LabelledNote, logits: NoteLogits) -> Any:
 
 
 def main() -> None:
-    trainers = {"messages": train_messages, "notes": train_notes}
+    trainers = {"messages": train_messages, "notes": train_notes, "breaches": train_breaches}
     parser = argparse.ArgumentParser(description="Train one of the adapters.")
     parser.add_argument("adapter", choices=trainers)
     parser.add_argument("--further", nargs="+", metavar="NAME", help="files in training/notes, without .txt")

@@ -13,7 +13,7 @@ from typing import Literal
 from desktop_agent.chat.reply_check import support
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import AGAINST, ENGLISH_NAME, Meaning
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.language.words import clauses, content_words, sentences, stems
 from desktop_agent.records import Hit
 
@@ -118,7 +118,7 @@ def suggested(encoders: Encoders, sentence: str, things: Sequence[str]) -> list[
 
 def breaches(encoders: Encoders, sentence: str, limits: Sequence[Hit]) -> list[str]:
     """Its words that break a limit, as a film does a rule against screens. No list of things to avoid is complete."""
-    read = (encoders.mark(AGAINST + limit.text, [[sentence.strip()]])[0][0] for limit in limits)
+    read = encoders.breaches([(limit.text, sentence.strip()) for limit in limits])
     return [words for marks in read if marks.answers >= _LEAST_BREACH for words in marks.words]
 
 

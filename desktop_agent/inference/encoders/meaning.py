@@ -18,8 +18,6 @@ Cue = Literal[
 CUES: tuple[Cue, ...] = get_args(Cue)
 ADVICE = "Advice: "
 """Before a request, this asks the checking model for the limits on its answer."""
-AGAINST = "Against: "
-"""Before a limit, this asks the checking model for the words of a suggestion that break it."""
 FOLLOWS = " // "
 """For the checking model, this stands between a question and its follow-up."""
 
