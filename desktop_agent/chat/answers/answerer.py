@@ -83,12 +83,12 @@ class Answerer:
         if not (way.life or way.sure or clauses):
             return None
         on_step(LOOKING)
-        readers = [notes.read(clauses), *([notes.read_life(scope)] if way.life else [])]
+        readers = [notes.read_clauses(clauses), *([notes.read_life(scope)] if way.life else [])]
         on_step(CHECKING)
         offers = self._decide(readers, notes, way, stop)
         # The rows that were read are only some of a table, so its total outranks them.
         if way.kind == "sum" and clauses and all(offer.note.file for offer in offers):
-            totals = [notes.read(notes.totals(clauses[0]))]
+            totals = [notes.read_clauses(notes.totals(clauses[0]))]
             for total in self._decide(totals, notes, replace(way, kind="lookup"), stop)[:1]:
                 text = worded(citations.stressed(total.note.text, total.words))
                 return RecordAnswer(text + citations.source_line([total.note]), [total.note])

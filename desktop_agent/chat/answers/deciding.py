@@ -14,6 +14,7 @@ SURE = 3.0
 """With these log-odds, the checking model is nearly always right. The further below, the less often."""
 _FIRM, _WEIGHT = 2.0, 0.8
 """Within these log-odds of even, the chat model is guessing. A weak model seldom leaves them, and so has little say."""
+_BACKING = 1.0
 
 
 def _lift(opinion: Opinion) -> float:
@@ -22,8 +23,13 @@ def _lift(opinion: Opinion) -> float:
 
 def one(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
     """The answer, with its new odds. `read` has the notes that the chat model was given, likeliest first."""
-    picked = _picked(read, texts, opinion)[:1] if opinion.odds > _FIRM else []
-    return [replace(offer, odds=offers[0].odds + _lift(opinion)) for offer in picked or offers]
+    picked = _picked(read, texts, opinion)[:1]
+    if opinion.odds > _FIRM:
+        return [replace(offer, odds=offers[0].odds + _lift(opinion)) for offer in picked or offers]
+    # If a document has the answer, even a guess is usually copied from the right clause.
+    backed = [replace(offer, odds=offer.odds + _BACKING) for offer in picked if offer.note.file and not offers[1:]]
+    likeliest = backed if backed and backed[0].odds > offers[0].odds else offers
+    return [replace(offer, odds=likeliest[0].odds + _lift(opinion)) for offer in likeliest]
 
 
 def several(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:

@@ -25,6 +25,8 @@ _MOST_LINKED = _MOST_TRANSLATED = 6
 _MOST_TOTALS = 8
 _IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
 """How near a document must be to be read: when it is being talked about, and otherwise."""
+_PER_COSINE, _IF_FOLLOWING, _HOPELESS = 14.0, 0.4, 5.0
+"""Log-odds against a clause."""
 
 
 class Notes:
@@ -69,16 +71,19 @@ class Notes:
         scores = dict(zip(found, evidence.nearness(self._encoders, self._queries(), texts), strict=True))
         return sorted(scores, key=lambda one: -scores[one])[:_MOST_TOTALS]
 
-    def read(self, notes: Sequence[Hit]) -> Reader:
-        asked = FOLLOWS.join(filter(None, [self._way.subject, self.question]))
-        reader = Reader(self._encoders, asked, self.english.__getitem__)
-        reader.skim(self._translated(notes))
+    def read_clauses(self, notes: Sequence[Hit]) -> Reader:
+        """Best first. Any price can pass for an answer to "how much", so the further behind, the more doubt."""
+        reader = self._reader()
+        # A list has many answers, which cannot all be nearest.
+        rate, least = _PER_COSINE * (self._way.kind == "lookup"), _IF_FOLLOWING * bool(self._way.subject)
+        doubts = {one: least + rate * (notes[0].score - one.score) for one in notes}
+        reader.skim(self._translated([one for one in notes if doubts[one] < _HOPELESS]), doubts.__getitem__)
         return reader
 
     def read_life(self, scope: evidence.Scope) -> Reader:
         matches = evidence.Matches(self._encoders, scope, self._message.space_id)
 
-        reader = self.read([])
+        reader = self._reader()
 
         def read_nearest(most: int, *texts: str) -> None:
             several = self._way.kind != "lookup"
@@ -94,6 +99,10 @@ class Notes:
         for lead in reader.likeliest[:2]:
             read_nearest(_MOST_LINKED, lead.text)
         return reader
+
+    def _reader(self) -> Reader:
+        asked = FOLLOWS.join(filter(None, [self._way.subject, self.question]))
+        return Reader(self._encoders, asked, self.english.__getitem__)
 
     def _index_documents(self) -> None:
         store, encoders = self._store, self._encoders

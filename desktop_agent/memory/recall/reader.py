@@ -19,7 +19,7 @@ _CONCEIVABLE, _WORTH_REREADING, _WORTH_LISTING = -3.0, -2.0, -1.0
 _ALIKE, _LIKELY, _SURE, _MOST_GAIN = 0.3, 0.8, 1.8, 1.5
 """These seven are log-odds."""
 _NEAREST = 2
-_SKIMMING, _SKIMMING_IF_DATED = 0.5, 0.25
+_SKIMMING, _SKIMMING_IF_DATED = 0.75, 0.25
 """How much the first reading counts."""
 
 
@@ -71,7 +71,9 @@ class Reader:
         self.set_aside: dict[Hit, float] = {}
         """The doubted notes that would otherwise have passed for answers, each with its odds."""
 
-    def skim(self, notes: Sequence[Hit]) -> None:
+    def skim(self, notes: Sequence[Hit], doubt: Callable[[Hit], float] = lambda _: 0.0) -> None:
+        """`doubt` gives the log-odds against a note before it is read."""
+        self._doubts |= {note: doubt(note) for note in notes}
         self.skimmed |= self._marked(_dealt(notes))
 
     def skim_doubted(self, notes: Sequence[Hit], doubt: float) -> None:
