@@ -31,6 +31,12 @@ def in_batches(cases: Sequence[Example], size: int, length: Callable[[Example], 
     return random.sample(batches, len(batches))
 
 
+def part_way(before: Adapter, after: Adapter) -> Adapter:
+    """A further pass also unsettles what an adapter knew, so the one that is kept is half-way between the two."""
+    after.weights = {name: one.lerp(after.weights[name], 0.5) for name, one in before.weights.items()}
+    return after
+
+
 def fit(adapter: Adapter, batches: list[list[Example]], loss: Callable[[list[Example]], Any], rate: float) -> None:
     weights = [one.requires_grad_() for one in adapter.weights.values()]
     optimiser = torch.optim.AdamW(weights, rate)

@@ -22,8 +22,10 @@ from desktop_agent.inference.encoders.adapter import Adapter
 from desktop_agent.inference.encoders.checker import Checker, NoteLogits
 from desktop_agent.models.choice import Models
 from training import message_examples, note_examples
-from training.fitting import Example, fit, in_batches, untrained
+from training.fitting import Example, fit, in_batches, part_way, untrained
 from training.note_examples import Group, LabelledNote
+
+_NOTES = paths.resource("adapters/notes.npz")
 
 
 def _split(cases: list[Example]) -> tuple[list[Example], list[Example]]:
@@ -80,18 +82,16 @@ def train_notes(models: Models) -> Adapter:
 
 def _shipped_notes(models: Models) -> tuple[Checker, Adapter]:
     checker = Checker(str(models.require_checker()))
-    return checker, Adapter.read(checker.encoder.requires_grad_(False), paths.resource("adapters/notes.npz"))
+    return checker, Adapter.read(checker.encoder.requires_grad_(False), _NOTES)
 
 
 def teach_notes_further(models: Models, files: list[str]) -> Adapter:
     checker, adapter = _shipped_notes(models)
-    before = {name: one.clone() for name, one in adapter.weights.items()}
     scenarios = note_examples.scenarios()
     new = note_examples.groups([one for one in scenarios if one.file in files])
     old = note_examples.groups([one for one in scenarios if one.file not in files])
     _teach_notes(checker, adapter, new + random.sample(old, min(len(old), len(new) // 2)), 8e-4)
-    # One pass also unsettles what it knew, so it goes only part of the way.
-    return Adapter(checker.encoder, {name: one.lerp(adapter.weights[name], 0.6) for name, one in before.items()})
+    return part_way(Adapter.read(checker.encoder, _NOTES), adapter)
 
 
 def train_breaches(models: Models) -> Adapter:

@@ -24,7 +24,7 @@ from desktop_agent.inference.encoders.checker import Checker, quickly
 from desktop_agent.inference.encoders.parts import FORMS, ROLES, TOPICS
 from desktop_agent.models.choice import Models
 from training import learning_examples
-from training.fitting import fit, in_batches, untrained
+from training.fitting import fit, in_batches, part_way, untrained
 from training.learning_examples import Compared, Marked
 
 _PASSES = 3
@@ -140,7 +140,8 @@ def main() -> None:
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
         checker = Checker(str(Models(Path(no_settings)).require_checker()))
-    trainers[options.adapter](checker, lines, file if further else None).write(file)
+    adapter = trainers[options.adapter](checker, lines, file if further else None)
+    (part_way(Adapter.read(checker.encoder, file), adapter) if further else adapter).write(file)
 
 
 if __name__ == "__main__":

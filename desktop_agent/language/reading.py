@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.parts import REACTIONS, Part, context
-from desktop_agent.language import secrets
+from desktop_agent.language import credence, secrets
 from desktop_agent.language.words import clipped, content_words, is_question, sentences
 from desktop_agent.records import BLANK, Message, Withheld
 
@@ -180,7 +180,7 @@ def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Re
         return not spoken_by_another and not any(_overlap(part, other) for other in pasted)
 
     # A wish not to be remembered counts wherever it stands.
-    own = (one for one in parts if one.role in _HUSHING or is_own(one))
+    own = credence.believed(encoders, text, [one for one in parts if one.role in _HUSHING or is_own(one)])
     return Reading(text, [_ended(one, text) for one in sorted([*own, *pasted], key=lambda one: one.start)])
 
 

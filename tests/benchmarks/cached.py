@@ -70,8 +70,6 @@ class CachedEncoders(LocalEncoders):
         self._cache = cache
         code = b"".join(map(Path.read_bytes, sorted(Path(client.__file__).parent.glob("*.py"))))
         adapters = {file.stem: file.read_bytes() for file in paths.resource("adapters").glob("*.npz")}
-        # How readily a fact is taken depends on the kind of message.
-        adapters["reading"] += adapters["messages"]
         self._versions = {name: hashlib.sha256(code + weights).hexdigest() for name, weights in adapters.items()}
 
     def mark(self, question, groups):

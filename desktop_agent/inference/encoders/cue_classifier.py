@@ -12,7 +12,7 @@ from desktop_agent.inference.encoders.message_classifier import in_slices, text_
 
 
 def cues(embedder: Any, adapter: Adapter, texts: Sequence[str]) -> list[frozenset[Cue]]:
-    found = {}
+    found: dict[str, frozenset[Cue]] = {}
     for some in in_slices(texts):
         with torch.inference_mode():
             heard = (text_logits(embedder, adapter, some) > 0).tolist()

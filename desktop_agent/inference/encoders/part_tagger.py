@@ -24,8 +24,6 @@ _CHANGE_OF_ROLE = 1.5
 """What it costs, as a log-probability, so that one doubtful word neither makes nor breaks a part."""
 _FAVOUR = np.array([{"fact": 2.2, "else": -0.3, "forget": 1.0}.get(role, 0.0) for role in ROLES])
 """A fact should run on to its end rather than stop short of a detail, and "forget" only asks."""
-_LEAST_AT_BEST, _LEAST_IF_LIKELY = 0.8, 0.5
-"""The chance that at least one word of a fact must reach. The lower is outside requests, and for dangers to health."""
 _SURELY_BEGINS = 1.0
 """As log-odds. Two facts in one memory are better than one fact cut in two."""
 
@@ -50,7 +48,7 @@ def word_logits(checker: Checker, adapter: Adapter, cases: Sequence[Pair]) -> li
     return found
 
 
-def parts(checker: Checker, adapter: Adapter, before: str, text: str, *, is_chat: bool = False) -> list[Part]:
+def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Part]:
     with quickly():
         ((spans, outputs),) = word_logits(checker, adapter, [(before, text)])
     found: list[Part] = []
@@ -68,12 +66,11 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str, *, is_chat
             while len(words) > 1 and text[spans[words[0]][0]] in _JOINING.strip("(-"):
                 del words[0]
             topic, form = (int(outputs[name][words].mean(0).argmax()) for name in ("topic", "form"))
-            least = _LEAST_IF_LIKELY if is_chat or TOPICS[topic] in ("allergy", "vital") else _LEAST_AT_BEST
-            if role == "fact" and np.exp(chances[words, ROLES.index(role)].max()) < least:
-                continue
             naming = [spans[n] for n in words if outputs["person"][n] > 0]
             person = text[naming[0][0] : naming[-1][1]] if naming and role == "fact" else ""
-            found.append(Part(role, spans[words[0]][0], spans[words[-1]][1], TOPICS[topic], FORMS[form], person))
+            chance = float(np.exp(chances[words, ROLES.index(role)].max()))
+            start, stop = spans[words[0]][0], spans[words[-1]][1]
+            found.append(Part(role, start, stop, TOPICS[topic], FORMS[form], person, chance))
     return found
 
 

@@ -25,6 +25,8 @@ class Part:
     form: str = "whole"
     person: str = ""
     """Whom a fact is about, word for word, unless that is the user."""
+    chance: float = 1.0
+    """That its likeliest word has this role."""
 
 
 @dataclass(frozen=True)

@@ -108,8 +108,7 @@ class EncoderService:
         return [marks for (marks,) in self._checking(folder).marks(self._adapters["breaches"], asked)]
 
     def read(self, before: str, text: str, folder: str) -> list[Part]:
-        checker, (meaning,) = self._checking(folder), self.classify([text])
-        return part_tagger.parts(checker, self._adapters["reading"], before, text, is_chat=meaning.kind == "chat")
+        return part_tagger.parts(self._checking(folder), self._adapters["reading"], before, text)
 
     def compare(self, pairs: list[tuple[str, str]], folder: str) -> list[Bearing]:
         return part_tagger.bearings(self._checking(folder), self._adapters["changes"], pairs)

@@ -8,7 +8,6 @@ from desktop_agent.store.columns import HIT, IN_LIST, listed, to_hit
 from desktop_agent.store.connection import Database
 from desktop_agent.store.search import bits, keywords, terms
 from desktop_agent.store.search.index import IN_DOCUMENTS, TEXT, WITH_TEXT, Shelf
-from desktop_agent.store.tables.jobs import BULK, LEARN
 
 MOST_NEAREST = 4096
 """sqlite-vec's limit for one query."""
@@ -27,7 +26,8 @@ _NEIGHBOURS = ", ".join(
     for side, order in (("<", "DESC"), (">", "ASC"))
     for skip in (0, 1)
 )
-_UNREAD = f"SELECT message_id FROM jobs WHERE kind = '{LEARN}' AND priority = {BULK}"
+_UNREAD = "SELECT message_id FROM jobs WHERE kind = 'learn' AND priority = 2"
+"""The imported messages that are waiting to be learned from. `tables/jobs.py` gives them that priority."""
 _IN_CONVERSATION = "p.message_id IN (SELECT id FROM messages WHERE conversation_id = ?)"
 
 

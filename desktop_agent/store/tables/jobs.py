@@ -23,8 +23,6 @@ REFLECT = "reflect"
 """Look back over a conversation that has gone quiet."""
 COMPACT = "compact"
 """Fold the older turns of a long conversation into its summary."""
-BULK = 2
-"""The priority of work on an imported message."""
 MOST_ATTEMPTS = 3
 _DIED = "The program ended while it was working on this."
 
@@ -45,7 +43,7 @@ class JobTable:
 
     def add(self, kind: str, message: int, *, bulk: bool = False) -> None:
         """Bulk work waits for the rest."""
-        self._insert(kind, message, BULK * bulk, self._newest_first(message) if bulk else 0.0)
+        self._insert(kind, message, 2 * bulk, self._newest_first(message) if bulk else 0.0)
 
     def add_for_conversation(self, kind: str, message: Message, due: datetime) -> None:
         """Queue work on a whole conversation, in place of any that was queued at an earlier message of it."""
@@ -55,7 +53,7 @@ class JobTable:
                 *(kind, message.conversation),
             )
             at = self._newest_first(message.id) if message.imported else due.timestamp()
-            self._insert(kind, message.id, BULK * message.imported + 1, at)
+            self._insert(kind, message.id, 2 * message.imported + 1, at)
 
     def _newest_first(self, message: int) -> float:
         """A time long past, and the more so the later that message's conversation began."""
