@@ -59,8 +59,7 @@ class ScriptedModel:
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`. Asked for a second opinion, it answers `reread`, with `reread_odds`.
-    `precautions` is what it makes of any limit, and any of `breaches` breaks one.
-    `translations` maps a text to its translation.
+    `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
     Asked whether a text gives a fact away, it says yes to those in `revealing`.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
@@ -83,7 +82,7 @@ class ScriptedModel:
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
-        self.revealing, self.judged, self.breaches = [], [], []
+        self.revealing, self.judged = [], []
         self.caches = {}
 
     def mark(self, line):
@@ -283,10 +282,6 @@ class WordEncoders:
             return Marks(*[self._model.odds if found else -5.0] * 2, found)
 
         return [list(map(marks, notes)) for notes in groups]
-
-    def breaches(self, cases):
-        found = (tuple(one for one in self._model.breaches if one in sentence) for _, sentence in cases)
-        return [Marks(*[5.0 if words else -5.0] * 2, words) for words in found]
 
     def start(self):
         pass

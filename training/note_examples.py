@@ -10,9 +10,6 @@ The files in notes/ are invented, and model-labelled. A blank line parts one per
     !- a request              No note limits it.
 
 "an earlier question // its follow-up" may stand for any question.
-
-The files in breaches/ have the same form. Their notes are sentences of advice, their questions are limits, and an
-answer is the words that break the limit.
 """
 
 import random
@@ -21,7 +18,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_agent.inference.encoders.checker import AGAINST
 from desktop_agent.inference.encoders.meaning import ADVICE, FOLLOWS
 from desktop_agent.language.words import stems
 
@@ -80,9 +76,9 @@ def _question(line: str) -> LabelledQuestion:
     )
 
 
-def scenarios(folder: str = "notes") -> list[Scenario]:
+def scenarios() -> list[Scenario]:
     found = []
-    for file in sorted((Path(__file__).parent / folder).glob("*.txt")):
+    for file in sorted((Path(__file__).parent / "notes").glob("*.txt")):
         for block in file.read_text(encoding="utf-8").split("\n\n"):
             lines = block.splitlines()
             notes = [line[2:] for line in lines if line.startswith(">")]
@@ -99,18 +95,6 @@ def groups(among: Sequence[Scenario]) -> list[Group]:
             uncited = [note for n, note in enumerate(scenario.notes) if n not in question.cited]
             notes = [*random.sample(uncited, min(2, len(uncited))), *(_strangers_note(scenario, among) for _ in "ab")]
             found.append((question.text, [LabelledNote(one, False, False) for one in random.sample(notes, len(notes))]))
-    return found
-
-
-def breaches() -> list[Group]:
-    """A sentence to a group, which is how a reply is checked."""
-    found: list[Group] = []
-    for scenario in scenarios("breaches"):
-        for limit in scenario.questions:
-            sound = [note for n, note in enumerate(scenario.notes) if n not in limit.answers]
-            notes = [LabelledNote(scenario.notes[n], True, True, words) for n, words in limit.answers.items()]
-            notes += [LabelledNote(one, False, False) for one in random.sample(sound, min(2, len(sound)))]
-            found += [(AGAINST + limit.text, [note]) for note in notes]
     return found
 
 

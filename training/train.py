@@ -1,6 +1,6 @@
 """Train the adapters that ship in resources/adapters, from the examples in this folder.
 
-python -m training.train messages|notes|breaches [--further NAME...]
+python -m training.train messages|notes [--further NAME...]
 
 `--further` makes one pass from the `notes` adapter that ships, over those files and half as many other examples.
 A tenth of the messages is held back, and the figures printed are for those. The answers benchmark measures `notes`.
@@ -24,8 +24,6 @@ from desktop_agent.models.choice import Models
 from training import message_examples, note_examples
 from training.fitting import Example, fit, in_batches, part_way, untrained
 from training.note_examples import Group, LabelledNote
-
-_NOTES = paths.resource("adapters/notes.npz")
 
 
 def _split(cases: list[Example]) -> tuple[list[Example], list[Example]]:
@@ -80,25 +78,14 @@ def train_notes(models: Models) -> Adapter:
     return adapter
 
 
-def _shipped_notes(models: Models) -> tuple[Checker, Adapter]:
-    checker = Checker(str(models.require_checker()))
-    return checker, Adapter.read(checker.encoder.requires_grad_(False), _NOTES)
-
-
 def teach_notes_further(models: Models, files: list[str]) -> Adapter:
-    checker, adapter = _shipped_notes(models)
+    checker, file = Checker(str(models.require_checker())), paths.resource("adapters/notes.npz")
+    adapter = Adapter.read(checker.encoder.requires_grad_(False), file)
     scenarios = note_examples.scenarios()
     new = note_examples.groups([one for one in scenarios if one.file in files])
     old = note_examples.groups([one for one in scenarios if one.file not in files])
     _teach_notes(checker, adapter, new + random.sample(old, min(len(old), len(new) // 2)), 8e-4)
-    return part_way(Adapter.read(checker.encoder, _NOTES), adapter)
-
-
-def train_breaches(models: Models) -> Adapter:
-    """It starts from the adapter for notes, which reads them less well once it has been taught this."""
-    checker, adapter = _shipped_notes(models)
-    _teach_notes(checker, adapter, note_examples.breaches(), 8e-4)
-    return adapter
+    return part_way(Adapter.read(checker.encoder, file), adapter)
 
 
 def _teach_notes(checker: Checker, adapter: Adapter, groups: list[Group], rate: float) -> None:
@@ -126,7 +113,7 @@ def _note_loss(note: LabelledNote, logits: NoteLogits) -> Any:
 
 
 def main() -> None:
-    trainers = {"messages": train_messages, "notes": train_notes, "breaches": train_breaches}
+    trainers = {"messages": train_messages, "notes": train_notes}
     parser = argparse.ArgumentParser(description="Train one of the adapters.")
     parser.add_argument("adapter", choices=trainers)
     parser.add_argument("--further", nargs="+", metavar="NAME", help="files in training/notes, without .txt")

@@ -31,7 +31,7 @@ def stream(model: ChatModel, request: Request, check: SentenceCheck, out: ReplyI
         screen = Screen(check, may_retry=bool(left))
         generation = _attempt(model, attempt, screen, out)
         evaluated += generation.evaluated
-        if not screen.left_out and attempt is request and (generation.text.strip() or not check.limits):
+        if not screen.left_out and attempt is request and (generation.text.strip() or not check.avoid):
             return generation
         shown = model.tokenize(out.draft.text[start:].rstrip())
         if generation.finish == "stopped":

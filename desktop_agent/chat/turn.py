@@ -233,9 +233,9 @@ class Chat:
         typed.append(pastes.ends(message.text, _MOST_OF_A_PASTE))
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
-        avoid, limits = composed.precautions.avoid, composed.precautions.limits
+        avoid = composed.precautions.avoid
         check = screen.SentenceCheck(
-            self._encoders, record, avoid, limits, meaning=meaning, earnest=reading.in_earnest, roundup=composed.roundup
+            self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, roundup=composed.roundup
         )
         generation = streaming.stream(self._model, request, check, out)
         if generation.finish == "end" and out.draft.text:

@@ -7,7 +7,7 @@ import pytest
 
 from desktop_agent.chat.answers import second_opinion
 from desktop_agent.chat.citations import without_source
-from desktop_agent.chat.reply_check.screen import SentenceCheck, breaches
+from desktop_agent.chat.reply_check.screen import SentenceCheck
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.encoders.meaning import Meaning
 
@@ -74,7 +74,7 @@ def test_the_second_opinion_tells_an_answer_from_a_near_miss(real):
 
 def test_a_quote_put_in_the_users_mouth_is_caught_whatever_it_says(real):
     check = SentenceCheck(
-        real.loader._encoders, ["who painted it"], [], [], meaning=Meaning({"general": 1.0}), earnest=True
+        real.loader._encoders, ["who painted it"], [], meaning=Meaning({"general": 1.0}), earnest=True
     )
     assert check.verdict_on('You said: "Leonardo da Vinci painted the Mona Lisa."') == "invented"
     assert check.verdict_on('In French you can say "merci beaucoup".') == "sound"
@@ -90,14 +90,6 @@ def test_advice_allows_for_an_allergy_that_it_shares_no_word_with(real):
     opening, _, ideas = answer(real, "3 quick lunchbox ideas").partition(",")
     assert re.match("Bearing in mind .*peanut", opening)
     assert "peanut butter" not in ideas.lower()
-
-
-def test_a_suggestion_is_checked_against_a_limit_that_it_shares_no_word_with(real):
-    tell(real, "house rule is no screens at all on weekends")
-    limits = real.search("screens", 1)
-    assert breaches(real.loader._encoders, "Make popcorn and have a movie marathon.", limits)
-    assert not breaches(real.loader._encoders, "Build a blanket fort and play board games.", limits)
-    assert not breaches(real.loader._encoders, "Leave the TV off, and bake something together.", limits)
 
 
 def test_a_conversation_keeps_to_its_document_and_says_when_that_is_silent(real, tmp_path):

@@ -25,8 +25,6 @@ _YOU = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 _EITHER_OF_US = re.compile(rf"{_YOU.pattern}|\b(?-i:I)\b", re.IGNORECASE)
 _LEAST_SUPPORT = 0.15
 _LEAST_WARNING = 0.5
-_LEAST_BREACH = 0.5
-"""As log-odds."""
 _ATTRIBUTED = re.compile(r"(?<!if )\byou (?:\w+ )?(?:said|wrote|told me|mentioned)\W*$", re.IGNORECASE)
 _PLAINLY_GENERAL, _POSSIBLY_GENERAL = 0.8, 0.3
 
@@ -39,7 +37,6 @@ class SentenceCheck:
         encoders: Encoders,
         record: Sequence[str],
         avoid: Sequence[str],
-        limits: Sequence[Hit],
         *,
         meaning: Meaning,
         earnest: bool,
@@ -50,7 +47,6 @@ class SentenceCheck:
         self._record = record
         self._roundup = roundup
         self.avoid = avoid
-        self.limits = limits
         self.caught: list[str] = []
         """The words, as they were written, that have made a sentence unsafe."""
         # A reply to a general request, such as a translation, is held only to its names and numbers.
@@ -61,17 +57,17 @@ class SentenceCheck:
         # In a draft or a game, "you" and "I" are other people.
         self.earnest = earnest and meaning.kind != "draft"
         self._in_another_language = meaning.language != ENGLISH_NAME
-        self.reads_every_sentence = bool(limits) or self._was_told or self._in_another_language
+        self.reads_every_sentence = bool(avoid) or self._was_told or self._in_another_language
 
     @property
     def in_place_of_nothing(self) -> str:
         """For a reply of which no sentence could be shown."""
-        if self.limits:
+        if self.avoid:
             return "I can't say what would be safe."
         return "I see." if self._was_told else NOT_TOLD
 
     def verdict_on(self, sentence: str) -> Verdict:
-        if things := suggested(self._encoders, sentence, self.avoid) or breaches(self._encoders, sentence, self.limits):
+        if things := suggested(self._encoders, sentence, self.avoid):
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
         # All of a recap is memory, including what the assistant says that it once suggested.
@@ -114,12 +110,6 @@ def suggested(encoders: Encoders, sentence: str, things: Sequence[str]) -> list[
         return max(encoders.support(cases)) >= _LEAST_WARNING
 
     return [thing for thing in things if support.mentions(sentence, thing) and not warns(thing)]
-
-
-def breaches(encoders: Encoders, sentence: str, limits: Sequence[Hit]) -> list[str]:
-    """Its words that break a limit, as a film does a rule against screens. No list of things to avoid is complete."""
-    read = encoders.breaches([(limit.text, sentence.strip()) for limit in limits])
-    return [words for marks in read if marks.answers >= _LEAST_BREACH for words in marks.words]
 
 
 def record_of(hits: Sequence[Hit], said: Sequence[str]) -> list[str]:

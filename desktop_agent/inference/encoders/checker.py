@@ -14,8 +14,6 @@ from desktop_agent.inference.encoders.meaning import Marks
 
 Case = tuple[str, Sequence[str]]
 """A question, and a few notes, oldest first."""
-AGAINST = "Against: "
-"""For the adapter that finds breaches, this and a limit take the place of the question."""
 _MOST_TOKENS = 1024
 """Enough for four whole passages, since it is the latest note that would be cut."""
 _HOPELESS = -100.0

@@ -44,9 +44,6 @@ class Encoders(Protocol):
     def mark(self, question: str, groups: Sequence[Sequence[str]]) -> list[list[Marks]]:
         """The notes of a group are read together. They are a handful, oldest first."""
 
-    def breaches(self, cases: Sequence[tuple[str, str]]) -> list[Marks]:
-        """For each limit and sentence of advice. The "answer" is the words that break the limit."""
-
     def read(self, before: str, text: str) -> list[Part]:
         """The parts of a message, in order. `before` is the `context` of the turn before it, if there was one."""
 
@@ -123,9 +120,6 @@ class LocalEncoders:
     def mark(self, question: str, groups: Sequence[Sequence[str]]) -> list[list[Marks]]:
         cases = [(question, list(notes)) for notes in groups]
         return self._running().call("mark", cases, str(self._locate_checker())) if cases else []
-
-    def breaches(self, cases: Sequence[tuple[str, str]]) -> list[Marks]:
-        return self._running().call("breaches", list(cases), str(self._locate_checker())) if cases else []
 
     def read(self, before: str, text: str) -> list[Part]:
         parts: list[Part] = self._running().call("read", before, text, str(self._locate_checker()))

@@ -17,7 +17,7 @@ from desktop_agent.inference.encoders import (
     quantised_embedder,
 )
 from desktop_agent.inference.encoders.adapter import Adapter
-from desktop_agent.inference.encoders.checker import AGAINST, Case, Checker
+from desktop_agent.inference.encoders.checker import Case, Checker
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.inference.encoders.meaning import Cue, Marks, Meaning
 from desktop_agent.inference.encoders.parts import Bearing, Part
@@ -103,10 +103,6 @@ class EncoderService:
     def mark(self, cases: list[Case], folder: str) -> list[list[Marks]]:
         return self._checking(folder).marks(self._adapters["notes"], cases)
 
-    def breaches(self, cases: list[tuple[str, str]], folder: str) -> list[Marks]:
-        asked = [(AGAINST + limit, [sentence]) for limit, sentence in cases]
-        return [marks for (marks,) in self._checking(folder).marks(self._adapters["breaches"], asked)]
-
     def read(self, before: str, text: str, folder: str) -> list[Part]:
         return part_tagger.parts(self._checking(folder), self._adapters["reading"], before, text)
 
@@ -116,7 +112,7 @@ class EncoderService:
     def _checking(self, folder: str) -> Checker:
         if not self._checker:
             checker = Checker(folder)
-            for name in ("notes", "breaches", "reading", "changes"):
+            for name in ("notes", "reading", "changes"):
                 self._adapters[name] = Adapter.read(checker.encoder, paths.resource(f"adapters/{name}.npz"))
             self._checker = checker
         return self._checker

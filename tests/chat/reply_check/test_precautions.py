@@ -37,11 +37,6 @@ def test_an_unsafe_sentence_is_never_shown_and_is_written_again(assistant, model
     assert [request for request in model.requests if request.lane.name == "chat"][-1].banned
 
 
-def test_what_breaks_a_limit_is_caught_though_it_is_on_no_list(assistant, model):
-    model.replies, model.breaches = [" try cheese rolls. Add a Snickers bar.", " Add grapes."], ["Snickers"]
-    assert without_source(assistant.ask(REQUEST).text).endswith(" try cheese rolls. Add grapes.")
-
-
 def test_a_model_that_keeps_suggesting_it_is_never_heard_to(assistant, model):
     model.replies = [" Pack satay. It is tasty.\nPack grapes."] * 20
     reply = assistant.ask(REQUEST)
