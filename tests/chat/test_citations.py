@@ -50,6 +50,7 @@ def test_summarise_goes_to_the_document_only_when_that_is_what_is_meant(assistan
     for request in ("Summarise this", "Give me a summary of kiln.pdf", "Summarise the document"):
         assert assistant.ask(request).text == "The kiln has a warranty.\n\nSource: kiln.pdf"
     assert assistant.ask("Summarise Hamlet").text == "Noted."
+    assert assistant.ask("Summarise this: the committee met on Monday and agreed a date.").text == "Noted."
 
 
 def test_a_follow_up_is_not_held_to_the_page_named_before_it(assistant, tmp_path):

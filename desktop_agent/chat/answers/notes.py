@@ -91,7 +91,7 @@ class Notes:
                 evidence.gather(self._encoders, matches, self._queries(*texts), most, several=several)
             )
             reader.skim([one for one in notes if one.id not in matches.doubted])
-            reader.skim_doubted([one for one in notes if one.id in matches.doubted], matches.doubt)
+            reader.skim_doubted([one for one in notes if one.id in matches.doubted], matches.doubt, several=several)
 
         guess = guessing.guess(self._model, self._whole, self._stop)
         read_nearest(_MOST_NOTES[self._way.kind], self._whole, self._message.text, guess)

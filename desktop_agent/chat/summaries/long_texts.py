@@ -1,6 +1,7 @@
 """Answer "Summarise this" for a document or a long paste, by working through it in parts."""
 
 import math
+import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from desktop_agent.inference.chat.generation import Lane, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language import secrets
-from desktop_agent.language.words import sentences
+from desktop_agent.language.words import sentences, stems
 from desktop_agent.memory.learning.written_lines import is_supported
 from desktop_agent.memory.recall import excerpts
 from desktop_agent.records import Hit, Message
@@ -25,6 +26,8 @@ _PART_TOKENS = 800
 _POINT_TOKENS = 80
 _LEAST_PASTE = 1500
 _LOOK_BACK = 8
+_MOST_IN_A_REQUEST = 10
+"""Of words with a meaning of their own."""
 _TASK = "You summarise texts faithfully."
 _ORDER = "\n\nSummarise the text above in one or two sentences. Use only what it says."
 _BEGINS = "It begins: “"
@@ -70,8 +73,10 @@ def source_for(
     named = attached or [
         one for one in excerpts.named_documents(store, message.space_id, message.text) if one in documents
     ]
-    # "Summarise Hamlet" is about neither a document nor a paste.
-    if not (named or "at_hand" in cues):
+    # "Summarise Hamlet" is about neither a document nor a paste, and nor is a request that brings its own text.
+    follows = re.split("[:\n]", message.text, maxsplit=1)[1:]
+    brings_text = len(stems(message.text)) > _MOST_IN_A_REQUEST or any(len(stems(one)) > 2 for one in follows)
+    if not attached and (brings_text or not (named or "at_hand" in cues)):
         return None
     lately = earlier[-_LOOK_BACK:][::-1]
     paste = next((one for one in lately if one.role == "user" and len(one.text) >= _LEAST_PASTE), None)

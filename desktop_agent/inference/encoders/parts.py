@@ -8,6 +8,8 @@ TOPICS = (
     *("name", "age", "home", "job", "car", "allergy", "vital", "health", "diet", "taste", "people", "pet", "plan"),
     *("decision", "solution", "instruction", "note", "other"),
 )
+VITAL = ("allergy", "vital")
+"""The topics of dangers to health."""
 FORMS = ("whole", "fragment", "leaning", "answer")
 _CONTEXT = 140
 LEADS_TO = " >> "

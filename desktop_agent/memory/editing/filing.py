@@ -4,6 +4,7 @@ import threading
 
 from desktop_agent.errors import ModelMissingError
 from desktop_agent.inference.encoders.client import Encoders
+from desktop_agent.language import credence
 from desktop_agent.language.reading import LONGEST_SENTENCE
 from desktop_agent.memory.learning.storing import KINDS
 from desktop_agent.memory.profile import RANKS, Essential, essential
@@ -32,7 +33,8 @@ def _file(store: Store, encoders: Encoders, memory: Memory) -> None:
     speaker, shared, _ = memory.subject.partition(": ")
     label = f"{speaker}: " if shared and memory.text.startswith(f"{speaker}: ") else ""
     text = memory.text.removeprefix(label)[:LONGEST_SENTENCE]
-    facts = [part for part in encoders.read("", _ORDER + text) if part.role == "fact"]
+    parts = credence.believed(encoders, _ORDER + text, encoders.read("", _ORDER + text))
+    facts = [part for part in parts if part.role == "fact"]
     # Of several facts, the weightiest decides, and else the one that most of the words are about.
     main = max(facts, key=lambda one: (RANKS.get(one.topic, Essential.NO), one.stop - one.start), default=None)
     topic = main.topic if main else memory.attribute

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.parts import Part
+from desktop_agent.inference.encoders.parts import VITAL, Part
 from desktop_agent.language import offered_options, secrets
 from desktop_agent.language.reading import LONGEST_REQUEST, Reading, read
 from desktop_agent.language.words import clipped, content_words, sentences, stems
 from desktop_agent.memory.learning.claims import Claim, tidy
-from desktop_agent.memory.learning.reconcile import VITAL
 from desktop_agent.records import Message
 
 Problem = tuple[int, str]

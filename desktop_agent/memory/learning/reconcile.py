@@ -6,14 +6,13 @@ Losing a true fact is worse than keeping an old one, so when the comparing model
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from desktop_agent.inference.encoders.parts import Bearing
+from desktop_agent.inference.encoders.parts import VITAL, Bearing
 from desktop_agent.language.words import clauses, fold, numbers_in_figures, stems
 from desktop_agent.memory.learning.claims import Claim
 from desktop_agent.memory.learning.grounding import added_words
 from desktop_agent.memory.profile import Essential, essential
 from desktop_agent.records import Memory
 
-VITAL = ("allergy", "vital")
 _OUTDATES = 0.75
 _REPEATS = 0.7
 _DOUBT = 0.45

@@ -76,10 +76,13 @@ class Reader:
         self._doubts |= {note: doubt(note) for note in notes}
         self.skimmed |= self._marked(_dealt(notes))
 
-    def skim_doubted(self, notes: Sequence[Hit], doubt: float) -> None:
-        """With those log-odds against each. One stays only if it is likely even so, and about as good as any other."""
+    def skim_doubted(self, notes: Sequence[Hit], doubt: float, *, several: bool) -> None:
+        """With those log-odds against each. One stays if it is likely even so.
+
+        Unless there may be `several` answers, it must also be about as good as any other.
+        """
         self._doubts |= dict.fromkeys(notes, doubt)
-        least = max(0, self.promise - _LIKELY)
+        least = max(0, min(self.promise - _LIKELY, _LIKELY if several else math.inf))
         for note, marks in self._marked(_dealt(notes)).items():
             if marks.evidence >= least:
                 self.skimmed[note] = marks

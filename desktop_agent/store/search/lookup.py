@@ -112,13 +112,19 @@ class Lookup:
         )
 
     def unread_among(self, messages: Iterable[int]) -> list[int]:
-        return self._db.column(f"{_UNREAD} AND message_id {IN_LIST}", listed(messages))
+        """Those that are imported and waiting to be learned from, or are the reply to one that is."""
+        return self._db.column(
+            f"SELECT id FROM messages m WHERE id {IN_LIST}"
+            f" AND EXISTS ({_UNREAD} AND message_id = coalesce(reply_to, m.id))",
+            listed(messages),
+        )
 
     def nearest_read(self, space_id: int, vector: bytes, limit: int, of_latest: int) -> list[int]:
-        """The nearest passages of messages, passing over the imports that are waiting to be learned from."""
+        """The nearest passages of the user's messages, passing over the imports that wait to be learned from."""
         return self._db.column(
-            f"SELECT id FROM (SELECT id FROM passages WHERE space_id = ? AND embedded AND message_id NOT IN ({_UNREAD})"
-            " ORDER BY id DESC LIMIT ?) p"
+            "SELECT id FROM (SELECT p.id FROM passages p JOIN messages m ON m.id = p.message_id"
+            f" WHERE p.space_id = ? AND embedded AND role = 'user' AND NOT EXISTS ({_UNREAD} AND message_id = m.id)"
+            " ORDER BY p.id DESC LIMIT ?) p"
             " ORDER BY (SELECT vec_distance_cosine(embedding, ?) FROM message_vectors WHERE rowid = p.id) LIMIT ?",
             *(space_id, of_latest, vector, limit),
         )

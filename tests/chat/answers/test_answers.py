@@ -437,6 +437,7 @@ def test_a_large_unread_import_answers_only_if_plain_and_unrivalled(assistant, m
     assert ask(WHERE, LISBON).text.startswith(LISBON)
     brother = ask("Where does my brother live?", "Your brother lives in Porto.", key_words=["Porto", "Faro"])
     assert [hit.text for hit in brother.recalled] == ["My brother lives in Porto."]
+    assert len(ask("Where do my brothers live?", "", LIST, ["Porto", "Faro"]).recalled) == 2
     model.odds = 2.0
     doubtful = ask(WHERE, LISBON).text
     assert doubtful.startswith(NOT_SURE)
