@@ -1,8 +1,8 @@
 """Train the two adapters for learning, from the examples in `reading/` and `changes/`.
 
-python -m training.train_learning reading|changes [--further [NAME...]]
+python -m training.train_learning reading|changes [--further]
 
-`--further` makes one more pass, from the adapter that ships, in which any files named count twice.
+`--further` makes one more pass, from the adapter that ships.
 One line in twenty is held back, and the figures printed are for those.
 """
 
@@ -24,7 +24,7 @@ from desktop_agent.inference.encoders.checker import Checker, quickly
 from desktop_agent.inference.encoders.parts import FORMS, ROLES, TOPICS
 from desktop_agent.models.choice import Models
 from training import learning_examples
-from training.fitting import fit, in_batches, part_way, untrained
+from training.fitting import fit, in_batches, untrained
 from training.learning_examples import Compared, Marked
 
 _PASSES = 3
@@ -58,9 +58,9 @@ def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
     return torch.tensor(rows)
 
 
-def train_reading(checker: Checker, lines: list[list[str]], earlier: Path | None) -> Adapter:
+def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
     adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()), earlier)
-    taught, held_back = _split(lines)
+    taught, held_back = _split(learning_examples.lines("reading"))
 
     def loss(batch: list[Marked]) -> Any:
         read = part_tagger.word_logits(checker, adapter, [(one.before, one.text) for one in batch])
@@ -93,9 +93,9 @@ def train_reading(checker: Checker, lines: list[list[str]], earlier: Path | None
     return adapter
 
 
-def train_changes(checker: Checker, lines: list[list[str]], earlier: Path | None) -> Adapter:
+def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
     adapter = _adapter(checker, part_tagger.BEARINGS, earlier)
-    taught, held_back = _split(lines)
+    taught, held_back = _split(learning_examples.lines("changes"))
 
     def logits(batch: list[Compared]) -> Any:
         return part_tagger.bearing_logits(checker, adapter, [(one.fact, one.statement) for one in batch])
@@ -130,18 +130,14 @@ def main() -> None:
     trainers = {"reading": train_reading, "changes": train_changes}
     parser = argparse.ArgumentParser(description="Train one of the adapters for learning.")
     parser.add_argument("adapter", choices=trainers)
-    parser.add_argument("--further", nargs="*", metavar="NAME", help="files of its examples, without .txt")
+    parser.add_argument("--further", action="store_true")
     options = parser.parse_args()
     file = paths.resource(f"adapters/{options.adapter}.npz")
-    further = options.further is not None
-    files = ["*", *(options.further or [])]
-    lines = [line for name in files for line in learning_examples.lines(options.adapter, f"{name}.txt")]
-    random.seed(int(further))
+    random.seed(int(options.further))
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
         checker = Checker(str(Models(Path(no_settings)).require_checker()))
-    adapter = trainers[options.adapter](checker, lines, file if further else None)
-    (part_way(Adapter.read(checker.encoder, file), adapter) if further else adapter).write(file)
+    trainers[options.adapter](checker, file if options.further else None).write(file)
 
 
 if __name__ == "__main__":
