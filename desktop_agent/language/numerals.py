@@ -20,6 +20,8 @@ _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _CARDINAL = re.compile(
     rf"\b(?:(?:a |{_SMALL} )?{_SCALE}(?:(?: and)?(?: {_SMALL})? {_SCALE})*(?:(?: and)? {_SMALL})?|{_SMALL})"
 )
+SERIES = re.compile(rf"\b(?:{_SMALL}(?:(?:, ?|[ -]){_SMALL}){{1,7}}|\d\d?(?:, ?\d\d?\b){{2,7}})", re.IGNORECASE)
+"""Small numbers, said one after another."""
 _SCALED = re.compile(rf"(\d+(?:\.\d+)?) ({_SCALE})")
 # "A 30 second timer" has no ordinal in it.
 _ORDINAL = re.compile(rf"\b(?:(twenty|thirty)[ -])?(?!(?<=\d )second)({'|'.join(_ORDINALS)})\b")

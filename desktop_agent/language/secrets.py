@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from desktop_agent.language import numerals
 from desktop_agent.records import BLANK
 
 MASK = "[hidden]"
@@ -60,7 +61,7 @@ _SURE, _LIKELY = 0.6, 0.25
 _POSSIBLE = 0.076
 """That which is enough beside another secret, or for what is announced as one."""
 _NEARBY, _BESIDE = 100, 5
-_MENTION = re.compile(r"pass|\bpw|\bpin\b|code|key|secret|token|log ?in|sign ?in|lock|cv[vc]", re.IGNORECASE)
+_MENTION = re.compile(r"pass|\bpw|\bpin\b|code|key|secret|token|log ?in|sign ?in|lock|combin|cv[vc]", re.IGNORECASE)
 _ANNOUNCED = re.compile(
     r"(?<![^\W_])(?:pass(?:word|phrase|code|wd)|pwd?|pin(?: ?code| number)?|credentials|login details|ssn|iban"
     r"|(?:card|account|passport|social security|national insurance) (?:number|no\.?)"
@@ -71,7 +72,7 @@ _ANNOUNCED = re.compile(
     re.IGNORECASE,
 )
 """What follows is a secret, unless the tagger finds that unlikely, as it does of "too short"."""
-_MOST_WORDS = 4
+_MOST_WORDS = _LEAST_DIGITS = 4
 _CODE = re.compile(r"[A-Z]{0,2}\d{4,}[A-Z]?")
 _POSTAL = re.compile(r"pin ?code\D*[1-8]\d\d0\d\d", re.IGNORECASE)
 """The form of an Indian town's postal code, which is left to the tagger."""
@@ -136,6 +137,19 @@ def _in_prose(text: str, start: int, stop: int, settled: set[int]) -> Iterator[S
             yield first, within[-1].stop
 
 
+def _as_said_aloud(text: str, start: int, stop: int) -> Iterator[Span]:
+    """The tagger knows "301852", so "thirty, eighteen, fifty-two" is put to it in that form."""
+    for series in numerals.SERIES.finditer(text, start, stop):
+        before = text[max(0, series.start() - _NEARBY) : series.start()]
+        after = text[series.end() : series.end() + _NEARBY]
+        numbers = re.findall(r"\d+", numerals.in_digits(series[0].lower()))
+        is_given = before.rstrip().endswith((" is", " was", " to", "'s", "’s", ":", "=")) and _MENTION.search(before)
+        if is_given and len(code := "".join(numbers)) >= _LEAST_DIGITS:
+            plain = before + code + after
+            if any(first <= len(before) < last for first, last in _in_prose(plain, 0, len(plain), set())):
+                yield series.span()
+
+
 def _runs(words: Iterable[_Word]) -> list[list[_Word]]:
     runs: list[list[_Word]] = []
     for word in words:
@@ -160,6 +174,7 @@ def spans(text: str, within: str = "") -> list[Span]:
     known += (option.span() for option in _OPTION.finditer(whole))
     settled = {place for start, stop in known for place in range(start, _word_end(whole, stop))}
     found += _in_prose(whole, max(0, offset - _REACH), end + _REACH, settled)
+    found += _as_said_aloud(whole, max(0, offset - _NEARBY), end + _NEARBY)
     gone = {place for match in _GONE.finditer(whole) for place in range(*match.span())}
     joined: list[Span] = []
     for start, stop in sorted(span for span in found if span[0] not in gone):

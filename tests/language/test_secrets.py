@@ -32,6 +32,9 @@ PROSE = [
     "My password is ⟦open sesame⟧, and I live in Hull.",
     "The wifi password is ⟦let me in⟧.",
     "The PIN for my bike lock is ⟦4821⟧.",
+    "The combination of the safe is ⟦thirty, eighteen, fifty-two⟧, but it will not open.",
+    "the safe combination is ⟦30, 18, 52⟧",
+    "the gate code is ⟦nineteen eighty-four⟧",
     "My password’s ⟦swordfish⟧.",
     "My password (for Gmail) will be ⟦swordfish⟧.",
     "I changed my password. It is ⟦Tr0ub4dor⟧.",
@@ -58,6 +61,7 @@ PROSE = [
 ]
 NO_SECRET = [
     "I forgot my password again.",
+    "my code prints 10, 20, 30 instead",
     "My password is too short.",
     "My password is written on the fridge.",
     "The password is case sensitive",

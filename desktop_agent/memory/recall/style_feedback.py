@@ -18,7 +18,7 @@ def feedback(store: Store, encoders: Encoders, query: Query) -> list[Hit]:
     lessons = [one for one in store.memories.of_kind(query.space_id, "lesson", 50) if one.attribute == "feedback"]
     asked = zip(lessons, encoders.cues([one.cue for one in lessons]), strict=True)
     alike = [one for one, cues in asked if _form(one.cue, cues) & _form(query.text, query.cues)]
-    said = zip(alike, encoders.cues([one.text.replace(one.cue, "") for one in alike]), strict=True)
+    said = zip(alike, encoders.cues([one.text.rpartition(": “")[2].removesuffix("”") for one in alike]), strict=True)
     on_form = [one for one, cues in said if "on_form" in cues]
     return [as_hit(one, _SCORE, "Your feedback on this kind of request") for one in on_form[-2:]]
 
