@@ -1,6 +1,7 @@
 """Weigh the chat model's opinion against the checking model's offers. Nothing here reads or writes."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -57,6 +58,6 @@ def _picked(read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -
         source = max(read, key=lambda offer: len(_terms(item) & _terms(texts[offer.note])))
         text = texts[source.note]
         if 2 * len(_terms(item) & _terms(text)) >= len(_terms(item)) > 0:
-            start = text.lower().find(item.lower())
-            copied.setdefault(source, []).extend([text[start : start + len(item)]] * (start >= 0))
+            # Its answer may have been cut off in the middle of a word or a number.
+            copied.setdefault(source, []).extend(re.findall(rf"{re.escape(item)}\w*", text, re.IGNORECASE)[:1])
     return [replace(offer, words=tuple(words) or offer.words) for offer, words in copied.items()]

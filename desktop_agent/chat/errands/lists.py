@@ -184,7 +184,7 @@ class ListErrands:
             return None
         found = self._named(request) if request.errand.name else None
         if not self._all or (request.errand.name and not found):
-            return self._missing(request)
+            return None if self._in.is_on_a_document else self._missing(request)
         in_hand = None if re.search(r"(?i)\blists\b", request.sentence) else self._in_hand()
         lists = [one] if (one := found or in_hand) else self._all
         items, verdicts = [item for one in lists for item in one.items if not item.done], []

@@ -48,7 +48,7 @@ class Overview:
             when = When(today, when.instant.astimezone(self._in.now.tzinfo).date())
         if when and (when.day or when.clocks or when.part) and not when.repeats:
             return self._on(replace(when, day=when.day or today), when.day or today, request)
-        if said and not (request.names_reminders or when):
+        if (said or self._in.is_on_a_document) and not (request.names_reminders or when):
             return None
         found = ReminderErrands(self._in).fitting(request.subject, ())
         soon = self._entries(today, today + _SOON, request.subject)

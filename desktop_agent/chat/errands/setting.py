@@ -31,6 +31,11 @@ class Setting:
     def last_reply(self) -> str:
         return self.history[-1].text if self.history and self.history[-1].role == "assistant" else ""
 
+    @property
+    def is_on_a_document(self) -> bool:
+        """One of the last two replies quoted a document, so "the waiting list" or "the notice" may be its own."""
+        return any(one.role == "assistant" and one.text.startswith("> ") for one in self.history[-4:])
+
     def is_news(self, sentence: str) -> bool:
         """Whether it tells something of the user's life, as "finished the book" does."""
         return self.encoders.classify([sentence])[0].is_news

@@ -442,3 +442,9 @@ def test_a_large_unread_import_answers_only_if_plain_and_unrivalled(assistant, m
     doubtful = ask(WHERE, LISBON).text
     assert doubtful.startswith(NOT_SURE)
     assert SISTER in doubtful
+
+
+def test_a_number_that_the_chat_model_cut_short_is_given_whole(model, tell, ask):
+    tell("The vet is on 01632 960681.")
+    model.odds, model.reread, model.reread_odds = 0.5, "01632 96068", 5.0
+    assert "01632 960681" in without_source(ask("What is the vet's number?", "", key_words=["vet"]).text)

@@ -62,3 +62,11 @@ def test_when_something_is_follows_its_reminder(talk):
     talk.remind("buy a present for my sister's birthday", "Friday")
     assert "Saturday 7 March" in talk.say("When is my dentist appointment?")
     assert talk.say("When is my sister's birthday?") == "Noted."
+
+
+def test_a_question_on_a_document_is_not_taken_for_one_on_lists_or_reminders(talk, model):
+    model.replies = ["> Tests are booked by the school."]
+    talk.say("who books the test")
+    assert talk("show", "hows the [name waiting] list") == "Noted."
+    assert talk("agenda", "how much warning do we get") == "Noted."
+    assert talk("show", "hows the [name waiting] list").startswith("You have no lists")
