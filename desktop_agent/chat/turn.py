@@ -25,6 +25,7 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.reading import Reading, read
+from desktop_agent.language.words import is_question, sentences, words
 from desktop_agent.memory import profile
 from desktop_agent.memory.recall import constraints
 from desktop_agent.memory.recall.ranking import as_hit
@@ -234,8 +235,11 @@ class Chat:
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
+        # All of a recap is memory. So is the answer to "My godmother's name?", though that may pass for small talk.
+        asks = meaning.kind == "chat" and words(message.text[:4])[:1] in (["my"], ["our"]) and is_question(message.text)
+        about_the_user = composed.roundup or (asks and reading.in_earnest and len(sentences(message.text)) == 1)
         check = screen.SentenceCheck(
-            self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, roundup=composed.roundup
+            self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, about_the_user=about_the_user
         )
         generation = streaming.stream(self._model, request, check, out)
         if generation.finish == "end" and out.draft.text:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import QUESTIONS, Cue, Meaning
-from desktop_agent.language.words import FIRST_PERSON, content_words, is_question, stem, stems, whole_names
-from desktop_agent.memory.recall import excerpts, file_names, overviews
+from desktop_agent.language.words import FIRST_PERSON, content_words, is_question, stem, stems, whole_names, words
+from desktop_agent.memory.recall import excerpts, file_names
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 
 LONGEST_QUESTION = 400
-_PLAINLY, _WORTH_A_LOOK, _POSSIBLY = 0.9, 0.2, 0.05
+_PLAINLY, _WORTH_A_LOOK, _POSSIBLY = 0.7, 0.2, 0.05
 _LOOK_BACK = 6
 
 
@@ -44,8 +44,12 @@ def route(
     (cues,) = encoders.cues([text])
     if meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK and not ("leans" in cues and is_question(text)):
         return None
-    if "reply" in cues or cues & overviews.ROUNDUPS or excerpts.PAGE.search(text):
+    if cues & {"reply", "recap"} or excerpts.PAGE.search(text):
         return None
+    if "overview" in cues:
+        # "What's my subject?" can pass for one, so whatever may name something of the user's is looked up first.
+        names_nothing = not content_words(text) or {"you", "u", "your", "myself"} & set(words(text))
+        return None if names_nothing else Route(text, "lookup", sure=False, life=True)
     kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
     attached = store.attachments.documents(message.id)
     named = frozenset(one.name for one in attached or excerpts.named_documents(store, message.space_id, text))
@@ -85,8 +89,8 @@ def _leans(meaning: Meaning, cues: frozenset[Cue]) -> bool:
 
 
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:
-    words = [word for word in content_words(message.text) if stem(word) in name]
-    found = store.messages.several(store.index.messages_with(message.space_id, words)[-_LOOK_BACK:])
+    spelled = [word for word in content_words(message.text) if stem(word) in name]
+    found = store.messages.several(store.index.messages_with(message.space_id, spelled)[-_LOOK_BACK:])
     others = [one for one in found if one.role == "user" and one.id != message.id and not one.withheld]
     said = [one.text[:LONGEST_QUESTION] for one in others if not store.conversations.is_off_record(one.conversation)]
     return any(meaning.tells >= 0.5 for meaning in encoders.classify(said))

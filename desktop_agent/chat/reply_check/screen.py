@@ -40,12 +40,15 @@ class SentenceCheck:
         *,
         meaning: Meaning,
         earnest: bool,
-        roundup: bool = False,
+        about_the_user: bool = False,
     ) -> None:
-        """`record` is all that the model was told, and `meaning` is that of the message being answered."""
+        """`record` is all that the model was told, and `meaning` is that of the message being answered.
+
+        If all of the reply is `about_the_user`, no sentence may have a name or a number that the record lacks.
+        """
         self._encoders = encoders
         self._record = record
-        self._roundup = roundup
+        self._about_the_user = about_the_user
         self.avoid = avoid
         self.caught: list[str] = []
         """The words, as they were written, that have made a sentence unsafe."""
@@ -57,7 +60,7 @@ class SentenceCheck:
         # In a draft or a game, "you" and "I" are other people.
         self.earnest = earnest and meaning.kind != "draft"
         self._in_another_language = meaning.language != ENGLISH_NAME
-        self.reads_every_sentence = bool(avoid) or self._was_told or self._in_another_language
+        self.reads_every_sentence = bool(avoid) or about_the_user or self._was_told or self._in_another_language
 
     @property
     def in_place_of_nothing(self) -> str:
@@ -70,8 +73,7 @@ class SentenceCheck:
         if things := suggested(self._encoders, sentence, self.avoid):
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
-        # All of a recap is memory, including what the assistant says that it once suggested.
-        if self._roundup and support.unsupported(sentence, "\n".join(self._record)):
+        if self._about_the_user and support.unsupported(sentence, "\n".join(self._record)):
             return "invented"
         # A recipe's "Add it to the pan" is about neither of us, though it may sound like a calendar entry.
         about_us = self._in_another_language or _EITHER_OF_US.search(sentence)

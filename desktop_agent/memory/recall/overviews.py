@@ -20,7 +20,7 @@ from desktop_agent.store import Store
 MOST_IN_OVERVIEW = 12
 MOST_CONVERSATIONS = 3
 BUDGET = 900
-ROUNDUPS: frozenset[Cue] = frozenset({"overview", "recap"})
+_ROUNDUPS: frozenset[Cue] = frozenset({"overview", "recap"})
 _OPENING, _MOST_IN_A_GREETING = 240, 2
 _WHY = "Chosen by its time"
 _SPAN = timedelta(days=14)
@@ -44,7 +44,7 @@ def means_this_conversation(encoders: Encoders, query: Query, earlier: Sequence[
 
 def _is_of_substance(encoders: Encoders, text: str) -> bool:
     """Neither a greeting nor an earlier request for a roundup."""
-    if len(stems(text := text[:_OPENING])) < 2 or encoders.cues([text])[0] & ROUNDUPS:
+    if len(stems(text := text[:_OPENING])) < 2 or encoders.cues([text])[0] & _ROUNDUPS:
         return False
     (meaning,) = encoders.classify([text])
     return meaning.kind != "chat" or meaning.tells >= 0.5 or len(stems(text)) > _MOST_IN_A_GREETING

@@ -448,3 +448,14 @@ def test_a_number_that_the_chat_model_cut_short_is_given_whole(model, tell, ask)
     tell("The vet is on 01632 960681.")
     model.odds, model.reread, model.reread_odds = 0.5, "01632 96068", 5.0
     assert "01632 960681" in without_source(ask("What is the vet's number?", "", key_words=["vet"]).text)
+
+
+def test_a_clipped_question_that_passes_for_small_talk_gets_no_invented_name(assistant, model):
+    model.replies = ["Her first name was Evelyn."] * 4
+    assert assistant.ask("My godmother's first name?").text == NOT_TOLD
+
+
+def test_a_question_that_passes_for_an_overview_is_looked_up_first(model, tell, ask):
+    tell("I teach chemistry.")
+    model.cues["whats my subject"] = {"overview"}
+    assert ask("whats my subject", "You teach chemistry.", key_words=["chemistry"]).text.startswith("You teach")
