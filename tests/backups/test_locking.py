@@ -297,7 +297,8 @@ def test_a_second_place_that_was_away_is_cleaned_and_locked_when_it_returns(
         assistant.keep_safe()
         assert not assistant.safety().locking_there
         assert len(starts(data_dir, disk.path)) == 1
-        assert holding(disk.path, "hens", decrypted) and not holding(disk.path, "hens")
+        # Four letters alone turn up in ciphertext by chance.
+        assert holding(disk.path, "1 hens.", decrypted) and not holding(disk.path, "1 hens.")
         assert holding(disk.path, "quetzal", decrypted) == []
 
 

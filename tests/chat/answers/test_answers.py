@@ -94,7 +94,7 @@ def test_with_nothing_on_record_the_model_is_not_asked_to_guess(model, ask):
 
 def test_a_question_about_nobody_gets_an_ordinary_reply_unless_it_is_plainly_for_the_record(tell, ask):
     tell(SISTER)
-    assert ask("whats the date", LISBON, Meaning({"lookup": 0.7, "general": 0.3}), []).text == "Noted."
+    assert ask("whats the date", LISBON, Meaning({"lookup": 0.6, "general": 0.4}), []).text == "Noted."
     assert ask("whats the builder called", LISBON, key_words=[]).text == NOT_TOLD
 
 
