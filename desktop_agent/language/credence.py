@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.inference.encoders.parts import VITAL, Part
 from desktop_agent.language.words import FIRST_PERSON
 
@@ -22,19 +22,22 @@ def believed(encoders: Encoders, message: str, parts: Sequence[Part]) -> list[Pa
     if not facts:
         return list(parts)
     whole, *each = encoders.classify([message[:_MOST_READ], *facts.values()])
-    doubted = [one for one, its in zip(facts, each, strict=True) if not _believes(one, facts[one], its, message, whole)]
+    is_general = whole.kind == "general" and whole.language == ENGLISH_NAME
+    # A word problem tells of people's lives, but never of the one who sets it.
+    is_a_problem = is_general and len(message) > _LONG and not FIRST_PERSON.search(message)
+    # They are judged together, since "and is on tablets" tells nothing by itself.
+    tells_nothing = is_general and max(one.tells for one in each) < _TELLS_NOTHING
+
+    def believes(fact: Part, tells: float) -> bool:
+        if fact.topic not in _MUST_NOT_BE_MISSED and (
+            is_a_problem or (tells_nothing and fact.topic not in _OF_THE_WORK)
+        ):
+            return False
+        in_favour = (
+            whole.kind == "chat" or fact.topic in VITAL,
+            tells >= _TELLS and bool(FIRST_PERSON.search(facts[fact])),
+        )
+        return fact.chance >= _LEAST - _LESS_IF_LIKELY * sum(in_favour)
+
+    doubted = [fact for fact, its in zip(facts, each, strict=True) if not believes(fact, its.tells)]
     return [part for part in parts if part not in doubted]
-
-
-def _believes(fact: Part, words: str, of_words: Meaning, message: str, of_message: Meaning) -> bool:
-    if of_message.kind == "general" and of_message.language == ENGLISH_NAME and fact.topic not in _MUST_NOT_BE_MISSED:
-        # A word problem tells of people's lives, but never of the one who sets it.
-        if len(message) > _LONG and not FIRST_PERSON.search(message):
-            return False
-        if of_words.tells < _TELLS_NOTHING and fact.topic not in _OF_THE_WORK:
-            return False
-    in_favour = (
-        of_message.kind == "chat" or fact.topic in VITAL,
-        of_words.tells >= _TELLS and bool(FIRST_PERSON.search(words)),
-    )
-    return fact.chance >= _LEAST - _LESS_IF_LIKELY * sum(in_favour)
