@@ -35,6 +35,8 @@ def essential(text: str, attribute: str = "") -> Essential:
 
     A danger to health counts whatever its topic: a missed allergy costs far more than a stray one.
     """
+    if RANKS.get(attribute) == Essential.SAFETY:
+        return Essential.SAFETY
     own = Essential[essentials.judged(text).upper() or "NO"]
     return RANKS.get(attribute, Essential.NO) if attribute and own != Essential.SAFETY else own
 

@@ -119,12 +119,11 @@ class Answerer:
     def _decide(self, readers: Sequence[Reader], notes: Notes, way: Route, stop: threading.Event) -> list[Offer]:
         """What the checking model offers, with the chat model's opinion wherever that is in doubt."""
         least, several = _LEAST if way.sure or way.keeps_to_files else _LEAST_UNASKED, way.kind != "lookup"
-        found = {
-            one: one.every(least, of_a_sum=way.kind == "sum")
-            if several
-            else one.best(earlier="past" in self._encoders.cues([way.question])[0])
-            for one in readers
-        }
+        if several:
+            found = {one: one.every(least, of_a_sum=way.kind == "sum") for one in readers}
+        else:
+            earlier = "past" in self._encoders.cues([way.question])[0]
+            found = {one: one.best(earlier=earlier) for one in readers}
         reader = max(readers, key=lambda one: max((offer.odds for offer in found[one]), default=one.promise))
         offers = found[reader]
         most = _PARTS_REREAD if several else _CLAUSES_REREAD if offers and offers[0].note.file else _NOTES_REREAD
