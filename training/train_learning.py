@@ -1,8 +1,8 @@
 """Train the two adapters for learning, from the examples in `reading/` and `changes/`.
 
-python -m training.train_learning reading|changes [--further]
+python -m training.train_learning reading|changes [--further NAME...]
 
-`--further` makes one more pass, from the adapter that ships.
+`--further` makes two passes from the adapter that ships, each over those files and half as many other lines.
 One line in twenty is held back, and the figures printed are for those.
 """
 
@@ -11,6 +11,7 @@ import random
 import tempfile
 import zlib
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,15 @@ from training import learning_examples
 from training.fitting import fit, in_batches, untrained
 from training.learning_examples import Compared, Marked
 
-_PASSES = 3
-_UNRELATED = 9000
+_PASSES, _FURTHER_PASSES = 3, 2
+_UNRELATED = 3
+"""For each line of examples, this many unrelated pairs are tried."""
 _UNLABELLED = -100
+Lines = list[list[str]]
+
+
+def _file(name: str) -> Path:
+    return paths.resource(f"adapters/{name}.npz")
 
 
 def _adapter(checker: Checker, outputs: int, earlier: Path | None) -> Adapter:
@@ -38,9 +45,16 @@ def _adapter(checker: Checker, outputs: int, earlier: Path | None) -> Adapter:
     return Adapter.read(checker.encoder, earlier) if earlier else adapter
 
 
-def _split(lines: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+def _split(folder: str, further: Sequence[str]) -> tuple[list[Lines], Lines]:
+    """The lines for each pass, and those that are held back."""
+    lines = learning_examples.lines(folder)
     held_back = [fields for fields in lines if zlib.crc32(fields[-1].encode()) % 20 == 0]
-    return [fields for fields in lines if fields not in held_back], held_back
+    taught = [fields for fields in lines if fields not in held_back]
+    if not further:
+        return [taught] * _PASSES, held_back
+    new = [fields for name in further for fields in learning_examples.lines(folder, f"{name}.txt") if fields in taught]
+    old = [fields for fields in taught if fields not in new]
+    return [new + random.sample(old, min(len(old), len(new) // 2)) for _ in range(_FURTHER_PASSES)], held_back
 
 
 def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
@@ -58,9 +72,9 @@ def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
     return torch.tensor(rows)
 
 
-def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
-    adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()), earlier)
-    taught, held_back = _split(learning_examples.lines("reading"))
+def train_reading(checker: Checker, further: Sequence[str]) -> Adapter:
+    adapter = _adapter(checker, sum(part_tagger.OUTPUTS.values()), _file("reading") if further else None)
+    taught, held_back = _split("reading", further)
 
     def loss(batch: list[Marked]) -> Any:
         read = part_tagger.word_logits(checker, adapter, [(one.before, one.text) for one in batch])
@@ -75,12 +89,12 @@ def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
         )
         return total / len(labels)
 
-    passes = (learning_examples.messages(taught) for _ in range(1 if earlier else _PASSES))
+    passes = map(learning_examples.messages, taught)
     fit(
         adapter,
         [one for some in passes for one in in_batches(some, 12, lambda case: len(case.before + case.text))],
         loss,
-        5e-4 if earlier else 1.5e-3,
+        5e-4 if further else 1.5e-3,
     )
     counts: Counter[str] = Counter()
     for example in map(learning_examples.marked, held_back):
@@ -93,9 +107,9 @@ def train_reading(checker: Checker, earlier: Path | None) -> Adapter:
     return adapter
 
 
-def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
-    adapter = _adapter(checker, part_tagger.BEARINGS, earlier)
-    taught, held_back = _split(learning_examples.lines("changes"))
+def train_changes(checker: Checker, further: Sequence[str]) -> Adapter:
+    adapter = _adapter(checker, part_tagger.BEARINGS, _file("changes") if further else None)
+    taught, held_back = _split("changes", further)
 
     def logits(batch: list[Compared]) -> Any:
         return part_tagger.bearing_logits(checker, adapter, [(one.fact, one.statement) for one in batch])
@@ -116,9 +130,9 @@ def train_changes(checker: Checker, earlier: Path | None) -> Adapter:
             }
         return sorted(chances, key=chances.__getitem__)[: len(cases) // 5]
 
-    for _ in range(1 if earlier else _PASSES):
-        unrelated = most_tempting(learning_examples.unrelated(_UNRELATED))
-        fit(adapter, in_order(learning_examples.pairs(taught) + unrelated, 24), loss, 1e-3)
+    for lines in taught:
+        unrelated = most_tempting(learning_examples.unrelated(_UNRELATED * len(lines)))
+        fit(adapter, in_order(learning_examples.pairs(lines) + unrelated, 24), loss, 7e-4 if further else 1e-3)
     cases = [one for fields in held_back for one in learning_examples.compared(fields)]
     with quickly():
         judged = logits(cases).argmax(1).tolist()
@@ -130,14 +144,13 @@ def main() -> None:
     trainers = {"reading": train_reading, "changes": train_changes}
     parser = argparse.ArgumentParser(description="Train one of the adapters for learning.")
     parser.add_argument("adapter", choices=trainers)
-    parser.add_argument("--further", action="store_true")
+    parser.add_argument("--further", nargs="+", default=[], metavar="NAME", help="files of examples, without .txt")
     options = parser.parse_args()
-    file = paths.resource(f"adapters/{options.adapter}.npz")
-    random.seed(int(options.further))
+    random.seed(len(options.further))
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
         checker = Checker(str(Models(Path(no_settings)).require_checker()))
-    trainers[options.adapter](checker, file if options.further else None).write(file)
+    trainers[options.adapter](checker, options.further).write(_file(options.adapter))
 
 
 if __name__ == "__main__":
