@@ -83,7 +83,7 @@ def messages(written: list[list[str]]) -> list[Marked]:
     replies = [text for text, labels in borrowed if "stance" in labels]
     made = random.sample([text for text, labels in borrowed if labels.get("tells") == [0.0]], 400)
     made += [one.text for one in errand_examples.examples(350) if one.kind not in ("other", "did", "done")]
-    made += [f"[[keep {random.choice(_ORDERS)}]] {_sentence(fact)}" for fact in random.sample(facts, 70)]
+    made += [f"[[keep {random.choice(_ORDERS)}]] {_sentence(fact)}" for fact in random.choices(facts, k=70)]
     made += [
         random.choice([" ", " ", "\n", "\n\n"]).join(map(_sentence, random.sample(ordinary, count)))
         for count in [2] * 100 + [4] * 20 + [10] * 4

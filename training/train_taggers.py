@@ -1,6 +1,6 @@
 """Train a tagger, which ships as resources/NAME.npz.
 
-python -m training.train_taggers secrets | assertions | essentials
+python -m training.train_taggers secrets | assertions | essentials | tense
 
 It starts from the embedder's vectors for whole words, made shorter.
 """
@@ -26,11 +26,14 @@ from training.assertion_examples import AssertionExamples
 from training.essential_examples import EssentialExamples
 from training.secret_examples import SecretExamples
 from training.templates import Example
+from training.tense_examples import TenseExamples
 
-_TAGGERS: dict[str, tuple[type[SecretExamples | AssertionExamples | EssentialExamples], int, int | None]] = {
+Examples = SecretExamples | AssertionExamples | EssentialExamples | TenseExamples
+_TAGGERS: dict[str, tuple[type[Examples], int, int | None]] = {
     "secrets": (SecretExamples, 750_000, None),
     "assertions": (AssertionExamples, 170_000, 12_000),
     "essentials": (EssentialExamples, 240_000, None),
+    "tense": (TenseExamples, 60_000, 20_000),
 }
 """What makes the examples, how many there are, and how many of the commonest words have a meaning."""
 _BATCH = 48

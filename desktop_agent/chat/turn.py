@@ -23,9 +23,8 @@ from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCr
 from desktop_agent.inference.chat.generation import Generation, Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, QUESTIONS
 from desktop_agent.language.reading import Reading, read
-from desktop_agent.language.words import is_question, sentences, words
 from desktop_agent.memory import profile
 from desktop_agent.memory.recall import constraints
 from desktop_agent.memory.recall.ranking import as_hit
@@ -39,6 +38,7 @@ MOST_REPLY_TOKENS = 1536
 _LEAST_TEMPERATURE_AGAIN = 0.8
 """Asking again should give something else."""
 _REPEAT_PENALTY = 1.05
+_MAY_ASK = 0.03
 _MOST_OF_A_PASTE = 50_000
 """In characters, for checking a reply against."""
 _STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
@@ -235,9 +235,9 @@ class Chat:
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
-        # All of a recap is memory. So is the answer to "My godmother's name?", though that may pass for small talk.
-        asks = meaning.kind == "chat" and words(message.text[:4])[:1] in (["my"], ["our"]) and is_question(message.text)
-        about_the_user = composed.roundup or (asks and reading.in_earnest and len(sentences(message.text)) == 1)
+        # All of a recap is memory. So is the answer to a clipped question that may only have passed for small talk.
+        may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and reading.in_earnest
+        about_the_user = composed.roundup or may_ask
         check = screen.SentenceCheck(
             self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, about_the_user=about_the_user
         )

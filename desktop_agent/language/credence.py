@@ -10,6 +10,7 @@ from desktop_agent.language.words import FIRST_PERSON
 _LEAST, _LESS_IF_LIKELY = 0.8, 0.3
 """The chance that at least one word of a fact must reach, and how much lower that is for each sign in its favour."""
 _TELLS_NOTHING, _TELLS = 0.25, 0.8
+_CERTAIN = 0.93
 _MUST_NOT_BE_MISSED = (*VITAL, "instruction")
 _OF_THE_WORK = ("solution", "decision", "note")
 """Topics of facts that tell nothing of the user's life."""
@@ -30,7 +31,7 @@ def believed(encoders: Encoders, message: str, parts: Sequence[Part]) -> list[Pa
 
     def believes(fact: Part, tells: float) -> bool:
         if fact.topic not in _MUST_NOT_BE_MISSED and (
-            is_a_problem or (tells_nothing and fact.topic not in _OF_THE_WORK)
+            is_a_problem or (tells_nothing and fact.topic not in _OF_THE_WORK and fact.chance < _CERTAIN)
         ):
             return False
         in_favour = (

@@ -6,6 +6,8 @@ import string
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
+from desktop_agent.language import tense
+
 _WEEKDAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 WEEKDAYS = tuple(name.lower() for name in _WEEKDAY_NAMES)
 _MONTH_NAMES = (
@@ -35,20 +37,10 @@ MONTH = (
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
 _SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
-_PAST = re.compile(r"\b(?:was|were|had|did|went|got|saw|met|took|left|bought|ran|began|came|won|lost|\w{2,}[^e]ed)\b")
-_RECURS = re.compile(r"\b(?:every|each|always|usually|weekly|daily)\b")
-_AHEAD = re.compile(
-    r"\b(?:will|going to|due|starts?|begins?|ends?|expires?|leaves?|is|are)\b|['’]ll\b|(?:m|re) \w+ing\b|^in "
-)
-_FUTURE = re.compile(r"\b(?:will|going to|due|is|are|am|have)\b|['’](?:ll|m|re|s|ve got)\b")
 
 
-def _is_past(match: re.Match[str]) -> bool:
-    """By the tense of the date's own clause."""
-    before = re.split(r"[,;]| and | but | so ", match.string[: match.start()])[-1]
-    after = re.split(r"[,;]| and | but | so ", match.string[match.end() :])[0]
-    clause = re.sub(r"\bhave (?=\w+ed\b)", "", f"{before} {after}")
-    return bool(_PAST.search(clause)) and not _FUTURE.search(clause)
+def _tense(match: re.Match[str]) -> tense.Tense | None:
+    return tense.of(match.string[: match.start()], match.string[match.start() :])
 
 
 def shift(today: date, count: int, unit: str) -> date:
@@ -68,14 +60,14 @@ def _calendar(match: re.Match[str], today: date) -> date:
     month, day = MONTHS.index(match["month"][:3]) + 1, int(match["day"])
     if match["year"]:
         return date(int(match["year"]), month, day)
-    if _is_past(match):
+    if _tense(match) == "past":
         return date(today.year - ((month, day) > (today.month, today.day)), month, day)
     return date(today.year + ((month, day) < (today.month, today.day)), month, day)
 
 
 def _weekday(match: re.Match[str], today: date) -> date:
     ahead = (WEEKDAYS.index(match["weekday"]) - today.weekday()) % 7
-    if match["which"] == "last" or (match["which"] != "next" and _is_past(match)):
+    if match["which"] == "last" or (match["which"] != "next" and _tense(match) == "past"):
         return today + timedelta(days=ahead - 7)
     return today + timedelta(days=ahead or (0 if match["which"] == "this" else 7))
 
@@ -94,17 +86,15 @@ _RULES: list[tuple[str, Callable[[re.Match[str], date], date]]] = [
 
 def _is_a_date(match: re.Match[str], text: str) -> bool:
     """ "USA Today" is a name, "five coffees in a day" a rate, and "my day off is Friday" no one day."""
-    if match[0] in WEEKDAYS:
-        return _is_past(match) and not re.search(r"\b(?:to|was|a|the|black|good) $", match.string[: match.start()])
     if match[0] in _NEAR:
         return not (text[match.start()].isupper() and re.search(r"\w $", text[: match.start()]))
-    return not match[0].startswith("in ") or bool(_AHEAD.search(match.string))
+    if match[0].startswith("in "):
+        return _tense(match) == "ahead"
+    return not match.groupdict().get("weekday") or match["which"] in ("next", "last") or bool(_tense(match))
 
 
 def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
     lower = text.translate(_LOWER)
-    if _RECURS.search(lower):
-        return None
     for pattern, resolve in _RULES:
         if (match := re.search(rf"\b(?:{pattern})\b", lower)) and _is_a_date(match, text):
             try:

@@ -13,7 +13,7 @@ from itertools import takewhile
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.parts import REACTIONS, Part, context
 from desktop_agent.language import credence, secrets
-from desktop_agent.language.words import clipped, content_words, is_question, sentences
+from desktop_agent.language.words import FIRST_PERSON, clipped, content_words, is_question, sentences
 from desktop_agent.records import BLANK, Message, Withheld
 
 LONGEST_REQUEST = 180
@@ -28,6 +28,7 @@ _QUOTED = re.compile(r'["“][^"“”\n]{25,}["”]')
 _CONJUNCTION = re.compile(r",? (?:and|but|or|because)$", re.IGNORECASE)
 _MOSTLY = 0.45
 """With no more than this share of it quoted or unreal, a message is still the user's account of their life."""
+_VOUCHED_FOR = 0.9
 _HUSHING = ("hush", "hushall")
 
 
@@ -176,7 +177,9 @@ def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Re
     quoted = [range(*found.span()) for found in _QUOTED.finditer(text, 0, _LONGEST_TYPED)]
 
     def is_own(part: Part) -> bool:
-        spoken_by_another = part.role == "fact" and any(part.start in span for span in quoted)
+        # The user may quote their own biography, but an "I" inside quotation marks is somebody else.
+        vouched_for = part.chance >= _VOUCHED_FOR and not FIRST_PERSON.search(text, part.start, part.stop)
+        spoken_by_another = part.role == "fact" and not vouched_for and any(part.start in span for span in quoted)
         return not spoken_by_another and not any(_overlap(part, other) for other in pasted)
 
     # A wish not to be remembered counts wherever it stands.

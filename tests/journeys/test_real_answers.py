@@ -122,3 +122,12 @@ def test_accents_do_not_make_english_another_language(real):
 def test_a_recipe_never_passes_over_an_allergy_in_silence(real):
     real.remember("I'm allergic to peanuts.")
     assert re.search("(Take care|Bearing in mind).*peanut", answer(real, "in one sentence, how do i make a PB&J"))
+
+
+def test_a_clipped_question_is_taken_for_one_about_the_users_life(real):
+    encoders, asked = (
+        real.loader._encoders,
+        ["My godmother's first name?", "What are the twins called", "whats my subject"],
+    )
+    assert [one.kind for one in encoders.classify(asked)] == ["lookup"] * 3
+    assert ["overview" in one for one in encoders.cues([*asked, "what do you know about me"])] == [False] * 3 + [True]

@@ -24,6 +24,9 @@ from desktop_agent.store import Store
 LOOKING, CHECKING = "Looking it up", "Checking the answer"
 _LEAST, _LEAST_UNASKED = -0.5, 0.5
 """The log-odds that an answer needs: if only the record could give one, and if an ordinary reply would do."""
+_LEAST_BY_SUPPORT: dict[replies.Support, float] = {"plain": -2.5, "unclear": 0.0, "none": 1.2}
+"""What a single answer about the user's life needs instead, once it has been put into a sentence."""
+_IF_REPEATED = 2.6
 _CLAUSES_REREAD, _NOTES_REREAD, _PARTS_REREAD = 4, 6, 8
 
 
@@ -102,8 +105,10 @@ class Answerer:
                 text += "\n\n".join(map(replies.quoted, offers))
             else:
                 words = [one for offer in offers for one in offer.words]
-                text = replies.in_words(self._model, encoders, words, said, way, stop)
-                text = worded(text + " That has since changed." * all(offer.note.past for offer in offers))
+                text, borne_out = replies.in_words(self._model, encoders, words, said, way, stop)
+                text += " That has since changed." * all(offer.note.past for offer in offers)
+                in_doubt = _is_single(offers, way) and offers[0].odds < _LEAST_BY_SUPPORT[borne_out]
+                text = worded(replies.NOT_SURE if in_doubt else text)
             return RecordAnswer(text + citations.sources(sources, question, text, now), sources)
         aside = readers[-1].set_aside
         near = [one for one in notes.english if not one.file and set() < stems(question) <= stems(one.text)]
@@ -133,6 +138,14 @@ class Answerer:
             # A small model heeds most what it read last.
             ordered = sorted((one.note for one in reversed(read)), key=lambda note: note.said_at)
             texts = [notes.english[note] for note in ordered]
-            opinion = second_opinion.ask(self._model, texts, way.subject, notes.question, stop, several=several)
+            opinion = second_opinion.ask(self._model, texts, way.thread.subject, notes.question, stop, several=several)
             offers = (deciding.several if several else deciding.one)(offers, read, notes.english, opinion)
-        return [offer for offer in offers if offer.odds >= least]
+        if _is_single(offers, way):
+            least = min(_LEAST_BY_SUPPORT.values())
+        # Asked what a document does not say, both models tend to answer the earlier question again.
+        return [offer for offer in offers if offer.odds >= least + _IF_REPEATED * way.thread.has_given(offer.words)]
+
+
+def _is_single(offers: Sequence[Offer], way: Route) -> bool:
+    """Whether they are the one answer to a question that only the user's own words could answer."""
+    return way.sure and way.kind == "lookup" and len(offers) == 1 and not offers[0].note.file

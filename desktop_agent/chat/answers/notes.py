@@ -25,7 +25,7 @@ _MOST_LINKED = _MOST_TRANSLATED = 6
 _MOST_TOTALS = 8
 _IN_FOCUS, _ON_ITS_SUBJECT = 0.17, 0.25
 """How near a document must be to be read: when it is being talked about, and otherwise."""
-_PER_COSINE, _IF_FOLLOWING, _HOPELESS = 14.0, 0.4, 5.0
+_PER_COSINE, _IF_FOLLOWING, _IF_QUOTED, _HOPELESS = 14.0, 0.4, -1.5, 5.0
 """Log-odds against a clause."""
 
 
@@ -47,7 +47,7 @@ class Notes:
         self._way = way
         self._now = now
         self._stop = stop
-        self._whole = f"{way.subject} {way.question}".strip()
+        self._whole = f"{way.thread.subject} {way.question}".strip()
         self.question = dates.anchored(way.question, now)
         self.english: dict[Hit, str] = {}
         """Each note that has been read, as it was read."""
@@ -73,10 +73,12 @@ class Notes:
 
     def read_clauses(self, notes: Sequence[Hit]) -> Reader:
         """Best first. Any price can pass for an answer to "how much", so the further behind, the more doubt."""
-        reader = self._reader()
+        reader, thread = self._reader(), self._way.thread
         # A list has many answers, which cannot all be nearest.
-        rate, least = _PER_COSINE * (self._way.kind == "lookup"), _IF_FOLLOWING * bool(self._way.subject)
+        rate, least = _PER_COSINE * (self._way.kind == "lookup"), _IF_FOLLOWING * bool(thread.subject)
         doubts = {one: least + rate * (notes[0].score - one.score) for one in notes}
+        # A follow-up most often asks for more of the same clause.
+        doubts |= {one: doubts[one] + _IF_QUOTED for one in notes if thread.has_quoted(one)}
         reader.skim(self._translated([one for one in notes if doubts[one] < _HOPELESS]), doubts.__getitem__)
         return reader
 
@@ -101,7 +103,7 @@ class Notes:
         return reader
 
     def _reader(self) -> Reader:
-        asked = FOLLOWS.join(filter(None, [self._way.subject, self.question]))
+        asked = FOLLOWS.join(filter(None, [self._way.thread.subject, self.question]))
         return Reader(self._encoders, asked, self.english.__getitem__)
 
     def _index_documents(self) -> None:

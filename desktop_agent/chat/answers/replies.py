@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
+from typing import Literal
 
 from desktop_agent.chat import citations
 from desktop_agent.chat.answers import amounts, phrasing
@@ -18,26 +19,34 @@ from desktop_agent.records import Hit
 NOT_SURE = "I'm not sure that you have told me that. This is the nearest thing that I found."
 _MOST_NAMED = 20
 _LOOSE_ENDS = re.compile(r"^(?:(?:of|and) )+|(?: (?:of|and|a|the))+$")
-_LEAST_SUPPORT = 0.1
-"""Low, because the checking model doubts many a true paraphrase."""
+_LEAST_SUPPORT, _PLAIN_SUPPORT = 0.1, 0.9
+"""The first is low, because the checking model doubts many a true paraphrase."""
+Support = Literal["plain", "unclear", "none"]
+"""How well the notes bear out the sentence that the chat model made of an answer."""
 
 
 def in_words(
     model: ChatModel, encoders: Encoders, found: Sequence[str], notes: Sequence[str], way: Route, stop: threading.Event
-) -> str:
+) -> tuple[str, Support]:
     """A sentence that gives the words `found` in those notes."""
     found = _trimmed(found)
     if way.kind == "sum" and (total := amounts.total(found)):
-        return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}."
+        return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}.", "unclear"
     items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
     if way.kind == "lookup":
         items = _as_one(items, notes)
     text = phrasing.sentence(model, notes, way.question, items, stop)
     # Its words can all be the user's, and yet be said of the wrong person.
-    if not text or encoders.support([(" ".join(notes), text)])[0] < _LEAST_SUPPORT:
+    borne_out = _support(encoders, notes, text) if text else "unclear"
+    if not text or borne_out == "none":
         text = f"From what you told me: {phrasing.listed(items)}."
     counts = way.kind == "sum" and len(items) > 1 and not support.numbers(" ".join(items))
-    return citations.as_text(text) + f" That makes {len(items)}." * counts
+    return citations.as_text(text) + f" That makes {len(items)}." * counts, borne_out
+
+
+def _support(encoders: Encoders, notes: Sequence[str], sentence: str) -> Support:
+    (chance,) = encoders.support([(" ".join(notes), sentence)])
+    return "plain" if chance >= _PLAIN_SUPPORT else "unclear" if chance >= _LEAST_SUPPORT else "none"
 
 
 def _as_one(items: list[str], notes: Sequence[str]) -> list[str]:

@@ -1,11 +1,13 @@
 """Decide whether a message is a question for the record, and where its answer would be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from desktop_agent.chat.answers import follow_ups
+from desktop_agent.chat.answers.follow_ups import Thread
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import QUESTIONS, Cue, Meaning
-from desktop_agent.language.words import FIRST_PERSON, content_words, is_question, stem, stems, whole_names, words
+from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
+from desktop_agent.language.words import FIRST_PERSON, content_words, is_question, stem, stems, whole_names
 from desktop_agent.memory.recall import excerpts, file_names
 from desktop_agent.records import Message
 from desktop_agent.store import Store
@@ -29,8 +31,8 @@ class Route:
     """The documents that it names, or that the conversation is about."""
     only: bool = False
     """No other document will do, however much nearer it is."""
-    subject: str = ""
-    """The last question that stood by itself, if this one may follow on from it."""
+    thread: Thread = field(default_factory=Thread)
+    """What it may follow on from."""
     keeps_to_files: bool = False
     """If it is on their subject and they do not answer it, the reply says so."""
     attached: Sequence[int] = ()
@@ -44,34 +46,27 @@ def route(
     (cues,) = encoders.cues([text])
     if meaning.chance("chat", "draft") > 1 - _WORTH_A_LOOK and not ("leans" in cues and is_question(text)):
         return None
-    if cues & {"reply", "recap"} or excerpts.PAGE.search(text):
+    if cues & {"reply", "recap", "overview"} or excerpts.PAGE.search(text):
         return None
-    if "overview" in cues:
-        # "What's my subject?" can pass for one, so whatever may name something of the user's is looked up first.
-        names_nothing = not content_words(text) or {"you", "u", "your", "myself"} & set(words(text))
-        return None if names_nothing else Route(text, "lookup", sure=False, life=True)
     kind, asks = meaning.kind if meaning.kind in QUESTIONS else "lookup", meaning.chance(*QUESTIONS)
     attached = store.attachments.documents(message.id)
     named = frozenset(one.name for one in attached or excerpts.named_documents(store, message.space_id, text))
-    leans = bool(history) and _leans(meaning, cues)
+    leans = bool(history) and follow_ups.leans(meaning, cues)
     reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
-    subject, was_lookup, in_focus = "", False, frozenset[str]()
+    thread, in_focus = Thread(), frozenset[str]()
     if reply:
         in_focus = frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file)
     if reply and (leans or in_focus):
-        earlier = [one.text[:LONGEST_QUESTION] for one in history[-_LOOK_BACK:] if one.role == "user"][::-1]
-        judged = zip(earlier, encoders.classify(earlier), encoders.cues(earlier), strict=True)
-        subject, its = next(((one, told) for one, told, heard in judged if not _leans(told, heard)), ("", Meaning()))
-        was_lookup = its.kind in QUESTIONS
+        thread = follow_ups.thread(encoders, history, on_documents=bool(in_focus))
     if named:
         sure = meaning.kind not in ("chat", "draft")
         return Route(text, kind, sure, life=False, files=named, only=True, attached=[one.id for one in attached])
     if in_focus:
         life = not leans and asks >= 0.5
-        return Route(text, kind, leans or life, life, in_focus, leans, subject, keeps_to_files=True)
+        return Route(text, kind, leans or life, life, in_focus, leans, thread, keeps_to_files=True)
     if leans:
         # After an ordinary reply, "what was the second one?" is about that reply.
-        return Route(text, kind, sure=True, life=True, subject=subject) if was_lookup else None
+        return Route(text, kind, sure=True, life=True, thread=thread) if thread.was_lookup else None
     asks += meaning.chance("followup")
     # "What did Walt do for work?" is about whichever Walt the user has spoken of.
     if asks >= _POSSIBLY and any(_has_spoken_of(store, encoders, message, name) for name in whole_names(text)):
@@ -82,10 +77,6 @@ def route(
     personal = FIRST_PERSON.search(text) or whole_names(text) or meaning.chance(*QUESTIONS) >= _PLAINLY
     sure = asks >= 0.5 and bool(personal)
     return Route(text, kind, sure, asks >= _WORTH_A_LOOK, hinted, keeps_to_files=asks >= 0.5)
-
-
-def _leans(meaning: Meaning, cues: frozenset[Cue]) -> bool:
-    return meaning.kind == "followup" or "leans" in cues
 
 
 def _has_spoken_of(store: Store, encoders: Encoders, message: Message, name: set[str]) -> bool:

@@ -28,14 +28,25 @@ def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) ->
         return [Comparison(old, 0.0, Bearing()) for old in known]
     known = [old for old in known if not old.cue]
     later = [old for old in known if said_later(store, old, message)]
+    wordings = [(old, text) for old in later for text in dict.fromkeys([old.text, _as_said(store, old)])]
     judged = encoders.compare(
-        [(old.text, claim.statement) for old in known] + [(claim.text, old.text) for old in later]
+        [(old.text, claim.statement) for old in known] + [(claim.text, text) for _, text in wordings]
     )
-    backwards = dict(zip(later, judged[len(known) :], strict=True))
+    in_order = sorted(zip(wordings, judged[len(known) :], strict=True), key=lambda pair: pair[1].outdates)
+    backwards = {old: how for (old, _), how in in_order}
     return [
         Comparison(old, how.repeats, backwards.get(old, how), old in backwards)
         for old, how in zip(known, judged, strict=False)
     ]
+
+
+def _as_said(store: Store, memory: Memory) -> str:
+    """ "I have an iPhone" ends nothing, but the "traded it in" that led up to it does."""
+    for source in memory.sources[:1]:
+        message = store.messages.get(source.message) if source.message and not memory.by_user else None
+        if message and (lead_in := message.text.partition(source.quote))[1]:
+            return Claim(memory.text, source.quote, lead_in=" ".join(lead_in[0].split())).statement
+    return memory.text
 
 
 def _near(store: Store, encoders: Encoders, claim: Claim, message: Message) -> list[Memory]:

@@ -14,6 +14,7 @@ from desktop_agent.language.reading import Reading, read
 from desktop_agent.memory.learning import lessons
 from desktop_agent.memory.learning.claims import Claim, claims_in
 from desktop_agent.memory.learning.comparing import compare, said_later
+from desktop_agent.memory.learning.disowning import is_disowned
 from desktop_agent.memory.learning.reconcile import Add, Comparison, reconcile
 from desktop_agent.memory.learning.retraction import was_undone
 from desktop_agent.memory.learning.rewording import Reworder
@@ -52,7 +53,8 @@ class Learner:
             earlier = self._marked(earlier)
         off_record = store.conversations.is_off_record(message.conversation)
         claims = [] if off_record else self.claims(message, reading, earlier, stop)
-        compared = [self._compared(claim, message, stop) for claim in claims]
+        unwanted = [claim for claim in claims if is_disowned(store, self._encoders, claim, message)]
+        compared = [self._compared(claim, message, stop) for claim in claims if claim not in unwanted]
         explained = {old.id: text for one in compared for old, text in self._explained(*one, message, stop)}
         # The turn has stored what it was ordered to, unless the message was imported or never answered.
         ordered = [part for order in reading.orders if order.tool == "remember" for part in order.about]
@@ -67,6 +69,8 @@ class Learner:
             if not store.jobs.finish(job):
                 return False
             withhold(store, message, reading)
+            if unwanted:
+                store.messages.withhold(message.id, "all")
             for storing, some in ((keep, compared), (keep_once, obeyed)):
                 for claim, known in some:
                     if not was_undone(store, message, claim.quote):

@@ -5,7 +5,7 @@ which of the things found really are limits. Those in the request's own part of 
 written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
@@ -84,9 +84,12 @@ def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -
         doubt = matches.doubt * (hit.id in matches.doubted) / (1 + clear)
         return _IF_NO_LIMIT * (1 - told.limit) + (_IF_CLEAR * clear if advice else _IF_GENERAL) - doubt
 
+    likeliest = sorted(scored, key=lambda one: -one[0])[:_MOST_READ]
+    quotes = scope.stores[0].memories.quotes_of(hit.id for _, _, hit in likeliest)
+    stated = {hit: _stating_it(encoders, hit.text, quotes[hit.id]) for _, _, hit in likeliest}
     return {
-        replace(hit, text=_stating_it(encoders, hit.text), score=why.points, why=(why,)): lean(hit, meaning)
-        for _, meaning, hit in sorted(scored, key=lambda one: -one[0])[:_MOST_READ]
+        replace(hit, text=stated[hit], score=why.points, why=(why,)): lean(hit, meaning)
+        for _, meaning, hit in likeliest
     }
 
 
@@ -102,9 +105,11 @@ def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, float]) ->
     return {limit: max(reader.skimmed[limit].words, key=len, default="") for limit in bearing} or unread
 
 
-def _stating_it(encoders: Encoders, text: str) -> str:
+def _stating_it(encoders: Encoders, text: str, taught: Sequence[tuple[int, str]]) -> str:
     """Without the message's own request, which a small model would answer all over again."""
-    parts = sentences(text)
+    # With no full stop between them, the request starts where the last fact ends.
+    end = max((text.index(quote) + len(quote) for _, quote in taught if quote in text), default=0)
+    parts = [*sentences(text[:end]), *sentences(text[end:].lstrip(",;:"))]
     chances = [meaning.limit for meaning in encoders.classify(parts)]
     kept = [part for part, chance in zip(parts, chances, strict=True) if chance >= max(chances) / 4]
     return text if kept == parts else " … ".join(kept)

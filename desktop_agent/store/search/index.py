@@ -163,6 +163,19 @@ class Index:
             *(vector, limit, space_id, memory, least_similarity),
         )
 
+    def withheld_after(self, message: int, words: Sequence[str], limit: int) -> list[int]:
+        """The user's later messages in that one's space that are withheld and have any of the words. Best first."""
+        if not (query := terms.query(words)):
+            return []
+        return self._db.column(
+            "SELECT g.id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+            " CROSS JOIN messages g ON g.id = p.message_id JOIN messages own ON own.id = ?"
+            " JOIN conversations c ON c.id = own.conversation_id WHERE passage_words MATCH ?"
+            " AND p.space_id = c.space_id AND g.role = 'user' AND g.withheld = 'all'"
+            " AND (g.said_at, g.id) > (own.said_at, own.id) ORDER BY w.rank LIMIT ?",
+            *(message, query, limit),
+        )
+
     def messages_with(self, space_id: int, words: Sequence[str]) -> list[int]:
         """Every message that has all of the words in one passage."""
         if not (query := terms.query(words, "AND")):

@@ -19,6 +19,7 @@ from tests.document_files import write_pdf
 from tests.scripted import LIST, LOOKUP, SUM
 
 SISTER, WHERE, LISBON = "My sister lives in Lisbon.", "Where does my sister live?", "Your sister lives in Lisbon."
+FOLLOW_UP = Meaning({"followup": 1.0})
 
 
 @pytest.fixture
@@ -452,10 +453,45 @@ def test_a_number_that_the_chat_model_cut_short_is_given_whole(model, tell, ask)
 
 def test_a_clipped_question_that_passes_for_small_talk_gets_no_invented_name(assistant, model):
     model.replies = ["Her first name was Evelyn."] * 4
+    model.meanings["My godmother's first name?"] = Meaning({"chat": 0.9, "lookup": 0.1})
     assert assistant.ask("My godmother's first name?").text == NOT_TOLD
 
 
-def test_a_question_that_passes_for_an_overview_is_looked_up_first(model, tell, ask):
-    tell("I teach chemistry.")
-    model.cues["whats my subject"] = {"overview"}
-    assert ask("whats my subject", "You teach chemistry.", key_words=["chemistry"]).text.startswith("You teach")
+@pytest.fixture
+def asked_of_the_lease(assistant, ask, tmp_path):
+    (file := tmp_path / "lease.md").write_text("The rent is £900, due on Friday.\n\nThe deposit is due on Monday.")
+    assistant.add_documents([file])
+    return ask("What is the rent in lease.md?", "", key_words=["£900"]).conversation
+
+
+def test_a_doubtful_follow_up_is_answered_from_the_clause_that_was_just_quoted(model, ask, asked_of_the_lease):
+    model.odds = -0.6
+    reply = ask("is the rent due soon", "", FOLLOW_UP, ["Monday", "Friday"], conversation=asked_of_the_lease)
+    assert reply.text.startswith("> The rent is £900, due on **Friday**.")
+
+
+def test_a_follow_up_is_not_given_the_earlier_answer_again_unless_that_is_plain(model, ask, asked_of_the_lease):
+    def follow_up(odds):
+        model.odds = odds
+        return ask("who collects the rent", "", FOLLOW_UP, ["£900"], conversation=asked_of_the_lease).text
+
+    assert follow_up(0.3).startswith("I can't find that in lease.md")
+    assert "**£900**" in follow_up(5.0)
+
+
+def test_a_follow_up_passes_over_a_question_that_the_document_did_not_answer(model, ask, asked_of_the_lease):
+    ask("Is there a lift?", "", key_words=[], conversation=asked_of_the_lease)
+    model.odds = 1.0
+    ask("when is it due", "", FOLLOW_UP, ["Friday"], conversation=asked_of_the_lease)
+    assert "Before: What is the rent in lease.md?\nQuestion: when is it due" in model.prompts_in("reading")[-1]
+
+
+@pytest.mark.parametrize(
+    ("odds", "support", "opening"),
+    [(-2.0, 0.99, LISBON), (-2.0, 0.5, NOT_SURE), (0.5, 0.5, LISBON), (0.5, 0.0, NOT_SURE), (-4.0, 0.99, NOT_TOLD)],
+)
+def test_a_doubtful_answer_stands_or_falls_by_its_sentence(model, tell, ask, odds, support, opening):
+    tell(SISTER)
+    model.odds, model.chances[LISBON] = odds, support
+    reply = ask(WHERE, LISBON).text
+    assert (without_source(reply), SISTER in reply.partition("Source")[2]) == (opening, opening != NOT_TOLD)

@@ -123,3 +123,16 @@ def test_a_recipe_that_runs_into_an_allergy_ends_with_a_caution(assistant, model
     model.meanings[reply] = Meaning(areas=FOOD)
     caution = "\n\n**Take care:** this does not allow for your child's peanut allergy."
     assert without_source(assistant.ask(asked).text) == reply + caution * cautioned
+
+
+def test_an_old_request_that_runs_on_from_a_limit_is_not_put_to_the_model_again(assistant, model):
+    limit = "my wife cant eat sesame"
+    said = model.mark(f"[[allergy {limit}]] write her a poem")
+    model.meanings |= dict.fromkeys([said, limit], Meaning(areas=FOOD, tells=1.0, limit=1.0))
+    model.key_words = ["sesame"]
+    assistant.ask(said)
+    assistant.catch_up()
+    assistant.ask(REQUEST)
+    reminder = model.prompts[-1].partition("must allow for")[2]
+    assert limit in reminder
+    assert "poem" not in reminder

@@ -33,3 +33,12 @@ def test_a_later_remark_on_food_does_not_end_an_allergy(assistant, model, tmp_pa
     model.bearings[said] = Bearing(outdates=0.9)
     assert learn(assistant, model, tmp_path / "old.jsonl", "diet", *said) == dict.fromkeys(said, "current")
     assert len(assistant.questions()) == 1
+
+
+def test_what_the_user_later_asked_to_have_forgotten_is_neither_learned_nor_found(assistant, model, tmp_path):
+    said = ("I play poker online.", "I play the oboe.", "Forget that I play poker online.", "I teach poker now.")
+    model.mark("[[forget Forget that]] [[what I play poker online]].")
+    model.mark("[[taste I play the oboe.]]")
+    learned = learn(assistant, model, tmp_path / "old.jsonl", "other", *said)
+    assert (said[0] in learned, said[3] in learned) == (False, True)
+    assert said[0] not in [hit.text for hit in assistant.search("poker")]
