@@ -13,7 +13,7 @@ from desktop_agent.records import Message
 from desktop_agent.store import Store
 
 LONGEST_QUESTION = 400
-_PLAINLY, _WORTH_A_LOOK, _POSSIBLY = 0.7, 0.2, 0.05
+_PLAINLY, _WORTH_A_LOOK, _POSSIBLY = 0.7, 0.1, 0.05
 _LOOK_BACK = 6
 
 

@@ -81,7 +81,9 @@ class Recall:
         if whole != text:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         foreign = not query.english and in_context.language != ENGLISH_NAME
-        query = replace(query, documents=attached, foreign=foreign, wants_advice=wants_advice)
+        # A general question that only says "I" is checked against limits, but calls for no tastes.
+        by_taste = wants_advice and (advice.kind != "general" or "how_to" in query.cues)
+        query = replace(query, documents=attached, foreign=foreign, wants_advice=by_taste)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice) if wants_advice else {}
         bounds = [limit for limit, lean in limits.items() if lean > 0][: constraints.MOST]
