@@ -1,5 +1,6 @@
 """The stages of an answer, in order: route the question, gather notes, read them, and put what they say into words."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -103,13 +104,14 @@ class Answerer:
             if sources[0].file:
                 text = f"{worded(' '.join(said))}\n\n" * (language != ENGLISH_NAME)
                 text += "\n\n".join(map(replies.quoted, offers))
-            else:
-                words = [one for offer in offers for one in offer.words]
-                text, borne_out = replies.in_words(self._model, encoders, words, said, way, stop)
-                text += " That has since changed." * all(offer.note.past for offer in offers)
-                in_doubt = _is_single(offers, way) and offers[0].odds < _LEAST_BY_SUPPORT[borne_out]
-                text = worded(replies.NOT_SURE if in_doubt else text)
-            return RecordAnswer(text + citations.sources(sources, question, text, now), sources)
+                return RecordAnswer(text + citations.sources(sources, question, text, now), sources)
+            words = [one for offer in offers for one in offer.words]
+            text, borne_out = replies.in_words(self._model, encoders, words, said, way, stop)
+            text += " That has since changed." * all(offer.note.past for offer in offers)
+            # "Went over to Orbis" bears out nothing by itself, but the note on the old bank says what it is about.
+            least = min(_LEAST_BY_SUPPORT[borne_out], _LEAST if readers[-1].has_more_evidence else math.inf)
+            shown = replies.NOT_SURE if _is_single(offers, way) and offers[0].odds < least else text
+            return RecordAnswer(worded(shown) + citations.sources(sources, question, text, now), sources)
         aside = readers[-1].set_aside
         near = [one for one in notes.english if not one.file and set() < stems(question) <= stems(one.text)]
         near = [*sorted(aside, key=lambda one: -aside[one]), *near]

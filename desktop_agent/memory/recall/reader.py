@@ -99,6 +99,11 @@ class Reader:
         """The odds that its likeliest note is evidence."""
         return max((marks.evidence for marks in self.skimmed.values()), default=-math.inf)
 
+    @property
+    def has_more_evidence(self) -> bool:
+        """Whether, read together, more notes than one bear on the question."""
+        return sum(marks.evidence > 0 for marks in self._together.values()) > 1
+
     def best(self, *, earlier: bool) -> list[Offer]:
         """The likeliest answer. Of two that are about as likely, the later holds, or else the `earlier`."""
         self._together = marked = self._marked(_dealt(self._finalists()))
