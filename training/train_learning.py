@@ -2,7 +2,7 @@
 
 python -m training.train_learning reading|changes [--further NAME...]
 
-`--further` makes two passes from the adapter that ships, each over those files and half as many other lines.
+`--further` makes two passes from the adapter that ships, each over those files and as many other lines.
 One line in twenty is held back, and the figures printed are for those.
 """
 
@@ -25,7 +25,7 @@ from desktop_agent.inference.encoders.checker import Checker, quickly
 from desktop_agent.inference.encoders.parts import FORMS, ROLES, TOPICS
 from desktop_agent.models.choice import Models
 from training import learning_examples
-from training.fitting import fit, in_batches, untrained
+from training.fitting import fit, in_batches, part_way, untrained
 from training.learning_examples import Compared, Marked
 
 _PASSES, _FURTHER_PASSES = 3, 2
@@ -54,7 +54,7 @@ def _split(folder: str, further: Sequence[str]) -> tuple[list[Lines], Lines]:
         return [taught] * _PASSES, held_back
     new = [fields for name in further for fields in learning_examples.lines(folder, f"{name}.txt") if fields in taught]
     old = [fields for fields in taught if fields not in new]
-    return [new + random.sample(old, min(len(old), len(new) // 2)) for _ in range(_FURTHER_PASSES)], held_back
+    return [new + random.sample(old, min(len(old), len(new))) for _ in range(_FURTHER_PASSES)], held_back
 
 
 def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:
@@ -96,6 +96,8 @@ def train_reading(checker: Checker, further: Sequence[str]) -> Adapter:
         loss,
         5e-4 if further else 1.5e-3,
     )
+    if further:
+        adapter = part_way(Adapter.read(checker.encoder, _file("reading")), adapter)
     counts: Counter[str] = Counter()
     for example in map(learning_examples.marked, held_back):
         found = part_tagger.parts(checker, adapter, example.before, example.text)
@@ -133,6 +135,8 @@ def train_changes(checker: Checker, further: Sequence[str]) -> Adapter:
     for lines in taught:
         unrelated = most_tempting(learning_examples.unrelated(_UNRELATED * len(lines)))
         fit(adapter, in_order(learning_examples.pairs(lines) + unrelated, 24), loss, 7e-4 if further else 1e-3)
+    if further:
+        adapter = part_way(Adapter.read(checker.encoder, _file("changes")), adapter)
     cases = [one for fields in held_back for one in learning_examples.compared(fields)]
     with quickly():
         judged = logits(cases).argmax(1).tolist()

@@ -1,10 +1,12 @@
 """Decide whether to believe a fact that the tagger has marked. The classifier has a say, since it errs elsewhere."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.inference.encoders.parts import VITAL, Part
+from desktop_agent.language import essentials
 from desktop_agent.language.words import FIRST_PERSON
 
 _LEAST, _LESS_IF_LIKELY = 0.8, 0.3
@@ -35,10 +37,17 @@ def believed(encoders: Encoders, message: str, parts: Sequence[Part]) -> list[Pa
         ):
             return False
         in_favour = (
-            whole.kind == "chat" or fact.topic in VITAL,
+            # The classifier can vouch only for English.
+            whole.kind == "chat" or fact.topic in VITAL or whole.language != ENGLISH_NAME,
             tells >= _TELLS and bool(FIRST_PERSON.search(facts[fact])),
         )
         return fact.chance >= _LEAST - _LESS_IF_LIKELY * sum(in_favour)
 
     doubted = [fact for fact, its in zip(facts, each, strict=True) if not believes(fact, its.tells)]
-    return [part for part in parts if part not in doubted]
+    # The tagger of essentials may know a danger to health that this one half saw.
+    dangers = {
+        fact: replace(fact, topic="vital")
+        for fact in doubted
+        if not is_a_problem and essentials.judged(facts[fact]) == "safety"
+    }
+    return [dangers.get(part, part) for part in parts if part in dangers or part not in doubted]

@@ -52,6 +52,7 @@ def test_what_lasts_is_learned_however_it_is_typed(real):
         (("Can you check my letter?", "Sure, send it over.", "Later. I keep bees, by the way."), ["bees"]),
         ("Don't remember this, but I've been seeing a divorce lawyer", []),
         ("¿Qué ceno hoy? Soy alérgica al marisco.", ["alérgica al marisco"]),
+        ("我在成都做会计，对花生过敏，帮我想几个午饭", ["会计", "花生过敏"]),
         ("推荐一本书吧，我住在西安。", ["住在西安"]),
     ]
     assert wrongly_learned(real, cases) == []
@@ -71,6 +72,7 @@ def test_a_change_replaces_what_it_outdates_and_nothing_else(real):
         ("I'm allergic to peanuts.", "I'm allergic to latex now.", ["peanuts", "latex"]),
         ("I'm allergic to peanuts and shellfish.", "I'm not allergic to shellfish anymore.", ["peanuts", "not"]),
         ("My daughter is called Mia.", "My daughter is 7 now.", ["Mia", "7"]),
+        ("My cat is called Pickle.", "we got a kitten!! her name is Juno", ["Pickle", "kitten", "Juno"]),
         ("I take vitamin D.", "I take vitamin A.", ["D", "A"]),
     ]
     assert wrongly_learned(real, cases) == []

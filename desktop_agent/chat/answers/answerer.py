@@ -136,13 +136,15 @@ class Answerer:
         most = _PARTS_REREAD if several else _CLAUSES_REREAD if offers and offers[0].note.file else _NOTES_REREAD
         read = reader.shortlist(most, with_nearest=not several)
         sure = {offer.note for offer in offers if offer.odds >= deciding.SURE}
+        declined = False
         if any(one.note not in sure for one in read) and (several or not sure):
             # A small model heeds most what it read last.
             ordered = sorted((one.note for one in reversed(read)), key=lambda note: note.said_at)
             texts = [notes.english[note] for note in ordered]
             opinion = second_opinion.ask(self._model, texts, way.thread.subject, notes.question, stop, several=several)
             offers = (deciding.several if several else deciding.one)(offers, read, notes.english, opinion)
-        if _is_single(offers, way):
+            declined = deciding.declines(opinion)
+        if _is_single(offers, way) and not declined:
             least = min(_LEAST_BY_SUPPORT.values())
         # Asked what a document does not say, both models tend to answer the earlier question again.
         return [offer for offer in offers if offer.odds >= least + _IF_REPEATED * way.thread.has_given(offer.words)]

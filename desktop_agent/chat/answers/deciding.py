@@ -22,6 +22,10 @@ def _lift(opinion: Opinion) -> float:
     return math.copysign(_WEIGHT * max(0, abs(opinion.odds) - _FIRM), opinion.odds)
 
 
+def declines(opinion: Opinion) -> bool:
+    return opinion.odds < -_FIRM
+
+
 def one(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
     """The answer, with its new odds. `read` has the notes that the chat model was given, likeliest first."""
     picked = _picked(read, texts, opinion)[:1]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop_agent.inference.encoders.parts import LEADS_TO, Part
 from desktop_agent.language import secrets
@@ -11,6 +11,7 @@ from desktop_agent.language.words import FIRST_PERSON, clipped, content_words, s
 from desktop_agent.records import Message
 
 _LEAD_IN = 120
+_BEINGS = ("people", "pet")
 _PRONOUN = re.compile(r"s?he(?= )", re.IGNORECASE)
 
 
@@ -29,6 +30,8 @@ class Claim:
     cue: str = ""
     cites: tuple[tuple[int, str], ...] = ()
     """Other messages that it draws on, and their words."""
+    of_a_newcomer: bool = False
+    """It says who somebody is whom the message has just brought in: "we had a baby, his name is Ari"."""
 
     @property
     def statement(self) -> str:
@@ -55,7 +58,8 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
         text = quote
         if form == "leaning" and (pronoun := _PRONOUN.match(quote)) and (named := _just_named(reading, fact)):
             text, person = named + quote[pronoun.end() :], named
-        found.append(Claim(tidy(text), quote, person or "me", fact.topic, form, _last_words(lead_in)))
+        claim = Claim(tidy(text), quote, person or "me", fact.topic, form, _last_words(lead_in))
+        found.append(replace(claim, of_a_newcomer=form == "leaning" and _follows_an_arrival(reading, fact)))
     return found
 
 
@@ -63,6 +67,11 @@ def _just_named(reading: Reading, fact: Part) -> str:
     """The person of the fact before, if no other words come between the two."""
     before = [one for one in reading.facts if one.start < fact.start][-1:]
     return next((one.person for one in before if not content_words(reading.text[one.stop : fact.start])), "")
+
+
+def _follows_an_arrival(reading: Reading, fact: Part) -> bool:
+    before = [one for one in reading.facts if one.start < fact.start][-1:]
+    return fact.topic in (*_BEINGS, "name") and any(one.topic in _BEINGS and one.form != "leaning" for one in before)
 
 
 def _follows_another(reading: Reading, fact: Part) -> bool:

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.parts import Bearing
+from desktop_agent.language.reading import read
 from desktop_agent.language.words import content_words
 from desktop_agent.memory.indexing import BATCH, embed
-from desktop_agent.memory.learning.claims import Claim
+from desktop_agent.memory.learning.claims import Claim, claims_in
 from desktop_agent.memory.learning.reconcile import Comparison
 from desktop_agent.records import Memory, Message
 from desktop_agent.store import Store
 
 _BY_MEANING, _BY_WORDS, _BY_TOPIC, _LATEST = 5, 3, 3, 3
 _POOL = 30
+_POSSIBLE = 0.3
 
 
 def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) -> list[Comparison]:
@@ -34,10 +36,26 @@ def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) ->
     )
     in_order = sorted(zip(wordings, judged[len(known) :], strict=True), key=lambda pair: pair[1].outdates)
     backwards = {old: how for (old, _), how in in_order}
+
+    def change(old: Memory, forwards: Bearing) -> Bearing:
+        how = backwards.get(old, forwards)
+        if how.outdates < _POSSIBLE:
+            return how
+        latest = claims_behind(store, encoders, old) if old in backwards else [claim]
+        # The comparing model takes a new baby's name for a correction of the first child's.
+        return Bearing() if any(one.of_a_newcomer for one in latest) else how
+
     return [
-        Comparison(old, how.repeats, backwards.get(old, how), old in backwards)
+        Comparison(old, how.repeats, change(old, how), old in backwards)
         for old, how in zip(known, judged, strict=False)
     ]
+
+
+def claims_behind(store: Store, encoders: Encoders, memory: Memory) -> list[Claim]:
+    """What a learned memory was before it was worded, found by reading its message again."""
+    said = store.messages.several(one.message for one in memory.sources[:1] if one.message and not memory.by_user)
+    readings = (read(encoders, message, store.messages.before(message, 2)) for message in said)
+    return [one for reading in readings for one in claims_in(reading, reading.facts) if one.quote == memory.quote]
 
 
 def _as_said(store: Store, memory: Memory) -> str:

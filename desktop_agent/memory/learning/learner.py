@@ -13,7 +13,7 @@ from desktop_agent.language import dates
 from desktop_agent.language.reading import Reading, read
 from desktop_agent.memory.learning import lessons
 from desktop_agent.memory.learning.claims import Claim, claims_in
-from desktop_agent.memory.learning.comparing import compare, said_later
+from desktop_agent.memory.learning.comparing import claims_behind, compare, said_later
 from desktop_agent.memory.learning.disowning import is_disowned
 from desktop_agent.memory.learning.reconcile import Add, Comparison, reconcile
 from desktop_agent.memory.learning.retraction import was_undone
@@ -113,16 +113,13 @@ class Learner:
         self, claim: Claim, known: Sequence[Comparison], message: Message, stop: threading.Event | None
     ) -> list[tuple[Memory, str]]:
         """Imports are learned newest first, so "I meant 9" is stored before the fact that explains it is met."""
-        found = []
-        for old in _rivals(claim, known):
-            said = self._store.messages.several(source.message for source in old.sources[:1] if source.message)
-            if said and not old.by_user and said_later(self._store, old, message):
-                reading = read(self._encoders, said[0], self._store.messages.before(said[0], 2))
-                for one in claims_in(reading, reading.facts):
-                    if one.quote == old.quote and one.form == "leaning":
-                        text = self._reworder.in_place_of(one, claim.text, stop).text
-                        found.append((old, dates.anchored(text, old.said_at)))
-        return found
+        return [
+            (old, dates.anchored(self._reworder.in_place_of(one, claim.text, stop).text, old.said_at))
+            for old in _rivals(claim, known)
+            if said_later(self._store, old, message)
+            for one in claims_behind(self._store, self._encoders, old)
+            if one.form == "leaning"
+        ]
 
 
 def _besides_errands(facts: Sequence[Part], reading: Reading, errands: Mapping[str, Errand]) -> list[Part]:

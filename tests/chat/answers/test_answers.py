@@ -493,5 +493,5 @@ def test_a_follow_up_passes_over_a_question_that_the_document_did_not_answer(mod
 def test_a_doubtful_answer_stands_or_falls_by_its_sentence(model, tell, ask, odds, support, opening):
     tell(SISTER)
     model.odds, model.chances[LISBON] = odds, support
-    reply = ask(WHERE, LISBON).text
+    reply = ask("Where is my sister's home?", LISBON).text
     assert (without_source(reply), SISTER in reply.partition("Source")[2]) == (opening, opening != NOT_TOLD)

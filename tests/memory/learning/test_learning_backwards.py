@@ -42,3 +42,21 @@ def test_what_the_user_later_asked_to_have_forgotten_is_neither_learned_nor_foun
     learned = learn(assistant, model, tmp_path / "old.jsonl", "other", *said)
     assert (said[0] in learned, said[3] in learned) == (False, True)
     assert said[0] not in [hit.text for hit in assistant.search("poker")]
+
+
+def test_the_words_that_led_up_to_a_later_fact_count_towards_a_change(assistant, model, tmp_path):
+    before, after = model.mark("[[other I use a Nokia.]]"), model.mark("traded it in, [[other I have a Pixel.]]")
+    plain_compare = assistant.finder._encoders.compare
+    assistant.finder._encoders.compare = lambda pairs: [
+        Bearing(outdates=0.9) if "traded" in new else how
+        for (_, new), how in zip(pairs, plain_compare(pairs), strict=True)
+    ]
+    learned = learn(assistant, model, tmp_path / "old.jsonl", "other", before, after)
+    assert learned == {before: "past", "I have a Pixel.": "current"}
+
+
+def test_a_new_babys_name_does_not_replace_the_first_childs(assistant, model, tmp_path):
+    first = model.mark("[[people My son is called Tom.]]")
+    second = model.mark("[[people We had a baby.]] [[people^ His name is Ari.]]")
+    model.bearings[first, "His name is Ari."] = Bearing(outdates=0.97)
+    assert learn(assistant, model, tmp_path / "old.jsonl", "people", first, second)[first] == "current"
