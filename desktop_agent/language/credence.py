@@ -26,14 +26,16 @@ def believed(encoders: Encoders, message: str, parts: Sequence[Part]) -> list[Pa
         return list(parts)
     whole, *each = encoders.classify([message[:_MOST_READ], *facts.values()])
     is_general = whole.kind == "general" and whole.language == ENGLISH_NAME
+    is_personal = bool(FIRST_PERSON.search(message))
     # A word problem tells of people's lives, but never of the one who sets it.
-    is_a_problem = is_general and len(message) > _LONG and not FIRST_PERSON.search(message)
+    is_a_problem = is_general and len(message) > _LONG and not is_personal
     # They are judged together, since "and is on tablets" tells nothing by itself.
     tells_nothing = is_general and max(one.tells for one in each) < _TELLS_NOTHING
 
     def believes(fact: Part, tells: float) -> bool:
+        certain = fact.chance >= _CERTAIN and (is_personal or fact.form == "leaning")
         if fact.topic not in _MUST_NOT_BE_MISSED and (
-            is_a_problem or (tells_nothing and fact.topic not in _OF_THE_WORK and fact.chance < _CERTAIN)
+            is_a_problem or (tells_nothing and fact.topic not in _OF_THE_WORK and not certain)
         ):
             return False
         in_favour = (
