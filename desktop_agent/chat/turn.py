@@ -25,6 +25,7 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, QUESTIONS
 from desktop_agent.language.reading import Reading, read
+from desktop_agent.language.words import is_question
 from desktop_agent.memory import profile
 from desktop_agent.memory.recall import constraints
 from desktop_agent.memory.recall.ranking import as_hit
@@ -236,8 +237,8 @@ class Chat:
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
         avoid = composed.precautions.avoid
         # All of a recap is memory. So is the answer to a clipped question that may only have passed for small talk.
-        may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and reading.in_earnest
-        about_the_user = composed.roundup or may_ask
+        may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and is_question(message.text)
+        about_the_user = composed.roundup or (may_ask and reading.in_earnest and meaning.language == ENGLISH_NAME)
         check = screen.SentenceCheck(
             self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, about_the_user=about_the_user
         )

@@ -37,6 +37,7 @@ MONTH = (
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
 _SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
+_RECURS = re.compile(r"\b(?:every|each|weekly|daily)\b")
 
 
 def _tense(match: re.Match[str]) -> tense.Tense | None:
@@ -95,6 +96,8 @@ def _is_a_date(match: re.Match[str], text: str) -> bool:
 
 def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
     lower = text.translate(_LOWER)
+    if _RECURS.search(lower):
+        return None
     for pattern, resolve in _RULES:
         if (match := re.search(rf"\b(?:{pattern})\b", lower)) and _is_a_date(match, text):
             try:

@@ -177,10 +177,11 @@ def read(encoders: Encoders, message: Message, earlier: Sequence[Message]) -> Re
     quoted = [range(*found.span()) for found in _QUOTED.finditer(text, 0, _LONGEST_TYPED)]
 
     def is_own(part: Part) -> bool:
-        # The user may quote their own biography, but an "I" inside quotation marks is somebody else.
-        within = next((span for span in quoted if part.start in span), None) if part.role == "fact" else None
-        vouched_for = part.chance >= _VOUCHED_FOR and not FIRST_PERSON.search(text, part.start, part.stop)
-        spoken_by_another = within and not (vouched_for and part.stop - 1 in within)
+        # The user may quote their own biography. It opens with a name, so it is true of somebody whoever wrote it.
+        names_somebody = all(word.istitle() for word in text[part.start : part.stop].split()[:2])
+        is_a_biography = names_somebody and not FIRST_PERSON.search(text, part.start, part.stop)
+        vouched_for = is_a_biography and part.chance >= _VOUCHED_FOR
+        spoken_by_another = part.role == "fact" and not vouched_for and any(part.start in span for span in quoted)
         return not spoken_by_another and not any(_overlap(part, other) for other in pasted)
 
     # A wish not to be remembered counts wherever it stands.

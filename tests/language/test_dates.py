@@ -29,6 +29,8 @@ FRIDAY = datetime.fromisoformat("2024-03-01T00:20+09:00")
         ("I graduate in two weeks", date(2024, 3, 15)),
         ("I usually walk, but I drove today", date(2024, 3, 1)),
         ("My day off is Friday", None),
+        ("I get paid on the last Friday of every month", None),
+        ("I take metformin every day from today", None),
         ("We swim on Mondays", None),
         ("It is on 31 February", None),
     ],

@@ -147,7 +147,8 @@ class Answerer:
         if _is_single(offers, way) and not declined:
             least = min(_LEAST_BY_SUPPORT.values())
         # Asked what a document does not say, both models tend to answer the earlier question again.
-        return [offer for offer in offers if offer.odds >= least + _IF_REPEATED * way.thread.has_given(offer.words)]
+        repeated = [one for one in offers if not several and way.thread.has_given(one.note, one.words)]
+        return [offer for offer in offers if offer.odds >= least + _IF_REPEATED * (offer in repeated)]
 
 
 def _is_single(offers: Sequence[Offer], way: Route) -> bool:

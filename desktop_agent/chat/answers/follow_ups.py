@@ -25,10 +25,10 @@ class Thread:
     def has_quoted(self, clause: Hit) -> bool:
         return any(" ".join(words(clause.text)) in " ".join(words(reply)) for reply in self.replies)
 
-    def has_given(self, answer: Sequence[str]) -> bool:
-        """Whether those words have already been stressed as an answer."""
+    def has_given(self, clause: Hit, answer: Sequence[str]) -> bool:
+        """Whether those words of a clause have already been stressed as an answer."""
         given = (stems(one) for reply in self.replies for one in re.findall(r"\*\*(.+?)\*\*", reply))
-        return any(set() < stems(" ".join(answer)) <= one for one in given)
+        return self.has_quoted(clause) and any(set() < stems(" ".join(answer)) <= one for one in given)
 
 
 def leans(meaning: Meaning, cues: frozenset[Cue]) -> bool:

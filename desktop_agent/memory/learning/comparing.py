@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.parts import Bearing
+from desktop_agent.language import secrets
 from desktop_agent.language.reading import read
 from desktop_agent.language.words import content_words
 from desktop_agent.memory.indexing import BATCH, embed
@@ -42,8 +43,8 @@ def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) ->
         if how.outdates < _POSSIBLE:
             return how
         latest = claims_behind(store, encoders, old) if old in backwards else [claim]
-        # The comparing model takes a new baby's name for a correction of the first child's.
-        return Bearing() if any(one.of_a_newcomer for one in latest) else how
+        # The comparing model takes a new baby's name for a correction of the first child's, so the user is asked.
+        return Bearing(unsettles=how.outdates + how.unsettles) if any(one.of_a_newcomer for one in latest) else how
 
     return [
         Comparison(old, how.repeats, change(old, how), old in backwards)
@@ -53,18 +54,24 @@ def compare(store: Store, encoders: Encoders, claim: Claim, message: Message) ->
 
 def claims_behind(store: Store, encoders: Encoders, memory: Memory) -> list[Claim]:
     """What a learned memory was before it was worded, found by reading its message again."""
-    said = store.messages.several(one.message for one in memory.sources[:1] if one.message and not memory.by_user)
-    readings = (read(encoders, message, store.messages.before(message, 2)) for message in said)
+    readings = (read(encoders, one, store.messages.before(one, 2)) for one in _first_message(store, memory))
     return [one for reading in readings for one in claims_in(reading, reading.facts) if one.quote == memory.quote]
 
 
 def _as_said(store: Store, memory: Memory) -> str:
     """ "I have an iPhone" ends nothing, but the "traded it in" that led up to it does."""
-    for source in memory.sources[:1]:
-        message = store.messages.get(source.message) if source.message and not memory.by_user else None
-        if message and (lead_in := message.text.partition(source.quote))[1]:
-            return Claim(memory.text, source.quote, lead_in=" ".join(lead_in[0].split())).statement
+    for message in _first_message(store, memory):
+        before, quote, _ = secrets.mask(message.text).partition(memory.quote or "\0")
+        lead_in = before.rpartition("\n")[2]
+        # What led up to it must be the user's own, and not quoted or pasted.
+        if quote and not message.withheld and set(lead_in).isdisjoint('"“”>`'):
+            return Claim(memory.text, quote, lead_in=lead_in.strip()).statement
     return memory.text
+
+
+def _first_message(store: Store, memory: Memory) -> list[Message]:
+    """The one that it was learned from, if it was, and that is still there."""
+    return store.messages.several(one.message for one in memory.sources[:1] if one.message and not memory.by_user)
 
 
 def _near(store: Store, encoders: Encoders, claim: Claim, message: Message) -> list[Memory]:

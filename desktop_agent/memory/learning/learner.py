@@ -14,9 +14,9 @@ from desktop_agent.language.reading import Reading, read
 from desktop_agent.memory.learning import lessons
 from desktop_agent.memory.learning.claims import Claim, claims_in
 from desktop_agent.memory.learning.comparing import claims_behind, compare, said_later
-from desktop_agent.memory.learning.disowning import is_disowned
+from desktop_agent.memory.learning.disowning import disowned_by, is_disowned
 from desktop_agent.memory.learning.reconcile import Add, Comparison, reconcile
-from desktop_agent.memory.learning.retraction import was_undone
+from desktop_agent.memory.learning.retraction import undo, was_undone
 from desktop_agent.memory.learning.rewording import Reworder
 from desktop_agent.memory.learning.storing import keep, keep_once, withhold
 from desktop_agent.records import Memory, Message
@@ -53,13 +53,15 @@ class Learner:
             earlier = self._marked(earlier)
         off_record = store.conversations.is_off_record(message.conversation)
         claims = [] if off_record else self.claims(message, reading, earlier, stop)
-        unwanted = [claim for claim in claims if is_disowned(store, self._encoders, claim, message)]
-        compared = [self._compared(claim, message, stop) for claim in claims if claim not in unwanted]
-        explained = {old.id: text for one in compared for old, text in self._explained(*one, message, stop)}
         # The turn has stored what it was ordered to, unless the message was imported or never answered.
         ordered = [part for order in reading.orders if order.tool == "remember" for part in order.about]
         ordered = ordered and _besides_errands(ordered, reading, self._errands(reading))
-        obeyed = [(one, compare(store, self._encoders, one, message)) for one in claims_in(reading, ordered, earlier)]
+        orders = claims_in(reading, ordered, earlier)
+        unwanted = [one for one in (*claims, *orders) if is_disowned(store, self._encoders, one, message)]
+        compared = [self._compared(claim, message, stop) for claim in claims if claim not in unwanted]
+        explained = {old.id: text for one in compared for old, text in self._explained(*one, message, stop)}
+        obeyed = [(one, compare(store, self._encoders, one, message)) for one in orders if one not in unwanted]
+        disowned = disowned_by(store, self._encoders, reading, message)
         with job.guard.transaction():
             # A reply that is cited may have been written again meanwhile.
             cited = {one for claim in claims for one, _ in claim.cites}
@@ -77,7 +79,9 @@ class Learner:
                         storing(store, claim, known, message, self._clock())
             for memory, text in explained.items():
                 store.memories.reword(memory, text)
-        return bool(claims or obeyed)
+        for old in disowned:
+            undo(store, old, self._clock())
+        return bool(claims or obeyed or disowned)
 
     def claims(
         self, message: Message, reading: Reading, earlier: Sequence[Message], stop: threading.Event | None

@@ -109,7 +109,8 @@ def _stating_it(encoders: Encoders, text: str, taught: Sequence[tuple[int, str]]
     """Without the message's own request, which a small model would answer all over again."""
     # With no full stop between them, the request starts where the last fact ends.
     end = max((text.index(quote) + len(quote) for _, quote in taught if quote in text), default=0)
-    parts = [*sentences(text[:end]), *sentences(text[end:].lstrip(",;:"))]
+    runs_on = end and encoders.cues([text[end:]])[0] & {"writing", "how_to", "explain"}
+    parts = [*sentences(text[:end]), *sentences(text[end:].lstrip(",;:"))] if runs_on else sentences(text)
     chances = [meaning.limit for meaning in encoders.classify(parts)]
     kept = [part for part, chance in zip(parts, chances, strict=True) if chance >= max(chances) / 4]
     return text if kept == parts else " … ".join(kept)

@@ -61,8 +61,9 @@ class Matches:
         for store, hit, strength in self._found(query):
             if hit.id in self._scope.besides or (hit.role == "assistant" and not _is_imported(store, hit)):
                 continue
-            days = [day for day in (dates.event_date(hit.text, hit.said_at), hit.said_at.date()) if day]
-            strength += _TIMELY * max(map(query.period.closeness, days)) if query.period else 0
+            if query.period:
+                days = [day for day in (dates.event_date(hit.text, hit.said_at), hit.said_at.date()) if day]
+                strength += _TIMELY * max(map(query.period.closeness, days))
             if hit.id not in self.hits or strength > self.hits[hit.id].score:
                 self.hits[hit.id], self._held_in[hit.id] = replace(hit, score=strength), store
             strengths[hit.id] = max(strength, strengths.get(hit.id, 0))

@@ -129,7 +129,7 @@ def test_an_old_request_that_runs_on_from_a_limit_is_not_put_to_the_model_again(
     limit = "my wife cant eat sesame"
     said = model.mark(f"[[allergy {limit}]] write her a poem")
     model.meanings |= dict.fromkeys([said, limit], Meaning(areas=FOOD, tells=1.0, limit=1.0))
-    model.key_words = ["sesame"]
+    model.key_words, model.cues[" write her a poem"] = ["sesame"], {"writing"}
     assistant.ask(said)
     assistant.catch_up()
     assistant.ask(REQUEST)

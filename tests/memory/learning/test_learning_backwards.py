@@ -2,13 +2,15 @@
 
 import json
 
+import pytest
+
 from desktop_agent.inference.encoders.parts import Bearing
 
 
-def learn(assistant, model, file, topic, *said):
+def learn(assistant, model, file, topic, *said, apart=True):
     model.facts = {text: f"{topic}: {text}" for text in said}
     lines = [
-        {"conversation": f"c{day}", "role": "user", "text": text, "time": f"2026-01-0{day}T09:00:00Z"}
+        {"conversation": f"c{day * apart}", "role": "user", "text": text, "time": f"2026-01-0{day}T09:00:00Z"}
         for day, text in enumerate(said, 1)
     ]
     file.write_text("\n".join(map(json.dumps, lines)))
@@ -35,13 +37,17 @@ def test_a_later_remark_on_food_does_not_end_an_allergy(assistant, model, tmp_pa
     assert len(assistant.questions()) == 1
 
 
-def test_what_the_user_later_asked_to_have_forgotten_is_neither_learned_nor_found(assistant, model, tmp_path):
-    said = ("I play poker online.", "I play the oboe.", "Forget that I play poker online.", "I teach poker now.")
-    model.mark("[[forget Forget that]] [[what I play poker online]].")
-    model.mark("[[taste I play the oboe.]]")
-    learned = learn(assistant, model, tmp_path / "old.jsonl", "other", *said)
-    assert (said[0] in learned, said[3] in learned) == (False, True)
-    assert said[0] not in [hit.text for hit in assistant.search("poker")]
+@pytest.mark.parametrize("apart", [True, False], ids=["in a later chat", "in the same chat"])
+@pytest.mark.parametrize("opening", ["", "[[keep Remember that]] "])
+def test_what_the_user_later_asked_to_have_forgotten_is_not_kept(assistant, model, tmp_path, opening, apart):
+    lines = (
+        f"{opening}[[taste I play poker online.]]",
+        "[[taste I play the oboe.]]",
+        "[[forget Forget about]] [[what online poker]].",
+        "[[job I teach online poker now.]]",
+    )
+    learned = learn(assistant, model, tmp_path / "old.jsonl", "other", *map(model.mark, lines), apart=apart)
+    assert set(learned) == {"I play the oboe.", "I teach online poker now."}
 
 
 def test_the_words_that_led_up_to_a_later_fact_count_towards_a_change(assistant, model, tmp_path):
