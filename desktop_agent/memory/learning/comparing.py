@@ -61,10 +61,10 @@ def claims_behind(store: Store, encoders: Encoders, memory: Memory) -> list[Clai
 def _as_said(store: Store, memory: Memory) -> str:
     """ "I have an iPhone" ends nothing, but the "traded it in" that led up to it does."""
     for message in _first_message(store, memory):
-        before, quote, _ = secrets.mask(message.text).partition(memory.quote or "\0")
-        lead_in = before.rpartition("\n")[2]
+        text = secrets.mask(message.text)
+        lead_in = text[: (start := text.find(quote := memory.sources[0].quote))].rpartition("\n")[2]
         # What led up to it must be the user's own, and not quoted or pasted.
-        if quote and not message.withheld and set(lead_in).isdisjoint('"“”>`'):
+        if start >= 0 and not message.withheld and set(lead_in).isdisjoint('"“”>`'):
             return Claim(memory.text, quote, lead_in=lead_in.strip()).statement
     return memory.text
 
