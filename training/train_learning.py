@@ -2,7 +2,7 @@
 
 python -m training.train_learning reading|changes [--further NAME...]
 
-`--further` makes two passes from the adapter that ships, each over those files and as many other lines.
+`--further` makes two passes from the adapter that ships, each over those files and a sample of the rest.
 One line in twenty is held back, and the figures printed are for those.
 """
 
@@ -29,6 +29,8 @@ from training.fitting import fit, in_batches, part_way, untrained
 from training.learning_examples import Compared, Marked
 
 _PASSES, _FURTHER_PASSES = 3, 2
+_FEWEST_LINES = 600
+"""Of the old ones, in a further pass. A short new file is repeated, so that it is not lost among them."""
 _UNRELATED = 3
 """For each line of examples, this many unrelated pairs are tried."""
 _UNLABELLED = -100
@@ -54,7 +56,9 @@ def _split(folder: str, further: Sequence[str]) -> tuple[list[Lines], Lines]:
         return [taught] * _PASSES, held_back
     new = [fields for name in further for fields in learning_examples.lines(folder, f"{name}.txt") if fields in taught]
     old = [fields for fields in taught if fields not in new]
-    return [new + random.sample(old, min(len(old), len(new))) for _ in range(_FURTHER_PASSES)], held_back
+    new *= max(1, _FEWEST_LINES // 3 // len(new))
+    count = min(len(old), max(len(new), _FEWEST_LINES))
+    return [new + random.sample(old, count) for _ in range(_FURTHER_PASSES)], held_back
 
 
 def _labels(example: Marked, spans: list[tuple[int, int]]) -> Any:

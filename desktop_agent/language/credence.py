@@ -46,10 +46,10 @@ def believed(encoders: Encoders, message: str, parts: Sequence[Part]) -> list[Pa
         return fact.chance >= _LEAST - _LESS_IF_LIKELY * sum(in_favour)
 
     doubted = [fact for fact, its in zip(facts, each, strict=True) if not believes(fact, its.tells)]
-    # The tagger of essentials may know a danger to health that this one half saw.
+    # The tagger of essentials may know a danger to health that this one, in another language, only half saw.
     dangers = {
         fact: replace(fact, topic="vital")
         for fact in doubted
-        if not is_a_problem and essentials.judged(facts[fact]) == "safety"
+        if whole.language != ENGLISH_NAME and essentials.judged(facts[fact]) == "safety"
     }
     return [dangers.get(part, part) for part in parts if part in dangers or part not in doubted]

@@ -45,6 +45,7 @@ def test_what_lasts_is_learned_however_it_is_typed(real):
         ("hiya im Priya and i have two kids", ["^(I'm|I am|My name is) Priya.$", "^I have two kids.$"]),
         ("my best mate Kofi is a paramedic, gift ideas?", ["mate Kofi is a paramedic"]),
         ("my horse has arthritis and is on bute, can i ride", ["horse has arthritis", "horse.*bute"]),
+        ("suppose i was diabetic, just hypothetically, im not. would fruit juice be off limits?", []),
         ("I am 22 minutes away from the station.", []),
         ("My name is Hana.", "My name is Peter and I has two dog. Is this sentence correct?", ["Hana"]),
         (("Hello", "Where do you live?", "Porto."), ["live in Porto"]),

@@ -68,7 +68,7 @@ def test_editing_the_last_message_answers_it_again_and_retracts_what_it_taught(u
     assert "later message" not in ui.words(ui.dialog())
     ui.qtbot.keyClick(ui.dialog().field, Qt.Key.Key_Return)
     ui.see(f"Remembered: {PORTO}", ui.chat)
-    assert ui.texts() == [PORTO, "Lovely bridges."]
+    ui.until(lambda: ui.texts() == [PORTO, "Lovely bridges."])
     assert remembered(ui) == ui.titles() == [PORTO]
 
 
