@@ -89,7 +89,7 @@ def messages(written: list[list[str]]) -> list[Marked]:
         for count in [2] * 100 + [4] * 20 + [10] * 4
     ]
     quoted = [found[3] for line in alone for found in _PART.finditer(line) if found[1] == "else" and len(found[3]) > 60]
-    made += [random.choice(_PASTES).replace("…", " ".join(random.sample(quoted, 4))) for _ in range(8)]
+    made += [random.choice(_PASTES).replace("…", " ".join(random.choices(quoted, k=4))) for _ in range(8)]
 
     def in_conversation(line: str) -> list[str]:
         return [marked([random.choice(ordinary)]).text, random.choice(replies), line]
