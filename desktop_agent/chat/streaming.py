@@ -47,6 +47,8 @@ def stream(model: ChatModel, request: Request, check: SentenceCheck, out: ReplyI
         if (room := request.max_tokens - len(shown)) <= 0:
             break
         attempt = replace(request, prompt=request.prompt + shown, max_tokens=room, banned=tuple(sorted(banned)))
+        # If nothing new is banned, the same seed would write the same sentence again.
+        attempt = replace(attempt, seed=request.seed + _ATTEMPTS - left)
     if not shown and generation.finish != "stopped":
         out.show(" " * (not out.draft.text[-1:].isspace()) + check.in_place_of_nothing)
     text = out.draft.text[start:]

@@ -43,6 +43,8 @@ def test_a_model_that_keeps_suggesting_it_is_never_heard_to(assistant, model):
     assert "satay" not in reply.text
     assert "tasty" not in reply.text
     assert "Pack grapes." in reply.text
+    seeds = [request.seed for request in model.requests if request.lane.name == "chat"][-4:]
+    assert len(set(seeds)) == 4
 
 
 def test_a_step_of_a_recipe_is_not_taken_for_a_claim_to_have_acted(assistant, model):
