@@ -30,8 +30,11 @@ def in_words(
 ) -> tuple[str, Support]:
     """A sentence that gives the words `found` in those notes."""
     found = _trimmed(found)
-    if way.kind == "sum" and (total := amounts.total(found)):
-        return f"That comes to {total}: {citations.as_text(phrasing.listed(found))}.", "unclear"
+    # In "5 more days", the unit may be marked apart from its number.
+    counted = stems(" ".join(filter(support.numbers, found)))
+    parts = [one for one in found if support.numbers(one) or not stems(one) <= counted]
+    if way.kind == "sum" and (total := amounts.total(parts)):
+        return f"That comes to {total}: {citations.as_text(phrasing.listed(parts))}.", "unclear"
     items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
     if way.kind == "lookup":
         items = _as_one(items, notes)

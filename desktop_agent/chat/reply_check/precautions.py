@@ -84,7 +84,8 @@ def against(model: ChatModel, limits: Mapping[Hit, str], request: str, stop: thr
         written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
         name, _, things = written.text.strip().partition("\nAvoid:")
         name = name.partition("\n")[0].rstrip(". ")
-        name = name if _is_its_own(name, limit) else f"what you told me about “{as_text(words)}”" * bool(words)
+        # After quotation marks, the model would go on with quotations of its own.
+        name = name if _is_its_own(name, limit) else f"what you told me ({as_text(words)})" * bool(words)
         if name and not any(stems(name) <= stems(one) for one in named):
             named.append(name)
         avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]

@@ -495,3 +495,9 @@ def test_a_doubtful_answer_stands_or_falls_by_its_sentence(model, tell, ask, odd
     model.odds, model.chances[LISBON] = odds, support
     reply = ask("Where is my sister's home?", LISBON).text
     assert (without_source(reply), SISTER in reply.partition("Source")[2]) == (opening, opening != NOT_TOLD)
+
+
+def test_a_unit_that_is_marked_apart_from_its_number_does_not_stop_a_sum(tell, ask):
+    tell("I took 6 days of leave.", "I took 5 more DAYS of leave.")
+    reply = ask("How much leave have I had?", "", SUM, ["6 days", "5", "DAYS"])
+    assert reply.text.startswith("That comes to 11 days")
