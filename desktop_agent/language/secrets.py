@@ -62,10 +62,15 @@ _POSSIBLE = 0.076
 """That which is enough beside another secret, or for what is announced as one."""
 _NEARBY, _BESIDE = 100, 5
 _MENTION = re.compile(r"pass|\bpw|\bpin\b|code|key|secret|token|log ?in|sign ?in|lock|combin|cv[vc]", re.IGNORECASE)
+_PASSWORD_ABROAD = "passwort|kennwort|contraseña|mot de passe|senha|wachtwoord"
+_MADE_OF_THE_WORD = re.compile(
+    rf"(?<![\w-])[\w-]{{0,40}}?(?:password|{_PASSWORD_ABROAD})[_-]?\d\d[\w!@#-]{{0,40}}", re.IGNORECASE
+)
+"""The tagger takes "Summer-Password88" for a mention of one."""
 _ANNOUNCED = re.compile(
     r"(?<![^\W_])(?:pass(?:word|phrase|code|wd)|pwd?|pin(?: ?code| number)?|credentials|login details|ssn|iban"
     r"|(?:card|account|passport|social security|national insurance) (?:number|no\.?)"
-    r"|passwort|kennwort|contraseña|mot de passe|senha|wachtwoord)"
+    rf"|{_PASSWORD_ABROAD})"
     r"(?:['’]s|(?: \([^()]{1,40}\)| (?:for|to|on|of|at|i|we|that)(?: [\w'’.@-]+){1,8}?)?"
     r"(?: ?[:=]| [-–]|, it(?:['’]?s| is)| (?:is|was|are|will be|to|ist|lautet|es|est|é)(?: now| still)?:?))"
     r" +(?=(?P<value>\S.{0,200}?)(?:[,;.!?]+(?:\s|$)|\s(?:and|but|so)\s|\n|$))",
@@ -101,7 +106,7 @@ def _in_closed_forms(text: str, settings: Iterable[re.Match[str]]) -> Iterator[S
             yield setting.span("value")
         elif not _STANDS_FOR_ONE.fullmatch(setting["bare"]):
             yield setting.span("bare")
-    yield from (match.span() for match in _SHAPED.finditer(text))
+    yield from (match.span() for form in (_SHAPED, _MADE_OF_THE_WORD) for match in form.finditer(text))
     yield from (match.span() for match in _DIGITS.finditer(text) if _is_card(match[0]))
 
 

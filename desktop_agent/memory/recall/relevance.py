@@ -6,7 +6,7 @@ from desktop_agent.memory.recall.query import Query
 from desktop_agent.memory.recall.ranking import Candidate
 from desktop_agent.memory.recall.style_feedback import ABOUT_THE_USER
 
-_FOR_ADVICE, _FOR_PERSONAL, _FOR_ANYTHING = 0.235, 0.31, 0.41
+_FOR_ADVICE, _FOR_PERSONAL, _FOR_ANYTHING = 0.22, 0.31, 0.41
 _BY_KIND = {"lesson": 0.38, "episode": 0.5}
 _BEHIND_BEST = {True: 0.33, False: 0.22}
 _FAIR_ANSWER = -1.6

@@ -22,6 +22,7 @@ BUDGET = 1600
 """In characters, so that it needs no chat model: about 400 tokens, passages included."""
 MOST_MEMORIES = 6
 MOST_FOR_ADVICE = 10
+_MAY_TURN_ON_TASTE = 0.2
 _A_LIFE = "My name, my job, where I live, and my family"
 
 
@@ -82,7 +83,7 @@ class Recall:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         foreign = not query.english and in_context.language != ENGLISH_NAME
         # A general question that only says "I" is checked against limits, but calls for no tastes.
-        by_taste = wants_advice and (advice.kind != "general" or "how_to" in query.cues)
+        by_taste = advice.chance("advice") >= _MAY_TURN_ON_TASTE or (wants_advice and "how_to" in query.cues)
         query = replace(query, documents=attached, foreign=foreign, wants_advice=by_taste)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice) if wants_advice else {}
