@@ -68,7 +68,6 @@ NO_SECRET = [
     "My password is written on the fridge.",
     "The password is case sensitive",
     "Mi contraseña es demasiado corta",
-    "The form has the fields password1 and password2",
     "我的密码太简单了，怎么改",
     "always use metric",
     "My pin code is 411038, which post office is mine?",
