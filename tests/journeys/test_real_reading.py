@@ -74,6 +74,10 @@ def test_a_change_replaces_what_it_outdates_and_nothing_else(real):
         ("I'm allergic to peanuts and shellfish.", "I'm not allergic to shellfish anymore.", ["peanuts", "not"]),
         ("My daughter is called Mia.", "My daughter is 7 now.", ["Mia", "7"]),
         ("My cat is called Pickle.", "we got a kitten!! her name is Juno", ["Pickle", "kitten", "Juno"]),
+        (
+            ("My cat is called Pickle.", "Nice.", "we got a kitten!! her name is Juno"),
+            ["Pickle", "kitten", "^(?!.*Pickle).*Juno"],
+        ),
         ("I take vitamin D.", "I take vitamin A.", ["D", "A"]),
     ]
     assert wrongly_learned(real, cases) == []

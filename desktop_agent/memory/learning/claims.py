@@ -48,7 +48,7 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
         # What stands between the facts is only kept if it is the user's own, and may be remembered.
         start = max([0, *(one.stop for one in reading.having("else") if one.stop <= fact.start)])
         lead_in = "" if reading.withheld == "all" else reading.text[start : fact.start][-2 * _LEAD_IN :]
-        if fact.form == "leaning" and len(lead_in) < _LEAD_IN // 4:
+        if fact.form == "leaning" and len(lead_in) < _LEAD_IN // 4 and not _follows_an_arrival(reading, fact):
             lead_in = f"{clipped(said.get('user', ''), _LEAD_IN)} {lead_in}"
         question = [one for one in sentences(said.get("assistant", "")[-300:]) if one.endswith(("?", "？"))][:1]
         form = "fragment" if fact.form == "answer" and not question else fact.form
