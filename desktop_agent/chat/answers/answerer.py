@@ -8,8 +8,9 @@ from datetime import datetime
 
 from desktop_agent.chat import citations
 from desktop_agent.chat.answers import deciding, guessing, phrasing, replies, second_opinion
+from desktop_agent.chat.answers.follow_ups import LONGEST_QUESTION
 from desktop_agent.chat.answers.notes import Notes
-from desktop_agent.chat.answers.routing import LONGEST_QUESTION, Route, route
+from desktop_agent.chat.answers.routing import Route, route
 from desktop_agent.chat.reply_check import support
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.model import ChatModel

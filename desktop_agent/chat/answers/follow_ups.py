@@ -10,8 +10,8 @@ from desktop_agent.inference.encoders.meaning import QUESTIONS, Cue, Meaning
 from desktop_agent.language.words import stems, words
 from desktop_agent.records import Hit, Message
 
+LONGEST_QUESTION = 400
 _LOOK_BACK = 6
-_LONGEST = 400
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,11 @@ def thread(encoders: Encoders, history: Sequence[Message], *, on_documents: bool
     recent = history[-_LOOK_BACK:]
     sourced = {one.reply_to: one.text for one in recent if one.text != citations.without_source(one.text)}
     asked = [one for one in reversed(recent) if one.role == "user"]
-    texts = [one.text[:_LONGEST] for one in asked]
+    texts = [one.text[:LONGEST_QUESTION] for one in asked]
     judged = zip(asked, encoders.classify(texts), encoders.cues(texts), strict=True)
     standing = [(one, meaning) for one, meaning, cues in judged if not leans(meaning, cues)]
     if not standing:
         return Thread(replies=[text for to, text in sourced.items() if to])
     first, meaning = next((pair for pair in standing if on_documents and pair[0].id in sourced), standing[0])
     replies = [text for to, text in sourced.items() if to and to >= first.id]
-    return Thread(first.text[:_LONGEST], meaning.kind in QUESTIONS, replies)
+    return Thread(first.text[:LONGEST_QUESTION], meaning.kind in QUESTIONS, replies)

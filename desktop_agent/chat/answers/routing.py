@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from desktop_agent.chat.answers import follow_ups
-from desktop_agent.chat.answers.follow_ups import Thread
+from desktop_agent.chat.answers.follow_ups import LONGEST_QUESTION, Thread
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import QUESTIONS, Meaning
 from desktop_agent.language.words import FIRST_PERSON, content_words, is_question, stem, stems, whole_names
@@ -12,7 +12,6 @@ from desktop_agent.memory.recall import excerpts, file_names
 from desktop_agent.records import Message
 from desktop_agent.store import Store
 
-LONGEST_QUESTION = 400
 _PLAINLY, _WORTH_A_LOOK, _POSSIBLY = 0.7, 0.1, 0.05
 _LOOK_BACK = 6
 

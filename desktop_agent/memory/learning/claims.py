@@ -63,14 +63,19 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
     return found
 
 
+def _fact_before(reading: Reading, fact: Part) -> list[Part]:
+    """One, or none."""
+    return [one for one in reading.facts if one.start < fact.start][-1:]
+
+
 def _just_named(reading: Reading, fact: Part) -> str:
     """The person of the fact before, if no other words come between the two."""
-    before = [one for one in reading.facts if one.start < fact.start][-1:]
+    before = _fact_before(reading, fact)
     return next((one.person for one in before if not content_words(reading.text[one.stop : fact.start])), "")
 
 
 def _follows_an_arrival(reading: Reading, fact: Part) -> bool:
-    before = [one for one in reading.facts if one.start < fact.start][-1:]
+    before = _fact_before(reading, fact)
     return fact.topic in (*_BEINGS, "name") and any(one.topic in _BEINGS and one.form != "leaning" for one in before)
 
 
