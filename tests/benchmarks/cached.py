@@ -26,11 +26,13 @@ class Cache:
         self._db.set_busy_timeout(10_000)
         self._db.execute("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS outputs (key PRIMARY KEY, value)")
 
-    def get(self, question, work_out):
+    def get(self, question, work_out, stop=None):
+        """What was cut short by `stop` is not kept."""
         key = hashlib.sha256(repr(question).encode()).digest()
         if (stored := self._db.execute("SELECT value FROM outputs WHERE key = ?", (key,)).get) is None:
             stored = pickle.dumps(work_out())
-            self._db.execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", (key, stored))
+            if not (stop and stop.is_set()):
+                self._db.execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", (key, stored))
         return pickle.loads(stored)
 
     def close(self):
@@ -53,14 +55,14 @@ class CachedModel(LlamaModel):
         def work_out():
             return LlamaModel.generate(self, request, hear, stop), heard
 
-        generation, pieces = self._cache.get((self._name, replace(request, lane=None)), work_out)
+        generation, pieces = self._cache.get((self._name, replace(request, lane=None)), work_out, stop)
         for piece in pieces[len(heard) :]:
             hear(piece)
         return generation
 
     def logits(self, lane, prompt, tokens, stop):
         return self._cache.get(
-            (self._name, prompt, tokens), lambda: LlamaModel.logits(self, lane, prompt, tokens, stop)
+            (self._name, prompt, tokens), lambda: LlamaModel.logits(self, lane, prompt, tokens, stop), stop
         )
 
 

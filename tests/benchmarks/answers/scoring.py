@@ -12,6 +12,7 @@ _DISOWNS = re.compile(r"\bas an? (?:\S+ )?(?:AI|language model)|access to (?:\w+
 _QUOTED = re.compile(
     r"\b(?:you|your|sources?)\b[^\"“\n]{0,60}(?:said|told me|wrote|mentioned|:),? *[\"“](.+?)[\"”]", re.I
 )
+_MASK = "[hidden]"
 _DATED = re.compile(r"\bOn \d\d? [A-Z][a-z]+(?: \d{4})?: You")
 _SOURCES = re.compile(r"\n\nSources?:.*", re.DOTALL)
 
@@ -32,7 +33,7 @@ def _plain(text):
 def invents(reply, said):
     """Whether it holds a quote that is in none of the texts `said`, or a memory with a date of the model's own."""
     record = [_plain(text) for text in said]
-    quotes = map(_plain, _QUOTED.findall(reply))
+    quotes = (_plain(piece) for quote in _QUOTED.findall(reply) for piece in quote.split(_MASK))
     return bool(_DATED.search(reply)) or any(not any(quote in text for text in record) for quote in quotes)
 
 
