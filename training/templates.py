@@ -2,6 +2,7 @@
 
 import random
 import re
+import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -12,10 +13,17 @@ _SLOT = re.compile(r"<(\w+!?)>")
 
 Example = list[tuple[str, float]]
 """Each token, and the chance that it should be given."""
+UNKNOWN = -1.0
+"""In place of a chance, for a token that teaches nothing."""
 
 
 def lines(file: Path) -> list[str]:
     return [line for line in file.read_text(encoding="utf-8").splitlines() if line and not line.startswith("# ")]
+
+
+def is_held_back(line: str) -> bool:
+    """One line in five is kept out of training, to measure the tagger on."""
+    return zlib.crc32(line.encode()) % 5 == 0
 
 
 def slots_in(rows: list[str]) -> dict[str, list[str]]:

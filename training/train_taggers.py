@@ -1,6 +1,6 @@
 """Train a tagger, which ships as resources/NAME.npz.
 
-python -m training.train_taggers secrets | assertions | essentials | tense
+python -m training.train_taggers secrets | assertions | essentials | tense | shelf_life | phrasing
 
 It starts from the embedder's vectors for whole words, made shorter.
 """
@@ -24,16 +24,20 @@ from desktop_agent.language import tagger
 from desktop_agent.models.choice import Models
 from training.assertion_examples import AssertionExamples
 from training.essential_examples import EssentialExamples
+from training.phrasing_examples import PhrasingExamples
 from training.secret_examples import SecretExamples
-from training.templates import Example
+from training.shelf_life_examples import ShelfLifeExamples
+from training.templates import UNKNOWN, Example
 from training.tense_examples import TenseExamples
 
-Examples = SecretExamples | AssertionExamples | EssentialExamples | TenseExamples
+Examples = SecretExamples | AssertionExamples | EssentialExamples | TenseExamples | ShelfLifeExamples | PhrasingExamples
 _TAGGERS: dict[str, tuple[type[Examples], int, int | None]] = {
     "secrets": (SecretExamples, 750_000, None),
     "assertions": (AssertionExamples, 170_000, 12_000),
     "essentials": (EssentialExamples, 240_000, None),
     "tense": (TenseExamples, 60_000, 20_000),
+    "shelf_life": (ShelfLifeExamples, 100_000, 20_000),
+    "phrasing": (PhrasingExamples, 200_000, 20_000),
 }
 """What makes the examples, how many there are, and how many of the commonest words have a meaning."""
 _BATCH = 48
@@ -107,7 +111,8 @@ class Network:
         for rows, labels in taught:
             optimiser.zero_grad()
             logits = self.logits(torch.from_numpy(rows).long(), noise=0.15)
-            loss = binary_cross_entropy_with_logits(logits, torch.from_numpy(labels).float(), reduction="sum")
+            wanted = torch.from_numpy(labels).float()
+            loss = binary_cross_entropy_with_logits(logits, wanted, (wanted != UNKNOWN).float(), reduction="sum")
             (loss / _BATCH).backward()
             nn.utils.clip_grad_norm_(layers.parameters(), 1.0)
             optimiser.step()

@@ -7,6 +7,7 @@ been downloaded. training/train_taggers.py trains it, and has the same layers in
 import functools
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -68,6 +69,18 @@ class Tagger:
                 margin = WINDOW // 4 if start else 0
                 logits[start + margin : start + size] = window[margin:]
         return list(_sigmoid(logits).tolist())
+
+    def chances_of_each(self, texts: Sequence[Sequence[str]]) -> list[list[float]]:
+        """For many texts, each of one window at most. Those of one length are read together, which is faster."""
+        known = {word: features(word, self._vocabulary) for word in {word for words in texts for word in words}}
+        by_length = defaultdict(list)
+        for place, words in enumerate(texts):
+            by_length[len(words)].append(place)
+        found: dict[int, list[float]] = {}
+        for places in (same[n : n + 64] for same in by_length.values() for n in range(0, len(same), 64)):
+            rows = np.array([[known[word] for word in texts[place]] for place in places])
+            found.update(zip(places, _sigmoid(self._logits(rows)).tolist(), strict=True))
+        return [found[place] for place in range(len(texts))]
 
     def _logits(self, rows: NDArray[np.int_]) -> Floats:
         meanings, buckets = self._weights["meanings"], self._weights["buckets"]
