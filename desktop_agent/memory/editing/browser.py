@@ -7,7 +7,7 @@ from datetime import datetime
 from desktop_agent.errors import InvalidInputError, NotFoundError
 from desktop_agent.local_time import in_local_zone
 from desktop_agent.memory import notes
-from desktop_agent.memory.ageing import aged
+from desktop_agent.memory.ageing import aged, all_aged
 from desktop_agent.memory.editing import survey, topics
 from desktop_agent.memory.editing.survey import Timeline, Verdicts
 from desktop_agent.memory.editing.topics import Group
@@ -25,8 +25,8 @@ class MemoryBrowser:
     _clock: Callable[[], datetime]
 
     def __post_init__(self) -> None:
-        self._places = Verdicts(lambda gist, _: topics.place_of(gist))
-        self._ages = Verdicts(survey.has_aged)
+        self._places = Verdicts(lambda gists, _: [topics.place_of(gist) for gist in gists])
+        self._ages = Verdicts(survey.have_aged)
 
     def get(self, space: Space, memory_id: int) -> Memory:
         return self.several(space, [memory_id])[0]
@@ -37,12 +37,12 @@ class MemoryBrowser:
         found = {one.id: one for one in self._store.memories.several(ids) if one.space_id == space.id}
         if missing := set(ids) - found.keys():
             raise NotFoundError(f"There is no memory {min(missing)} in the space {space.name}.")
-        return [aged(found[one], now) for one in ids]
+        return all_aged([found[one] for one in ids], now)
 
     def as_of_now(self, read: Callable[[], list[Memory]]) -> list[Memory]:
         """Let notes lapse before the reading, and mark what is stale after it."""
         self._store.memories.lapse(now := self._clock())
-        return [aged(memory, now) for memory in read()]
+        return all_aged(read(), now)
 
     def memories(self, space: Space, past: bool = False) -> list[Memory]:
         """Oldest first."""

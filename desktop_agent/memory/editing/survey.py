@@ -1,12 +1,12 @@
 """Look over everything that is known in a space: its topics, what may be out of date, and what replaced what."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from desktop_agent.memory.ageing import is_stale
+from desktop_agent.memory.ageing import are_stale
 from desktop_agent.records import Hit
 from desktop_agent.store import Store
 from desktop_agent.store.tables.memory_listings import Gist
@@ -27,7 +27,7 @@ class Timeline:
 class Verdicts(Generic[T]):
     """A judgement of each current fact, preference and decision. Only those that have changed are judged again."""
 
-    def __init__(self, judge: Callable[[Gist, datetime], T]) -> None:
+    def __init__(self, judge: Callable[[Sequence[Gist], datetime], list[T]]) -> None:
         self._judge = judge
         self._held: tuple[object, dict[int, str], dict[int, T]] = (None, {}, {})
 
@@ -40,14 +40,18 @@ class Verdicts(Generic[T]):
         missing = [one for one in stamps if one not in found]
         # In batches, so that the store is never kept for long from whoever else needs it.
         for start in range(0, len(missing), _BATCH):
-            found |= {one.id: self._judge(one, now) for one in store.browsing.gists(missing[start : start + _BATCH])}
+            gists = store.browsing.gists(missing[start : start + _BATCH])
+            found.update(zip((one.id for one in gists), self._judge(gists, now), strict=True))
         self._held = state, stamps, found
         return {one: found[one] for one in stamps if one in found}
 
 
-def has_aged(gist: Gist, now: datetime) -> bool:
-    said = gist.id, gist.kind, gist.text, 0, None, gist.said_at
-    return is_stale(Hit(*said, event_date=gist.event_date, attribute=gist.attribute), now)
+def have_aged(gists: Sequence[Gist], now: datetime) -> list[bool]:
+    hits = [
+        Hit(one.id, one.kind, one.text, 0, None, one.said_at, event_date=one.event_date, attribute=one.attribute)
+        for one in gists
+    ]
+    return are_stale(hits, now)
 
 
 def timeline(store: Store, space_id: int, since: datetime | None, now: datetime) -> Timeline:
