@@ -10,7 +10,7 @@ from functools import cached_property
 
 from desktop_agent.language import assertions, secrets
 from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, clauses, fold, is_question, stem, stems
-from desktop_agent.memory.forgetting.statements import trimmed
+from desktop_agent.memory.forgetting.statements import without_filler
 from desktop_agent.memory.profile import Essential, essential
 
 Span = tuple[int, int]
@@ -104,7 +104,7 @@ class Sentence:
         """Whether more than filler follows that word in its clause, or the text is cut off there."""
         stop = self.words[last].stop
         end = next((end for _, end in clauses(self.text) if end >= stop), stop)
-        return bool(re.match(r" +\w|…$", trimmed(self.text[stop:end])))
+        return bool(re.match(r" +\w|…$", self.text[stop : without_filler(self.text[:end])[1]]))
 
     def denies_within(self, first: int, last: int) -> bool:
         return any(word.text in _NEGATIONS for word in self.words[first : last + 1])

@@ -4,57 +4,44 @@ Each is a span of the sentence, word for word, so forgetting one leaves its neig
 """
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise, takewhile
 
+from desktop_agent.language import phrasing
 from desktop_agent.language.words import clauses
 
-_FILLER = (
-    r"hi|hello|hey|oh|ah|well|ok|okay|yes|yeah|yep|sure|sorry|oops|thanks|thank you|cheers|ugh|hm+|um+|lol|haha|btw|fyi"
-    r"|fwiw|tbh|by the way|anyway|actually|honestly|basically|unfortunately|sadly|correction|typo|for context"
-    r"|i (?:should|must) (?:mention|add|say)(?: that)?"
-    r"|for the record|(?:as|like) i (?:said|mentioned)|out of character|ooc|new rule|ooh|nah|nope|lmao+|omg"
-    r"|(?:just )?so you know"
-    r"|(?:please )?(?:remember|note|keep in mind|don['’]t forget)(?: that| this(?=:))?"
-)
-_LEADING = re.compile(
-    rf"(?:(?:{_FILLER})\b(?! to\b)[\s,:;!.–—-]+|(?:and|but|so|also|plus|no(?=,))[\s,]+)+", re.IGNORECASE
-)
-_TRAILING = re.compile(
-    rf"(?:(?:\s*[,;–—-]\s*(?:{_FILLER}|though)|\s+(?:lol|lmao+|haha|btw|fyi|tbh|by the way))\b[.!]*)+$", re.IGNORECASE
-)
-_OWN_SUBJECT = re.compile(r"(?:(?:now|also) )?(?:i|im|ive|my|we|our)\b", re.IGNORECASE)
-_POINTS_BACK = re.compile(r"\b(?:it|them|that|there|this|those|either|too)\b", re.IGNORECASE)
-_SETS_SCENE = re.compile(r"(?:for|in|on|at|as|after|before|with|during|every|last|next|like|from)\b", re.IGNORECASE)
-_RETRACTS = re.compile(r"no more\b|stop\b|scrap\b|not an? |no longer\b", re.IGNORECASE)
-_ORDER = re.compile(r"always\b|from now on\b", re.IGNORECASE)
-_DEPENDS = re.compile(r"\b(?:because|since|if|when|whenever|although|though|unless|while|so)\b", re.IGNORECASE)
+_LAST_EMOJI = re.compile(r"[\s\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]{1,40}$")
+_FILLER = 0.97
+"""The tagger's chance. It is high, because a word that is taken for filler outlives the forgetting of its statement."""
+_DOUBTFUL, _APART = 0.1, 0.95
 
 
-def trimmed(text: str) -> str:
-    text = text[1:-1] if text[:1] == "(" and text[-1:] == ")" else text
-    text = re.sub(r"[\s\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]{1,40}$", "", text)
-    lead = _LEADING.match(text)
-    return _TRAILING.sub("", text[lead.end() if lead else 0 :])
+def _filler_length(chances: Iterable[float]) -> int:
+    """All of a run or none of it, so that "on the way" does not lose its last word for being like "by the way"."""
+    run = list(takewhile(lambda chance: chance >= _DOUBTFUL, chances))
+    return len(run) if all(chance >= _FILLER for chance in run) else 0
+
+
+def without_filler(text: str) -> phrasing.Span:
+    """The start and stop of what is left between the filler at its two ends."""
+    bracket = int(text[:1] == "(" and text[-1:] == ")")
+    inner = _LAST_EMOJI.sub("", text[bracket : len(text) - bracket])
+    gaps = phrasing.gaps(inner)
+    chances = list(gaps.values())
+    kept = list(gaps)[_filler_length(chances) : len(gaps) - _filler_length(reversed(chances))]
+    return (bracket + kept[0][0], bracket + kept[-1][1]) if kept else (0, 0)
+
+
+def _trimmed(text: str) -> str:
+    return text[slice(*without_filler(text))]
 
 
 def statements(sentence: str) -> list[str]:
-    sentence = trimmed(sentence)
-    found, start, end = [], 0, 0
-    for opens, closes in clauses(sentence):
-        so_far, clause = sentence[start:end], sentence[opens:closes]
-        # "My wife and I" and "For the shop, we chose" are not yet statements at the break.
-        whole = _OWN_SUBJECT.match(so_far) and len(so_far.split()) > (3 if so_far[:2].lower() in ("my", "ou") else 1)
-        # A request, and then something about the one who asks: "need a packing list, I'm a shepherd".
-        whole = whole or (
-            len(so_far.split()) > 2
-            and not _OWN_SUBJECT.match(so_far)
-            and not _SETS_SCENE.match(so_far)
-            and "," in sentence[end:opens]
-        )
-        apart = _OWN_SUBJECT.match(clause) and not _POINTS_BACK.search(clause)
-        if (whole and apart and not _DEPENDS.search(sentence[start:opens])) or (
-            _RETRACTS.match(so_far) and (apart or _ORDER.match(clause))
-        ):
-            found.append(so_far)
-            start = opens
-        end = closes
-    return [part for part in map(trimmed, (*found, sentence[start:])) if re.search(r"\w", part)]
+    """It is cut only between clauses, so the tagger can take no word out of the middle of one."""
+    sentence = _trimmed(sentence)
+    breaks = [(stop, start) for (_, stop), (start, _) in pairwise(clauses(sentence))]
+    gaps = [place for (place, _), chance in phrasing.gaps(sentence).items() if chance >= _APART] if breaks else []
+    cuts = [edge for start, stop in breaks if any(start <= gap < stop for gap in gaps) for edge in (start, stop)]
+    edges = [0, *cuts, len(sentence)]
+    parts = [sentence[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+    return [part for part in (map(_trimmed, parts) if cuts else parts) if re.search(r"\w", part)]
