@@ -5,6 +5,7 @@ from itertools import groupby
 
 from Stemmer import Stemmer
 
+from desktop_agent.language import phrasing
 from desktop_agent.text import without_accents
 from desktop_agent.unspaced import MARKS
 
@@ -132,15 +133,6 @@ def without_negation(text: str) -> str:
     return _NEGATION.sub(" ", fold(text))
 
 
-_ASKING = re.compile(
-    r"(?:(?:what|whats|why|how)\b|wh(?:ere|ich|o|en) (?:is|are|do|does|did|was|will|should|can)\b"
-    r"|(?:can|could|would|will|should|do|does|did|is|are|am|have|has) (?!(?<=did )(?:it|that|this)(?:,|$))"
-    r"(?:you|u|i|we|it|there|my|the|that|this)\b"
-    r"|any (?:\w+ )?(?:tips|ideas|advice|suggestions|recommendations|recs|thoughts)\b)",
-    re.IGNORECASE,
-)
-
-
 def is_question(sentence: str) -> bool:
     ending = sentence.rstrip("\"”’') ")
-    return ending.endswith(("?", "？", "?!")) or (not ending.endswith((".", "!")) and bool(_ASKING.match(sentence)))
+    return ending.endswith(("?", "？", "?!")) or (not ending.endswith((".", "!")) and phrasing.asks(sentence))
