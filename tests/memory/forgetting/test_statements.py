@@ -14,6 +14,8 @@ from desktop_agent.memory.forgetting.statements import statements
         ("I keep ferrets and my wife is a judge.", ["I keep ferrets", "my wife is a judge."]),
         ("Recommend a tent, I'm very tall.", ["Recommend a tent", "I'm very tall."]),
         ("", []),
+        ("I drink milk, and I walk to work", ["I drink milk", "I walk to work"]),
+        ("we own a boat and my son is six", ["we own a boat", "my son is six"]),
     ],
 )
 def test_a_sentence_is_cut_into_statements_without_their_filler(sentence, parts):
