@@ -13,7 +13,7 @@ from desktop_agent.language.words import clauses
 _LAST_EMOJI = re.compile(r"[\s\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]{1,40}$")
 _FILLER = 0.97
 """The tagger's chance. It is high, because a word that is taken for filler outlives the forgetting of its statement."""
-_DOUBTFUL, _APART = 0.1, 0.6
+_DOUBTFUL, _APART = 0.1, 0.5
 
 
 def _filler_length(chances: Iterable[float]) -> int:

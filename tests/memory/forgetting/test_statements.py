@@ -15,7 +15,7 @@ from desktop_agent.memory.forgetting.statements import statements
         ("Recommend a tent, I'm very tall.", ["Recommend a tent", "I'm very tall."]),
         ("", []),
         ("I drink milk, and I walk to work", ["I drink milk", "I walk to work"]),
-        ("we own a boat and my son is six", ["we own a boat", "my son is six"]),
+        ("I hate jazz and I work nights", ["I hate jazz", "I work nights"]),
     ],
 )
 def test_a_sentence_is_cut_into_statements_without_their_filler(sentence, parts):
