@@ -7,7 +7,15 @@ import re
 from difflib import SequenceMatcher
 
 from desktop_agent.language.secrets import has_secret
-from desktop_agent.language.words import content_words, is_negative, is_question, names, numbers_in_figures, stem
+from desktop_agent.language.words import (
+    FIRST_PERSON,
+    content_words,
+    is_negative,
+    is_question,
+    names,
+    numbers_in_figures,
+    stem,
+)
 from desktop_agent.memory.learning.claims import Claim
 
 _MOST_ADDED = 2
@@ -50,6 +58,9 @@ def keeps_to(note: str, claim: Claim, before: str) -> bool:
     if len(added) > _MOST_ADDED or names(note) & set(map(stem, added)):
         return False
     if claim.subject != "me" and added_words(claim.subject, note, alike):
+        return False
+    # "Quit apologising" must not become "I've quit apologising".
+    if claim.attribute == "instruction" and len(FIRST_PERSON.findall(note)) > len(FIRST_PERSON.findall(source)):
         return False
     if not before:
         return not dropped and is_negative(note) == is_negative(quote)

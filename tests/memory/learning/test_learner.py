@@ -17,6 +17,7 @@ def texts(assistant):
     ("note", "claim", "before", "kept"),
     [
         ("I'm left-handed.", Claim("", "left-handed here"), "", True),
+        ("I've quit apologising to me.", Claim("", "quit apologising to me", attribute="instruction"), "", False),
         ("I'm a translator.", Claim("", "im a translater"), "", True),
         ("I take 50 mg of it.", Claim("", "i take 50mg"), "", True),
         ("I have a parrot.", Claim("", "left-handed here"), "", False),
