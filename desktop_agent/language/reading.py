@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.parts import REACTIONS, Part, context
-from desktop_agent.language import credence, secrets
+from desktop_agent.language import credence, phrasing, secrets
 from desktop_agent.language.words import FIRST_PERSON, clipped, content_words, is_question, sentences
 from desktop_agent.records import BLANK, Message, Withheld
 
@@ -208,7 +208,10 @@ def _overlap(one: Part, other: Part) -> bool:
 
 
 def _ended(part: Part, text: str) -> Part:
-    """With its full stop, and without a conjunction that leads on to something else."""
+    """With its full stop, and without a conjunction that leads on to something else, or a "btw"."""
+    words = text[part.start : part.stop]
+    if part.role == "fact" and (stop := phrasing.without_filler(words)[1]) > 0 and content_words(words[stop:]):
+        return replace(part, stop=part.start + stop)
     if joining := _CONJUNCTION.search(text, part.start, part.stop):
         return replace(part, stop=joining.start())
     return replace(part, stop=part.stop + 1) if text[part.stop : part.stop + 1] in (".", "!", "。") else part

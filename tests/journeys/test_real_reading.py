@@ -42,6 +42,7 @@ def test_what_lasts_is_learned_however_it_is_typed(real):
     cases = [
         ("I'm new here.\nI'm allergic to penicillin.", ["allergic to penicillin"]),
         (f"{introduction} Oh, and I'm allergic to sesame.", ["allergic to sesame"]),
+        ("i dont eat pork btw", ["^I don'?t eat pork.$"]),
         ("hiya im Priya and i have two kids", ["^(I'm|I am|My name is) Priya.$", "^I have two kids.$"]),
         ("my best mate Kofi is a paramedic, gift ideas?", ["mate Kofi is a paramedic"]),
         ("my horse has arthritis and is on bute, can i ride", ["horse has arthritis", "horse.*bute"]),

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from desktop_agent.language import assertions, secrets
+from desktop_agent.language.phrasing import without_filler
 from desktop_agent.language.words import FIRST_PERSON, GRAMMAR, clauses, fold, is_question, stem, stems
-from desktop_agent.memory.forgetting.statements import without_filler
 from desktop_agent.memory.profile import Essential, essential
 
 Span = tuple[int, int]

@@ -4,36 +4,16 @@ Each is a span of the sentence, word for word, so forgetting one leaves its neig
 """
 
 import re
-from collections.abc import Iterable
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from desktop_agent.language import phrasing
 from desktop_agent.language.words import clauses
 
-_LAST_EMOJI = re.compile(r"[\s\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]{1,40}$")
-_FILLER = 0.97
-"""The tagger's chance. It is high, because a word that is taken for filler outlives the forgetting of its statement."""
-_DOUBTFUL, _APART = 0.1, 0.5
-
-
-def _filler_length(chances: Iterable[float]) -> int:
-    """All of a run or none of it, so that "on the way" does not lose its last word for being like "by the way"."""
-    run = list(takewhile(lambda chance: chance >= _DOUBTFUL, chances))
-    return len(run) if all(chance >= _FILLER for chance in run) else 0
-
-
-def without_filler(text: str) -> phrasing.Span:
-    """The start and stop of what is left between the filler at its two ends."""
-    bracket = int(text[:1] == "(" and text[-1:] == ")")
-    inner = _LAST_EMOJI.sub("", text[bracket : len(text) - bracket])
-    gaps = phrasing.gaps(inner)
-    chances = list(gaps.values())
-    kept = list(gaps)[_filler_length(chances) : len(gaps) - _filler_length(reversed(chances))]
-    return (bracket + kept[0][0], bracket + kept[-1][1]) if kept else (0, 0)
+_APART = 0.5
 
 
 def _trimmed(text: str) -> str:
-    return text[slice(*without_filler(text))]
+    return text[slice(*phrasing.without_filler(text))]
 
 
 def statements(sentence: str) -> list[str]:
