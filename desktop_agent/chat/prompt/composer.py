@@ -78,9 +78,9 @@ class PromptComposer:
         )
         precautions = against(recalled) if against else Precautions()
         room -= len(self._model.tokenize(precautions.opening))
-        language = wording.in_language(recalled.meaning.language) if against else ""
-        if len(self._model.tokenize(text + precautions.reminder + language)) + _LEAST_ASIDE <= room:
-            text += precautions.reminder + language
+        manner = wording.manner(recalled.meaning) if against else ""
+        if len(self._model.tokenize(text + precautions.reminder + manner)) + _LEAST_ASIDE <= room:
+            text += precautions.reminder + manner
         composed = self._with_memories(prompt, asked, text, now, room, recalled)
         listed = {hit.id for hit in (*composed.given.profile, *composed.given.recalled)}
         composed.given.recalled.extend(hit for hit in precautions.limits if hit.id not in listed)

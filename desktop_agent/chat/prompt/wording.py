@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from desktop_agent.chat.citations import place
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, Meaning
 from desktop_agent.language.dates import anchored, spelled, weekday
 from desktop_agent.records import Hit
 
@@ -30,6 +30,8 @@ BEFORE = "What did I tell you before?"
 SO_FAR = "What have we said so far in this chat?"
 NOT_TOLD = "(If I have not told you, say that I have not told you yet.)"
 ONLY_TOLD = "(Only what I have told you.)"
+NEWS = " (Just letting you know.)"
+"""Without it, a small model may take a bare statement for the start of a story, and treat the rest of the chat so."""
 
 _LONGEST_REMINDER = 280
 _TO_YOU = {
@@ -78,6 +80,9 @@ def told_back(hit: Hit) -> str:
         told = f"We had a chat. {text.replace('The user', 'You').replace('The assistant', 'I')}".replace(
             "You's", "Your"
         )
+    elif hit.kind != "message" and not (_I_WORDS.search(text) or _ADDRESSES.search(text)):
+        # It may have been reworded, so in quotation marks it would come back as words that the user never said.
+        told = f"You told me: {text}"
     elif hit.kind == "message" or not _ABOUT_ME.match(text) or _ADDRESSES.search(text):
         told = f'{hit.name or "You"} said: "{text}"'
     else:
@@ -112,9 +117,9 @@ def enclosures(hits: Sequence[Hit]) -> str:
     return text
 
 
-def in_language(language: str) -> str:
+def manner(meaning: Meaning) -> str:
     """What follows a message. The rest of the prompt is English, and would draw the reply into English too."""
-    return "" if language == ENGLISH_NAME else f" (Reply in {language}.)"
+    return NEWS * meaning.is_news if meaning.language == ENGLISH_NAME else f" (Reply in {meaning.language}.)"
 
 
 def reminders(hits: Sequence[Hit]) -> list[Aside]:

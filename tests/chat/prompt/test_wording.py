@@ -14,6 +14,7 @@ from desktop_agent.records import Hit
         ("I've read about World War I.", "You've read about World War I."),
         ("We keep our bikes in my shed.", "You keep your bikes in your shed."),
         ("I want you to be brief.", 'You said: "I want you to be brief."'),
+        ("Finn swims on Tuesdays.", "You told me: Finn swims on Tuesdays."),
         ("Ich wohne im Harz.", 'You said: "Ich wohne im Harz."'),
     ],
 )
