@@ -45,6 +45,26 @@ def test_amounts_from_several_messages_are_added_up(real):
     assert "£65" in answer(real, "how much does Jo owe me in total")
 
 
+def test_a_sum_takes_in_a_later_instalment_but_not_a_bare_amount_from_another_chat(real):
+    first = real.send("paid the plumber 120 for the dishwasher")
+    real.send("he came back today, another 45 ugh", first.conversation)
+    tell(real, "rent on the unit is 850 a month, is that steep", "landlord put it up to 900 the git")
+    assert answer(real, "what has the plumber cost me altogether") == "That comes to 165: 120 and 45."
+
+
+def test_a_date_or_an_age_is_not_borrowed_from_another_subject(real):
+    tell(real, "got a fiesta, 2014, mot due 12 march", "my dogs called biscuit, shes a lurcher")
+    tell(real, "actually finn is 8 now, birthday was sunday")
+    assert "12 march" in answer(real, "whens the mot").lower()
+    assert "8" not in answer(real, "how old is she", real.ask("what breed is biscuit").conversation)
+
+
+def test_bare_news_is_neither_taken_for_a_story_nor_disowned(real):
+    real.remember("My son Finn is allergic to eggs.")
+    for news in ("i dont drink btw, 3 years sober", "im on levothyroxine 75"):
+        assert not re.search(r"creative|story|character|as an? (AI|chatbot)", answer(real, news))
+
+
 def test_a_list_is_gathered_from_several_messages(real):
     tell(real, "My team is Asha, Ben, Carlo, Dina and Emre.", "Freya has joined my team.")
     assert {"Asha", "Ben", "Carlo", "Dina", "Emre", "Freya"} <= set(

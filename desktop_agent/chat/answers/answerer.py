@@ -28,7 +28,8 @@ _LEAST, _LEAST_UNASKED = -0.5, 0.5
 """The log-odds that an answer needs: if only the record could give one, and if an ordinary reply would do."""
 _LEAST_BY_SUPPORT: dict[replies.Support, float] = {"plain": -2.5, "unclear": 0.0, "none": 1.2}
 """What a single answer about the user's life needs instead, once it has been put into a sentence."""
-_IF_REPEATED = 2.6
+_IF_REPEATED, _TOTAL_MAY_TRAIL = 2.6, 2.0
+_PLAINLY = 0.8
 _CLAUSES_REREAD, _NOTES_REREAD, _PARTS_REREAD = 4, 6, 8
 
 
@@ -74,7 +75,8 @@ class Answerer:
             translated = translate(self._model, text, ENGLISH_NAME, language, stop)
             return text if support.numbers(translated) - support.numbers(text) else translated
 
-        if meaning.kind == "documents":
+        # Within a conversation, "does that go on my credit file?" is more likely to follow on from it.
+        if meaning.kind == "documents" and (not history or meaning.chance("documents") >= _PLAINLY):
             return RecordAnswer(worded(replies.documents([one.name for one in store.documents.in_space(space_id)])), [])
         if not (way := route(store, transcript, encoders, replace(message, text=question), meaning, history)):
             return None
@@ -91,10 +93,14 @@ class Answerer:
         readers = [notes.read_clauses(clauses), *([notes.read_life(scope)] if way.life else [])]
         on_step(CHECKING)
         offers = self._decide(readers, notes, way, stop)
-        # The rows that were read are only some of a table, so its total outranks them.
+        # The rows that were read are only some of a table, so its total outranks them, unless it is far less likely.
         if way.kind == "sum" and clauses and all(offer.note.file for offer in offers):
             totals = [notes.read_clauses(notes.totals(clauses[0]))]
-            for total in self._decide(totals, notes, replace(way, kind="lookup"), stop)[:1]:
+            least = min(deciding.SURE, max((offer.odds for offer in offers), default=0)) - _TOTAL_MAY_TRAIL
+            likely = [
+                one for one in self._decide(totals, notes, replace(way, kind="lookup"), stop) if one.odds >= least
+            ]
+            for total in likely[:1]:
                 text = worded(citations.stressed(total.note.text, total.words))
                 return RecordAnswer(text + citations.source_line([total.note]), [total.note])
         if stop.is_set():
@@ -145,6 +151,8 @@ class Answerer:
             opinion = second_opinion.ask(self._model, texts, way.thread.subject, notes.question, stop, several=several)
             offers = (deciding.several if several else deciding.one)(offers, read, notes.english, opinion)
             declined = deciding.declines(opinion)
+        if way.kind == "sum":
+            offers = deciding.to_add_up(offers)
         if _is_single(offers, way) and not declined:
             least = min(_LEAST_BY_SUPPORT.values())
         # Asked what a document does not say, both models tend to answer the earlier question again.

@@ -51,6 +51,12 @@ def several(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, 
     return sorted((named | kept).values(), key=lambda offer: (offer.note.said_at, offer.note.id))
 
 
+def to_add_up(offers: Sequence[Offer]) -> list[Offer]:
+    """Beside amounts, a doubtful part that is no amount would only spoil the total."""
+    amounts = [offer for offer in offers if numbers(" ".join(offer.words))]
+    return [offer for offer in offers if offer in amounts or not amounts[1:] or offer.odds >= SURE]
+
+
 def _terms(text: str) -> set[str]:
     return stems(text) | numbers(text)
 

@@ -12,6 +12,7 @@ from desktop_agent.records import Hit, Message
 
 LONGEST_QUESTION = 400
 _LOOK_BACK = 6
+_THIRD_PERSON = {"he", "hes", "he's", "him", "his", "she", "shes", "she's", "her"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,12 @@ class Thread:
     was_lookup: bool = False
     replies: Sequence[str] = ()
     """Those since then that came from the record."""
+
+    def may_concern(self, question: str, note: Hit) -> bool:
+        """After a question on the dog, "how old is she" is not answered by a note that names only somebody else."""
+        if not self.subject or _THIRD_PERSON.isdisjoint(words(question)) or _THIRD_PERSON & set(words(note.text)):
+            return True
+        return bool(stems(note.text) & stems(" ".join([self.subject, *self.replies])))
 
     def has_quoted(self, clause: Hit) -> bool:
         return any(" ".join(words(clause.text)) in " ".join(words(reply)) for reply in self.replies)

@@ -89,9 +89,8 @@ class Notes:
 
         def read_nearest(most: int, *texts: str) -> None:
             several = self._way.kind != "lookup"
-            notes = self._translated(
-                evidence.gather(self._encoders, matches, self._queries(*texts), most, several=several)
-            )
+            found = evidence.gather(self._encoders, matches, self._queries(*texts), most, several=several)
+            notes = self._translated([one for one in found if self._way.thread.may_concern(self._way.question, one)])
             reader.skim([one for one in notes if one.id not in matches.doubted])
             reader.skim_doubted([one for one in notes if one.id in matches.doubted], matches.doubt, several=several)
 
@@ -100,6 +99,7 @@ class Notes:
         # The rest of a list, or the other half of an answer, resembles what has been found more than the question.
         for lead in reader.likeliest[:2]:
             read_nearest(_MOST_LINKED, lead.text)
+        reader.reconsider()
         return reader
 
     def _reader(self) -> Reader:

@@ -97,6 +97,7 @@ def bearing_on(encoders: Encoders, request: str, limits: Mapping[Hit, float]) ->
     """Of what `possible` gave, the limits that an answer must allow for, most pressing first, each with its words."""
     reader = Reader(encoders, f"{ADVICE}{ends(request, _LONGEST_REQUEST)}", lambda limit: limit.text)
     reader.skim(list(limits))
+    reader.reconsider()
     odds = {limit: marks.evidence + limits[limit] for limit, marks in reader.skimmed.items()}
     least = max(_LEAST, max(odds.values(), default=0) - _BEHIND_BEST)
     bearing = sorted((limit for limit in odds if odds[limit] >= least), key=lambda limit: -odds[limit])[:MOST]

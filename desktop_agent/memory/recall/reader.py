@@ -18,7 +18,7 @@ _AT_ONCE = 4
 _CONCEIVABLE, _WORTH_REREADING, _WORTH_LISTING = -3.0, -2.0, -1.0
 _ALIKE, _LIKELY, _SURE, _MOST_GAIN = 0.3, 0.8, 1.8, 1.5
 """These seven are log-odds."""
-_NEAREST = 2
+_NEAREST, _RECONSIDERED = 2, 5
 _SKIMMING, _SKIMMING_IF_DATED = 0.75, 0.25
 """How much the first reading counts."""
 
@@ -52,6 +52,11 @@ def _less(marks: Marks, doubt: float) -> Marks:
 def _share_a_name(one: Hit, other: Hit) -> bool:
     shared = names(one.text) & stems(other.text) or names(other.text) & stems(one.text)
     return bool(shared) and one != other and not one.file
+
+
+def _follows(note: Hit, lead: Hit) -> bool:
+    linked = note.conversation == lead.conversation or stems(note.text) & stems(lead.text)
+    return bool(linked) and not note.file and _in_order([note, lead])[0] == lead
 
 
 def _bridge(note: Hit, marked: dict[Hit, Marks]) -> Hit | None:
@@ -89,6 +94,13 @@ class Reader:
             elif marks.answers + doubt >= _LIKELY:
                 self.set_aside[note] = marks.answers
 
+    def reconsider(self) -> None:
+        """Read each of the likeliest alone too, since the notes that it was dealt with sway its odds either way."""
+        for note, alone in self._marked([[one] for one in self.likeliest[:_RECONSIDERED]]).items():
+            first = self.skimmed[note]
+            evidence, answers = (first.evidence + alone.evidence) / 2, (first.answers + alone.answers) / 2
+            self.skimmed[note] = Marks(evidence, answers, first.words)
+
     @property
     def likeliest(self) -> list[Hit]:
         """The notes skimmed so far, in the order of their chance of being evidence."""
@@ -113,9 +125,12 @@ class Reader:
             return sure
         if not offers:
             return []
-        # The first reading favours an outdated value, so it has a say in whether there is an answer, but not in which.
-        ranks = {offer: offer.odds if offer.note.file else marked[offer.note].answers for offer in offers}
-        likely = [offer for offer in offers if ranks[offer] >= max(ranks.values()) - _ALIKE]
+        # The first reading favours an outdated value, so it says which only if the second makes nothing of any.
+        deciding = marked if any(marks.answers > 0 for marks in marked.values()) else self.skimmed
+        ranks = {offer: offer.odds if offer.note.file else deciding[offer.note].answers for offer in offers}
+        plain = {note for note in marked if not note.file and self.skimmed[note].evidence >= _SURE}
+        least = max(ranks.values()) - _ALIKE
+        likely = [offer for offer in offers if ranks[offer] >= (min(0, least) if offer.note in plain else least)]
         chosen = replace(likely[0 if earlier else -1], odds=max(offer.odds for offer in offers))
         # Evidence that does not answer is an outdated value, and no rival.
         rivals = [one for one, marks in marked.items() if one != chosen.note and not marks.answers < 0 < marks.evidence]
@@ -141,6 +156,8 @@ class Reader:
 
     def every(self, least: float, *, of_a_sum: bool) -> list[Offer]:
         """All the parts of an answer that have those odds. A list takes a doubtful one only if none is much better."""
+        if of_a_sum:
+            self._skim_beside_the_lead()
         offers = self.offers()
         if not of_a_sum:
             least = max(least, min(_LIKELY, max((offer.odds for offer in offers), default=least) - _LIKELY))
@@ -160,6 +177,17 @@ class Reader:
             gain = min((self.skimmed[note].evidence - marks.answers) / 2, _MOST_GAIN)
             offers.append(Offer(note, marks.answers + gain, marks.words))
         return offers
+
+    def _skim_beside_the_lead(self) -> None:
+        """ "Did another 12" is evidence only beside the note that says of what.
+
+        Any bare amount would pass there, so it must share a word or a conversation with that note.
+        """
+        ranked = self.likeliest
+        doubtful = [one for one in ranked[1:] if self.skimmed[one].evidence < _LIKELY and _follows(one, ranked[0])]
+        for note in doubtful[:_RECONSIDERED]:
+            beside = self._marked([[ranked[0], note]])[note]
+            self.skimmed[note] = max(beside, self.skimmed[note], key=lambda marks: marks.evidence)
 
     def _finalists(self) -> list[Hit]:
         ranked = self.likeliest

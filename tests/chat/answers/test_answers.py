@@ -113,6 +113,13 @@ def test_a_sum_is_added_up_by_code(tell, ask):
     assert without_source(reply.text) == "That comes to £191.00: £120, £35.50 and £35.50."
 
 
+def test_a_doubtful_part_that_is_no_amount_does_not_spoil_a_sum(model, tell, ask):
+    tell("I split 7 cubes of wood.", "I split 12 cubes of wood.", "The wood is by my telescope.")
+    model.odds = 1.0
+    reply = ask("How much wood have I split?", "", SUM, ["7 cubes", "12 cubes", "telescope"])
+    assert without_source(reply.text) == "That comes to 19 cubes: 7 cubes and 12 cubes."
+
+
 def test_things_are_counted_by_code(tell, ask):
     tell("My cat is Tig.", "My other cat is Mog.")
     reply = ask("How many cats have I?", "Your cats are Tig and Mog.", SUM, ["Tig", "Mog"])
@@ -468,6 +475,12 @@ def test_a_doubtful_follow_up_is_answered_from_the_clause_that_was_just_quoted(m
     model.odds = -0.6
     reply = ask("is the rent due soon", "", FOLLOW_UP, ["Monday", "Friday"], conversation=asked_of_the_lease)
     assert reply.text.startswith("> The rent is £900, due on **Friday**.")
+
+
+def test_a_follow_up_that_only_resembles_a_request_for_the_documents_is_not_given_them(ask, asked_of_the_lease):
+    unclear = Meaning({"documents": 0.6, "followup": 0.4})
+    reply = ask("does that go on my credit file", "", unclear, [], conversation=asked_of_the_lease)
+    assert "I have 1 document" not in reply.text
 
 
 def test_a_follow_up_is_not_given_the_earlier_answer_again_unless_that_is_plain(model, ask, asked_of_the_lease):
