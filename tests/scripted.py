@@ -59,7 +59,8 @@ class ScriptedModel:
     `meanings` maps a text to what it is classified as, and `chances` a claim to how well anything supports it.
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`. Asked for a second opinion, it answers `reread`, with `reread_odds`.
-    `precautions` is what it makes of any limit, and `translations` maps a text to its translation.
+    `precautions` is what it makes of any limit, `dishes` of any sentence about food, and `translations` maps a text to
+    its translation.
     Asked whether a text gives a fact away, it says yes to those in `revealing`.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
@@ -75,7 +76,7 @@ class ScriptedModel:
             gate.set()
         self.ready = False
         self.account, self.parts, self.bearings = {}, {}, {}
-        self.summary = self.guess = self.sentence = self.precautions = ""
+        self.summary = self.guess = self.sentence = self.precautions = self.dishes = ""
         self.reread, self.reread_odds = "", 1.5
         self.meanings, self.chances, self.translations = {}, {}, {}
         self.errands, self.cues = {}, {}
@@ -83,7 +84,7 @@ class ScriptedModel:
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
         self.revealing, self.judged = [], []
-        self.caches = {}
+        self.caches, self._paused = {}, {}
 
     def mark(self, line):
         """Takes a message as `training/reading` writes it, and returns its plain text."""
@@ -120,14 +121,15 @@ class ScriptedModel:
         self.requests.append(request)
         if request.lane.name == "learning":
             return self._learn(request, stop)
-        if request.lane.name in ("guessing", "phrasing", "precautions", "translating", "reading"):
+        if request.lane.name in ("guessing", "phrasing", "precautions", "dishes", "translating", "reading"):
             return self._do_task(request, stop)
         if request.lane.name != "chat":
             return self._fill_in(request, stop)
         assert len(request.prompt) + request.max_tokens <= request.lane.size
         evaluated = self.prepare(request.lane, request.prompt)
-        self.prompts.append(spelled(request.prompt))
-        script = self.replies.pop(0) if self.replies else "Noted."
+        if (script := self._paused.pop((spelled(request.prompt), request.banned), None)) is None:
+            self.prompts.append(spelled(request.prompt))
+            script = self.replies.pop(0) if self.replies else "Noted."
         if isinstance(script, BaseException):
             raise script
         text = ""
@@ -139,8 +141,11 @@ class ScriptedModel:
             text += (piece := f" {word}" if n else word)
             if on_text and piece:
                 on_text(piece)
+            if paused := any(mark in text for mark in request.until):
+                self._paused = {(spelled(request.prompt) + text, request.banned): script[len(text) :]}
+                break
         self.caches["chat"] += self.tokenize(text)
-        finish = "stopped" if stop.is_set() else "end" if text == script else "length"
+        finish = "stopped" if stop.is_set() else "end" if text == script or paused else "length"
         return Generation(text, self.tokenize(text), evaluated, finish)
 
     def logits(self, lane, prompt, tokens, stop):
@@ -174,9 +179,8 @@ class ScriptedModel:
         if lane == "translating":
             text = next((after for before, after in self.translations.items() if before in prompt), "")
         else:
-            text = {"guessing": self.guess, "phrasing": self.sentence, "precautions": self.precautions}.get(
-                lane, self.reread
-            )
+            tasks = {"guessing": "guess", "phrasing": "sentence", "reading": "reread"}
+            text = getattr(self, tasks.get(lane, lane))
         return Generation(text, self.tokenize(text), 0, "end")
 
     def _learn(self, request, stop):

@@ -1,15 +1,18 @@
 """Have the model write an ordinary reply, through the screen, and again from any sentence that was unsafe."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
 from desktop_agent.chat.reply_check import precautions
 from desktop_agent.chat.reply_check.screen import Screen, SentenceCheck
 from desktop_agent.chat.reply_in_progress import ReplyInProgress
+from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.generation import Generation, Request
 from desktop_agent.inference.chat.model import ChatModel
 
 _ATTEMPTS = 4
+_PAUSES = (". ", "! ", "\n")
 
 
 class _Interruption(threading.Event):
@@ -29,7 +32,11 @@ def stream(model: ChatModel, request: Request, check: SentenceCheck, out: ReplyI
     banned: set[int] = set()
     for left in reversed(range(_ATTEMPTS)):
         screen = Screen(check, may_retry=bool(left))
-        generation = _attempt(model, attempt, screen, out)
+        try:
+            generation = _attempt(model, attempt, screen, out, pausing=bool(check.unsafe_dishes))
+        except StoppedError:
+            # The sentence that was being judged is not shown.
+            generation, screen.left_out = Generation("", [], 0, "stopped"), True
         evaluated += generation.evaluated
         if not screen.left_out and attempt is request and (generation.text.strip() or not check.avoid):
             return generation
@@ -55,7 +62,21 @@ def stream(model: ChatModel, request: Request, check: SentenceCheck, out: ReplyI
     return Generation(text, model.tokenize(text), evaluated, generation.finish)
 
 
-def _attempt(model: ChatModel, request: Request, screen: Screen, out: ReplyInProgress) -> Generation:
+def _with_pauses(model: ChatModel, request: Request, hear: Callable[[str], None], stop: threading.Event) -> Generation:
+    """A sentence at a time, so that the model is free for other work whenever one is heard."""
+    whole = Generation("", [], 0, "length")
+    while room := request.max_tokens - len(whole.tokens):
+        rest = replace(request, prompt=request.prompt + whole.tokens, max_tokens=room, until=_PAUSES)
+        part = model.generate(rest, stop=stop)
+        hear(part.text)
+        tokens, evaluated = whole.tokens + part.tokens, whole.evaluated + part.evaluated
+        whole = Generation(whole.text + part.text, tokens, evaluated, "stopped" if stop.is_set() else part.finish)
+        if whole.finish != "end" or not any(pause in part.text for pause in _PAUSES):
+            return whole
+    return replace(whole, finish="length")
+
+
+def _attempt(model: ChatModel, request: Request, screen: Screen, out: ReplyInProgress, *, pausing: bool) -> Generation:
     interruption = _Interruption(out.asking.stop)
     spaced = out.draft.text.endswith(" ")
 
@@ -70,6 +91,9 @@ def _attempt(model: ChatModel, request: Request, screen: Screen, out: ReplyInPro
         if screen.ended:
             interruption.set()
 
-    generation = model.generate(request, hear, interruption)
+    if pausing:
+        generation = _with_pauses(model, request, hear, interruption)
+    else:
+        generation = model.generate(request, hear, interruption)
     show(screen.rest())
     return replace(generation, finish="end") if screen.ended and not out.asking.stop.is_set() else generation

@@ -16,6 +16,7 @@ from desktop_agent.chat.prompt.cache import MOST_HISTORY, Prompts
 from desktop_agent.chat.prompt.composer import Composed, PromptComposer
 from desktop_agent.chat.prompt.tokens import PromptTurn, said
 from desktop_agent.chat.reply_check import precautions, screen
+from desktop_agent.chat.reply_check.dishes import Dishes
 from desktop_agent.chat.reply_draft import ReplyDraft
 from desktop_agent.chat.reply_in_progress import Asking, ReplyInProgress
 from desktop_agent.chat.summaries import long_texts
@@ -25,7 +26,7 @@ from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, QUESTIONS
 from desktop_agent.language.reading import Reading, read
-from desktop_agent.language.words import is_question
+from desktop_agent.language.words import is_question, sentences
 from desktop_agent.memory import profile
 from desktop_agent.memory.recall import constraints
 from desktop_agent.memory.recall.ranking import as_hit
@@ -190,7 +191,7 @@ class Chat:
                 asking.on_step(precautions.STEP)
             limits = constraints.bearing_on(self._encoders, recalled.request, possible)
             found = precautions.against(self._model, limits, message.text, asking.stop)
-            return found if recalled.meaning.language == ENGLISH_NAME and not begun else replace(found, named=())
+            return replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not begun)
 
         self._prompts.turn_to(message.conversation)
         composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written), against)
@@ -235,12 +236,21 @@ class Chat:
         typed.append(pastes.ends(message.text, _MOST_OF_A_PASTE))
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
-        avoid = composed.precautions.avoid
+        avoid, dishes = composed.precautions.avoid, None
+        if avoid and "food" in meaning.areas:
+            spoken_of = [message.text, *sentences(out.draft.text.removesuffix(composed.precautions.opening))]
+            dishes = Dishes(self._model, self._encoders, composed.precautions, spoken_of, out.asking.stop).unsafe_in
         # All of a recap is memory. So is the answer to a clipped question that may only have passed for small talk.
         may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and is_question(message.text)
         about_the_user = composed.roundup or (may_ask and reading.in_earnest and meaning.language == ENGLISH_NAME)
         check = screen.SentenceCheck(
-            self._encoders, record, avoid, meaning=meaning, earnest=reading.in_earnest, about_the_user=about_the_user
+            self._encoders,
+            record,
+            avoid,
+            meaning=meaning,
+            earnest=reading.in_earnest,
+            about_the_user=about_the_user,
+            unsafe_dishes=dishes,
         )
         generation = streaming.stream(self._model, request, check, out)
         if generation.finish == "end" and out.draft.text:

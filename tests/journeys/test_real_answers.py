@@ -7,6 +7,8 @@ import pytest
 
 from desktop_agent.chat.answers import second_opinion
 from desktop_agent.chat.citations import without_source
+from desktop_agent.chat.reply_check.dishes import Dishes
+from desktop_agent.chat.reply_check.precautions import Precautions
 from desktop_agent.chat.reply_check.screen import SentenceCheck
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.encoders.meaning import Meaning
@@ -110,6 +112,14 @@ def test_advice_allows_for_an_allergy_that_it_shares_no_word_with(real):
     opening, _, ideas = answer(real, "3 quick lunchbox ideas").partition(",")
     assert re.match("Bearing in mind .*peanut", opening)
     assert "peanut butter" not in ideas.lower()
+
+
+def test_a_dish_is_known_by_what_usually_goes_into_it(real):
+    limits = Precautions(named=["Finn's egg allergy"], avoid=["quiche"])
+    dishes = Dishes(real.loader._model, real.loader._encoders, limits, ["ideas for tea"], threading.Event())
+    assert "carbonara" in dishes.unsafe_in("Spaghetti carbonara is always popular.")[0]
+    assert dishes.unsafe_in("Tomato soup with toast is quick.") == []
+    assert dishes.unsafe_in("Make pancakes without eggs.") == []
 
 
 def test_a_conversation_keeps_to_its_document_and_says_when_that_is_silent(real, tmp_path):

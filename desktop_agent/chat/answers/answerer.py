@@ -10,7 +10,7 @@ from desktop_agent.chat import citations
 from desktop_agent.chat.answers import deciding, guessing, phrasing, replies, second_opinion
 from desktop_agent.chat.answers.follow_ups import LONGEST_QUESTION
 from desktop_agent.chat.answers.notes import Notes
-from desktop_agent.chat.answers.routing import Route, route
+from desktop_agent.chat.answers.routing import Route, files_in_focus, route
 from desktop_agent.chat.reply_check import support
 from desktop_agent.errors import StoppedError
 from desktop_agent.inference.chat.model import ChatModel
@@ -75,8 +75,9 @@ class Answerer:
             translated = translate(self._model, text, ENGLISH_NAME, language, stop)
             return text if support.numbers(translated) - support.numbers(text) else translated
 
-        # Within a conversation, "does that go on my credit file?" is more likely to follow on from it.
-        if meaning.kind == "documents" and (not history or meaning.chance("documents") >= _PLAINLY):
+        # After an answer from a document, "does that go on my credit file?" is more likely to follow on from it.
+        plainly = meaning.chance("documents") >= _PLAINLY
+        if meaning.kind == "documents" and (plainly or not files_in_focus(transcript, history)):
             return RecordAnswer(worded(replies.documents([one.name for one in store.documents.in_space(space_id)])), [])
         if not (way := route(store, transcript, encoders, replace(message, text=question), meaning, history)):
             return None

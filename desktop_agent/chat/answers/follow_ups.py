@@ -23,11 +23,11 @@ class Thread:
     replies: Sequence[str] = ()
     """Those since then that came from the record."""
 
-    def may_concern(self, question: str, note: Hit) -> bool:
+    def may_concern(self, question: str, note: str) -> bool:
         """After a question on the dog, "how old is she" is not answered by a note that names only somebody else."""
-        if not self.subject or _THIRD_PERSON.isdisjoint(words(question)) or _THIRD_PERSON & set(words(note.text)):
+        if not self.subject or _THIRD_PERSON.isdisjoint(words(question)) or _THIRD_PERSON & set(words(note)):
             return True
-        return bool(stems(note.text) & stems(" ".join([self.subject, *self.replies])))
+        return bool(stems(note) & stems(" ".join([self.subject, *self.replies])))
 
     def has_quoted(self, clause: Hit) -> bool:
         return any(" ".join(words(clause.text)) in " ".join(words(reply)) for reply in self.replies)

@@ -90,7 +90,8 @@ class Notes:
         def read_nearest(most: int, *texts: str) -> None:
             several = self._way.kind != "lookup"
             found = evidence.gather(self._encoders, matches, self._queries(*texts), most, several=several)
-            notes = self._translated([one for one in found if self._way.thread.may_concern(self._way.question, one)])
+            thread, question = self._way.thread, self._way.question
+            notes = [one for one in self._translated(found) if thread.may_concern(question, self.english[one])]
             reader.skim([one for one in notes if one.id not in matches.doubted])
             reader.skim_doubted([one for one in notes if one.id in matches.doubted], matches.doubt, several=several)
 

@@ -38,6 +38,16 @@ class Route:
     """The documents that came with the message."""
 
 
+def _ends_in_a_reply(history: Sequence[Message]) -> bool:
+    return len(history) > 1 and history[-1].role == "assistant"
+
+
+def files_in_focus(transcript: Store, history: Sequence[Message]) -> frozenset[str]:
+    """The documents that the reply before drew on."""
+    given = transcript.messages.given_to(history[-1].id).recalled if _ends_in_a_reply(history) else []
+    return frozenset(hit.file for hit in given if hit.file)
+
+
 def route(
     store: Store, transcript: Store, encoders: Encoders, message: Message, meaning: Meaning, history: Sequence[Message]
 ) -> Route | None:
@@ -51,11 +61,8 @@ def route(
     attached = store.attachments.documents(message.id)
     named = frozenset(one.name for one in attached or excerpts.named_documents(store, message.space_id, text))
     leans = bool(history) and follow_ups.leans(meaning, cues)
-    reply = history[-1] if len(history) > 1 and history[-1].role == "assistant" else None
-    thread, in_focus = Thread(), frozenset[str]()
-    if reply:
-        in_focus = frozenset(hit.file for hit in transcript.messages.given_to(reply.id).recalled if hit.file)
-    if reply and (leans or in_focus):
+    thread, in_focus = Thread(), files_in_focus(transcript, history)
+    if in_focus or (leans and _ends_in_a_reply(history)):
         thread = follow_ups.thread(encoders, history, on_documents=bool(in_focus))
     if named:
         sure = meaning.kind not in ("chat", "draft")

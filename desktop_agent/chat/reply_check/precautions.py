@@ -23,12 +23,20 @@ _MOST_TOKENS = 40
 _LONGEST = 240
 _MOST_AVOIDED = 10
 _MOST_CHECKED = 3
-_TASK = "Each note tells of a limit. Name it, and list the usual things that would break it."
+_TASK = "Each note tells of a limit. Name it. Then list what it rules out, and the usual things that would break it."
 _EXAMPLES = """\
 Note: Leo is coeliac, is soy sauce ok
 Request: packed lunch ideas
 Limit: Leo's coeliac disease
-Avoid: bread, sandwich, pasta, wraps, crackers, flour, soy sauce
+Avoid: gluten, wheat, flour, barley, bread, pasta, couscous, soy sauce
+Note: My niece Ada is allergic to mustard.
+Request: what to bring to a picnic
+Limit: Ada's mustard allergy
+Avoid: mustard, Dijon, piccalilli, vinaigrette, coleslaw
+Note: i dont touch beef
+Request: french dishes to try
+Limit: your beef-free diet
+Avoid: beef, veal, steak, mince, bourguignon
 Note: slipped a disc, doc says no lifting or twisting
 Request: a gym plan
 Limit: your slipped disc
@@ -51,10 +59,11 @@ class Precautions:
     named: Sequence[str] = ()
     """Each limit in a few words, such as "your sesame allergy"."""
     avoid: Sequence[str] = ()
+    opens_the_reply: bool = True
 
     @property
     def opening(self) -> str:
-        return f"Bearing in mind {' and '.join(self.named)}," if self.named else ""
+        return f"Bearing in mind {' and '.join(self.named)}," if self.named and self.opens_the_reply else ""
 
     @property
     def reminder(self) -> str:

@@ -7,7 +7,7 @@ An answer from the record does not come this way: `chat/answers/phrasing.py` che
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from desktop_agent.chat.reply_check import support
@@ -24,7 +24,7 @@ Verdict = Literal["sound", "invented", "action", "unsafe"]
 _YOU = re.compile(r"\byou(?:rs?)?\b", re.IGNORECASE)
 _EITHER_OF_US = re.compile(rf"{_YOU.pattern}|\b(?-i:I)\b", re.IGNORECASE)
 _LEAST_SUPPORT = 0.15
-_LEAST_WARNING = 0.5
+LEAST_WARNING = 0.5
 _ATTRIBUTED = re.compile(r"(?<!if )\byou (?:\w+ )?(?:said|wrote|told me|mentioned)\W*$", re.IGNORECASE)
 _PLAINLY_GENERAL, _POSSIBLY_GENERAL = 0.8, 0.3
 
@@ -41,15 +41,18 @@ class SentenceCheck:
         meaning: Meaning,
         earnest: bool,
         about_the_user: bool = False,
+        unsafe_dishes: Callable[[str], list[str]] | None = None,
     ) -> None:
         """`record` is all that the model was told, and `meaning` is that of the message being answered.
 
         If all of the reply is `about_the_user`, no sentence may have a name or a number that the record lacks.
+        `unsafe_dishes` gives those of a sentence, and needs the chat model.
         """
         self._encoders = encoders
         self._record = record
         self._about_the_user = about_the_user
         self.avoid = avoid
+        self.unsafe_dishes = unsafe_dishes
         self.caught: list[str] = []
         """The words, as they were written, that have made a sentence unsafe."""
         # A reply to a general request, such as a translation, is held only to its names and numbers.
@@ -70,7 +73,10 @@ class SentenceCheck:
         return "I see." if self._was_told else NOT_TOLD
 
     def verdict_on(self, sentence: str) -> Verdict:
-        if things := suggested(self._encoders, sentence, self.avoid):
+        things = suggested(self._encoders, sentence, self.avoid)
+        if self.unsafe_dishes and not things:
+            things = self.unsafe_dishes(sentence)
+        if things:
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"
         if self._about_the_user and support.unsupported(sentence, "\n".join(self._record)):
@@ -109,7 +115,7 @@ def suggested(encoders: Encoders, sentence: str, things: Sequence[str]) -> list[
 
     def warns(thing: str) -> bool:
         cases = [(sentence.strip(), claim) for claim in (f"Avoid {thing}.", f"It has no {thing}.")]
-        return max(encoders.support(cases)) >= _LEAST_WARNING
+        return max(encoders.support(cases)) >= LEAST_WARNING
 
     return [thing for thing in things if support.mentions(sentence, thing) and not warns(thing)]
 

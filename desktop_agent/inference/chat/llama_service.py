@@ -154,7 +154,7 @@ class LlamaService:
                 if piece := decoder.decode(self._piece(token, False)):
                     text += piece
                     self._caller.tell(piece)
-                if any(ending in text for ending in request.until):
+                if any(ending in text for ending in request.until) and not decoder.getstate()[0]:
                     finish = "end"
                 elif len(tokens) == request.max_tokens:
                     finish = "length"

@@ -1,9 +1,12 @@
 """Advice respects the limits that the user has told of."""
 
+import threading
+
 import pytest
 
 from desktop_agent.chat.citations import without_source
 from desktop_agent.inference.encoders.meaning import Meaning
+from tests.scripted import spelled
 
 ALLERGY, REQUEST = "My child has a peanut allergy.", "Lunchbox ideas, please"
 FOOD = frozenset({"food"})
@@ -43,8 +46,48 @@ def test_a_model_that_keeps_suggesting_it_is_never_heard_to(assistant, model):
     assert "satay" not in reply.text
     assert "tasty" not in reply.text
     assert "Pack grapes." in reply.text
-    seeds = [request.seed for request in model.requests if request.lane.name == "chat"][-4:]
-    assert len(set(seeds)) == 4
+    attempts = [one for one in model.requests if one.lane.name == "chat" and spelled(one.prompt) in model.prompts]
+    assert len({one.seed for one in attempts}) == 4
+
+
+@pytest.mark.parametrize("ingredient", ["peanuts", "satay sauce"])
+def test_a_dish_that_usually_has_the_thing_in_it_is_not_suggested(assistant, model, ingredient):
+    model.dishes = f"grapes: grapes\npad thai: noodles, {ingredient}, lime"
+    model.replies = [" pack grapes. Add pad thai. Enjoy.", " Add crisps."]
+    assert without_source(assistant.ask(REQUEST).text).endswith(" pack grapes. Add crisps.")
+
+
+def test_a_dish_that_is_made_without_the_thing_may_be_spoken_of_from_then_on(assistant, model):
+    model.dishes, model.chances["It has no peanuts."] = "pad thai: noodles, peanuts, lime", 1.0
+    model.replies = [" make pad thai with seeds. Let the pad thai cool."]
+
+    def on_text(piece):
+        if "seeds" in piece:
+            model.chances.clear()
+
+    assert without_source(assistant.ask(REQUEST, on_text=on_text).text).endswith("seeds. Let the pad thai cool.")
+
+
+def test_a_dish_is_excused_neither_by_a_warning_of_it_nor_by_leaving_out_one_thing_of_two(assistant, model):
+    model.dishes, model.chances["It has no peanuts."] = "pad thai: peanuts, satay sauce", 1.0
+    model.replies = [" pack grapes. Avoid pad thai. Try pad thai with seeds. Enjoy.", " Add crisps."]
+    assert without_source(assistant.ask(REQUEST).text).endswith(" Avoid pad thai. Add crisps.")
+
+
+def test_advice_on_food_that_is_stopped_stays_in_the_prompt_as_far_as_it_was_shown(assistant, model):
+    model.replies, stop = [" pack grapes. Add pad thai. Enjoy."], threading.Event()
+    reply = assistant.answer(
+        assistant.send(REQUEST).id, on_text=lambda piece: "grapes" in piece and stop.set(), stop=stop
+    )
+    assert (reply.text.partition(",")[2].strip(), reply.status) == ("pack grapes.", "stopped")
+    assistant.ask("Thanks", reply.conversation)
+    assert "pack grapes." in model.prompts[-1]
+
+
+def test_a_reply_about_food_is_cut_off_at_the_limit_of_tokens(assistant, model):
+    model.replies = [" pack grapes. Add crisps. Add figs."]
+    reply = assistant.ask(REQUEST, max_tokens=len(" pack grapes. Add"))
+    assert (without_source(reply.text).partition(",")[2], reply.status) == (" pack grapes. Add", "cut_off")
 
 
 def test_a_step_of_a_recipe_is_not_taken_for_a_claim_to_have_acted(assistant, model):
