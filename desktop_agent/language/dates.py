@@ -18,6 +18,7 @@ MONTHS = tuple(name[:3].lower() for name in _MONTH_NAMES)
 # Unlike str.lower, this never changes a text's length.
 _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _NEAR = {
     "the day before yesterday": -2,
     "the day after tomorrow": 2,
@@ -36,7 +37,17 @@ MONTH = (
 )
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>\d{4}))?"
-_SPAN = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
+_COUNT = rf"\d{{1,3}}|an?|{'|'.join(COUNTS)}"
+_UNIT = "day|week|fortnight|month|year"
+_SPAN = rf"(?P<about>(?:about|around|roughly) )?(?P<count>{_COUNT}) (?P<unit>{_UNIT})s?"
+_BEGINS_EARLIER = re.compile(
+    rf"(?:\d[.,/–-]|\b(?:{'|'.join(TENS)}|half|over|under|than|nearly|almost|least"
+    rf"|(?:{_COUNT}) (?:or|to)|(?:{_UNIT})s?(?: and)?)[ -])$"
+)
+_GOES_ON = re.compile(rf" (?:(?:and|or|to) (?:a half|so|(?:{_COUNT}) (?:{_UNIT})s?)|or two)\b")
+_COUNTED_FROM = re.compile(rf"(?<!for )\b(?:{_COUNT}) (?:{_UNIT})s? (?:from |on |ago )?$")
+_PART_OF_DAY = re.compile(r" (morning|afternoon|evening|night)\b")
+_PREPOSITION = re.compile(r"\b(?:on|from|since|until|by|for|before|after|of|is|was) $")
 _RECURS = re.compile(r"\b(?:every|each|weekly|daily)\b")
 
 
@@ -78,18 +89,33 @@ _RULES: list[tuple[str, Callable[[re.Match[str], date], date]]] = [
     (rf"{_DAY} (?:of )?{MONTH}{_YEAR}", _calendar),
     (rf"{MONTH} (?:the )?{_DAY}{_YEAR}", _calendar),
     ("|".join(_NEAR), lambda match, today: today + timedelta(days=_NEAR[match[0]])),
-    (rf"{_SPAN} (?:ago|from now)", _span),
-    (rf"in {_SPAN}", _span),
+    (rf"(?:in )?{_SPAN} from now", _span),
+    (rf"{_SPAN} ago", _span),
+    (rf"in {_SPAN}(?:['’]?s? time)?", _span),
     (rf"(?P<which>on|this|next|last|by|until) (?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
     (rf"(?P<which>)(?P<weekday>{'|'.join(WEEKDAYS)})", _weekday),
 ]
+
+
+def _words_before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 30) : match.start()]
+
+
+def _is_a_piece(match: re.Match[str]) -> bool:
+    """Of a longer expression, such as "half a year ago" or "the Friday after next"."""
+    if "unit" not in match.groupdict():
+        return match[0].endswith(WEEKDAYS) and match.string.startswith((" after next", " before last"), match.end())
+    begins_earlier = not match[0].startswith("in ") and _BEGINS_EARLIER.search(_words_before(match))
+    return bool(begins_earlier or _GOES_ON.match(match.string, match.end()))
 
 
 def _is_a_date(match: re.Match[str], text: str) -> bool:
     """ "USA Today" is a name, "five coffees in a day" a rate, and "my day off is Friday" no one day."""
     if match[0] in _NEAR:
         return not (text[match.start()].isupper() and re.search(r"\w $", text[: match.start()]))
-    if match[0].startswith("in "):
+    if _is_a_piece(match):
+        return False
+    if match[0].startswith("in ") and not match[0].endswith(("from now", "time")):
         return _tense(match) == "ahead"
     return not match.groupdict().get("weekday") or match["which"] in ("next", "last") or bool(_tense(match))
 
@@ -109,7 +135,10 @@ def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
 
 def event_date(text: str, said_at: datetime) -> date | None:
     """None if it names no one day. "Next week", "two years ago" and "on Mondays" do not."""
-    return found[1] if (found := _find(text, said_at)) and not _roughly(*found) else None
+    if not (found := _find(text, said_at)) or _roughly(*found) or found[0].groupdict().get("about"):
+        return None
+    # "A week from today" is not today.
+    return None if _COUNTED_FROM.search(_words_before(found[0])) else found[1]
 
 
 def _roughly(match: re.Match[str], day: date) -> str:
@@ -134,6 +163,10 @@ def anchored(text: str, said_at: datetime) -> str:
     before, after = text[: match.start()], text[match.end() :]
     when, lead = (rough, "in") if (rough := _roughly(match, day)) else (spelled(day), "on")
     lead = match[0].split()[0] if match[0].startswith(("by ", "until ")) else lead
-    if after.startswith(("'", "’")) or re.search(r"\b(?:from|since|until|by|for|before|after|of|is|was) $", before):
+    if match.groupdict().get("about"):
+        when = f"about {when}"
+    if part := _PART_OF_DAY.match(after):
+        when, after = f"the {part[1]} of {when}", after[part.end() :]
+    if after.startswith(("'", "’")) or _PREPOSITION.search(before):
         return f"{before}{when}{after}"
     return f"{before}{lead if before else lead.capitalize()} {when}{after}"

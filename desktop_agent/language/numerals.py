@@ -3,19 +3,18 @@
 import re
 from decimal import Decimal
 
-from desktop_agent.language.dates import COUNTS
+from desktop_agent.language.dates import COUNTS, TENS
 
 _TEENS = ("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _PLACES = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh"),
     *("twelfth", *(f"{teen}th" for teen in _TEENS), "twentieth"),
 )
 _ORDINALS = {word: n for n, word in enumerate(_PLACES, 1)} | {"thirtieth": 30}
-_VALUES = {word: n for n, word in enumerate((*COUNTS, *_TEENS))} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_VALUES = {word: n for n, word in enumerate((*COUNTS, *_TEENS))} | {word: 10 * n for n, word in enumerate(TENS, 2)}
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 
-_SMALL = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(COUNTS[1:10])}))?|{'|'.join((*COUNTS, *_TEENS))})\b"
+_SMALL = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(COUNTS[1:10])}))?|{'|'.join((*COUNTS, *_TEENS))})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _CARDINAL = re.compile(
     rf"\b(?:(?:a |{_SMALL} )?{_SCALE}(?:(?: and)?(?: {_SMALL})? {_SCALE})*(?:(?: and)? {_SMALL})?|{_SMALL})"

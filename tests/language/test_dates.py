@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from desktop_agent.language.dates import event_date
+from desktop_agent.language.dates import anchored, event_date
 from desktop_agent.language.periods import period
 
 FRIDAY = datetime.fromisoformat("2024-03-01T00:20+09:00")
@@ -33,10 +33,51 @@ FRIDAY = datetime.fromisoformat("2024-03-01T00:20+09:00")
         ("I take metformin every day from today", None),
         ("We swim on Mondays", None),
         ("It is on 31 February", None),
+        ("I fly a week from today", None),
+        ("I am away for a week from tomorrow", date(2024, 3, 2)),
+        ("I fell about two weeks ago", None),
     ],
 )
 def test_a_day_is_resolved_from_the_speakers_own_time(text, day):
     assert event_date(text, FRIDAY) == day
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("I fly tomorrow and a week later I start.", "I fly on 2 March 2024 and a week later I start."),
+        ("The twins are due in three months from now.", "The twins are due in June 2024."),
+        ("I move in two weeks' time.", "I move on 15 March 2024."),
+        ("I move in a week's time.", "I move on 8 March 2024."),
+        ("I moved here about two years ago.", "I moved here in about 2022."),
+        ("I turned 40 two years ago.", "I turned 40 in 2022."),
+        ("I moved in two years ago.", "I moved in in 2022."),
+        ("I fly tomorrow morning.", "I fly on the morning of 2 March 2024."),
+        ("I fly a week from today.", "I fly a week from 1 March 2024."),
+    ],
+)
+def test_a_relative_day_is_written_as_its_date(said, kept):
+    assert anchored(said, FRIDAY) == kept
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I moved twenty two years ago.",
+        "I moved half a year ago.",
+        "I had it 1.5 years ago.",
+        "I had it 2-3 weeks ago.",
+        "I broke it two or three weeks ago.",
+        "I quit over a year ago.",
+        "I quit a year and three months ago.",
+        "I move in a year and a half.",
+        "I move in a week or two.",
+        "It starts the Friday after next.",
+    ],
+)
+def test_a_piece_of_a_longer_expression_is_no_date(said):
+    assert anchored(said, FRIDAY) == said
+    assert event_date(said, FRIDAY) is None
 
 
 @pytest.mark.parametrize(
