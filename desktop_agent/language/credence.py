@@ -33,7 +33,7 @@ def believed(encoders: Encoders, message: str, parts: Sequence[Part]) -> list[Pa
     tells_nothing = is_general and max(one.tells for one in each) < _TELLS_NOTHING
 
     def believes(fact: Part, tells: float) -> bool:
-        certain = fact.chance >= _CERTAIN and (is_personal or fact.form == "leaning")
+        certain = fact.chance >= _CERTAIN and (is_personal or fact.form in ("leaning", "answer"))
         if fact.topic not in _MUST_NOT_BE_MISSED and (
             is_a_problem or (tells_nothing and fact.topic not in _OF_THE_WORK and not certain)
         ):

@@ -40,6 +40,15 @@ def test_a_meal_plan_is_given_everything_told_in_three_conversations(real):
     assert [word for word in ("peanuts", "vegetarian", "red meat") if word not in seen] == []
 
 
+@pytest.mark.parametrize("answer", ["Judy", "judy. whats the capital of peru"])
+def test_a_bare_name_is_learned_as_the_answer_to_its_question(real, tmp_path, answer):
+    had_chat(real, tmp_path, "hi", "Hello! What's your name?", answer)
+    real.catch_up()
+    (fact,) = (one.text for one in real.memories() if one.kind == "fact")
+    assert "Judy" in fact
+    assert len(fact.split()) > 1
+
+
 def test_a_bugs_cause_and_fix_come_back_ten_conversations_later(real):
     asked = real.ask("Users keep getting logged out of our web app at random.", max_tokens=12)
     real.send("It turned out to be clock skew on the server. Installing chrony fixed it.", asked.conversation)

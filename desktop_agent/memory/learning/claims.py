@@ -51,7 +51,10 @@ def claims_in(reading: Reading, facts: Sequence[Part], earlier: Sequence[Message
         if fact.form == "leaning" and len(lead_in) < _LEAD_IN // 4 and not _follows_an_arrival(reading, fact):
             lead_in = f"{clipped(said.get('user', ''), _LEAD_IN)} {lead_in}"
         question = [one for one in sentences(said.get("assistant", "")[-300:]) if one.endswith(("?", "？"))][:1]
-        form = "fragment" if fact.form == "answer" and not question else fact.form
+        form = fact.form
+        # A lone word, such as a name, says nothing without its question.
+        if form == "answer" or (form == "fragment" and not fact.start and len(reading.words(fact).split()) == 1):
+            form = "answer" if question else "fragment"
         form = "leaning" if form != "answer" and _follows_another(reading, fact) else form
         lead_in = secrets.mask(question[0] if form == "answer" else lead_in)
         quote, person = reading.words(fact), "" if fact.topic == "instruction" else fact.person

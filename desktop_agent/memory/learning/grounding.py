@@ -30,17 +30,19 @@ def added_words(text: str, source: str, alike: float = 1.0) -> list[str]:
     def bare(words: str) -> list[str]:
         return content_words(re.sub(r"(?<=\d)(?=[^\W\d])", " ", words))
 
-    known = bare(source)
+    known, own = bare(source), bare(text)
 
     def is_known(word: str) -> bool:
         spellings = (word, word.replace("'", ""))
         return any(
-            stem(one) == stem(other) or (one.isalpha() and SequenceMatcher(None, one, other).ratio() >= alike)
+            stem(one) == stem(other)
+            # If both texts have "house", it is no slip for "horse".
+            or (one.isalpha() and other not in own and SequenceMatcher(None, one, other).ratio() >= alike)
             for one in spellings
             for other in known
         )
 
-    return [word for word in bare(text) if not is_known(word)]
+    return [word for word in own if not is_known(word)]
 
 
 def keeps_to(note: str, claim: Claim, before: str) -> bool:

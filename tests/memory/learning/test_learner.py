@@ -25,6 +25,7 @@ def texts(assistant):
         ("I live in Lyon, France.", Claim("", "living in lyon"), "", False),
         ("I have 3 dogs.", Claim("", "2 dogs"), "", False),
         ("I like figs.", Claim("", "i like figs and plums"), "", False),
+        ("I built a house on a farm.", Claim("", "i built a house on a horse farm"), "", False),
         ("I take hydrocortisone.", Claim("", "i take hydrocodone", attribute="health"), "", False),
         ("I am vegan.", Claim("", "my sis is vegan", subject="my sis"), "", False),
         ("My son is 8.", Claim("", "hes 8 not 7"), "My son is 7.", True),
@@ -53,9 +54,10 @@ def test_nothing_is_learned_from_a_reply(assistant, model):
 @pytest.mark.parametrize(
     ("note", "stored"), [("I live in Porto.", "I live in Porto."), ("I live in Oslo.", "Where do you live? Porto.")]
 )
-def test_a_short_answer_is_read_with_its_question(assistant, model, note, stored):
+@pytest.mark.parametrize("form", "?~")
+def test_a_short_answer_is_read_with_its_question(assistant, model, note, stored, form):
     model.replies, model.facts = ["Where do you live?"], {"Porto.": f"home: {note}"}
-    assistant.ask(model.mark("[[home? Porto]]."), assistant.ask("Hello").conversation)
+    assistant.ask(model.mark(f"[[home{form} Porto]]."), assistant.ask("Hello").conversation)
     assert (texts(assistant), assistant.memories()[0].quote) == ([stored], "Porto.")
 
 
