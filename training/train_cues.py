@@ -1,11 +1,14 @@
-"""Train resources/adapters/cues.npz from the examples in `cues/`: `python -m training.train_cues`.
+"""Train resources/adapters/cues.npz from the examples in `cues/`: `python -m training.train_cues [--further]`.
 
+`--further` makes one pass from the adapter that ships, and dwells on the lines that it gets wrong.
 One line in ten is held back, and the figures printed are for those.
 """
 
+import argparse
 import random
 import tempfile
 import zlib
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +23,12 @@ from desktop_agent.inference.encoders.message_classifier import text_logits
 from desktop_agent.language.words import words
 from desktop_agent.models.choice import Models
 from training import message_examples
-from training.fitting import fit, in_batches, untrained
+from training.fitting import fit, in_batches, part_way, untrained
 
 Labelled = tuple[str, dict[str, bool]]
 """A text, and its labels for those cues on which its file has a view."""
-_PASSES, _BORROWED = 6, 2200
+_FILE = paths.resource("adapters/cues.npz")
+_PASSES, _BORROWED, _REPEATS = 6, 2200, 8
 _RARE = ("reply", "overview", "recap", "elsewhere", "summary", "at_hand", "on_form")
 _MAY_LOOK_BACK = {"did", "was", "were", "had", "used", "before", "old", "last", "previous", "first", "ever"}
 _VIEWS = {
@@ -57,10 +61,11 @@ def borrowed() -> list[Labelled]:
     return found
 
 
-def train(embedder: Any) -> Adapter:
+def train(embedder: Any, *, further: bool) -> Adapter:
     encoder = embedder[0].auto_model.eval()
     head = {"head": torch.zeros(2 * encoder.config.hidden_size, len(CUES)), "bias": torch.full([len(CUES)], -3.0)}
     adapter = Adapter(encoder, untrained(encoder, r"^encoder\.") | head)
+    adapter = Adapter.read(encoder, _FILE) if further else adapter
     own = written()
     texts = {text for text, _ in own}
     others = [one for one in borrowed() if one[0] not in texts]
@@ -76,8 +81,19 @@ def train(embedder: Any) -> Adapter:
         logits, labels = compared(batch)
         return binary_cross_entropy_with_logits(logits[labels >= 0], labels[labels >= 0], reduction="sum") / len(batch)
 
-    passes = (taught + random.sample(others, _BORROWED) for _ in range(_PASSES))
-    fit(adapter, [one for some in passes for one in in_batches(some, 32, lambda case: len(case[0]))], loss, 3e-3)
+    def batched(cases: list[Labelled]) -> list[list[Labelled]]:
+        return in_batches(cases, 32, lambda case: len(case[0]))
+
+    def mistaken(batch: list[Labelled]) -> list[Labelled]:
+        with torch.inference_mode():
+            logits, labels = compared(batch)
+        return list(compress(batch, ((labels >= 0) & ((logits > 0) != labels)).any(1).tolist()))
+
+    if further:
+        taught += _REPEATS * [one for batch in batched(taught) for one in mistaken(batch)]
+    passes = (taught + random.sample(others, _BORROWED) for _ in range(1 if further else _PASSES))
+    fit(adapter, [one for some in passes for one in batched(some)], loss, 1e-3 if further else 3e-3)
+    adapter = part_way(Adapter.read(encoder, _FILE), adapter) if further else adapter
     with torch.inference_mode():
         logits, labels = compared(held_back)
     for cue, heard, label in zip(CUES, (logits > 0).T, labels.T, strict=True):
@@ -86,13 +102,14 @@ def train(embedder: Any) -> Adapter:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description="Train the adapter for cues.")
+    parser.add_argument("--further", action="store_true", help="go on from the adapter that ships")
+    options = parser.parse_args()
     random.seed(0)
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
         folder = Models(Path(no_settings)).require_encoders()[0]
-    train(SentenceTransformer(str(folder), device="cpu", local_files_only=True)).write(
-        paths.resource("adapters/cues.npz")
-    )
+    train(SentenceTransformer(str(folder), device="cpu", local_files_only=True), further=options.further).write(_FILE)
 
 
 if __name__ == "__main__":

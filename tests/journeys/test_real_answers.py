@@ -154,6 +154,11 @@ def test_a_recipe_never_passes_over_an_allergy_in_silence(real):
     assert re.search("(Take care|Bearing in mind).*peanut", answer(real, "in one sentence, how do i make a PB&J"))
 
 
+def test_a_list_of_one_kind_of_thing_is_no_overview(real):
+    asked = ["list the stuff ive flogged off lately", "list everything ive ever told you"]
+    assert ["overview" in one for one in real.loader._encoders.cues(asked)] == [False, True]
+
+
 def test_a_clipped_question_is_taken_for_one_about_the_users_life(real):
     encoders, asked = (
         real.loader._encoders,

@@ -55,6 +55,7 @@ def test_what_lasts_is_learned_however_it_is_typed(real):
         ("Don't remember this, but I've been seeing a divorce lawyer", []),
         ("¿Qué ceno hoy? Soy alérgica al marisco.", ["alérgica al marisco"]),
         ("我在成都做会计，对花生过敏，帮我想几个午饭", ["会计", "花生过敏"]),
+        ("我在厦门教书，养了一只猫叫汤圆，哪些花对猫有毒啊", ["教书", "养了一只猫"]),
         ("推荐一本书吧，我住在西安。", ["住在西安"]),
     ]
     assert wrongly_learned(real, cases) == []

@@ -56,7 +56,8 @@ def parts(checker: Checker, adapter: Adapter, before: str, text: str) -> list[Pa
     roles = [ROLES[role] for role in _likeliest_path(chances + _FAVOUR)] if spans else []
     # One word alone, such as "actually", is part of the fact that follows it. So is the person whom it is about.
     follows_a_person = (outputs["person"][:, 0] > 0).roll(1)
-    begins = ((outputs["begins"][:, 0] > _SURELY_BEGINS) & ~follows_a_person).tolist()
+    opens = outputs["begins"][:, 0] > _SURELY_BEGINS
+    begins = (opens & ~opens.roll(1) & ~follows_a_person).tolist()
     begun = list(accumulate(one and roles[max(0, n - 2)] == "fact" and n > 1 for n, one in enumerate(begins)))
     for (role, _), run in groupby(range(len(spans)), lambda n: (roles[n], roles[n] == "fact" and begun[n])):
         if role != "none":
