@@ -1,11 +1,8 @@
 """Train resources/adapters/errands.npz. The errands benchmark measures it.
 
-python -m training.train_errands [--further]
-
-`--further` makes a short pass from the adapter that ships, and dwells on the examples that it gets wrong.
+python -m training.train_errands
 """
 
-import argparse
 import random
 import tempfile
 from pathlib import Path
@@ -21,10 +18,9 @@ from desktop_agent.inference.encoders.errand import KINDS
 from desktop_agent.inference.encoders.errand_classifier import TAGS, errand_logits, tokenised
 from desktop_agent.models.choice import Models
 from training.errand_examples import Example, examples
-from training.fitting import fit, in_batches, part_way, untrained
+from training.fitting import fit, in_batches, untrained
 
-_FILE = paths.resource("adapters/errands.npz")
-_EXAMPLES, _FURTHER_EXAMPLES, _REPEATS = 60_000, 10_000, 4
+_EXAMPLES = 60_000
 _UNTAGGED = -100
 """The label that `cross_entropy` passes over."""
 
@@ -38,14 +34,13 @@ def _tags(example: Example, encoding: Any) -> list[int]:
     return tags
 
 
-def train(models: Models, *, further: bool) -> Adapter:
+def train(models: Models) -> Adapter:
     embedder = SentenceTransformer(str(models.require_encoders()[0]), device="cpu", local_files_only=True)
     encoder = embedder[0].auto_model.eval()
     width = encoder.config.hidden_size
     heads = {"kinds": torch.zeros(2 * width, len(KINDS)), "tags": torch.zeros(width, len(TAGS))}
     biases = {f"{name}.bias": torch.zeros(head.shape[1]) for name, head in heads.items()}
     adapter = Adapter(encoder, untrained(encoder, r"^encoder\.") | heads | biases)
-    adapter = Adapter.read(encoder, _FILE) if further else adapter
 
     def loss(batch: list[Example]) -> Any:
         tokens = tokenised(embedder, [one.text for one in batch])
@@ -54,25 +49,14 @@ def train(models: Models, *, further: bool) -> Adapter:
         of_kinds = cross_entropy(kinds, torch.tensor([KINDS.index(one.kind) for one in batch]), label_smoothing=0.02)
         return of_kinds + 0.25 * cross_entropy(tags.flatten(0, 1), wanted.flatten(), reduction="sum") / len(batch)
 
-    def mistaken(batch: list[Example]) -> list[Example]:
-        with torch.inference_mode():
-            kinds, _ = errand_logits(embedder, adapter, tokenised(embedder, [one.text for one in batch]))
-        return [one for one, kind in zip(batch, kinds.argmax(1).tolist(), strict=True) if KINDS[kind] != one.kind]
-
     taught = examples(_EXAMPLES)
     lengths = {one.text: len(embedder.tokenizer.tokenize(one.text)) for one in taught}
-    if further:
-        wrong = [one for batch in in_batches(taught, 64, lambda one: lengths[one.text]) for one in mistaken(batch)]
-        taught = _REPEATS * wrong + random.sample(taught, _FURTHER_EXAMPLES)
-    fit(adapter, in_batches(taught, 32, lambda one: lengths[one.text]), loss, 1e-3 if further else 4e-3)
-    return part_way(Adapter.read(encoder, _FILE), adapter) if further else adapter
+    fit(adapter, in_batches(taught, 32, lambda one: lengths[one.text]), loss, 4e-3)
+    return adapter
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Train the adapter for errands.")
-    parser.add_argument("--further", action="store_true", help="go on from the adapter that ships")
-    options = parser.parse_args()
-    random.seed(int(options.further))
+    random.seed(0)
     torch.manual_seed(0)
     with tempfile.TemporaryDirectory() as no_settings:
-        train(Models(Path(no_settings)), further=options.further).write(_FILE)
+        train(Models(Path(no_settings))).write(paths.resource("adapters/errands.npz"))

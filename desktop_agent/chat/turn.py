@@ -260,6 +260,8 @@ class Chat:
             ]
             if check.earnest and constraints.is_for_doing(message.text, meaning):
                 out.show(self._caution(message, composed, out))
+            if composed.precautions.limits and "medicine" in meaning.areas:
+                out.show(precautions.ON_MEDICINES)
             out.show(citations.sources(drawn_on, message.text, composed.precautions.opening, now))
         out.status = _STATUS[generation.finish]
         return generation

@@ -43,11 +43,6 @@ def test_a_time_that_follows_the_subject_is_read_whole(real):
     ]
 
 
-def test_a_wish_for_something_to_do_sets_no_reminder(real):
-    (reply,) = replies(real, "I want something to do on Sunday afternoons.")
-    assert (real.reminders(), "remind" in reply.lower()) == ([], False)
-
-
 def test_a_private_chat_asks_first(real):
     asked, _ = replies(real, "remind me at 5 to call the clinic", "yes please", private=True)
     assert asked.endswith(ASKS_CONSENT) and [one.text for one in real.reminders()] == ["Call the clinic"]

@@ -18,6 +18,8 @@ from desktop_agent.language.words import sentences, stems
 from desktop_agent.records import Hit
 
 STEP = "Checking what to avoid"
+ON_MEDICINES = "\n\n**I can't check that a medicine is safe, so ask a pharmacist before anyone takes or uses one.**"
+"""No list that a small model makes holds every drug that clashes with another."""
 _LANE = Lane("precautions", 512)
 _MOST_TOKENS = 40
 _LONGEST = 240

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from desktop_agent.chat.citations import without_source
+from desktop_agent.chat.reply_check.precautions import ON_MEDICINES
 from desktop_agent.inference.encoders.meaning import Meaning
 from tests.scripted import spelled
 
@@ -28,6 +29,12 @@ def test_advice_opens_with_the_limit_and_quotes_where_it_was_told(assistant, mod
     assert "your child's peanut allergy" in reply.text.partition("try cheese rolls.")[0]
     assert reply.text.endswith(f"“{ALLERGY}”")
     assert [hit.text for hit in assistant.sources_in(reply.conversation)[reply.id]] == [ALLERGY]
+
+
+@pytest.mark.parametrize(("areas", "sent"), [(FOOD, False), (FOOD | {"medicine"}, True)])
+def test_advice_on_medicines_under_a_limit_ends_by_sending_the_user_to_a_pharmacist(assistant, model, areas, sent):
+    model.meanings[REQUEST], model.replies = Meaning({"advice": 1.0}, areas), [" try lozenges."]
+    assert without_source(assistant.ask(REQUEST).text).endswith(" try lozenges." + ON_MEDICINES * sent)
 
 
 def test_an_unsafe_sentence_is_never_shown_and_is_written_again(assistant, model):
