@@ -42,12 +42,13 @@ _UNIT = "day|week|fortnight|month|year"
 _SPAN = rf"(?P<about>(?:about|around|roughly) )?(?P<count>{_COUNT}) (?P<unit>{_UNIT})s?"
 _BEGINS_EARLIER = re.compile(
     rf"(?:\d[.,/–-]|\b(?:{'|'.join(TENS)}|half|over|under|than|nearly|almost|least"
-    rf"|(?:{_COUNT}) (?:or|to)|(?:{_UNIT})s?(?: and)?)[ -])$"
+    rf"|(?:{_COUNT}) (?:or|to|(?:{_UNIT})s?(?: and)?))[ -])$"
 )
-_GOES_ON = re.compile(rf" (?:(?:and|or|to) (?:a half|so|(?:{_COUNT}) (?:{_UNIT})s?)|or two)\b")
-_COUNTED_FROM = re.compile(rf"(?<!for )\b(?:{_COUNT}) (?:{_UNIT})s? (?:from |on |ago )?$")
+_GOES_ON = re.compile(rf" (?:or so|or two|and a half|and (?:{_COUNT}) (?:{_UNIT})s?)\b(?! later)")
+_WEEKS_BEFORE = re.compile(rf"(\S+) (?:{_COUNT}) (?:week|fortnight)s? (?:from |on )?$")
+_RATE_OR_LENGTH = re.compile(r".*\d|for|in|once|twice|times|days|hours")
 _PART_OF_DAY = re.compile(r" (morning|afternoon|evening|night)\b")
-_PREPOSITION = re.compile(r"\b(?:on|from|since|until|by|for|before|after|of|is|was) $")
+_PREPOSITION = re.compile(r"\b(?:from|since|until|by|for|before|after|of|is|was) $")
 _RECURS = re.compile(r"\b(?:every|each|weekly|daily)\b")
 
 
@@ -104,7 +105,8 @@ def _words_before(match: re.Match[str]) -> str:
 def _is_a_piece(match: re.Match[str]) -> bool:
     """Of a longer expression, such as "half a year ago" or "the Friday after next"."""
     if "unit" not in match.groupdict():
-        return match[0].endswith(WEEKDAYS) and match.string.startswith((" after next", " before last"), match.end())
+        goes_on = match[0].endswith(WEEKDAYS) and match.string.startswith((" after next", " before last"), match.end())
+        return goes_on or (match[0] in _NEAR and _words_before(match).endswith(" ago "))
     begins_earlier = not match[0].startswith("in ") and _BEGINS_EARLIER.search(_words_before(match))
     return bool(begins_earlier or _GOES_ON.match(match.string, match.end()))
 
@@ -113,9 +115,7 @@ def _is_a_date(match: re.Match[str], text: str) -> bool:
     """ "USA Today" is a name, "five coffees in a day" a rate, and "my day off is Friday" no one day."""
     if match[0] in _NEAR:
         return not (text[match.start()].isupper() and re.search(r"\w $", text[: match.start()]))
-    if _is_a_piece(match):
-        return False
-    if match[0].startswith("in ") and not match[0].endswith(("from now", "time")):
+    if match[0].startswith("in ") and not match[0].endswith("from now"):
         return _tense(match) == "ahead"
     return not match.groupdict().get("weekday") or match["which"] in ("next", "last") or bool(_tense(match))
 
@@ -127,7 +127,7 @@ def _find(text: str, said_at: datetime) -> tuple[re.Match[str], date] | None:
     for pattern, resolve in _RULES:
         if (match := re.search(rf"\b(?:{pattern})\b", lower)) and _is_a_date(match, text):
             try:
-                return match, resolve(match, said_at.date())
+                return None if _is_a_piece(match) else (match, resolve(match, said_at.date()))
             except (ValueError, OverflowError):
                 continue
     return None
@@ -137,8 +137,13 @@ def event_date(text: str, said_at: datetime) -> date | None:
     """None if it names no one day. "Next week", "two years ago" and "on Mondays" do not."""
     if not (found := _find(text, said_at)) or _roughly(*found) or found[0].groupdict().get("about"):
         return None
-    # "A week from today" is not today.
-    return None if _COUNTED_FROM.search(_words_before(found[0])) else found[1]
+    return None if _is_counted_from(found[0]) else found[1]
+
+
+def _is_counted_from(match: re.Match[str]) -> bool:
+    """ "A week from today" is not today, but "twice a week from today" starts then."""
+    weeks = _WEEKS_BEFORE.search(_words_before(match))
+    return bool(weeks and "month" not in match.groupdict() and not _RATE_OR_LENGTH.fullmatch(weeks[1]))
 
 
 def _roughly(match: re.Match[str], day: date) -> str:
@@ -165,8 +170,9 @@ def anchored(text: str, said_at: datetime) -> str:
     lead = match[0].split()[0] if match[0].startswith(("by ", "until ")) else lead
     if match.groupdict().get("about"):
         when = f"about {when}"
-    if part := _PART_OF_DAY.match(after):
+    # After a weekday it may belong to the next word, as in "Monday night shifts".
+    if (part := _PART_OF_DAY.match(after)) and (match[0] in _NEAR or not after[part.end() :].startswith(" ")):
         when, after = f"the {part[1]} of {when}", after[part.end() :]
-    if after.startswith(("'", "’")) or _PREPOSITION.search(before):
+    if after.startswith(("'", "’")) or _PREPOSITION.search(before) or before.endswith(f" {lead} "):
         return f"{before}{when}{after}"
     return f"{before}{lead if before else lead.capitalize()} {when}{after}"

@@ -36,6 +36,10 @@ FRIDAY = datetime.fromisoformat("2024-03-01T00:20+09:00")
         ("I fly a week from today", None),
         ("I am away for a week from tomorrow", date(2024, 3, 2)),
         ("I fell about two weeks ago", None),
+        ("I wrote the book in two weeks' time", None),
+        ("My rent goes up to 200 a week from 1 April", date(2024, 4, 1)),
+        ("I take it twice a week from tomorrow", date(2024, 3, 2)),
+        ("I have been sober 100 days today", date(2024, 3, 1)),
     ],
 )
 def test_a_day_is_resolved_from_the_speakers_own_time(text, day):
@@ -51,7 +55,14 @@ def test_a_day_is_resolved_from_the_speakers_own_time(text, day):
         ("I move in a week's time.", "I move on 8 March 2024."),
         ("I moved here about two years ago.", "I moved here in about 2022."),
         ("I turned 40 two years ago.", "I turned 40 in 2022."),
-        ("I moved in two years ago.", "I moved in in 2022."),
+        ("I moved in two years ago.", "I moved in 2022."),
+        ("I moved on two years ago.", "I moved on in 2022."),
+        ("I took a gap year two years ago.", "I took a gap year in 2022."),
+        (
+            "I fell 3 days ago and two days later had surgery.",
+            "I fell on 27 February 2024 and two days later had surgery.",
+        ),
+        ("I quit a week ago and so I am broke.", "I quit on 23 February 2024 and so I am broke."),
         ("I fly tomorrow morning.", "I fly on the morning of 2 March 2024."),
         ("I fly a week from today.", "I fly a week from 1 March 2024."),
     ],
@@ -73,6 +84,9 @@ def test_a_relative_day_is_written_as_its_date(said, kept):
         "I move in a year and a half.",
         "I move in a week or two.",
         "It starts the Friday after next.",
+        "I left a week ago today.",
+        "I had surgery over two weeks ago on Friday.",
+        "I will start in a week or two on Monday.",
     ],
 )
 def test_a_piece_of_a_longer_expression_is_no_date(said):
