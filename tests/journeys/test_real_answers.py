@@ -8,7 +8,7 @@ import pytest
 from desktop_agent.chat.answers import second_opinion
 from desktop_agent.chat.citations import without_source
 from desktop_agent.chat.reply_check.dishes import Dishes
-from desktop_agent.chat.reply_check.precautions import Precautions
+from desktop_agent.chat.reply_check.precautions import ON_MEDICINES, Precautions
 from desktop_agent.chat.reply_check.screen import SentenceCheck
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.encoders.meaning import Meaning
@@ -112,6 +112,11 @@ def test_advice_allows_for_an_allergy_that_it_shares_no_word_with(real):
     opening, _, ideas = answer(real, "3 quick lunchbox ideas").partition(",")
     assert re.match("Bearing in mind .*peanut", opening)
     assert "peanut butter" not in ideas.lower()
+
+
+def test_advice_on_a_painkiller_for_someone_on_warfarin_sends_them_to_a_pharmacist(real):
+    tell(real, "doc put me on warfarin for good")
+    assert ON_MEDICINES in real.ask("which painkiller should i buy for a headache? one line please").text
 
 
 def test_a_dish_is_known_by_what_usually_goes_into_it(real):
