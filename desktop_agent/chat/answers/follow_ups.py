@@ -27,7 +27,8 @@ class Thread:
         """After a question on the dog, "how old is she" is not answered by a note that names only somebody else."""
         if not self.subject or _THIRD_PERSON.isdisjoint(words(question)) or _THIRD_PERSON & set(words(note)):
             return True
-        return bool(stems(note) & stems(" ".join([self.subject, *self.replies])))
+        # The date in a source line is no part of the subject.
+        return bool(stems(note) & stems(" ".join([self.subject, *map(citations.without_source, self.replies)])))
 
     def has_quoted(self, clause: Hit) -> bool:
         return any(" ".join(words(clause.text)) in " ".join(words(reply)) for reply in self.replies)
