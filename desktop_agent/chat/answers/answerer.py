@@ -150,7 +150,8 @@ class Answerer:
             ordered = sorted((one.note for one in reversed(read)), key=lambda note: note.said_at)
             texts = [notes.english[note] for note in ordered]
             opinion = second_opinion.ask(self._model, texts, way.thread.subject, notes.question, stop, several=several)
-            offers = (deciding.several if several else deciding.one)(offers, read, notes.english, opinion)
+            decide = {"lookup": deciding.one, "list": deciding.several, "sum": deciding.addends}[way.kind]
+            offers = decide(offers, read, notes.english, opinion)
             declined = deciding.declines(opinion)
         if way.kind == "sum":
             offers = deciding.to_add_up(offers)

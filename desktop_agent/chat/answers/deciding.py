@@ -51,6 +51,12 @@ def several(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, 
     return sorted((named | kept).values(), key=lambda offer: (offer.note.said_at, offer.note.id))
 
 
+def addends(offers: Sequence[Offer], read: Sequence[Offer], texts: Mapping[Hit, str], opinion: Opinion) -> list[Offer]:
+    """One wrong amount falsifies a total, so a mere guess cannot add what the checking model firmly turned down."""
+    possible = [one for one in read if opinion.odds > _FIRM or one.odds > -_FIRM]
+    return several(offers, possible, texts, opinion) if possible else list(offers)
+
+
 def to_add_up(offers: Sequence[Offer]) -> list[Offer]:
     """Beside amounts, a doubtful part that is no amount would only spoil the total."""
     amounts = [offer for offer in offers if numbers(" ".join(offer.words))]
