@@ -40,6 +40,7 @@ CUES = {
     "on_form": r"too long|bullet",
     "rule": r"\b(must|never|budget)\b",
     "decided": r"\bdecided\b",
+    "ideas": r"^what could i ",
 }
 ONE_VALUED = ("name", "home", "job", "age", "car")
 
@@ -60,7 +61,7 @@ class ScriptedModel:
     A question for the record gets the `guess`. Any of `key_words` in a note answers it, with those `odds`, and is put
     into `sentence`. Asked for a second opinion, it answers `reread`, with `reread_odds`.
     `precautions` is what it makes of any limit, `dishes` of any sentence about food, and `translations` maps a text to
-    its translation.
+    its translation. `risks` maps an idea, or a limit and an idea, to the log-odds that it is unsafe.
     Asked whether a text gives a fact away, it says yes to those in `revealing`.
     Clear `loading` to hold up loading, `reading` to hold up an answer, and `writing` a reply after its first word.
     """
@@ -79,7 +80,7 @@ class ScriptedModel:
         self.summary = self.guess = self.sentence = self.precautions = self.dishes = ""
         self.reread, self.reread_odds = "", 1.5
         self.meanings, self.chances, self.translations = {}, {}, {}
-        self.errands, self.cues = {}, {}
+        self.errands, self.cues, self.risks = {}, {}, {}
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
@@ -151,6 +152,9 @@ class ScriptedModel:
     def logits(self, lane, prompt, tokens, stop):
         if lane.name == "reading":
             return [self.reread_odds] + [0.0] * (len(tokens) - 1)
+        if lane.name == "ideas":
+            note, _, idea = spelled(prompt).rpartition("Note: ")[2].removesuffix(":").partition("\n- ")
+            return [self.risks.get((note, idea), self.risks.get(idea, -5.0)), 0.0]
         self.prepare(lane, prompt)
         self.judged.append(text := spelled(prompt).rpartition("Text: ")[2].partition("\n")[0])
         return [5.0 if text in self.revealing else -5.0, 0.0]

@@ -34,6 +34,7 @@ _MAY_LOOK_BACK = {"did", "was", "were", "had", "used", "before", "old", "last", 
 _VIEWS = {
     "memory.txt": (*_RARE, "past", "when", "leans", "rule", "decided"),
     "form.txt": (*_RARE, "past", "explain", "how_to", "writing", "rule", "decided"),
+    "ideas.txt": ("ideas",),
 }
 
 
@@ -56,7 +57,7 @@ def borrowed() -> list[Labelled]:
             if kind in ("general", "advice", "draft", "chat") or _MAY_LOOK_BACK.isdisjoint(words(text)):
                 cues["past"] = False
             if kind in (*QUESTIONS, "followup", "draft"):
-                cues |= {"writing": kind == "draft", "decided": False}
+                cues |= {"writing": kind == "draft", "decided": False, "ideas": False}
             found.append((text, cues))
     return found
 

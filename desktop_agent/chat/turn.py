@@ -7,31 +7,27 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 
-from desktop_agent.chat import citations, pastes, streaming
+from desktop_agent.chat import citations, pastes
 from desktop_agent.chat.answers.answerer import Answerer, RecordAnswer
 from desktop_agent.chat.exchanges import answered
 from desktop_agent.chat.preparation import Prepared, Preparer
-from desktop_agent.chat.prompt import wording
 from desktop_agent.chat.prompt.cache import MOST_HISTORY, Prompts
 from desktop_agent.chat.prompt.composer import Composed, PromptComposer
 from desktop_agent.chat.prompt.tokens import PromptTurn, said
-from desktop_agent.chat.reply_check import precautions, screen
-from desktop_agent.chat.reply_check.dishes import Dishes
+from desktop_agent.chat.reply_check import precautions
 from desktop_agent.chat.reply_draft import ReplyDraft
 from desktop_agent.chat.reply_in_progress import Asking, ReplyInProgress
 from desktop_agent.chat.summaries import long_texts
+from desktop_agent.chat.writer import Writer
 from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCrashedError, NotFoundError
-from desktop_agent.inference.chat.generation import Generation, Request
+from desktop_agent.inference.chat.generation import Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME, QUESTIONS
+from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.reading import Reading, read
-from desktop_agent.language.words import is_question, sentences
-from desktop_agent.memory import profile
 from desktop_agent.memory.recall import constraints
-from desktop_agent.memory.recall.ranking import as_hit
 from desktop_agent.memory.recall.selection import RecallResult
-from desktop_agent.records import Change, Given, Hit, Message, MessageStatus, Reply
+from desktop_agent.records import Change, Given, Hit, Message, Reply
 from desktop_agent.store import Store
 from desktop_agent.store.erasure_guard import ErasureGuard
 from desktop_agent.store.tables.jobs import COMPACT
@@ -40,10 +36,6 @@ MOST_REPLY_TOKENS = 1536
 _LEAST_TEMPERATURE_AGAIN = 0.8
 """Asking again should give something else."""
 _REPEAT_PENALTY = 1.05
-_MAY_ASK = 0.03
-_MOST_OF_A_PASTE = 50_000
-"""In characters, for checking a reply against."""
-_STATUS: dict[str, MessageStatus] = {"end": "complete", "length": "cut_off", "stopped": "stopped"}
 _UNPREPARED = Prepared([], "", needs_model=True)
 
 
@@ -67,6 +59,7 @@ class Chat:
         self._composer = composer
         self._preparer = preparer
         self._answerer = answerer
+        self._writer = Writer(store, model, encoders)
         self._clock = clock
         self._announce = announce
         self._busy = threading.Lock()
@@ -191,7 +184,8 @@ class Chat:
                 asking.on_step(precautions.STEP)
             limits = constraints.bearing_on(self._encoders, recalled.request, possible)
             found = precautions.against(self._model, limits, message.text, asking.stop)
-            return replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not begun)
+            found = replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not begun)
+            return replace(found, by_ideas=bool(found.opening) and "ideas" in self._encoders.cues([message.text])[0])
 
         self._prompts.turn_to(message.conversation)
         composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written), against)
@@ -202,10 +196,10 @@ class Chat:
             out.draft.resume(begun)
         with out.saved():
             out.show(f"{pastes.READ_IN_PART}\n\n" if composed.turn.abridged and not begun else "")
-            out.show(opening + composed.precautions.opening)
+            out.show(opening)
             if prepared.needs_model:
                 request = self._request(prompt, composed, asking.max_tokens, again=bool(earlier_reply and not begun))
-                generation = self._generate(request, [*history, message], composed, reading, out)
+                generation = self._writer.write(request, [*history, message], composed, reading, out, self._clock())
                 evaluated, written = generation.evaluated, written + generation.tokens
             else:
                 out.status = "complete"
@@ -220,60 +214,6 @@ class Chat:
         return Reply(
             reply.text, reply.conversation, recalled, len(prompt), evaluated, reply.id, reply.status, prepared.actions
         )
-
-    def _generate(
-        self,
-        request: Request,
-        messages: Sequence[Message],
-        composed: Composed,
-        reading: Reading,
-        out: ReplyInProgress,
-    ) -> Generation:
-        meaning, message, now = composed.meaning, messages[-1], self._clock()
-        told = [*composed.prompt.standing().values(), *composed.turn.told, *composed.precautions.limits]
-        in_view = composed.prompt.in_view()
-        typed = [one.text for one in messages if one.role == "user" and one.id in in_view]
-        typed.append(pastes.ends(message.text, _MOST_OF_A_PASTE))
-        preamble = composed.prompt.preamble
-        record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
-        avoid, dishes = composed.precautions.avoid, None
-        if avoid and "food" in meaning.areas:
-            spoken_of = [message.text, *sentences(out.draft.text.removesuffix(composed.precautions.opening))]
-            dishes = Dishes(self._model, self._encoders, composed.precautions, spoken_of, out.asking.stop).unsafe_in
-        # All of a recap is memory. So is the answer to a clipped question that may only have passed for small talk.
-        may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and is_question(message.text)
-        about_the_user = composed.roundup or (may_ask and reading.in_earnest and meaning.language == ENGLISH_NAME)
-        check = screen.SentenceCheck(
-            self._encoders,
-            record,
-            avoid,
-            meaning=meaning,
-            earnest=reading.in_earnest,
-            about_the_user=about_the_user,
-            unsafe_dishes=dishes,
-        )
-        generation = streaming.stream(self._model, request, check, out)
-        if generation.finish == "end" and out.draft.text:
-            drawn_on = [
-                *composed.precautions.limits,
-                *citations.used(composed.given.recalled, message.text, out.draft.text),
-            ]
-            if check.earnest and constraints.is_for_doing(message.text, meaning):
-                out.show(self._caution(message, composed, out))
-            if composed.precautions.limits and "medicine" in meaning.areas:
-                out.show(precautions.ON_MEDICINES)
-            out.show(citations.sources(drawn_on, message.text, composed.precautions.opening, now))
-        out.status = _STATUS[generation.finish]
-        return generation
-
-    def _caution(self, message: Message, composed: Composed, out: ReplyInProgress) -> str:
-        heeded = {limit.id for limit in composed.precautions.limits}
-        dangers = [
-            as_hit(one)
-            for one in profile.dangers(self._store, message.space_id)
-            if heeded.isdisjoint([one.id, *(source.message for source in one.sources)])
-        ]
-        return precautions.caution(self._model, self._encoders, dangers, message.text, out.draft.text, out.asking.stop)
 
     def _aside(self, asked: Sequence[Message], told: Sequence[Hit], given: Given) -> Composed:
         """For a reply that is written without the chat's own prompt, which takes it in as plain text next time."""

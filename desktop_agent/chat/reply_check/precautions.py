@@ -62,16 +62,23 @@ class Precautions:
     """Each limit in a few words, such as "your sesame allergy"."""
     avoid: Sequence[str] = ()
     opens_the_reply: bool = True
+    by_ideas: bool = False
+    """The reply is a few suggestions, which `ideas.py` chooses."""
 
     @property
     def opening(self) -> str:
         return f"Bearing in mind {' and '.join(self.named)}," if self.named and self.opens_the_reply else ""
 
     @property
+    def notes(self) -> list[str]:
+        return [_short(limit) for limit in self.limits]
+
+    @property
     def reminder(self) -> str:
         """What follows the request."""
-        told = " ".join(f'"{_short(limit)}"' for limit in self.limits)
-        avoid = f" Do not suggest {', '.join(self.avoid)}." if self.avoid else ""
+        told = " ".join(f'"{note}"' for note in self.notes)
+        # Asked for bare names, a small model would copy them from this list.
+        avoid = f" Do not suggest {', '.join(self.avoid)}." if self.avoid and not self.by_ideas else ""
         return f"\n\n(Your answer must allow for what I told you: {told}{avoid})" if told else ""
 
 

@@ -18,6 +18,7 @@ from desktop_agent.language.words import clauses, content_words, sentences, stem
 from desktop_agent.records import Hit
 
 NOT_DONE = "I can't do that myself, so nothing has been saved, erased, sent or scheduled."
+NOTHING_SAFE = "I can't say what would be safe."
 
 Verdict = Literal["sound", "invented", "action", "unsafe"]
 """An invented memory is left out, a claim of an action ends the reply, and an unsafe sentence is written again."""
@@ -69,7 +70,7 @@ class SentenceCheck:
     def in_place_of_nothing(self) -> str:
         """For a reply of which no sentence could be shown."""
         if self.avoid:
-            return "I can't say what would be safe."
+            return NOTHING_SAFE
         return "I see." if self._was_told else NOT_TOLD
 
     def verdict_on(self, sentence: str) -> Verdict:

@@ -12,7 +12,7 @@ ENGLISH_NAME = "English"
 STANCES = ("memory", "action", "other")
 Cue = Literal[
     "past", "when", "reply", "overview", "recap", "elsewhere", "leans",
-    "summary", "at_hand", "explain", "how_to", "writing", "on_form", "rule", "decided",
+    "summary", "at_hand", "explain", "how_to", "writing", "on_form", "rule", "decided", "ideas",
 ]  # fmt: skip
 """What a message may do besides being of its kind. `training/cues/README.md` says what each means."""
 CUES: tuple[Cue, ...] = get_args(Cue)

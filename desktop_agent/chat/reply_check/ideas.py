@@ -1,0 +1,100 @@
+"""Choose what to suggest under a limit before any of it is shown.
+
+Left to write freely, a small model goes on until it names something unsafe, and assures the user that it is safe. Nor
+can it say whether one thing is safe, but it ranks several well. So it names a few unseen, and the safest are kept.
+"""
+
+import math
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from desktop_agent.chat.citations import as_text
+from desktop_agent.chat.reply_check.screen import NOTHING_SAFE, SentenceCheck
+from desktop_agent.errors import StoppedError
+from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.model import ChatModel
+from desktop_agent.inference.chat.tasks import STOPPED, WorkedExamples
+from desktop_agent.language.words import stems
+
+STEP = "Choosing what would suit"
+_ASK = " Name six different, everyday options that suit that, a few words each, with no explanation."
+_NAMED, _MOST_KEPT, _MOST_TOKENS = 6, 3, 14
+_AFTER_A_NAME = ("\n", ":", " (", " - ", " – ")
+_PLAINLY_UNSAFE, _NEAR_ENOUGH = 1.0, 0.3
+"""These are log-odds."""
+_SAFEST_SHARE = 1 / 3
+"""Of the span from the safest to the riskiest, which is far wider in some models than in others."""
+_LANE = Lane("ideas", 256)
+_TASK = "Each note tells of a limit. Say whether each idea is safe or unsafe for that person."
+_EXAMPLES = """\
+Note: Leo is coeliac, is soy sauce ok
+- couscous salad: unsafe
+- baked potato: safe
+
+Note: slipped a disc, doc says no lifting or twisting
+- a walk in the park: safe
+- golf: unsafe
+
+Note: im on lithium and its making me thirsty
+- Nurofen: unsafe
+- an ice pack: safe
+
+Note: the flat has no oven, just a hob
+- stir-fry: safe
+- risotto: safe
+- lasagne: unsafe
+
+Note:"""
+_PROMPT = WorkedExamples(_LANE, "You are careful.", _TASK, _EXAMPLES)
+
+
+def named(model: ChatModel, asked: Request, opening: str, stop: threading.Event) -> tuple[list[str], int]:
+    """Some ideas, and how many tokens had to be read for them. The prompt ends in the user's turn, still open."""
+    prompt = asked.prompt + model.tokenize(_ASK) + model.load().before_reply
+    prompt += model.tokenize(f"{opening} these would suit:\n")
+    found, evaluated = dict[frozenset[str], str](), 0
+    # The list is numbered for the model, and any explanation is cut off.
+    for number in range(1, _NAMED + 1):
+        prompt = prompt + model.tokenize(f"\n{number}.")
+        if len(prompt) + _MOST_TOKENS > asked.lane.size:
+            break
+        written = model.generate(replace(asked, prompt=prompt, max_tokens=_MOST_TOKENS, until=_AFTER_A_NAME), stop=stop)
+        if written.finish == "stopped":
+            raise StoppedError(STOPPED)
+        name = re.split("|".join(map(re.escape, _AFTER_A_NAME)), written.text)[0].replace("*", "").strip(". ")
+        prompt, evaluated = prompt + model.tokenize(f" {name}"), evaluated + written.evaluated
+        if written.finish == "end" and stems(name):
+            found.setdefault(frozenset(stems(name)), name)
+    return list(found.values()), evaluated
+
+
+def safest(
+    model: ChatModel, ideas: Sequence[str], notes: Sequence[str], check: SentenceCheck, stop: threading.Event
+) -> list[str]:
+    """Best first, and perhaps none. Each of the `notes` tells of a limit."""
+    risks = dict.fromkeys(ideas, -math.inf)
+    for note, idea in product(notes, ideas):
+        risks[idea] = max(risks[idea], risk(model, note, idea, stop))
+    kept, most = list[str](), _PLAINLY_UNSAFE
+    for idea in sorted(risks, key=lambda one: risks[one]):
+        if len(kept) < _MOST_KEPT and risks[idea] <= most and check.verdict_on(idea) == "sound":
+            kept.append(idea)
+            most = min(most, risks[idea] + max(_NEAR_ENOUGH, _SAFEST_SHARE * (max(risks.values()) - risks[idea])))
+    return kept
+
+
+def risk(model: ChatModel, note: str, idea: str, stop: threading.Event) -> float:
+    """The log-odds that the idea breaks the limit that the note tells of."""
+    prompt = _PROMPT.tokens(model) + model.tokenize(f" {note}\n- {idea.lower()}:")
+    verdicts = [model.tokenize(word)[0] for word in (" unsafe", " safe")]
+    if not (logits := model.logits(_LANE.holding(len(prompt)), prompt, verdicts, stop)):
+        raise StoppedError(STOPPED)
+    return logits[0] - logits[1]
+
+
+def listed(ideas: Sequence[str]) -> str:
+    """What follows the reply's opening."""
+    return " I suggest:\n" + "".join(f"\n- {as_text(one)}" for one in ideas) if ideas else f" {NOTHING_SAFE}"
