@@ -183,7 +183,7 @@ class Chat:
             if possible:
                 asking.on_step(precautions.STEP)
             limits = constraints.bearing_on(self._encoders, recalled.request, possible)
-            found = precautions.against(self._model, limits, message.text, asking.stop)
+            found = precautions.against(self._model, self._encoders, limits, message.text, asking.stop)
             found = replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not begun)
             return replace(found, by_ideas=bool(found.opening) and "ideas" in self._encoders.cues([message.text])[0])
 

@@ -14,7 +14,7 @@ from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import WorkedExamples, complete
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language.words import sentences, stems
+from desktop_agent.language.words import clauses, sentences, stems
 from desktop_agent.records import Hit
 
 STEP = "Checking what to avoid"
@@ -25,6 +25,7 @@ _MOST_TOKENS = 40
 _LONGEST = 240
 _MOST_AVOIDED = 10
 _MOST_CHECKED = 3
+_LEAST_SUPPORT = 0.5
 _TASK = "Each note tells of a limit. Name it. Then list what it rules out, and the usual things that would break it."
 _EXAMPLES = """\
 Note: Leo is coeliac, is soy sauce ok
@@ -86,14 +87,28 @@ def _short(limit: Hit) -> str:
     return " ".join(limit.text.split())
 
 
-def _is_its_own(name: str, limit: Hit) -> bool:
-    """Asked about a dog, the model may call the user's allergy "her" allergy, so the first word must be borne out."""
-    first = name.partition(" ")[0]
-    said = stems(name if first.lower() == "your" else first) & stems(limit.text)
-    return bool(said) and not support.unsupported(f"Mind {name}", limit.text)
+def _borne_out(encoders: Encoders, name: str, limit: Hit) -> str:
+    """The name, if it says rightly whose the limit is and what. The model may turn a dislike into an allergy."""
+    first, _, rest = name.partition(" ")
+    if yours := first.lower() == "your":
+        name = f"your {rest}"
+    elif not (first.endswith(("'s", "s'")) and support.mentions(limit.text, first)):
+        return ""
+    (chance,) = encoders.support([(_short(limit), f"This is about {f'my {rest}' if yours else name}.")])
+    return name * (chance >= _LEAST_SUPPORT and not support.unsupported(f"Mind {name}", limit.text))
 
 
-def against(model: ChatModel, limits: Mapping[Hit, str], request: str, stop: threading.Event) -> Precautions:
+def _in_own_words(limit: Hit, words: str) -> str:
+    """The whole clause that they are in, since "can't handle stories" is not what was said."""
+    parts = (one[start:stop] for one in sentences(limit.text) for start, stop in clauses(one))
+    said = next((part for part in parts if words in part), words).strip(".! ") if words else ""
+    # After quotation marks, the model would go on with quotations of its own.
+    return f"what you told me ({as_text(said)})" * bool(said)
+
+
+def against(
+    model: ChatModel, encoders: Encoders, limits: Mapping[Hit, str], request: str, stop: threading.Event
+) -> Precautions:
     """Each limit comes with the words in it that matter, if they are known."""
     named: list[str] = []
     avoid: list[str] = []
@@ -101,9 +116,7 @@ def against(model: ChatModel, limits: Mapping[Hit, str], request: str, stop: thr
         case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
         written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
         name, _, things = written.text.strip().partition("\nAvoid:")
-        name = name.partition("\n")[0].rstrip(". ")
-        # After quotation marks, the model would go on with quotations of its own.
-        name = name if _is_its_own(name, limit) else f"what you told me ({as_text(words)})" * bool(words)
+        name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit) or _in_own_words(limit, words)
         if name and not any(stems(name) <= stems(one) for one in named):
             named.append(name)
         avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
@@ -123,7 +136,7 @@ def caution(
     near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & written]
     lines, broken = sentences(reply), list[str]()
     for danger in near[:_MOST_CHECKED]:
-        found = against(model, {danger: danger.text}, request, stop)
+        found = against(model, encoders, {danger: danger.text}, request, stop)
         heeded = any(support.mentions(line, found.named[0]) for line in lines)
         if not heeded and any(screen.suggested(encoders, line, found.avoid) for line in lines):
             broken += found.named

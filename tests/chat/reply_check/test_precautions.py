@@ -116,11 +116,13 @@ def test_a_warning_may_name_what_to_avoid(assistant, model):
         "the peanut allergy of Oliver",
         "Oliver's peanut allergy",
         "her peanut allergy",
+        "peanut",
+        "your child's peanut phobia",
     ],
 )
 def test_a_limit_is_not_named_in_words_that_the_user_never_used(assistant, model, name):
     model.precautions = f" {name}\nAvoid: satay"
-    assert assistant.ask(REQUEST).text.startswith("Bearing in mind what you told me (peanut allergy),")
+    assert assistant.ask(REQUEST).text.startswith("Bearing in mind what you told me (My child has a peanut allergy),")
 
 
 def test_the_opening_keeps_its_space_when_the_sentence_after_it_is_left_out(assistant, model):
