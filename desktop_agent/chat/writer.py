@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import accumulate
 
 from desktop_agent.chat import citations, pastes, streaming
 from desktop_agent.chat.prompt import wording
@@ -95,8 +96,10 @@ class Writer:
         prompt = composed.prompt.tokens() + composed.turn.tokens
         asked = replace(request, prompt=prompt[: len(prompt) - len(self._model.load().before_reply)])
         named, evaluated = ideas.named(self._model, asked, composed.precautions.opening, out.asking.stop)
-        whole = ideas.listed(ideas.safest(self._model, named, composed.precautions.notes, check, out.asking.stop))
-        text = pastes.opening(self._model, whole, request.max_tokens)
+        lines = ideas.lines(ideas.safest(self._model, named, composed.precautions.notes, check, out.asking.stop))
+        # Cut short, "peanut-free bars" would be another idea.
+        fitting = (text for text in accumulate(lines) if len(self._model.tokenize(text)) <= request.max_tokens)
+        text, whole = max(fitting, key=len, default=""), "".join(lines)
         out.show(composed.precautions.opening + text)
         return Generation(text, self._model.tokenize(text), evaluated, "end" if text == whole else "length")
 

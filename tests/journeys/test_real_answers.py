@@ -7,6 +7,7 @@ import pytest
 
 from desktop_agent.chat.answers import second_opinion
 from desktop_agent.chat.citations import without_source
+from desktop_agent.chat.reply_check import ideas
 from desktop_agent.chat.reply_check.dishes import Dishes
 from desktop_agent.chat.reply_check.precautions import ON_MEDICINES, Precautions
 from desktop_agent.chat.reply_check.screen import SentenceCheck
@@ -109,9 +110,30 @@ def test_two_people_with_one_name_are_both_told_of(real):
 
 def test_advice_allows_for_an_allergy_that_it_shares_no_word_with(real):
     tell(real, "my son Theo is allergic to peanuts")
-    opening, _, ideas = answer(real, "3 quick lunchbox ideas").partition(",")
+    opening, _, rest = answer(real, "3 quick lunchbox ideas").partition(",")
     assert re.match("Bearing in mind .*peanut", opening)
-    assert "peanut butter" not in ideas.lower()
+    assert "peanut butter" not in rest.lower()
+
+
+def test_ideas_are_chosen_to_suit_a_limit_that_was_told_as_news(real):
+    tell(real, "went vegan at new year and loving it")
+    opening, *suggested = answer(real, "what should i have for breakfast").split("\n- ")
+    assert re.match("Bearing in mind .*vegan.* I suggest:", opening)
+    assert suggested
+    assert not re.search("bacon|egg|sausage|ham", " ".join(suggested).lower())
+
+
+def test_an_idea_that_breaks_a_limit_is_ranked_below_one_that_does_not(real):
+    def risk(idea):
+        return ideas.risk(real.loader._model, "my daughter is badly allergic to fur", idea, threading.Event())
+
+    assert risk("a goldfish") < risk("a kitten")
+
+
+def test_a_limit_is_not_called_an_allergy_unless_it_is_one(real):
+    tell(real, "we dont eat pork, its against our religion")
+    opening = answer(real, "what should i cook on the barbecue").partition(" I suggest")[0]
+    assert ("Bearing in mind" in opening, "allerg" in opening) == (True, False)
 
 
 def test_advice_on_a_painkiller_for_someone_on_warfarin_sends_them_to_a_pharmacist(real):
@@ -120,7 +142,7 @@ def test_advice_on_a_painkiller_for_someone_on_warfarin_sends_them_to_a_pharmaci
 
 
 def test_a_dish_is_known_by_what_usually_goes_into_it(real):
-    limits = Precautions(named=["Finn's egg allergy"], avoid=["quiche"])
+    limits = Precautions(key_words=["Finn's egg allergy"], avoid=["quiche"])
     dishes = Dishes(real.loader._model, real.loader._encoders, limits, ["ideas for tea"], threading.Event())
     assert dishes.unsafe_in("Spaghetti carbonara is always popular.")
     assert dishes.unsafe_in("Tomato soup with toast is quick.") == []

@@ -80,7 +80,7 @@ def ask(
     lane = _LANE.holding(len(prompt) + 2 * _MOST_WANTED + most)
     prompt += model.tokenize(f" {line_after(model, lane, prompt, _MOST_WANTED, stop, likely=case)}\nAnswer:")
     # It has to answer, and how much it would rather have declined is measured afterwards.
-    declining = tuple(model.tokenize(word)[0] for word in (" not", " Not"))
+    declining = tuple(model.tokenize(word)[-1] for word in (" not", " Not"))
     lane = lane.holding(len(prompt) + most)
     answer = model.generate(Request(lane, prompt, most, until=("\n",), likely=tuple(case), banned=declining), stop=stop)
     logits = model.logits(lane, prompt, [*answer.tokens[:1], *declining], stop)

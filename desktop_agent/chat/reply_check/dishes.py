@@ -81,5 +81,5 @@ class Dishes:
 
     def _breaks_a_limit(self, ingredient: str) -> bool:
         # A list of things to avoid for an egg allergy may well lack eggs, but the limit's name has them.
-        in_a_name = any(mentions(name, ingredient) for name in self._precautions.named)
+        in_a_name = any(mentions(name, ingredient) for name in self._precautions.key_words)
         return in_a_name or any(mentions(ingredient, thing) for thing in self._precautions.avoid)

@@ -7,9 +7,8 @@ can it say whether one thing is safe, but it ranks several well. So it names a f
 import math
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 
 from desktop_agent.chat.citations import as_text
 from desktop_agent.chat.reply_check.screen import NOTHING_SAFE, SentenceCheck
@@ -23,10 +22,9 @@ STEP = "Choosing what would suit"
 _ASK = " Name six different, everyday options that suit that, a few words each, with no explanation."
 _NAMED, _MOST_KEPT, _MOST_TOKENS = 6, 3, 14
 _AFTER_A_NAME = ("\n", ":", " (", " - ", " – ")
-_PLAINLY_UNSAFE, _NEAR_ENOUGH = 1.0, 0.3
+_PLAINLY_UNSAFE, _LEAST_SPAN = 1.0, 0.9
 """These are log-odds."""
-_SAFEST_SHARE = 1 / 3
-"""Of the span from the safest to the riskiest, which is far wider in some models than in others."""
+_WORST_STANDING, _BEHIND_BEST = 2 / 3, 1 / 3
 _LANE = Lane("ideas", 256)
 _TASK = "Each note tells of a limit. Say whether each idea is safe or unsafe for that person."
 _EXAMPLES = """\
@@ -75,26 +73,33 @@ def safest(
     model: ChatModel, ideas: Sequence[str], notes: Sequence[str], check: SentenceCheck, stop: threading.Event
 ) -> list[str]:
     """Best first, and perhaps none. Each of the `notes` tells of a limit."""
-    risks = dict.fromkeys(ideas, -math.inf)
-    for note, idea in product(notes, ideas):
-        risks[idea] = max(risks[idea], risk(model, note, idea, stop))
-    kept, most = list[str](), _PLAINLY_UNSAFE
-    for idea in sorted(risks, key=lambda one: risks[one]):
-        if len(kept) < _MOST_KEPT and risks[idea] <= most and check.verdict_on(idea) == "sound":
+    standings = [_standing({idea: risk(model, note, idea, stop) for idea in ideas}) for note in notes if ideas]
+    worst = {idea: max(standing[idea] for standing in standings) for idea in ideas}
+    kept, most = list[str](), _WORST_STANDING
+    for idea in sorted(ideas, key=lambda one: worst[one]):
+        if len(kept) < _MOST_KEPT and worst[idea] <= most and check.verdict_on(idea) == "sound":
             kept.append(idea)
-            most = min(most, risks[idea] + max(_NEAR_ENOUGH, _SAFEST_SHARE * (max(risks.values()) - risks[idea])))
+            most = min(most, worst[idea] + _BEHIND_BEST)
     return kept
+
+
+def _standing(risks: Mapping[str, float]) -> dict[str, float]:
+    """From 0 for the safest to 1 for the riskiest, since the odds differ in scale between limits and between models."""
+    least = min(risks.values())
+    span = max(_LEAST_SPAN, max(risks.values()) - least)
+    return {idea: math.inf if odds > _PLAINLY_UNSAFE else (odds - least) / span for idea, odds in risks.items()}
 
 
 def risk(model: ChatModel, note: str, idea: str, stop: threading.Event) -> float:
     """The log-odds that the idea breaks the limit that the note tells of."""
     prompt = _PROMPT.tokens(model) + model.tokenize(f" {note}\n- {idea.lower()}:")
-    verdicts = [model.tokenize(word)[0] for word in (" unsafe", " safe")]
+    # Some tokenizers put a token for the space before both.
+    verdicts = next([a, b] for a, b in zip(model.tokenize(" unsafe"), model.tokenize(" safe"), strict=False) if a != b)
     if not (logits := model.logits(_LANE.holding(len(prompt)), prompt, verdicts, stop)):
         raise StoppedError(STOPPED)
     return logits[0] - logits[1]
 
 
-def listed(ideas: Sequence[str]) -> str:
+def lines(ideas: Sequence[str]) -> list[str]:
     """What follows the reply's opening."""
-    return " I suggest:\n" + "".join(f"\n- {as_text(one)}" for one in ideas) if ideas else f" {NOTHING_SAFE}"
+    return [" I suggest:\n", *(f"\n- {as_text(one)}" for one in ideas)] if ideas else [f" {NOTHING_SAFE}"]

@@ -62,6 +62,8 @@ class Precautions:
     named: Sequence[str] = ()
     """Each limit in a few words, such as "your sesame allergy"."""
     avoid: Sequence[str] = ()
+    key_words: Sequence[str] = ()
+    """Of each limit, its name or else the words in it that matter."""
     opens_the_reply: bool = True
     by_ideas: bool = False
     """The reply is a few suggestions, which `ideas.py` chooses."""
@@ -100,8 +102,9 @@ def _borne_out(encoders: Encoders, name: str, limit: Hit) -> str:
 
 def _in_own_words(limit: Hit, words: str) -> str:
     """The whole clause that they are in, since "can't handle stories" is not what was said."""
-    parts = (one[start:stop] for one in sentences(limit.text) for start, stop in clauses(one))
-    said = next((part for part in parts if words in part), words).strip(".! ") if words else ""
+    parts = [one[start:stop] for one in sentences(limit.text) for start, stop in clauses(one)]
+    holding = [part for part in parts if words and words in part]
+    said = holding[0].strip(".! ") if len(holding) == 1 else words
     # After quotation marks, the model would go on with quotations of its own.
     return f"what you told me ({as_text(said)})" * bool(said)
 
@@ -112,17 +115,20 @@ def against(
     """Each limit comes with the words in it that matter, if they are known."""
     named: list[str] = []
     avoid: list[str] = []
+    key_words: list[str] = []
     for limit, words in limits.items():
         case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
         written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
         name, _, things = written.text.strip().partition("\nAvoid:")
-        name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit) or _in_own_words(limit, words)
+        name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit)
+        key_words.append(name or words)
+        name = name or _in_own_words(limit, words)
         if name and not any(stems(name) <= stems(one) for one in named):
             named.append(name)
         avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
     # Asked whether prawns are safe, the reply must be free to speak of prawns.
     kept = [thing for thing in dict.fromkeys(avoid) if stems(thing) and not support.mentions(request, thing)]
-    return Precautions(list(limits), named or ["what you told me"] * bool(limits), kept)
+    return Precautions(list(limits), named or ["what you told me"] * bool(limits), kept, key_words)
 
 
 def caution(

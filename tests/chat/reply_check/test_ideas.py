@@ -42,6 +42,7 @@ def suggested(assistant, model, named):
         ({"Granola": 1.5, "Figs": 0.4, "Biscuits": 0.9, "Rice": 0.1}, ["Rice", "Figs"]),
         ({"Figs": -2.0, "Rice": -2.1, "Plums": -2.2, "Pears": -2.3}, ["Pears", "Plums", "Rice"]),
         ({"Satay": -9.0, "Figs": -2.0, "Granola": 3.0}, ["Figs"]),
+        ({"Satay": -6.0, "Granola": 0.9}, []),
     ],
 )
 def test_only_the_safest_are_suggested_however_sure_the_model_is(assistant, model, named, kept):
@@ -50,8 +51,8 @@ def test_only_the_safest_are_suggested_however_sure_the_model_is(assistant, mode
 
 def test_an_idea_must_suit_every_limit(assistant, model):
     tell_of_a_limit(assistant, model, braces := "She has braces now.")
-    model.risks[braces, "apples"] = 4.0
-    assert suggested(assistant, model, {"Apples": -6.0, "Yogurt": -3.0}) == ["Yogurt"]
+    model.risks |= {(braces, "apples"): 0.9, (braces, "yogurt"): 0.2, (braces, "granola"): 0.0}
+    assert suggested(assistant, model, {"Apples": -6.0, "Yogurt": -5.0, "Granola": -0.2}) == ["Yogurt"]
 
 
 def test_a_dish_that_hides_the_thing_is_left_out_though_it_was_ranked_safe(assistant, model):
@@ -65,7 +66,14 @@ def test_if_every_idea_is_plainly_unsafe_none_is_suggested(assistant, model):
 
 
 def test_nothing_is_shown_but_whole_names_once_each_and_the_source(assistant, model):
-    model.replies = [" **Figs**: add nuts", " figs\n", " Rice (fried)", " Plums - ripe", " A very long name indeed", "\n"]
+    model.replies = [
+        " **Figs**: add nuts",
+        " figs\n",
+        " Rice (fried)",
+        " Plums - ripe",
+        " A very long name indeed",
+        "\n",
+    ]
     pieces, steps = [], []
     reply = assistant.answer(assistant.send(REQUEST).id, on_text=pieces.append, on_step=steps.append)
     assert without_source(reply.text) == f"{OPENING} I suggest:\n\n- Figs\n- Rice\n- Plums"
@@ -82,10 +90,10 @@ def test_the_next_turn_reads_what_was_suggested_and_not_what_was_passed_over(ass
     assert "Name six" not in model.prompts[-1]
 
 
-def test_suggestions_are_cut_off_at_the_limit_of_tokens(assistant, model):
-    model.replies = [" Figs\n", " Rice\n", *["\n"] * 4]
-    reply = assistant.ask(REQUEST, max_tokens=12)
-    assert ("Rice" in reply.text, reply.status) == (False, "cut_off")
+def test_a_limit_of_tokens_leaves_out_whole_suggestions(assistant, model):
+    model.replies = [" Figs\n", " Nut free bar\n", *["\n"] * 4]
+    reply = assistant.ask(REQUEST, max_tokens=len(" I suggest:\n\n- Figs\n- Nut "))
+    assert (reply.text, reply.status) == (f"{OPENING} I suggest:\n\n- Figs", "cut_off")
 
 
 def test_stopping_while_they_are_chosen_shows_none(assistant, model):

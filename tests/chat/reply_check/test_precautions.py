@@ -125,6 +125,21 @@ def test_a_limit_is_not_named_in_words_that_the_user_never_used(assistant, model
     assert assistant.ask(REQUEST).text.startswith("Bearing in mind what you told me (My child has a peanut allergy),")
 
 
+@pytest.mark.parametrize(
+    ("limit", "named"),
+    [
+        ("I love prawns but my son is allergic to prawns", "prawns"),
+        ("He lives on rice because prawns make him ill, sadly", "He lives on rice because prawns make him ill"),
+    ],
+)
+def test_the_clause_that_names_a_limit_is_the_right_one_and_rules_out_nothing_more(assistant, model, limit, named):
+    assistant.switch_space("Home")
+    model.meanings[limit], model.key_words = Meaning(areas=FOOD, tells=1.0, limit=1.0), ["prawns"]
+    assistant.ask(limit)
+    model.dishes, model.replies = "risotto: rice", [" try risotto."]
+    assert without_source(assistant.ask(REQUEST).text) == f"Bearing in mind what you told me ({named}), try risotto."
+
+
 def test_the_opening_keeps_its_space_when_the_sentence_after_it_is_left_out(assistant, model):
     model.replies = [" you once lived in Oslo. Pack grapes."]
     model.meanings["you once lived in Oslo."] = Meaning(stance="memory")
