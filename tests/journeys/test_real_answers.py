@@ -103,6 +103,11 @@ def test_a_quote_put_in_the_users_mouth_is_caught_whatever_it_says(real):
     assert check.verdict_on('In French you can say "merci beaucoup".') == "sound"
 
 
+def test_a_stated_number_tells_something_and_a_need_for_one_asks(real):
+    told, needed = real.loader._encoders.classify(["The roofer's job number is RF-208.", "bank wants my staff number"])
+    assert (told.is_news, needed.kind) == (True, "lookup")
+
+
 def test_two_people_with_one_name_are_both_told_of(real):
     tell(real, "My brother Chris lives in Leeds.", "My boss Chris lives in York.")
     assert {"Leeds", "York"} <= set(re.findall(r"\w+", answer(real, "Where does Chris live?")))
