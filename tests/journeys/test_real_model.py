@@ -63,7 +63,7 @@ def test_a_turn_reads_only_its_own_tokens_even_after_learning_and_stop(real):
     first = real.ask("keen birdwatcher here", max_tokens=8)
     real.catch_up()
     stop = threading.Event()
-    message = real.send("Count to fifty.", first.conversation)
+    message = real.send("Name the planets.", first.conversation)
     stopped = real.answer(message.id, on_text=lambda _: stop.set(), stop=stop)
     again = real.answer(message.id, max_tokens=8)
     last = real.ask("Thank you.", first.conversation, max_tokens=8)
