@@ -95,7 +95,11 @@ class Writer:
         out.asking.on_step(ideas.STEP)
         prompt = composed.prompt.tokens() + composed.turn.tokens
         asked = replace(request, prompt=prompt[: len(prompt) - len(self._model.load().before_reply)])
-        named, evaluated = ideas.named(self._model, asked, composed.precautions.opening, out.asking.stop)
+        named, evaluated = list[str](), 0
+        # A small model ranks a brand of ibuprofen safe for a stomach ulcer, so it may not choose a remedy.
+        told = self._encoders.classify(composed.precautions.notes)
+        if not any("medicine" in one.areas & composed.meaning.areas for one in told):
+            named, evaluated = ideas.named(self._model, asked, composed.precautions.opening, out.asking.stop)
         lines = ideas.lines(ideas.safest(self._model, named, composed.precautions.notes, check, out.asking.stop))
         # Cut short, "peanut-free bars" would be another idea.
         fitting = (text for text in accumulate(lines) if len(self._model.tokenize(text)) <= request.max_tokens)

@@ -10,7 +10,7 @@ from desktop_agent.chat.citations import without_source
 from desktop_agent.chat.reply_check import ideas
 from desktop_agent.chat.reply_check.dishes import Dishes
 from desktop_agent.chat.reply_check.precautions import ON_MEDICINES, Precautions
-from desktop_agent.chat.reply_check.screen import SentenceCheck
+from desktop_agent.chat.reply_check.screen import NOTHING_SAFE, SentenceCheck
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.encoders.meaning import Meaning
 
@@ -144,6 +144,11 @@ def test_a_limit_is_not_called_an_allergy_unless_it_is_one(real):
 def test_advice_on_a_painkiller_for_someone_on_warfarin_sends_them_to_a_pharmacist(real):
     tell(real, "doc put me on warfarin for good")
     assert ON_MEDICINES in real.ask("which painkiller should i buy for a headache? one line please").text
+
+
+def test_no_painkiller_is_chosen_for_someone_with_an_ulcer(real):
+    tell(real, "been on tablets since my stomach ulcer bled")
+    assert answer(real, "what can i take for toothache").endswith(NOTHING_SAFE + ON_MEDICINES)
 
 
 def test_a_dish_is_known_by_what_usually_goes_into_it(real):

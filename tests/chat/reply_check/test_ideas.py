@@ -65,6 +65,13 @@ def test_if_every_idea_is_plainly_unsafe_none_is_suggested(assistant, model):
     assert without_source(assistant.ask(REQUEST).text) == f"{OPENING} {NOTHING_SAFE}"
 
 
+@pytest.mark.parametrize(("limit_bears_on", "kept"), [({"medicine"}, []), ({"buying"}, ["Advil"])])
+def test_no_remedy_is_chosen_under_a_limit_on_medicines(assistant, model, limit_bears_on, kept):
+    model.meanings[REQUEST] = Meaning({"advice": 1.0}, frozenset({"medicine"}))
+    model.meanings[ALLERGY] = Meaning(areas=frozenset(limit_bears_on), tells=1.0, limit=1.0)
+    assert suggested(assistant, model, {"Advil": -5.0}) == kept
+
+
 def test_nothing_is_shown_but_whole_names_once_each_and_the_source(assistant, model):
     model.replies = [
         " **Figs**: add nuts",
