@@ -10,6 +10,7 @@ from datetime import datetime
 from desktop_agent.chat import citations, pastes
 from desktop_agent.chat.answers.answerer import Answerer, RecordAnswer
 from desktop_agent.chat.exchanges import answered
+from desktop_agent.chat.heeding import Heeding
 from desktop_agent.chat.preparation import Prepared, Preparer
 from desktop_agent.chat.prompt.cache import MOST_HISTORY, Prompts
 from desktop_agent.chat.prompt.composer import Composed, PromptComposer
@@ -23,10 +24,7 @@ from desktop_agent.errors import InvalidInputError, MessageTooLongError, ModelCr
 from desktop_agent.inference.chat.generation import Request
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.reading import Reading, read
-from desktop_agent.memory.recall import constraints
-from desktop_agent.memory.recall.selection import RecallResult
 from desktop_agent.records import Change, Given, Hit, Message, Reply
 from desktop_agent.store import Store
 from desktop_agent.store.erasure_guard import ErasureGuard
@@ -176,17 +174,7 @@ class Chat:
         opening = prepared.report + ("\n\n" if prepared.report and prepared.needs_model else "")
         # Of a long reply that is to be continued, its end is enough to go on from.
         written = self._model.tokenize(begun.text if begun else opening)[-self._prompts.lane().size // 3 :]
-
-        def against(recalled: RecallResult) -> precautions.Precautions:
-            # Someone who asks to have a taxi booked wants no advice, so only a clear limit is brought up.
-            possible = {one: lean for one, lean in recalled.limits.items() if lean > 0 or not reading.having("act")}
-            if possible:
-                asking.on_step(precautions.STEP)
-            limits = constraints.bearing_on(self._encoders, recalled.request, possible)
-            found = precautions.against(self._model, self._encoders, limits, message.text, asking.stop)
-            found = replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not begun)
-            return replace(found, by_ideas=bool(found.opening) and "ideas" in self._encoders.cues([message.text])[0])
-
+        against = Heeding(self._model, self._encoders, message.text, reading, asking, is_begun=bool(begun)).of
         self._prompts.turn_to(message.conversation)
         composed = self._composer.compose(transcript, message, history, self._clock(), prepared, len(written), against)
         written += self._model.tokenize(composed.precautions.opening)

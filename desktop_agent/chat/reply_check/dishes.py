@@ -5,7 +5,7 @@ compares the lists.
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from desktop_agent.chat.reply_check.precautions import Precautions
 from desktop_agent.chat.reply_check.screen import LEAST_WARNING
@@ -37,6 +37,14 @@ _TASK = "Name each dish or sauce in the text, and its usual ingredients."
 _PROMPT = WorkedExamples(_LANE, "You are a cook.", _TASK, _EXAMPLES)
 
 
+def named_in(model: ChatModel, text: str, stop: threading.Event) -> dict[str, list[str]]:
+    """Each dish, with its usual ingredients."""
+    case = model.tokenize(f" {' '.join(text.split())}\n")
+    listed = complete(model, _LANE, _PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\n\n", "Text"), case).text
+    lines = [line.partition(":") for line in listed.splitlines()]
+    return {dish: [one.strip() for one in made_of.split(",")] for dish, _, made_of in lines if mentions(text, dish)}
+
+
 class Dishes:
     """Those of one reply."""
 
@@ -58,8 +66,9 @@ class Dishes:
     def unsafe_in(self, sentence: str) -> list[str]:
         """Those that usually break a limit, unless the sentence warns of them or leaves out whatever does."""
         unsafe = []
-        for dish, ingredients in self._new_in(sentence):
-            if not (breaking := list(filter(self._breaks_a_limit, ingredients))):
+        for dish, ingredients in named_in(self._model, sentence, self._stop).items():
+            breaking = list(filter(self._precautions.rules_out, ingredients))
+            if not breaking or any(mentions(text, dish) for text in self._exempt):
                 continue
             claims = [f"Avoid {dish}.", *(f"It has no {one}." for one in breaking)]
             warns, *lacks = self._encoders.support([(sentence.strip(), claim) for claim in claims])
@@ -69,17 +78,3 @@ class Dishes:
             elif warns < LEAST_WARNING:
                 unsafe.append(dish)
         return unsafe
-
-    def _new_in(self, sentence: str) -> Iterator[tuple[str, list[str]]]:
-        """Each with its usual ingredients."""
-        case = self._model.tokenize(f" {' '.join(sentence.split())}\n")
-        prompt = _PROMPT.tokens(self._model) + case
-        listed = complete(self._model, _LANE, prompt, _MOST_TOKENS, self._stop, ("\n\n", "Text"), case).text
-        for dish, _, ingredients in (line.partition(":") for line in listed.splitlines()):
-            if mentions(sentence, dish) and not any(mentions(text, dish) for text in self._exempt):
-                yield dish, [one.strip() for one in ingredients.split(",")]
-
-    def _breaks_a_limit(self, ingredient: str) -> bool:
-        # A list of things to avoid for an egg allergy may well lack eggs, but the limit's name has them.
-        in_a_name = any(mentions(name, ingredient) for name in self._precautions.key_words)
-        return in_a_name or any(mentions(ingredient, thing) for thing in self._precautions.avoid)

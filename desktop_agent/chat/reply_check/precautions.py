@@ -5,7 +5,7 @@ reply is begun for it, and each sentence that follows is checked against the lis
 """
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop_agent.chat.citations import as_text
@@ -17,7 +17,6 @@ from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.language.words import clauses, sentences, stems
 from desktop_agent.records import Hit
 
-STEP = "Checking what to avoid"
 ON_MEDICINES = "\n\n**I can't check that a medicine is safe, so ask a pharmacist before anyone takes or uses one.**"
 """No list that a small model makes holds every drug that clashes with another."""
 _LANE = Lane("precautions", 512)
@@ -84,6 +83,11 @@ class Precautions:
         avoid = f" Do not suggest {', '.join(self.avoid)}." if self.avoid and not self.by_ideas else ""
         return f"\n\n(Your answer must allow for what I told you: {told}{avoid})" if told else ""
 
+    def rules_out(self, ingredient: str) -> bool:
+        # A list of things to avoid for an egg allergy may well lack eggs, but the limit's name has them.
+        in_a_name = any(support.mentions(name, ingredient) for name in self.key_words)
+        return in_a_name or any(support.mentions(ingredient, thing) for thing in self.avoid)
+
 
 def _short(limit: Hit) -> str:
     return " ".join(limit.text.split())
@@ -110,25 +114,30 @@ def _in_own_words(limit: Hit, words: str) -> str:
 
 
 def against(
-    model: ChatModel, encoders: Encoders, limits: Mapping[Hit, str], request: str, stop: threading.Event
+    model: ChatModel, encoders: Encoders, limit: Hit, words: str, request: str, stop: threading.Event
 ) -> Precautions:
-    """Each limit comes with the words in it that matter, if they are known."""
-    named: list[str] = []
-    avoid: list[str] = []
-    key_words: list[str] = []
-    for limit, words in limits.items():
-        case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
-        written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
-        name, _, things = written.text.strip().partition("\nAvoid:")
-        name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit)
-        key_words.append(name or words)
-        name = name or _in_own_words(limit, words)
-        if name and not any(stems(name) <= stems(one) for one in named):
-            named.append(name)
-        avoid += [thing.strip(". ") for thing in things.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
+    """`words` are those in the limit that matter, if they are known."""
+    case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
+    written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
+    name, _, listed = written.text.strip().partition("\nAvoid:")
+    name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit)
+    things = [thing.strip(". ") for thing in listed.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
     # Asked whether prawns are safe, the reply must be free to speak of prawns.
-    kept = [thing for thing in dict.fromkeys(avoid) if stems(thing) and not support.mentions(request, thing)]
-    return Precautions(list(limits), named or ["what you told me"] * bool(limits), kept, key_words)
+    avoid = [thing for thing in things if stems(thing) and not support.mentions(request, thing)]
+    return Precautions([limit], [name or _in_own_words(limit, words)], avoid, [name or words])
+
+
+def together(each: Sequence[Precautions]) -> Precautions:
+    named: list[str] = []
+    for name in (name for one in each for name in one.named):
+        if name and not any(stems(name) <= stems(earlier) for earlier in named):
+            named.append(name)
+    return Precautions(
+        [limit for one in each for limit in one.limits],
+        named or ["what you told me"] * bool(each),
+        list(dict.fromkeys(thing for one in each for thing in one.avoid)),
+        [words for one in each for words in one.key_words],
+    )
 
 
 def caution(
@@ -142,7 +151,7 @@ def caution(
     near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & written]
     lines, broken = sentences(reply), list[str]()
     for danger in near[:_MOST_CHECKED]:
-        found = against(model, encoders, {danger: danger.text}, request, stop)
+        found = against(model, encoders, danger, danger.text, request, stop)
         heeded = any(support.mentions(line, found.named[0]) for line in lines)
         if not heeded and any(screen.suggested(encoders, line, found.avoid) for line in lines):
             broken += found.named

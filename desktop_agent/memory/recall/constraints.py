@@ -5,7 +5,7 @@ which of the things found really are limits. Those in the request's own part of 
 written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
@@ -57,6 +57,11 @@ def is_for_doing(text: str, asked: Meaning) -> bool:
     return asked.kind == "advice" or asked.is_news or bool(how_to)
 
 
+def is_clear(told: Meaning, areas: Collection[str]) -> bool:
+    """Whether something plainly is a limit, in one of those parts of life."""
+    return told.limit >= _LIKELY and not told.areas.isdisjoint(areas)
+
+
 def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:
     """What may be a limit, likeliest first, each with log-odds in its favour: positive if it clearly applies."""
     # "How do I make satay?" passes for a general question, which a limit must plainly bear on to be brought up.
@@ -79,7 +84,7 @@ def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -
     why = Reason("Limits any good answer to such a request", _SCORE)
 
     def lean(hit: Hit, told: Meaning) -> float:
-        clear = told.limit >= _LIKELY and not told.areas.isdisjoint(asked.areas)
+        clear = is_clear(told, asked.areas)
         # Half the doubt leaves a clear limit in force.
         doubt = matches.doubt * (hit.id in matches.doubted) / (1 + clear)
         return _IF_NO_LIMIT * (1 - told.limit) + (_IF_CLEAR * clear if advice else _IF_GENERAL) - doubt

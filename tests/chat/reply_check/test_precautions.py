@@ -169,6 +169,20 @@ def test_asked_how_to_do_something_only_a_limit_that_plainly_applies_is_brought_
     assert assistant.ask("How do I make satay?").text.startswith("Bearing in mind") == heeded
 
 
+@pytest.mark.parametrize(
+    ("asked", "dishes", "heeded"),
+    [
+        ("How do I make pad thai?", "pad thai: noodles, peanuts", True),
+        ("How do I make risotto?", "risotto: rice, stock", False),
+        ("How do I clean a wok?", "pad thai: noodles, peanuts", False),
+        ("Where is pad thai from?", "pad thai: noodles, peanuts", False),
+    ],
+)
+def test_a_recipe_allows_for_a_limit_that_its_usual_ingredients_break(assistant, model, asked, dishes, heeded):
+    model.meanings[asked], model.key_words, model.dishes = Meaning({"general": 1.0}, FOOD), [], dishes
+    assert assistant.ask(asked).text.startswith("Bearing in mind your child's peanut allergy,") == heeded
+
+
 def test_news_is_not_met_with_a_limit(assistant, model):
     model.meanings["Baked a loaf!"], model.key_words = Meaning({"chat": 0.7, "advice": 0.3}, FOOD, tells=1.0), []
     assert assistant.ask("Baked a loaf!").text == "Noted."
