@@ -67,17 +67,20 @@ class Matches:
             if hit.id not in self.hits or strength > self.hits[hit.id].score:
                 self.hits[hit.id], self._held_in[hit.id] = replace(hit, score=strength), store
             strengths[hit.id] = max(strength, strengths.get(hit.id, 0))
-        if self.doubt:
-            self.doubted.update(self._scope.stores[0].lookup.unread_among(strengths))
         return strengths
 
     def _found(self, query: Query) -> Iterator[tuple[Store, Hit, float]]:
         scope, main = self._scope, self._scope.stores[0]
         for store in scope.stores:
             buried = store.lookup.nearest_read(query.space_id, query.vector, _POOL, _LATEST_READ) if self.doubt else []
-            for one in candidates.messages(store, query, _POOL, scope.conversation, scope.besides, buried):
+            passages = candidates.messages(store, query, _POOL, scope.conversation, scope.besides, buried)
+            if self.doubt:
+                self.doubted.update(main.lookup.unread_among({one.hit.id for one in passages}))
+            # A doubted message that has every keyword must not make light of the others' keywords.
+            best = max((one.keyword for one in passages if one.hit.id not in self.doubted), default=0) or 1
+            for one in passages:
                 if store is main or one.hit.conversation == scope.conversation:
-                    yield store, one.hit, one.similarity + _KEYWORD * one.keyword
+                    yield store, one.hit, one.similarity + _KEYWORD * min(1, one.keyword / best)
         for store, hit, vector in self._unindexed:
             yield store, hit, similarity(vector, query.vector) + _KEYWORD * bool(stems(hit.text) & stems(query.text))
         found = {one.hit.id: one for one in candidates.memories(main, query, _POOL // 2) if one.hit.kind != "episode"}

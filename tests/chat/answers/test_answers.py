@@ -452,6 +452,18 @@ def test_a_large_unread_import_answers_only_if_plain_and_unrivalled(assistant, m
     assert SISTER in doubtful
 
 
+def test_an_unread_import_does_not_weaken_the_match_of_another_message(tell, ask, unread):
+    tell("My brother lives in Porto.")
+
+    def strength():
+        reply = ask("Which old town does my brother live in?", "", key_words=["Porto"], private=True)
+        return reply.recalled[0].score
+
+    alone = strength()
+    unread("My brother lives in an old town.")
+    assert strength() == pytest.approx(alone)
+
+
 def test_a_number_that_the_chat_model_cut_short_is_given_whole(model, tell, ask):
     tell("The vet is on 01632 960681.")
     model.odds, model.reread, model.reread_odds = 0.5, "01632 96068", 5.0
