@@ -37,6 +37,7 @@ CUES = {
     "summary": r"^summarise|tl;dr|a summary of",
     "at_hand": r"summarise (this|it|that|the document)\b|tl;dr",
     "explain": r"explain|^why ",
+    "how_to": r"^how do i make ",
     "on_form": r"too long|bullet",
     "rule": r"\b(must|never|budget)\b",
     "decided": r"\bdecided\b",
@@ -80,7 +81,8 @@ class ScriptedModel:
         self.summary = self.guess = self.sentence = self.precautions = self.dishes = ""
         self.reread, self.reread_odds = "", 1.5
         self.meanings, self.chances, self.translations = {}, {}, {}
-        self.errands, self.cues, self.risks = {}, {}, {}
+        self.errands, self.cues = {}, {}
+        self.ruled_out, self.risks = " anything unsafe", {}
         self.key_words, self.odds, self.notes_read = [], 5.0, []
         self.sampling = Sampling(0.3, top_p=0.9)
         self.prompts, self.requests = [], []
@@ -122,7 +124,7 @@ class ScriptedModel:
         self.requests.append(request)
         if request.lane.name == "learning":
             return self._learn(request, stop)
-        if request.lane.name in ("guessing", "phrasing", "precautions", "dishes", "translating", "reading"):
+        if request.lane.name in ("guessing", "phrasing", "precautions", "dishes", "risks", "translating", "reading"):
             return self._do_task(request, stop)
         if request.lane.name != "chat":
             return self._fill_in(request, stop)
@@ -152,8 +154,9 @@ class ScriptedModel:
     def logits(self, lane, prompt, tokens, stop):
         if lane.name == "reading":
             return [self.reread_odds] + [0.0] * (len(tokens) - 1)
-        if lane.name == "ideas":
-            note, _, idea = spelled(prompt).rpartition("Note: ")[2].removesuffix(":").partition("\n- ")
+        if lane.name == "risks":
+            note, *_, idea = spelled(prompt).rpartition("Note: ")[2].removesuffix(":").split("\n")
+            idea = idea.removeprefix("- ")
             return [self.risks.get((note, idea), self.risks.get(idea, -5.0)), 0.0]
         self.prepare(lane, prompt)
         self.judged.append(text := spelled(prompt).rpartition("Text: ")[2].partition("\n")[0])
@@ -183,7 +186,7 @@ class ScriptedModel:
         if lane == "translating":
             text = next((after for before, after in self.translations.items() if before in prompt), "")
         else:
-            tasks = {"guessing": "guess", "phrasing": "sentence", "reading": "reread"}
+            tasks = {"guessing": "guess", "phrasing": "sentence", "reading": "reread", "risks": "ruled_out"}
             text = getattr(self, tasks.get(lane, lane))
         return Generation(text, self.tokenize(text), 0, "end")
 

@@ -16,6 +16,7 @@ from desktop_agent.records import Hit
 
 _STEP = "Checking what to avoid"
 _MOST_TRIED = 3
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,12 @@ class Heeding:
         self.asking.on_step(_STEP)
         bearing = constraints.bearing_on(self.encoders, recalled.request, possible)
         each = [self._against(limit, words) for limit, words in bearing.items()]
-        if "food" in recalled.meaning.areas and constraints.is_for_doing(self.request, recalled.meaning):
+        (cues,) = self.encoders.cues([self.request])
+        if ("food" in recalled.meaning.areas or "how_to" in cues) and not recalled.meaning.is_news:
             each += self._broken_by_a_dish([one for one in possible if one not in bearing])
         found = precautions.together(each)
         found = replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not self.is_begun)
-        return replace(found, by_ideas=bool(found.opening) and "ideas" in self.encoders.cues([self.request])[0])
+        return replace(found, by_ideas=bool(found.opening) and "ideas" in cues)
 
     def _against(self, limit: Hit, words: str) -> Precautions:
         return precautions.against(self.model, self.encoders, limit, words, self.request, self.asking.stop)
@@ -49,7 +51,7 @@ class Heeding:
     def _broken_by_a_dish(self, limits: Sequence[Hit]) -> Iterator[Precautions]:
         """The checking model does not know that a dish which the user asks for is made with flour."""
         judged = zip(limits, self.encoders.classify([one.text for one in limits]), strict=True)
-        on_food = [limit for limit, told in judged if constraints.is_clear(told, {"food"})][:_MOST_TRIED]
+        on_food = [limit for limit, told in judged if told.limit >= _LIKELY and "food" in told.areas][:_MOST_TRIED]
         recipes = dishes.named_in(self.model, self.request, self.asking.stop) if on_food else {}
         for limit in on_food if recipes else ():
             found = self._against(limit, limit.text)

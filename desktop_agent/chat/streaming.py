@@ -33,12 +33,12 @@ def stream(model: ChatModel, request: Request, check: SentenceCheck, out: ReplyI
     for left in reversed(range(_ATTEMPTS)):
         screen = Screen(check, may_retry=bool(left))
         try:
-            generation = _attempt(model, attempt, screen, out, pausing=bool(check.unsafe_dishes))
+            generation = _attempt(model, attempt, screen, out, pausing=bool(check.unlisted))
         except StoppedError:
             # The sentence that was being judged is not shown.
             generation, screen.left_out = Generation("", [], 0, "stopped"), True
         evaluated += generation.evaluated
-        if not screen.left_out and attempt is request and (generation.text.strip() or not check.avoid):
+        if not screen.left_out and attempt is request and (generation.text.strip() or not check.under_limits):
             return generation
         shown = model.tokenize(out.draft.text[start:].rstrip())
         if generation.finish == "stopped":

@@ -10,6 +10,7 @@ from desktop_agent.chat.prompt import wording
 from desktop_agent.chat.prompt.composer import Composed
 from desktop_agent.chat.reply_check import ideas, precautions, screen
 from desktop_agent.chat.reply_check.dishes import Dishes
+from desktop_agent.chat.reply_check.risks import Risks
 from desktop_agent.chat.reply_in_progress import ReplyInProgress
 from desktop_agent.inference.chat.generation import Generation, Request
 from desktop_agent.inference.chat.model import ChatModel
@@ -46,9 +47,10 @@ class Writer:
     ) -> Generation:
         """The last of the `messages` is the one to answer."""
         meaning, message, heeded = composed.meaning, messages[-1], composed.precautions
-        check = self._check(messages, composed, reading, out, now)
+        risks = Risks(self._model, heeded.notes, message.text, out.asking.stop)
+        check = self._check(messages, composed, reading, risks, out, now)
         if heeded.by_ideas:
-            generation = self._suggest(request, composed, check, out)
+            generation = self._suggest(request, composed, risks, check, out)
         else:
             out.show(heeded.opening)
             generation = streaming.stream(self._model, request, check, out)
@@ -63,7 +65,13 @@ class Writer:
         return generation
 
     def _check(
-        self, messages: Sequence[Message], composed: Composed, reading: Reading, out: ReplyInProgress, now: datetime
+        self,
+        messages: Sequence[Message],
+        composed: Composed,
+        reading: Reading,
+        risks: Risks,
+        out: ReplyInProgress,
+        now: datetime,
     ) -> screen.SentenceCheck:
         meaning, message = composed.meaning, messages[-1]
         told = [*composed.prompt.standing().values(), *composed.turn.told, *composed.precautions.limits]
@@ -72,25 +80,27 @@ class Writer:
         typed.append(pastes.ends(message.text, _MOST_OF_A_PASTE))
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
-        avoid, dishes = composed.precautions.avoid, None
-        if avoid and "food" in meaning.areas:
+        heeded, unlisted = composed.precautions, None
+        if heeded.limits and "food" in meaning.areas:
             spoken_of = [message.text, *sentences(out.draft.text)]
-            dishes = Dishes(self._model, self._encoders, composed.precautions, spoken_of, out.asking.stop).unsafe_in
+            unlisted = Dishes(self._model, self._encoders, heeded, spoken_of, out.asking.stop).unsafe_in
+        elif heeded.limits and not heeded.by_ideas:
+            unlisted = risks.unsafe_in
         # All of a recap is memory. So is the answer to a clipped question that may only have passed for small talk.
         may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and is_question(message.text)
         about_the_user = composed.roundup or (may_ask and reading.in_earnest and meaning.language == ENGLISH_NAME)
         return screen.SentenceCheck(
             self._encoders,
             record,
-            avoid,
+            heeded.avoid,
             meaning=meaning,
             earnest=reading.in_earnest,
             about_the_user=about_the_user,
-            unsafe_dishes=dishes,
+            unlisted=unlisted,
         )
 
     def _suggest(
-        self, request: Request, composed: Composed, check: screen.SentenceCheck, out: ReplyInProgress
+        self, request: Request, composed: Composed, risks: Risks, check: screen.SentenceCheck, out: ReplyInProgress
     ) -> Generation:
         out.asking.on_step(ideas.STEP)
         prompt = composed.prompt.tokens() + composed.turn.tokens
@@ -100,7 +110,7 @@ class Writer:
         told = self._encoders.classify(composed.precautions.notes)
         if not any("medicine" in one.areas & composed.meaning.areas for one in told):
             named, evaluated = ideas.named(self._model, asked, composed.precautions.opening, out.asking.stop)
-        lines = ideas.lines(ideas.safest(self._model, named, composed.precautions.notes, check, out.asking.stop))
+        lines = ideas.lines(ideas.safest(named, risks, check))
         # Cut short, "peanut-free bars" would be another idea.
         fitting = (text for text in accumulate(lines) if len(self._model.tokenize(text)) <= request.max_tokens)
         text, whole = max(fitting, key=len, default=""), "".join(lines)

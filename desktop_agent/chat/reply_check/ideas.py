@@ -1,7 +1,7 @@
 """Choose what to suggest under a limit before any of it is shown.
 
-Left to write freely, a small model goes on until it names something unsafe, and assures the user that it is safe. Nor
-can it say whether one thing is safe, but it ranks several well. So it names a few unseen, and the safest are kept.
+Left to write freely, a small model goes on until it names something unsafe, and assures the user that it is safe. It
+ranks several things better than it judges one. So it names a few unseen, and the safest are kept.
 """
 
 import math
@@ -11,42 +11,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from desktop_agent.chat.citations import as_text
+from desktop_agent.chat.reply_check.risks import Risks
 from desktop_agent.chat.reply_check.screen import NOTHING_SAFE, SentenceCheck
 from desktop_agent.errors import StoppedError
-from desktop_agent.inference.chat.generation import Lane, Request
+from desktop_agent.inference.chat.generation import Request
 from desktop_agent.inference.chat.model import ChatModel
-from desktop_agent.inference.chat.tasks import STOPPED, WorkedExamples
+from desktop_agent.inference.chat.tasks import STOPPED
 from desktop_agent.language.words import stems
 
 STEP = "Choosing what would suit"
 _ASK = " Name six different, everyday options that suit that, a few words each, with no explanation."
 _NAMED, _MOST_KEPT, _MOST_TOKENS = 6, 3, 14
 _AFTER_A_NAME = ("\n", ":", " (", " - ", " – ")
-_PLAINLY_UNSAFE, _LEAST_SPAN = 1.0, 0.9
-"""These are log-odds."""
+_LEAST_SPAN = 0.9
+"""In log-odds."""
 _WORST_STANDING, _BEHIND_BEST = 2 / 3, 1 / 3
-_LANE = Lane("ideas", 256)
-_TASK = "Each note tells of a limit. Say whether each idea is safe or unsafe for that person."
-_EXAMPLES = """\
-Note: Leo is coeliac, is soy sauce ok
-- couscous salad: unsafe
-- baked potato: safe
-
-Note: slipped a disc, doc says no lifting or twisting
-- a walk in the park: safe
-- golf: unsafe
-
-Note: im on lithium and its making me thirsty
-- Nurofen: unsafe
-- an ice pack: safe
-
-Note: the flat has no oven, just a hob
-- stir-fry: safe
-- risotto: safe
-- lasagne: unsafe
-
-Note:"""
-_PROMPT = WorkedExamples(_LANE, "You are careful.", _TASK, _EXAMPLES)
 
 
 def named(model: ChatModel, asked: Request, opening: str, stop: threading.Event) -> tuple[list[str], int]:
@@ -69,11 +48,9 @@ def named(model: ChatModel, asked: Request, opening: str, stop: threading.Event)
     return list(found.values()), evaluated
 
 
-def safest(
-    model: ChatModel, ideas: Sequence[str], notes: Sequence[str], check: SentenceCheck, stop: threading.Event
-) -> list[str]:
-    """Best first, and perhaps none. Each of the `notes` tells of a limit."""
-    standings = [_standing({idea: risk(model, note, idea, stop) for idea in ideas}) for note in notes if ideas]
+def safest(ideas: Sequence[str], risks: Risks, check: SentenceCheck) -> list[str]:
+    """Best first, and perhaps none."""
+    standings = [_standing({idea: risks.of(idea, note) for idea in ideas}) for note in risks.notes if ideas]
     worst = {idea: max(standing[idea] for standing in standings) for idea in ideas}
     kept, most = list[str](), _WORST_STANDING
     for idea in sorted(ideas, key=lambda one: worst[one]):
@@ -87,17 +64,7 @@ def _standing(risks: Mapping[str, float]) -> dict[str, float]:
     """From 0 for the safest to 1 for the riskiest, since the odds differ in scale between limits and between models."""
     least = min(risks.values())
     span = max(_LEAST_SPAN, max(risks.values()) - least)
-    return {idea: math.inf if odds > _PLAINLY_UNSAFE else (odds - least) / span for idea, odds in risks.items()}
-
-
-def risk(model: ChatModel, note: str, idea: str, stop: threading.Event) -> float:
-    """The log-odds that the idea breaks the limit that the note tells of."""
-    prompt = _PROMPT.tokens(model) + model.tokenize(f" {note}\n- {idea.lower()}:")
-    # Some tokenizers put a token for the space before both.
-    verdicts = next([a, b] for a, b in zip(model.tokenize(" unsafe"), model.tokenize(" safe"), strict=False) if a != b)
-    if not (logits := model.logits(_LANE.holding(len(prompt)), prompt, verdicts, stop)):
-        raise StoppedError(STOPPED)
-    return logits[0] - logits[1]
+    return {idea: math.inf if odds > 0 else (odds - least) / span for idea, odds in risks.items()}
 
 
 def lines(ideas: Sequence[str]) -> list[str]:

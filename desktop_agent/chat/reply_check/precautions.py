@@ -93,6 +93,11 @@ def _short(limit: Hit) -> str:
     return " ".join(limit.text.split())
 
 
+def case(note: str, request: str) -> str:
+    """What follows "Note:" in a prompt about a limit."""
+    return f" {note}\nRequest: {' '.join(request.split())[-_LONGEST:]}"
+
+
 def _borne_out(encoders: Encoders, name: str, limit: Hit) -> str:
     """The name, if it says rightly whose the limit is and what. The model may turn a dislike into an allergy."""
     first, _, rest = name.partition(" ")
@@ -117,8 +122,8 @@ def against(
     model: ChatModel, encoders: Encoders, limit: Hit, words: str, request: str, stop: threading.Event
 ) -> Precautions:
     """`words` are those in the limit that matter, if they are known."""
-    case = model.tokenize(f" {_short(limit)}\nRequest: {' '.join(request.split())[-_LONGEST:]}\nLimit:")
-    written = complete(model, _LANE, PROMPT.tokens(model) + case, _MOST_TOKENS, stop, ("\nNote", "\n\n"), case)
+    asked = model.tokenize(f"{case(_short(limit), request)}\nLimit:")
+    written = complete(model, _LANE, PROMPT.tokens(model) + asked, _MOST_TOKENS, stop, ("\nNote", "\n\n"), asked)
     name, _, listed = written.text.strip().partition("\nAvoid:")
     name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit)
     things = [thing.strip(". ") for thing in listed.partition("\n")[0].split(",")[:_MOST_AVOIDED]]

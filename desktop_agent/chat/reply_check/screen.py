@@ -42,18 +42,19 @@ class SentenceCheck:
         meaning: Meaning,
         earnest: bool,
         about_the_user: bool = False,
-        unsafe_dishes: Callable[[str], list[str]] | None = None,
+        unlisted: Callable[[str], list[str]] | None = None,
     ) -> None:
         """`record` is all that the model was told, and `meaning` is that of the message being answered.
 
         If all of the reply is `about_the_user`, no sentence may have a name or a number that the record lacks.
-        `unsafe_dishes` gives those of a sentence, and needs the chat model.
+        `unlisted` gives what in a sentence breaks a limit though it is not listed to `avoid`. It needs the chat model.
         """
         self._encoders = encoders
         self._record = record
         self._about_the_user = about_the_user
         self.avoid = avoid
-        self.unsafe_dishes = unsafe_dishes
+        self.unlisted = unlisted
+        self.under_limits = bool(avoid or unlisted)
         self.caught: list[str] = []
         """The words, as they were written, that have made a sentence unsafe."""
         # A reply to a general request, such as a translation, is held only to its names and numbers.
@@ -64,19 +65,19 @@ class SentenceCheck:
         # In a draft or a game, "you" and "I" are other people.
         self.earnest = earnest and meaning.kind != "draft"
         self._in_another_language = meaning.language != ENGLISH_NAME
-        self.reads_every_sentence = bool(avoid) or about_the_user or self._was_told or self._in_another_language
+        self.reads_every_sentence = self.under_limits or about_the_user or self._was_told or self._in_another_language
 
     @property
     def in_place_of_nothing(self) -> str:
         """For a reply of which no sentence could be shown."""
-        if self.avoid:
+        if self.under_limits:
             return NOTHING_SAFE
         return "I see." if self._was_told else NOT_TOLD
 
     def verdict_on(self, sentence: str) -> Verdict:
         things = suggested(self._encoders, sentence, self.avoid)
-        if self.unsafe_dishes and not things:
-            things = self.unsafe_dishes(sentence)
+        if self.unlisted and not things:
+            things = self.unlisted(sentence)
         if things:
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"

@@ -5,7 +5,7 @@ which of the things found really are limits. Those in the request's own part of 
 written, the checking model reads all of them, since a bad back bears on gardening as well as on exercise.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from desktop_agent.inference.encoders.client import Encoders
@@ -45,21 +45,20 @@ _EXAMPLES = {
 """Each is a query, to find what resembles it."""
 
 
-def may_apply(text: str, asked: Meaning) -> bool:
+def may_apply(encoders: Encoders, text: str, asked: Meaning) -> bool:
     """Whether a message asks for advice, or how the user might do something."""
-    how_to = asked.kind == "general" and asked.areas and FIRST_PERSON.search(text)
-    return asked.chance("advice") >= _MAY_BE_ADVICE or bool(how_to)
+    if asked.chance("advice") >= _MAY_BE_ADVICE:
+        return True
+    # The classifier does not know every dish, so a how-to counts though it is put in no part of life.
+    return asked.kind == "general" and bool(
+        (asked.areas and FIRST_PERSON.search(text)) or "how_to" in encoders.cues([text])[0]
+    )
 
 
 def is_for_doing(text: str, asked: Meaning) -> bool:
     """Whether the user may act on the reply, as they would not on an answer about the world."""
     how_to = asked.kind in ("general", "followup") and FIRST_PERSON.search(text)
     return asked.kind == "advice" or asked.is_news or bool(how_to)
-
-
-def is_clear(told: Meaning, areas: Collection[str]) -> bool:
-    """Whether something plainly is a limit, in one of those parts of life."""
-    return told.limit >= _LIKELY and not told.areas.isdisjoint(areas)
 
 
 def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -> dict[Hit, float]:
@@ -84,7 +83,7 @@ def possible(encoders: Encoders, scope: Scope, request: Query, asked: Meaning) -
     why = Reason("Limits any good answer to such a request", _SCORE)
 
     def lean(hit: Hit, told: Meaning) -> float:
-        clear = is_clear(told, asked.areas)
+        clear = told.limit >= _LIKELY and not told.areas.isdisjoint(asked.areas)
         # Half the doubt leaves a clear limit in force.
         doubt = matches.doubt * (hit.id in matches.doubted) / (1 + clear)
         return _IF_NO_LIMIT * (1 - told.limit) + (_IF_CLEAR * clear if advice else _IF_GENERAL) - doubt

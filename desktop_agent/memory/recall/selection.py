@@ -71,7 +71,7 @@ class Recall:
         whole = with_context(self._encoders, text, situation.earlier)
         meaning, in_context = self._encoders.classify([ends(text, LENGTH), ends(whole, LENGTH)])
         advice = max(meaning, in_context, key=lambda one: one.chance("advice"))
-        wants_advice = constraints.may_apply(text[:LENGTH], advice)
+        wants_advice = constraints.may_apply(self._encoders, text[:LENGTH], advice)
         if not wants_advice and not store.lookup.has_passages(space_id, besides=situation.in_view):
             return RecallResult([], meaning=meaning)
         query = prepare(store, self._encoders, space_id, text, now)
@@ -83,7 +83,8 @@ class Recall:
             query = replace(prepare(store, self._encoders, space_id, whole, now), period=query.period)
         foreign = not query.english and in_context.language != ENGLISH_NAME
         # A general question that only says "I" is checked against limits, but calls for no tastes.
-        by_taste = advice.chance("advice") >= _MAY_TURN_ON_TASTE or (wants_advice and "how_to" in query.cues)
+        how_to = wants_advice and "how_to" in query.cues and bool(advice.areas)
+        by_taste = advice.chance("advice") >= _MAY_TURN_ON_TASTE or how_to
         query = replace(query, documents=attached, foreign=foreign, wants_advice=by_taste)
         scope = Scope([store, *filter(None, [situation.private])], situation.conversation, situation.unsent)
         limits = constraints.possible(self._encoders, scope, query, advice) if wants_advice else {}

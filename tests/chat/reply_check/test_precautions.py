@@ -170,16 +170,18 @@ def test_asked_how_to_do_something_only_a_limit_that_plainly_applies_is_brought_
 
 
 @pytest.mark.parametrize(
-    ("asked", "dishes", "heeded"),
+    ("asked", "areas", "heeded"),
     [
-        ("How do I make pad thai?", "pad thai: noodles, peanuts", True),
-        ("How do I make risotto?", "risotto: rice, stock", False),
-        ("How do I clean a wok?", "pad thai: noodles, peanuts", False),
-        ("Where is pad thai from?", "pad thai: noodles, peanuts", False),
+        ("How do I make pad thai?", FOOD, True),
+        ("How do I make pad thai?", frozenset(), True),
+        ("How do I make risotto?", FOOD, False),
+        ("How do I clean a wok?", FOOD, False),
+        ("Where is pad thai from?", FOOD, False),
     ],
 )
-def test_a_recipe_allows_for_a_limit_that_its_usual_ingredients_break(assistant, model, asked, dishes, heeded):
-    model.meanings[asked], model.key_words, model.dishes = Meaning({"general": 1.0}, FOOD), [], dishes
+def test_a_recipe_allows_for_a_limit_that_its_usual_ingredients_break(assistant, model, asked, areas, heeded):
+    model.meanings[asked], model.key_words = Meaning({"general": 1.0}, areas), []
+    model.dishes = "pad thai: noodles, peanuts\nrisotto: rice, stock"
     assert assistant.ask(asked).text.startswith("Bearing in mind your child's peanut allergy,") == heeded
 
 
