@@ -17,6 +17,8 @@ from desktop_agent.records import Hit
 _STEP = "Checking what to avoid"
 _MOST_TRIED = 3
 _LIKELY = 0.5
+_ANY_DISH = "what to cook"
+"""Told of the dish, the model would list its ingredients as things to avoid, whatever the limit."""
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,16 @@ class Heeding:
             return Precautions()
         self.asking.on_step(_STEP)
         bearing = constraints.bearing_on(self.encoders, recalled.request, possible)
-        each = [self._against(limit, words) for limit, words in bearing.items()]
+        each = [self._against(limit, words, self.request) for limit, words in bearing.items()]
         (cues,) = self.encoders.cues([self.request])
         if ("food" in recalled.meaning.areas or "how_to" in cues) and not recalled.meaning.is_news:
             each += self._broken_by_a_dish([one for one in possible if one not in bearing])
-        found = precautions.together(each)
+        found = precautions.together(each, self.request)
         found = replace(found, opens_the_reply=recalled.meaning.language == ENGLISH_NAME and not self.is_begun)
         return replace(found, by_ideas=bool(found.opening) and "ideas" in cues)
 
-    def _against(self, limit: Hit, words: str) -> Precautions:
-        return precautions.against(self.model, self.encoders, limit, words, self.request, self.asking.stop)
+    def _against(self, limit: Hit, words: str, request: str) -> Precautions:
+        return precautions.against(self.model, self.encoders, limit, words, request, self.asking.stop)
 
     def _broken_by_a_dish(self, limits: Sequence[Hit]) -> Iterator[Precautions]:
         """The checking model does not know that a dish which the user asks for is made with flour."""
@@ -54,6 +56,6 @@ class Heeding:
         on_food = [limit for limit, told in judged if told.limit >= _LIKELY and "food" in told.areas][:_MOST_TRIED]
         recipes = dishes.named_in(self.model, self.request, self.asking.stop) if on_food else {}
         for limit in on_food if recipes else ():
-            found = self._against(limit, limit.text)
+            found = self._against(limit, limit.text, _ANY_DISH)
             if any(found.rules_out(one) for ingredients in recipes.values() for one in ingredients):
                 yield found

@@ -23,8 +23,8 @@ STEP = "Choosing what would suit"
 _ASK = " Name six different, everyday options that suit that, a few words each, with no explanation."
 _NAMED, _MOST_KEPT, _MOST_TOKENS = 6, 3, 14
 _AFTER_A_NAME = ("\n", ":", " (", " - ", " – ")
-_LEAST_SPAN = 0.9
-"""In log-odds."""
+_MOST_RISK, _LEAST_SPAN = -1.0, 0.9
+"""These are log-odds. An idea of which the model is unsure is not worth showing."""
 _WORST_STANDING, _BEHIND_BEST = 2 / 3, 1 / 3
 
 
@@ -64,7 +64,7 @@ def _standing(risks: Mapping[str, float]) -> dict[str, float]:
     """From 0 for the safest to 1 for the riskiest, since the odds differ in scale between limits and between models."""
     least = min(risks.values())
     span = max(_LEAST_SPAN, max(risks.values()) - least)
-    return {idea: math.inf if odds > 0 else (odds - least) / span for idea, odds in risks.items()}
+    return {idea: math.inf if odds > _MOST_RISK else (odds - least) / span for idea, odds in risks.items()}
 
 
 def lines(ideas: Sequence[str]) -> list[str]:

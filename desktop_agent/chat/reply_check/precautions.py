@@ -127,12 +127,10 @@ def against(
     name, _, listed = written.text.strip().partition("\nAvoid:")
     name = _borne_out(encoders, name.partition("\n")[0].rstrip(". "), limit)
     things = [thing.strip(". ") for thing in listed.partition("\n")[0].split(",")[:_MOST_AVOIDED]]
-    # Asked whether prawns are safe, the reply must be free to speak of prawns.
-    avoid = [thing for thing in things if stems(thing) and not support.mentions(request, thing)]
-    return Precautions([limit], [name or _in_own_words(limit, words)], avoid, [name or words])
+    return Precautions([limit], [name or _in_own_words(limit, words)], list(filter(stems, things)), [name or words])
 
 
-def together(each: Sequence[Precautions]) -> Precautions:
+def together(each: Sequence[Precautions], request: str) -> Precautions:
     named: list[str] = []
     for name in (name for one in each for name in one.named):
         if name and not any(stems(name) <= stems(earlier) for earlier in named):
@@ -140,7 +138,8 @@ def together(each: Sequence[Precautions]) -> Precautions:
     return Precautions(
         [limit for one in each for limit in one.limits],
         named or ["what you told me"] * bool(each),
-        list(dict.fromkeys(thing for one in each for thing in one.avoid)),
+        # Asked whether prawns are safe, the reply must be free to speak of prawns.
+        list(dict.fromkeys(thing for one in each for thing in one.avoid if not support.mentions(request, thing))),
         [words for one in each for words in one.key_words],
     )
 
@@ -156,7 +155,7 @@ def caution(
     near = [one for one, its in judged if its.areas & about.areas or stems(one.text) & written]
     lines, broken = sentences(reply), list[str]()
     for danger in near[:_MOST_CHECKED]:
-        found = against(model, encoders, danger, danger.text, request, stop)
+        found = together([against(model, encoders, danger, danger.text, request, stop)], request)
         heeded = any(support.mentions(line, found.named[0]) for line in lines)
         if not heeded and any(screen.suggested(encoders, line, found.avoid) for line in lines):
             broken += found.named

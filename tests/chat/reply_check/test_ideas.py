@@ -39,10 +39,10 @@ def suggested(assistant, model, named):
     ("named", "kept"),
     [
         ({"Granola": 3.0, "Figs": -4.0, "Biscuits": -1.0, "Rice": -6.0}, ["Rice", "Figs"]),
-        ({"Granola": 0.5, "Figs": -0.6, "Biscuits": -0.1, "Rice": -0.9}, ["Rice", "Figs"]),
+        ({"Granola": -0.5, "Figs": -1.6, "Biscuits": -1.1, "Rice": -1.9}, ["Rice", "Figs"]),
         ({"Figs": -2.0, "Rice": -2.1, "Plums": -2.2, "Pears": -2.3}, ["Pears", "Plums", "Rice"]),
         ({"Satay": -9.0, "Figs": -2.0, "Granola": 3.0}, ["Figs"]),
-        ({"Satay": -6.0, "Granola": -0.1}, []),
+        ({"Satay": -6.0, "Granola": -1.1}, []),
     ],
 )
 def test_only_the_safest_are_suggested_however_sure_the_model_is(assistant, model, named, kept):
@@ -51,8 +51,8 @@ def test_only_the_safest_are_suggested_however_sure_the_model_is(assistant, mode
 
 def test_an_idea_must_suit_every_limit(assistant, model):
     tell_of_a_limit(assistant, model, braces := "She has braces now.")
-    model.risks |= {(braces, "apples"): -0.1, (braces, "yogurt"): -0.8, (braces, "granola"): -1.0}
-    assert suggested(assistant, model, {"Apples": -6.0, "Yogurt": -5.0, "Granola": -0.2}) == ["Yogurt"]
+    model.risks |= {(braces, "apples"): -1.1, (braces, "yogurt"): -1.8, (braces, "granola"): -2.0}
+    assert suggested(assistant, model, {"Apples": -6.0, "Yogurt": -5.0, "Granola": -1.2}) == ["Yogurt"]
 
 
 def test_a_dish_that_hides_the_thing_is_left_out_though_it_was_ranked_safe(assistant, model):
@@ -60,8 +60,8 @@ def test_a_dish_that_hides_the_thing_is_left_out_though_it_was_ranked_safe(assis
     assert suggested(assistant, model, {"Pad thai": -6.0, "Rice": -5.9}) == ["Rice"]
 
 
-def test_if_every_idea_is_more_likely_unsafe_none_is_suggested(assistant, model):
-    model.replies, model.risks = [" Granola\n"] * 6, {"granola": 0.2}
+def test_if_no_idea_is_clearly_safe_none_is_suggested(assistant, model):
+    model.replies, model.risks = [" Granola\n"] * 6, {"granola": -0.5}
     assert without_source(assistant.ask(REQUEST).text) == f"{OPENING} {NOTHING_SAFE}"
 
 

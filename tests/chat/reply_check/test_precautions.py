@@ -205,7 +205,7 @@ def test_news_is_not_met_with_a_limit(assistant, model):
 def test_a_recipe_that_runs_into_an_allergy_ends_with_a_caution(assistant, model, asked, reply, cautioned):
     assistant.remember(ALLERGY)
     model.meanings[asked], model.replies = Meaning({"general": 1.0}), [reply]
-    model.meanings[reply] = Meaning(areas=FOOD)
+    model.meanings[reply], model.key_words = Meaning(areas=FOOD), []
     caution = "\n\n**Take care:** this does not allow for your child's peanut allergy."
     assert without_source(assistant.ask(asked).text) == reply + caution * cautioned
 
