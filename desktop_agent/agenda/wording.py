@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from desktop_agent.agenda import repeats
 from desktop_agent.language import dates
+from desktop_agent.language.words import series
 from desktop_agent.records import Reminder
 
 _UNITS = {
@@ -54,11 +55,11 @@ def repetition(reminder: Reminder) -> str:
 def _days(parts: dict[str, str]) -> str:
     place = parts.get("BYSETPOS", "")
     if numbers := [int(one) for one in parts.get("BYMONTHDAY", "").split(",") if one]:
-        return _joined([_day_of_month(one) for one in (numbers[-1:] if place == "-1" else numbers)])
+        return series([_day_of_month(one) for one in (numbers[-1:] if place == "-1" else numbers)])
     codes = [one for one in parts.get("BYDAY", "").split(",") if one]
     if set(codes) == set(_CODES):
         return ""
-    named = "weekday" if set(codes) == set(_CODES[:5]) else _joined([_weekday(code) for code in codes])
+    named = "weekday" if set(codes) == set(_CODES[:5]) else series([_weekday(code) for code in codes])
     return f"the {_PLACES[place]} {named}" if named and place in _PLACES else named
 
 
@@ -72,7 +73,3 @@ def _day_of_month(number: int) -> str:
         return f"the {_PLACES[str(number)]} day" if str(number) in _PLACES else f"day {-number} from the end"
     ending = "th" if 10 < number < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"the {number}{ending}"
-
-
-def _joined(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

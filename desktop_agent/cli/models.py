@@ -9,6 +9,7 @@ import typer
 from desktop_agent.cli.model_progress import show_progress
 from desktop_agent.cli.options import JsonFlag, one_line, print_json, say
 from desktop_agent.errors import DownloadError
+from desktop_agent.language.words import series
 from desktop_agent.models.choice import Models, describe_size
 from desktop_agent.records import FoundModel, ModelChoice
 
@@ -155,9 +156,8 @@ def _fetch(models: Models, model_id: str | None, *, chat: bool, verify: bool = F
             wanted.append("the checking model")
         if models.missing(chat=False):
             wanted.append("the models that search your memories")
-        listed = " and ".join(filter(None, (", ".join(wanted[:-1]), wanted[-1])))
         typer.echo(
-            f"Downloading {listed}: {describe_size(size)}, into {models.folder}.\n"
+            f"Downloading {series(wanted)}: {describe_size(size)}, into {models.folder}.\n"
             "This happens once. Ctrl-C stops it, and it carries on next time.",
             err=True,
         )

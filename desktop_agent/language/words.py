@@ -1,6 +1,7 @@
 """Words and sentences, for comparing what was said with what is stored."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from Stemmer import Stemmer
@@ -136,3 +137,8 @@ def without_negation(text: str) -> str:
 def is_question(sentence: str) -> bool:
     ending = sentence.rstrip("\"”’') ")
     return ending.endswith(("?", "？", "?!")) or (not ending.endswith((".", "!")) and phrasing.asks(sentence))
+
+
+def series(parts: Sequence[str]) -> str:
+    """As in "salt, oil and rice"."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

@@ -1,5 +1,6 @@
 """What an import did, or would do, in numbers and in words."""
 
+from desktop_agent.language.words import series
 from desktop_agent.records import ImportReport
 from desktop_agent.store.tables.imports import PastImport
 
@@ -30,7 +31,7 @@ def amounts(
         )
         if number
     ]
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return series(parts)
 
 
 def added(report: ImportReport) -> str:

@@ -11,7 +11,7 @@ from desktop_agent.chat.reply_check import support
 from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import WorkedExamples, line_after
-from desktop_agent.language.words import sentences, stems, without_added_currency
+from desktop_agent.language.words import sentences, series, stems, without_added_currency
 
 _LANE = Lane("phrasing", 512)
 _MOST_TOKENS = 28
@@ -46,15 +46,11 @@ Note:"""
 PROMPT = WorkedExamples(_LANE, "You are exact.", _TASK, _EXAMPLES)
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
 def sentence(
     model: ChatModel, notes: Sequence[str], question: str, answer: Sequence[str], stop: threading.Event
 ) -> str:
     """Empty if the model leaves out some of the `answer`, or adds a name, number, unit or day of its own."""
-    record, key = " | ".join(notes), listed(answer)
+    record, key = " | ".join(notes), series(answer)
     case = model.tokenize(f" {record}\nQuestion: {' '.join(question.split())}\nKey words: {key}\nReply:")
     most = _MOST_TOKENS + len(model.tokenize(key))
     written = next(iter(sentences(line_after(model, _LANE, PROMPT.tokens(model) + case, most, stop, likely=case))), "")

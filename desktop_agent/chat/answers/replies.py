@@ -12,7 +12,7 @@ from desktop_agent.chat.reply_check import support
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language.words import stems
+from desktop_agent.language.words import series, stems
 from desktop_agent.memory.recall.reader import Offer
 from desktop_agent.records import Hit
 
@@ -34,7 +34,7 @@ def in_words(
     counted = stems(" ".join(filter(support.numbers, found)))
     parts = [one for one in found if support.numbers(one) or not stems(one) <= counted]
     if way.kind == "sum" and (total := amounts.total(parts)):
-        return f"That comes to {total}: {citations.as_text(phrasing.listed(parts))}.", "unclear"
+        return f"That comes to {total}: {citations.as_text(series(parts))}.", "unclear"
     items = [one for n, one in enumerate(found) if not any(set() < stems(one) <= stems(old) for old in found[:n])]
     if way.kind == "lookup":
         items = _as_one(items, notes)
@@ -42,7 +42,7 @@ def in_words(
     # Its words can all be the user's, and yet be said of the wrong person.
     borne_out = _support(encoders, notes, text) if text else "unclear"
     if not text or borne_out == "none":
-        text = f"From what you told me: {phrasing.listed(items)}."
+        text = f"From what you told me: {series(items)}."
     counts = way.kind == "sum" and len(items) > 1 and not support.numbers(" ".join(items))
     return citations.as_text(text) + f" That makes {len(items)}." * counts, borne_out
 

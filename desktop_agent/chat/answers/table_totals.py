@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from desktop_agent.chat.answers.phrasing import listed
-from desktop_agent.language.words import content_words, stem, stems
+from desktop_agent.language.words import content_words, series, stem, stems
 from desktop_agent.memory import table_columns
 from desktop_agent.memory.table_columns import Column, Entry
 from desktop_agent.records import Hit
@@ -34,4 +33,4 @@ def _asked_about(column: Column, question: str) -> tuple[Sequence[Entry], str]:
     least = max(len(some & telling) for some in held)
     chosen = [(entry, some) for entry, some in zip(column.entries, held, strict=True) if len(some & telling) == least]
     words = [word for one, word in wanted.items() if one in telling and any(one in some for _, some in chosen)]
-    return [entry for entry, _ in chosen], f" for {listed(words)}"
+    return [entry for entry, _ in chosen], f" for {series(words)}"

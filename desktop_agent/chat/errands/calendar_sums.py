@@ -8,11 +8,10 @@ from dateutil.relativedelta import relativedelta
 
 from desktop_agent.agenda import wording
 from desktop_agent.chat.citations import as_text
-from desktop_agent.chat.errands.replies import series
 from desktop_agent.inference.encoders.errand import Errand
 from desktop_agent.language.when import due_times, instant, is_short
 from desktop_agent.language.when_grammar import read_when
-from desktop_agent.language.words import fold
+from desktop_agent.language.words import fold, series
 
 _LOOKS_BACK = re.compile(r"\b(?:since|ago|was)\b", re.IGNORECASE)
 _WORKING_DAYS = re.compile(r"\b(?:work(?:ing)?|business|week) ?days\b", re.IGNORECASE)

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from desktop_agent.agenda.lists import Lists
 from desktop_agent.chat.citations import as_text
 from desktop_agent.chat.errands import matching
-from desktop_agent.chat.errands.replies import PRIVATE, bulleted, quoted, series
+from desktop_agent.chat.errands.replies import PRIVATE, bulleted, quoted
 from desktop_agent.chat.errands.requests import Request
 from desktop_agent.chat.errands.setting import Setting
 from desktop_agent.inference.encoders.client import similarity
 from desktop_agent.language import secrets
-from desktop_agent.language.words import stem, words
+from desktop_agent.language.words import series, stem, words
 from desktop_agent.records import ListItem, NamedList
 
 ASKS_ITEMS = "What should go on it? Say the items, with commas between them."

@@ -21,7 +21,3 @@ def described(reminder: Reminder) -> str:
 def bulleted(lines: Sequence[str], mark: str = "-", most: int = _MOST_LISTED) -> str:
     shown = "\n".join(f"{mark.format(n)} {line}" for n, line in enumerate(lines[:most], 1))
     return shown + f"\n\nThere are {len(lines) - most:,} more." * (len(lines) > most)
-
-
-def series(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

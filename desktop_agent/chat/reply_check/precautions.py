@@ -14,7 +14,7 @@ from desktop_agent.inference.chat.generation import Lane
 from desktop_agent.inference.chat.model import ChatModel
 from desktop_agent.inference.chat.tasks import WorkedExamples, complete
 from desktop_agent.inference.encoders.client import Encoders
-from desktop_agent.language.words import clauses, sentences, stems
+from desktop_agent.language.words import clauses, sentences, series, stems
 from desktop_agent.records import Hit
 
 ON_MEDICINES = "\n\n**I can't check that a medicine is safe, so ask a pharmacist before anyone takes or uses one.**"
@@ -69,7 +69,7 @@ class Precautions:
 
     @property
     def opening(self) -> str:
-        return f"Bearing in mind {' and '.join(self.named)}," if self.named and self.opens_the_reply else ""
+        return f"Bearing in mind {series(self.named)}," if self.named and self.opens_the_reply else ""
 
     @property
     def notes(self) -> list[str]:
@@ -113,7 +113,7 @@ def _in_own_words(limit: Hit, words: str) -> str:
     """The whole clause that they are in, since "can't handle stories" is not what was said."""
     parts = [one[start:stop] for one in sentences(limit.text) for start, stop in clauses(one)]
     holding = [part for part in parts if words and words in part]
-    said = holding[0].strip(".! ") if len(holding) == 1 else words
+    said = (holding[0] if len(holding) == 1 else words).strip(".! ")
     # After quotation marks, the model would go on with quotations of its own.
     return f"what you told me ({as_text(said)})" * bool(said)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_agent.assistant import Assistant
 from desktop_agent.errors import DesktopAgentError, UnfinishedErasureError
+from desktop_agent.language.words import series
 from desktop_agent.memory.forgetting.preview import SpaceContents
 from desktop_agent.ui.bridge import Bridge
 from desktop_agent.ui.widgets.controls import Label
@@ -95,7 +96,7 @@ def _counted(contents: SpaceContents) -> str:
     ]
     if contents.documents:
         parts.append(f"what was read from {count(contents.documents, 'document')}")
-    return f"{', '.join(parts[:-1])} and {parts[-1]}"
+    return series(parts)
 
 
 def about_copies(deleted: Sequence[str], away: Path | None) -> list[Label]:
