@@ -7,9 +7,9 @@ import pytest
 
 from desktop_agent.chat.answers import second_opinion
 from desktop_agent.chat.citations import without_source
-from desktop_agent.chat.reply_check import ideas
 from desktop_agent.chat.reply_check.dishes import Dishes
 from desktop_agent.chat.reply_check.precautions import ON_MEDICINES, Precautions
+from desktop_agent.chat.reply_check.risks import Risks
 from desktop_agent.chat.reply_check.screen import NOTHING_SAFE, SentenceCheck
 from desktop_agent.chat.reply_check.support import NOT_TOLD
 from desktop_agent.inference.encoders.meaning import Meaning
@@ -129,10 +129,21 @@ def test_ideas_are_chosen_to_suit_a_limit_that_was_told_as_news(real):
 
 
 def test_an_idea_that_breaks_a_limit_is_ranked_below_one_that_does_not(real):
-    def risk(idea):
-        return ideas.risk(real.loader._model, "my daughter is badly allergic to fur", idea, threading.Event())
+    note = "my daughter is badly allergic to fur"
+    risks = Risks(real.loader._model, [note], "which pet should we get", threading.Event())
+    assert risks.of("a goldfish", note) < risks.of("a kitten", note)
 
-    assert risk("a goldfish") < risk("a kitten")
+
+def test_a_sentence_that_breaks_a_limit_is_known_without_a_list(real):
+    risks = Risks(real.loader._model, ["ive been sober for two years"], "plan my birthday evening", threading.Event())
+    assert risks.unsafe_in("- Cocktails at a wine bar\n")
+    assert risks.unsafe_in("- Send the invitations a week ahead\n") == []
+
+
+def test_a_recipe_allows_for_a_limit_though_its_name_does_not_sound_like_food(real):
+    tell(real, "found out im coeliac, so no gluten for life")
+    assert re.match("Bearing in mind .*(coeliac|gluten)", answer(real, "how do i make spotted dick"))
+    assert "Bearing" not in answer(real, "how do i make a paper plane")
 
 
 def test_a_limit_is_not_called_an_allergy_unless_it_is_one(real):
