@@ -142,7 +142,7 @@ def test_a_sentence_that_breaks_a_limit_is_known_without_a_list(real):
 
 def test_a_recipe_allows_for_a_limit_though_its_name_does_not_sound_like_food(real):
     tell(real, "found out im coeliac, so no gluten for life")
-    assert re.match("Bearing in mind .*(coeliac|gluten)", answer(real, "how do i make spotted dick"))
+    assert re.match("Bearing in mind .*(coeliac|gluten)", answer(real, "how do i make toad in the hole"))
     assert "Bearing" not in answer(real, "how do i make a paper plane")
 
 
