@@ -80,12 +80,11 @@ class Writer:
         typed.append(pastes.ends(message.text, _MOST_OF_A_PASTE))
         preamble = composed.prompt.preamble
         record = screen.record_of(told, [*typed, preamble.so_far, wording.system(now.date(), preamble.instructions)])
-        heeded, unlisted = composed.precautions, None
+        heeded = composed.precautions
+        unlisted = [risks.unsafe_in] if heeded.limits and not heeded.by_ideas else []
         if heeded.limits and "food" in meaning.areas:
             spoken_of = [message.text, *sentences(out.draft.text)]
-            unlisted = Dishes(self._model, self._encoders, heeded, spoken_of, out.asking.stop).unsafe_in
-        elif heeded.limits and not heeded.by_ideas:
-            unlisted = risks.unsafe_in
+            unlisted.append(Dishes(self._model, self._encoders, heeded, spoken_of, out.asking.stop).unsafe_in)
         # All of a recap is memory. So is the answer to a clipped question that may only have passed for small talk.
         may_ask = meaning.kind == "chat" and meaning.chance(*QUESTIONS) >= _MAY_ASK and is_question(message.text)
         about_the_user = composed.roundup or (may_ask and reading.in_earnest and meaning.language == ENGLISH_NAME)

@@ -42,12 +42,12 @@ class SentenceCheck:
         meaning: Meaning,
         earnest: bool,
         about_the_user: bool = False,
-        unlisted: Callable[[str], list[str]] | None = None,
+        unlisted: Sequence[Callable[[str], list[str]]] = (),
     ) -> None:
         """`record` is all that the model was told, and `meaning` is that of the message being answered.
 
         If all of the reply is `about_the_user`, no sentence may have a name or a number that the record lacks.
-        `unlisted` gives what in a sentence breaks a limit though it is not listed to `avoid`. It needs the chat model.
+        Each of `unlisted` has the chat model find what in a sentence breaks a limit, though it is not in `avoid`.
         """
         self._encoders = encoders
         self._record = record
@@ -76,8 +76,8 @@ class SentenceCheck:
 
     def verdict_on(self, sentence: str) -> Verdict:
         things = suggested(self._encoders, sentence, self.avoid)
-        if self.unlisted and not things:
-            things = self.unlisted(sentence)
+        for find in self.unlisted:
+            things = things or find(sentence)
         if things:
             self.caught += [word for word in re.findall(r"\w+", sentence) if stems(word) & stems(" ".join(things))]
             return "unsafe"

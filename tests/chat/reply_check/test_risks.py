@@ -31,6 +31,12 @@ def test_a_sentence_that_breaks_the_limit_is_never_shown_and_is_written_again(as
     assert [request for request in model.requests if request.lane.name == "chat"][-1].banned
 
 
+def test_a_recipe_is_weighed_too(assistant, model):
+    model.meanings[REQUEST] = Meaning({"advice": 1.0}, frozenset({"food"}))
+    model.replies, model.risks = [" use these.\n- Wine\n", "- Stock"], {"wine": 2.0}
+    assert without_source(assistant.ask(REQUEST).text) == f"{OPENING} use these.\n- Stock"
+
+
 def test_words_that_earlier_sentences_used_safely_stay_free(assistant, model):
     model.replies, model.risks = [" do this.\nMonday walking\nMonday rowing\n"], {"monday rowing": 2.0}
     assistant.ask(REQUEST)
