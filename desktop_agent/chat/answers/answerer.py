@@ -153,6 +153,7 @@ class Answerer:
             decide = {"lookup": deciding.one, "list": deciding.several, "sum": deciding.addends}[way.kind]
             offers = decide(offers, read, notes.english, opinion)
             declined = deciding.declines(opinion)
+        offers = deciding.without_stray_days(offers, several=several)
         if way.kind == "sum":
             offers = deciding.to_add_up(offers)
         if _is_single(offers, way) and not declined:

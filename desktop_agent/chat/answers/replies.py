@@ -41,6 +41,9 @@ def in_words(
     text = phrasing.sentence(model, notes, way.question, items, stop)
     # Its words can all be the user's, and yet be said of the wrong person.
     borne_out = _support(encoders, notes, text) if text else "unclear"
+    # A true sentence on another subject is no sign that the question has been answered.
+    if borne_out == "plain" and stems(text).isdisjoint(stems(way.question)):
+        borne_out = "unclear"
     if not text or borne_out == "none":
         text = f"From what you told me: {series(items)}."
     counts = way.kind == "sum" and len(items) > 1 and not support.numbers(" ".join(items))

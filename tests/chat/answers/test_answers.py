@@ -464,6 +464,25 @@ def test_an_unread_import_does_not_weaken_the_match_of_another_message(tell, ask
     assert strength() == pytest.approx(alone)
 
 
+@pytest.mark.parametrize(("odds", "answered"), [(0.5, False), (4.0, True)])
+def test_the_day_that_a_note_was_about_answers_only_if_that_is_likely(clock, model, tell, ask, odds, answered):
+    tell("I took my niece to the zoo yesterday.")
+    model.odds, year = odds, str(clock.now.year)
+    assert (year in without_source(ask("When was my niece born?", "", key_words=[year]).text)) == answered
+
+
+def test_the_day_that_a_note_was_about_is_no_item_of_a_list(clock, tell, ask):
+    tell("I cooked stew for guests.", "Yesterday I cooked pie for guests.")
+    reply = ask("What have I cooked for guests?", "", LIST, ["stew", "pie", str(clock.now.year)])
+    assert without_source(reply.text) == "From what you told me: stew and pie."
+
+
+def test_a_true_sentence_on_another_subject_does_not_save_a_doubtful_answer(model, tell, ask):
+    tell(SISTER)
+    model.odds, model.chances[LISBON] = -2.0, 0.99
+    assert ask("Where is my office?", LISBON).text.startswith(NOT_SURE)
+
+
 def test_a_number_that_the_chat_model_cut_short_is_given_whole(model, tell, ask):
     tell("The vet is on 01632 960681.")
     model.odds, model.reread, model.reread_odds = 0.5, "01632 96068", 5.0
