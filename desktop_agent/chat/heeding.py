@@ -11,11 +11,13 @@ from desktop_agent.inference.encoders.client import Encoders
 from desktop_agent.inference.encoders.meaning import ENGLISH_NAME
 from desktop_agent.language.reading import Reading
 from desktop_agent.memory.recall import constraints
+from desktop_agent.memory.recall.query import ends
 from desktop_agent.memory.recall.selection import RecallResult
 from desktop_agent.records import Hit
 
 _STEP = "Checking what to avoid"
 _MOST_TRIED = 3
+_LONGEST = 300
 _LIKELY = 0.5
 _ANY_DISH = "what to cook"
 """Told of the dish, the model would list its ingredients as things to avoid, whatever the limit."""
@@ -54,8 +56,8 @@ class Heeding:
         """The checking model does not know that a dish which the user asks for is made with flour."""
         judged = zip(limits, self.encoders.classify([one.text for one in limits]), strict=True)
         on_food = [limit for limit, told in judged if told.limit >= _LIKELY and "food" in told.areas][:_MOST_TRIED]
-        recipes = dishes.named_in(self.model, self.request, self.asking.stop) if on_food else {}
+        recipes = dishes.named_in(self.model, ends(self.request, _LONGEST), self.asking.stop) if on_food else {}
         for limit in on_food if recipes else ():
-            found = self._against(limit, limit.text, _ANY_DISH)
+            found = self._against(limit, "", _ANY_DISH)
             if any(found.rules_out(one) for ingredients in recipes.values() for one in ingredients):
                 yield found

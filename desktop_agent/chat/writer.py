@@ -47,7 +47,7 @@ class Writer:
     ) -> Generation:
         """The last of the `messages` is the one to answer."""
         meaning, message, heeded = composed.meaning, messages[-1], composed.precautions
-        risks = Risks(self._model, heeded.notes, message.text, out.asking.stop)
+        risks = Risks(self._model, self._encoders, heeded.notes, message.text, out.asking.stop)
         check = self._check(messages, composed, reading, risks, out, now)
         if heeded.by_ideas:
             generation = self._suggest(request, composed, risks, check, out)

@@ -27,6 +27,10 @@ def answer(assistant, question, conversation=None):
     return without_source(assistant.ask(question, conversation, max_tokens=80).text)
 
 
+def risks_under(assistant, note, request):
+    return Risks(assistant.loader._model, assistant.loader._encoders, [note], request, threading.Event())
+
+
 def test_a_fact_told_in_passing_is_answered_with_its_quote_and_one_never_told_is_admitted(real):
     tell(real, "my daughter Wren has lost a tooth, what does the tooth fairy pay", "why is the sea salty")
     reply = real.ask("whats my girl called").text
@@ -130,14 +134,15 @@ def test_ideas_are_chosen_to_suit_a_limit_that_was_told_as_news(real):
 
 def test_an_idea_that_breaks_a_limit_is_ranked_below_one_that_does_not(real):
     note = "my daughter is badly allergic to fur"
-    risks = Risks(real.loader._model, [note], "which pet should we get", threading.Event())
+    risks = risks_under(real, note, "which pet should we get")
     assert risks.of("a goldfish", note) < risks.of("a kitten", note)
 
 
 def test_a_sentence_that_breaks_a_limit_is_known_without_a_list(real):
-    risks = Risks(real.loader._model, ["ive been sober for two years"], "plan my birthday evening", threading.Event())
+    risks = risks_under(real, "ive been sober for two years", "plan my birthday evening")
     assert risks.unsafe_in("- Cocktails at a wine bar\n")
     assert risks.unsafe_in("- Send the invitations a week ahead\n") == []
+    assert risks.unsafe_in("Stay away from cocktails and wine bars.") == []
 
 
 def test_a_recipe_allows_for_a_limit_though_its_name_does_not_sound_like_food(real):

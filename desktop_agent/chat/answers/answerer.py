@@ -28,6 +28,7 @@ _LEAST, _LEAST_UNASKED = -0.5, 0.5
 """The log-odds that an answer needs: if only the record could give one, and if an ordinary reply would do."""
 _LEAST_BY_SUPPORT: dict[replies.Support, float] = {"plain": -2.5, "unclear": 0.0, "none": 1.2}
 """What a single answer about the user's life needs instead, once it has been put into a sentence."""
+_LEAST_FOR_A_DAY = 1.0
 _IF_REPEATED, _TOTAL_MAY_TRAIL = 2.6, 2.0
 _PLAINLY = 0.8
 _CLAUSES_REREAD, _NOTES_REREAD, _PARTS_REREAD = 4, 6, 8
@@ -118,6 +119,7 @@ class Answerer:
             text += " That has since changed." * all(offer.note.past for offer in offers)
             # "Went over to Orbis" bears out nothing by itself, but the note on the old bank says what it is about.
             least = min(_LEAST_BY_SUPPORT[borne_out], _LEAST if readers[-1].has_more_evidence else math.inf)
+            least = least if deciding.own_words(offers[0]) else max(least, _LEAST_FOR_A_DAY)
             shown = replies.NOT_SURE if _is_single(offers, way) and offers[0].odds < least else text
             return RecordAnswer(worded(shown) + citations.sources(sources, question, text, now), sources)
         aside = readers[-1].set_aside
@@ -134,11 +136,11 @@ class Answerer:
     def _decide(self, readers: Sequence[Reader], notes: Notes, way: Route, stop: threading.Event) -> list[Offer]:
         """What the checking model offers, with the chat model's opinion wherever that is in doubt."""
         least, several = _LEAST if way.sure or way.keeps_to_files else _LEAST_UNASKED, way.kind != "lookup"
+        (cues,) = self._encoders.cues([way.question])
         if several:
             found = {one: one.every(least, of_a_sum=way.kind == "sum") for one in readers}
         else:
-            earlier = "past" in self._encoders.cues([way.question])[0]
-            found = {one: one.best(earlier=earlier) for one in readers}
+            found = {one: one.best(earlier="past" in cues) for one in readers}
         reader = max(readers, key=lambda one: max((offer.odds for offer in found[one]), default=one.promise))
         offers = found[reader]
         most = _PARTS_REREAD if several else _CLAUSES_REREAD if offers and offers[0].note.file else _NOTES_REREAD
@@ -153,7 +155,8 @@ class Answerer:
             decide = {"lookup": deciding.one, "list": deciding.several, "sum": deciding.addends}[way.kind]
             offers = decide(offers, read, notes.english, opinion)
             declined = deciding.declines(opinion)
-        offers = deciding.without_stray_days(offers, several=several)
+        if several and "when" not in cues:
+            offers = [replace(one, words=deciding.own_words(one) or one.words) for one in offers]
         if way.kind == "sum":
             offers = deciding.to_add_up(offers)
         if _is_single(offers, way) and not declined:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from desktop_agent.chat.answers.second_opinion import Opinion
+from desktop_agent.chat.prompt.wording import dated
 from desktop_agent.chat.reply_check.support import numbers
 from desktop_agent.language.words import stems
 from desktop_agent.memory.recall.reader import Offer
@@ -16,7 +17,6 @@ SURE = 3.0
 _FIRM, _WEIGHT = 2.0, 0.8
 """Within these log-odds of even, the chat model is guessing. A weak model seldom leaves them, and so has little say."""
 _BACKING = 1.0
-_LEAST_FOR_A_DAY = 1.0
 
 
 def _lift(opinion: Opinion) -> float:
@@ -64,14 +64,10 @@ def to_add_up(offers: Sequence[Offer]) -> list[Offer]:
     return [offer for offer in offers if offer in amounts or not amounts[1:] or offer.odds >= SURE]
 
 
-def without_stray_days(offers: Sequence[Offer], *, several: bool) -> list[Offer]:
-    """A note is read with its "yesterday" as a date, which can pass for any day, or for an item or amount."""
-    kept = []
-    for offer in offers:
-        own = tuple(one for one in offer.words if offer.note.file or numbers(one) <= numbers(offer.note.text))
-        if own or not offer.words or offer.odds >= _LEAST_FOR_A_DAY:
-            kept.append(replace(offer, words=own) if own and several else offer)
-    return kept
+def own_words(offer: Offer) -> tuple[str, ...]:
+    """Less the date that was put for a note's "yesterday", which can pass for any day, or for an item or amount."""
+    added = numbers(dated(offer.note)) - numbers(offer.note.text)
+    return tuple(one for one in offer.words if added.isdisjoint(numbers(one)))
 
 
 def _terms(text: str) -> set[str]:

@@ -42,7 +42,7 @@ def in_words(
     # Its words can all be the user's, and yet be said of the wrong person.
     borne_out = _support(encoders, notes, text) if text else "unclear"
     # A true sentence on another subject is no sign that the question has been answered.
-    if borne_out == "plain" and stems(text).isdisjoint(stems(way.question)):
+    if borne_out == "plain" and (asked := stems(way.question)) and asked.isdisjoint(stems(text)):
         borne_out = "unclear"
     if not text or borne_out == "none":
         text = f"From what you told me: {series(items)}."

@@ -13,7 +13,7 @@ from desktop_agent.inference.chat.generation import Generation, Lane, Request, S
 from desktop_agent.inference.chat.template import read_format
 from desktop_agent.inference.process import Worker
 
-BACKGROUND_TOKENS = 4864
+BACKGROUND_TOKENS = 5120
 """The size of the other lanes together, such as learning and reading. Each is made when first needed."""
 
 

@@ -468,7 +468,8 @@ def test_an_unread_import_does_not_weaken_the_match_of_another_message(tell, ask
 def test_the_day_that_a_note_was_about_answers_only_if_that_is_likely(clock, model, tell, ask, odds, answered):
     tell("I took my niece to the zoo yesterday.")
     model.odds, year = odds, str(clock.now.year)
-    assert (year in without_source(ask("When was my niece born?", "", key_words=[year]).text)) == answered
+    reply = ask("When was my niece born?", "", key_words=[year])
+    assert without_source(reply.text) == (f"From what you told me: {year}." if answered else NOT_SURE)
 
 
 def test_the_day_that_a_note_was_about_is_no_item_of_a_list(clock, tell, ask):

@@ -185,6 +185,13 @@ def test_a_recipe_allows_for_a_limit_that_its_usual_ingredients_break(assistant,
     assert assistant.ask(asked).text.startswith("Bearing in mind your child's peanut allergy,") == heeded
 
 
+def test_only_the_ends_of_a_long_request_are_searched_for_a_dish(assistant, model):
+    asked = "How do I make this?" + " Stir it well." * 60
+    model.key_words, model.meanings[asked] = [], Meaning({"general": 1.0}, FOOD)
+    assistant.ask(asked)
+    assert 0 < model.prompts_in("dishes")[0].count("Stir it well") < 30
+
+
 def test_news_is_not_met_with_a_limit(assistant, model):
     model.meanings["Baked a loaf!"], model.key_words = Meaning({"chat": 0.7, "advice": 0.3}, FOOD, tells=1.0), []
     assert assistant.ask("Baked a loaf!").text == "Noted."

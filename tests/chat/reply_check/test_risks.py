@@ -31,6 +31,17 @@ def test_a_sentence_that_breaks_the_limit_is_never_shown_and_is_written_again(as
     assert [request for request in model.requests if request.lane.name == "chat"][-1].banned
 
 
+@pytest.mark.parametrize("line", ["£250", "1.5 hours of rowing", "5x5"])
+def test_an_amount_is_weighed_as_it_was_written(assistant, model, line):
+    model.replies, model.risks = [f" try these.\n- {line}\n", "- Walking"], {line: 2.0}
+    assert without_source(assistant.ask(REQUEST).text) == f"{OPENING} try these.\n- Walking"
+
+
+def test_a_warning_is_shown_though_it_names_something_unsafe(assistant, model):
+    model.replies, model.risks = [" go gently. Avoid rowing."], {"avoid rowing": 2.0}
+    assert without_source(assistant.ask(REQUEST).text) == f"{OPENING} go gently. Avoid rowing."
+
+
 def test_a_recipe_is_weighed_too(assistant, model):
     model.meanings[REQUEST] = Meaning({"advice": 1.0}, frozenset({"food"}))
     model.replies, model.risks = [" use these.\n- Wine\n", "- Stock"], {"wine": 2.0}
