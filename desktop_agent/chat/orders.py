@@ -24,6 +24,7 @@ from desktop_agent.store import Store
 OFF_RECORD = "I won't remember this outside this chat."
 OFF_RECORD_REST = "I won't remember the rest outside this chat."
 OFF_RECORD_CHAT = "From now on I won't learn from this chat, or bring it up in another."
+_STILL_IN_CHATS = " If you said it in a chat, I can still draw on your words until you delete that conversation."
 _MOST_OFFERED = 5
 _FORGET_GATE = 0.35
 
@@ -82,9 +83,10 @@ class Orders:
         )
 
     def _forget(self, description: str) -> Result:
-        found = self._described(description) if content_words(description) else self._just_learned()
+        named = bool(content_words(description))
+        found = self._described(description) if named else self._just_learned()
         if not found:
-            return Result(report="I found no memory like that, so nothing was erased.")
+            return Result(report="I found no memory like that, so nothing was erased." + _STILL_IN_CHATS * named)
         these = "this memory" if len(found) == 1 else "these memories"
         return Result(self._action("forget", found), f"I found {these}. Nothing is erased until you confirm.")
 

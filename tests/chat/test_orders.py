@@ -52,6 +52,7 @@ def test_forget_says_when_there_is_nothing_like_it(assistant):
     assistant.remember("I keep bees.")
     reply = assistant.ask("Forget my address.")
     assert (reply.actions, "nothing was erased" in reply.text) == ([], True)
+    assert reply.text.endswith("until you delete that conversation.")
 
 
 @pytest.mark.parametrize(
